@@ -1,0 +1,83 @@
+import { RUN_LIMITS } from '../limits';
+import type { Finding, Path } from '../model';
+import { clampingWarnings } from '../quantities/distribution-options';
+import { formatQuantity } from '../quantities/units';
+import { checkGroups, memberCount } from '../recording/population';
+import { arrivalsPerSecond, cpuCapacity, ioCapacity } from './capacity';
+import { heartbeatCopies } from './heartbeats';
+import { ARRIVAL_KEYS, type ClusterOptions, heartbeatIntervalNs, linkOf } from './options';
+import { POLICIES } from './policies/table';
+
+const error = (path: Path, message: string): Finding => ({ severity: 'error', path, message });
+const warning = (path: Path, message: string): Finding => ({ severity: 'warning', path, message });
+const percent = (share: number): string => `${Math.round(share * 100).toLocaleString('en')}%`;
+
+export function checkCluster(options: ClusterOptions): Finding[] {
+  const { workload } = options;
+  return [
+    ...checkGroups(options.nodes, 'nodes', RUN_LIMITS.nodes),
+    ...checkArrivals(options),
+    ...checkHeartbeats(options),
+    ...clampingWarnings(workload.gap, 'time', ['workload', 'gap']),
+    ...clampingWarnings(workload.perSlice, 'count', ['workload', 'perSlice']),
+    ...clampingWarnings(workload.sliceRate, 'rate', ['workload', 'sliceRate']),
+    ...clampingWarnings(workload.cpu, 'time', ['workload', 'cpu']),
+    ...clampingWarnings(workload.io, 'time', ['workload', 'io']),
+    ...clampingWarnings(workload.payload, 'size', ['workload', 'payload']),
+  ];
+}
+
+function checkArrivals(options: ClusterOptions): Finding[] {
+  const { workload, timeSlice } = options;
+  const key = ARRIVAL_KEYS.find((each) => workload[each] !== undefined) ?? 'rate';
+  const path = ['workload', key];
+  if ((workload.perSlice ?? workload.sliceRate) && timeSlice === undefined) {
+    return [error(path, `\`${key}\` needs time slices; add \`timeSlice: 1ms\` at the top level, or use \`rate\``)];
+  }
+  const capacity = cpuCapacity(options);
+  if (key === 'load' && (capacity === 0 || capacity === Infinity)) {
+    return [error(path, '`load` needs a mean `cpu` time that is finite and above 0; change `cpu`, or use `rate`')];
+  }
+  const rate = arrivalsPerSecond(options);
+  if (rate > 1e9) return [error(path, 'the mean gap between tasks is below the limit of 1ns; let fewer arrive')];
+  if (rate === 0 && !workload.gap) return [warning(path, `\`${key}\` gives no tasks; raise it`)];
+
+  return Object.entries({ CPU: rate / capacity, IO: rate / ioCapacity(options) })
+    .filter(([, load]) => load >= 1)
+    .map(([stage, load]) => {
+      const offered = load === Infinity ? 'unbounded' : `${percent(load)} of capacity`;
+      const rejects = stage === 'CPU' && options.nodes.every(({ queueLimit }) => queueLimit !== undefined);
+      const effect = rejects ? 'tasks will be rejected' : 'queues will not settle';
+      return warning(path, `the offered ${stage} load is ${offered}, so ${effect}; lower it or add cores`);
+    });
+}
+
+function checkHeartbeats(options: ClusterOptions): Finding[] {
+  const { heartbeat, timeSlice, nodes } = options;
+  const intervalNs = heartbeatIntervalNs(options);
+  if (intervalNs === undefined) {
+    return (['dispatcher', 'balancer'] as const)
+      .filter((role) => POLICIES[options[role].policy.type].needsHeartbeats)
+      .map((role) =>
+        error(
+          [role, 'policy'],
+          `\`${options[role].policy.type}\` needs heartbeats; add \`heartbeat: { interval: 1ms }\``,
+        ),
+      );
+  }
+  const findings: Finding[] = [];
+  if (timeSlice !== undefined && intervalNs % timeSlice !== 0) {
+    const message = `heartbeats wait for a slice boundary; make \`interval\` a multiple of ${formatQuantity('time', timeSlice)}`;
+    findings.push(warning(['heartbeat', 'interval'], message));
+  }
+  const copies = heartbeatCopies(options, memberCount(nodes));
+  const busiest = nodes.reduce((most, node) => {
+    const { bandwidth = Infinity, packetOverhead = 0 } = linkOf(options, node);
+    return Math.max(most, (copies * (heartbeat.size + packetOverhead) * 1e9) / bandwidth / intervalNs);
+  }, 0);
+  if (busiest >= 1) {
+    const message = `heartbeats alone need ${percent(busiest)} of a link; raise \`bandwidth\` or \`heartbeat.interval\``;
+    findings.push(warning(['network', 'bandwidth'], message));
+  }
+  return findings;
+}

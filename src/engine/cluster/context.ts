@@ -1,0 +1,15 @@
+import type { RunContext } from '../model';
+import type { ClusterOptions } from './options';
+import type { TaskPool } from './task-pool';
+
+/** What every part of the model is built from. */
+export interface ClusterContext extends RunContext {
+  options: ClusterOptions;
+  tasks: TaskPool;
+  /** Of the nodes. */
+  names: readonly string[];
+}
+
+export function dispatcherName({ dispatcher }: ClusterOptions, index: number): string {
+  return dispatcher.count === 1 ? 'dispatcher' : `dispatcher-${index}`;
+}

@@ -1,0 +1,116 @@
+import { RUN_LIMITS, RunLimitError } from '../limits';
+import { doubled } from './arrays';
+
+export interface Clock {
+  readonly nowNs: number;
+}
+
+const KIND_BITS = 5;
+const KIND_MASK = (1 << KIND_BITS) - 1;
+
+/**
+ * The clock and the events that lie ahead of it. An event is a kind (0 to 31) and a subject (below 2^26), whose
+ * meanings belong to the model.
+ *
+ * Events fire in order of time. Events at one instant fire in the order in which they were scheduled.
+ */
+export class EventQueue implements Clock {
+  nowNs = 0;
+  /** Of the event that `next` took last. */
+  kind = 0;
+  subject = 0;
+
+  // A binary heap from index 1. Slot 0 holds the event that is being placed.
+  private times = new Float64Array(256);
+  private tickets = new Float64Array(256);
+  private payloads = new Int32Array(256);
+  private size = 0;
+  private nextTicket = 0;
+  // Most handlers schedule a successor. Leaving the root open for it saves one pass through the heap.
+  private rootIsOpen = false;
+
+  /** `atNs` is a whole number, and not before now. */
+  schedule(atNs: number, kind: number, subject: number): void {
+    this.times[0] = atNs;
+    this.insert((subject << KIND_BITS) | kind);
+  }
+
+  /** When the next event is due: Infinity if there is none. */
+  get nextAtNs(): number {
+    if (this.rootIsOpen) this.closeRoot();
+    return this.size === 0 ? Infinity : this.times[1];
+  }
+
+  isDueBy(lastNs: number): boolean {
+    if (this.rootIsOpen) this.closeRoot();
+    return this.size > 0 && this.times[1] <= lastNs;
+  }
+
+  /** Moves the clock to the earliest event and takes it. Call only after `isDueBy` said that there is one. */
+  next(): void {
+    const payload = this.payloads[1];
+    this.nowNs = this.times[1];
+    this.kind = payload & KIND_MASK;
+    this.subject = payload >> KIND_BITS;
+    this.rootIsOpen = true;
+  }
+
+  private insert(payload: number): void {
+    this.tickets[0] = this.nextTicket++;
+    this.payloads[0] = payload;
+    if (this.rootIsOpen) {
+      this.sinkFromRoot(0);
+      return;
+    }
+    if (++this.size === this.times.length) this.grow();
+    const { times } = this;
+    const atNs = times[0];
+    let slot = this.size;
+    // The newest ticket loses every tie, so times alone decide.
+    for (; slot > 1 && times[slot >> 1] > atNs; slot >>= 1) this.move(slot >> 1, slot);
+    this.move(0, slot);
+  }
+
+  private closeRoot(): void {
+    this.sinkFromRoot(this.size--);
+  }
+
+  /** Fills the open root with the event in slot `from`, which lies outside the heap. */
+  private sinkFromRoot(from: number): void {
+    const { times, tickets, size } = this;
+    const atNs = times[from];
+    const ticket = tickets[from];
+    let slot = 1;
+    for (let child = 2; child <= size; child = slot * 2) {
+      if (child < size) {
+        const left = times[child];
+        const right = times[child + 1];
+        // Arithmetic in place of a branch, which the processor would guess wrong half of the time.
+        child += left === right ? +(tickets[child + 1] < tickets[child]) : +(right < left);
+      }
+      if (times[child] > atNs || (times[child] === atNs && tickets[child] > ticket)) break;
+      this.move(child, slot);
+      slot = child;
+    }
+    this.move(from, slot);
+    this.rootIsOpen = false;
+  }
+
+  private move(from: number, to: number): void {
+    this.times[to] = this.times[from];
+    this.tickets[to] = this.tickets[from];
+    this.payloads[to] = this.payloads[from];
+  }
+
+  private grow(): void {
+    if (this.size >= RUN_LIMITS.pendingEvents) {
+      throw new RunLimitError(
+        `The network is overloaded: over ${RUN_LIMITS.pendingEvents.toLocaleString('en')} packets and timers are ` +
+          'pending. Raise the bandwidth, send less or shorten the run.',
+      );
+    }
+    this.times = doubled(this.times);
+    this.tickets = doubled(this.tickets);
+    this.payloads = doubled(this.payloads);
+  }
+}

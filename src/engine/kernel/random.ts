@@ -1,0 +1,84 @@
+const TWO_TO_26 = 0x4000000;
+const TWO_TO_32 = 0x100000000;
+const TWO_TO_53 = 0x20000000000000;
+
+/** One stream of the xoshiro128** generator of Blackman and Vigna. */
+export class Random {
+  private readonly state = new Int32Array(4);
+
+  /** Streams with different keys are independent. */
+  constructor(key: string) {
+    for (let word = 0; word < 4; word++) {
+      let hash = Math.imul(word + 1, 0x9e3779b9);
+      for (let index = 0; index < key.length; index++) hash = scramble(hash + key.charCodeAt(index));
+      this.state[word] = hash;
+    }
+  }
+
+  /** Uniform in [0, 1), with 53 random bits. */
+  uniform(): number {
+    return ((this.bits() >>> 5) * TWO_TO_26 + (this.bits() >>> 6)) / TWO_TO_53;
+  }
+
+  /** A whole number in [0, bound). */
+  below(bound: number): number {
+    return (((this.bits() >>> 0) / TWO_TO_32) * bound) | 0;
+  }
+
+  /** A whole number in [0, bound) that is not `excluded`. */
+  belowExcept(bound: number, excluded: number): number {
+    const drawn = this.below(bound - 1);
+    return drawn < excluded ? drawn : drawn + 1;
+  }
+
+  chance(probability: number): boolean {
+    return (this.bits() >>> 0) / TWO_TO_32 < probability;
+  }
+
+  /** Exponential with mean 1. */
+  exponential(): number {
+    return 0 - Math.log(1 - this.uniform());
+  }
+
+  fillUniform(values: Float64Array, first: number, end: number): void {
+    for (let at = first; at < end; at++) values[at] = this.uniform();
+  }
+
+  fillExponential(values: Float64Array, first: number, end: number): void {
+    for (let at = first; at < end; at++) values[at] = this.exponential();
+  }
+
+  /** Standard normal, by the Box-Muller transform. */
+  fillNormal(values: Float64Array, first: number, end: number): void {
+    this.fillExponential(values, first, end);
+    for (let at = first; at < end; at++)
+      values[at] = Math.sqrt(2 * values[at]) * Math.cos(2 * Math.PI * this.uniform());
+  }
+
+  private bits(): number {
+    const { state } = this;
+    const second = state[1];
+    const third = state[2] ^ state[0];
+    const fourth = state[3] ^ second;
+    state[0] ^= fourth;
+    state[1] = second ^ third;
+    state[2] = third ^ (second << 9);
+    state[3] = (fourth << 11) | (fourth >>> 21);
+    const scaled = Math.imul(second, 5);
+    return Math.imul((scaled << 7) | (scaled >>> 25), 9);
+  }
+}
+
+/** Gives each purpose its own stream, so that one part's draws never shift another's. */
+export type Streams = (purpose: string) => Random;
+
+export function streamsOf(seed: number, replication: number): Streams {
+  return (purpose) => new Random(`${seed}/${replication}/${purpose}`);
+}
+
+/** A one-to-one mix of 32 bits in which every input bit reaches every output bit (MurmurHash3's constants). */
+export function scramble(word: number): number {
+  const first = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
+  return second ^ (second >>> 16);
+}

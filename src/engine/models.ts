@@ -1,0 +1,13 @@
+import { clusterModel } from './cluster/model';
+import type { ClusterOptions } from './cluster/options';
+import type { Model } from './model';
+
+/** One point of an experiment: validated, with defaults filled in and quantities in their base units. */
+export type Scenario = ClusterOptions;
+
+export const MODELS: Record<Scenario['model'], Model<Scenario>> = {
+  cluster: clusterModel,
+};
+
+/** Raise this whenever a result changes for any scenario. Stored results are reused only within one version. */
+export const ENGINE_VERSION = 1;

@@ -1,0 +1,65 @@
+import erfc from '@stdlib/math-base-special-erfc';
+import gamma from '@stdlib/math-base-special-gamma';
+
+export type Distribution =
+  | { type: 'constant'; value: number }
+  | { type: 'normal'; mean: number; sd: number }
+  | { type: 'exponential'; mean: number }
+  | { type: 'uniform'; min: number; max: number }
+  | { type: 'lognormal'; mu: number; sigma: number }
+  | { type: 'pareto'; min: number; shape: number; max?: number }
+  | { type: 'weibull'; scale: number; shape: number }
+  | { type: 'poisson'; mean: number }
+  | { type: 'mixture'; of: { weight: number; value: Distribution }[] };
+
+/** `Math.pow` differs in its last bit between Node versions; `exp` and `log` do not. */
+export function power(base: number, exponent: number): number {
+  return Math.exp(exponent * Math.log(base));
+}
+
+/** The mean of what is really drawn, so a normal's is the mean after clamping. Infinity where there is none. */
+export function meanOf(distribution: Distribution): number {
+  return moment(distribution, 1);
+}
+
+export function meanSquareOf(distribution: Distribution): number {
+  return moment(distribution, 2);
+}
+
+function moment(distribution: Distribution, order: 1 | 2): number {
+  const raised = (value: number): number => (order === 1 ? value : value * value);
+  switch (distribution.type) {
+    case 'constant':
+      return raised(distribution.value);
+    case 'normal': {
+      const { mean, sd } = distribution;
+      if (sd === 0) return raised(mean);
+      const z = mean / sd;
+      const sharePositive = erfc(-z / Math.SQRT2) / 2;
+      const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+      return order === 1
+        ? mean * sharePositive + sd * density
+        : (mean * mean + sd * sd) * sharePositive + mean * sd * density;
+    }
+    case 'exponential':
+      return order * raised(distribution.mean);
+    case 'uniform': {
+      const { min, max } = distribution;
+      return order === 1 ? (min + max) / 2 : (min * min + min * max + max * max) / 3;
+    }
+    case 'lognormal':
+      return Math.exp(order * distribution.mu + (raised(order) * distribution.sigma * distribution.sigma) / 2);
+    case 'pareto': {
+      const { min, shape, max = Infinity } = distribution;
+      const ratio = max / min;
+      const integral = shape === order ? Math.log(ratio) : (power(ratio, order - shape) - 1) / (order - shape);
+      return (raised(min) * shape * integral) / (1 - power(ratio, -shape));
+    }
+    case 'weibull':
+      return raised(distribution.scale) * gamma(1 + order / distribution.shape);
+    case 'poisson':
+      return order === 1 ? distribution.mean : distribution.mean * (distribution.mean + 1);
+    case 'mixture':
+      return distribution.of.reduce((total, { weight, value }) => total + weight * moment(value, order), 0);
+  }
+}

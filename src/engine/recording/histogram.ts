@@ -1,0 +1,97 @@
+// Latencies in whole nanoseconds, counted in 128 bins for each doubling. A bin's middle is within 0.4% of its values.
+import { doubled } from '../kernel/arrays';
+import type { SparseHistogram } from '../result';
+
+const PAGE_BITS = 7;
+const PAGE_SIZE = 1 << PAGE_BITS;
+/** One for 0, and one for each doubling up to 2^53. */
+const PAGES = 55;
+
+/** A coarse bin is this many bits wider: 8 bins for each doubling, each within 6% of its values. */
+export const COARSE_SHIFT = 4;
+export const COARSE_BINS = (PAGES * PAGE_SIZE) >> COARSE_SHIFT;
+
+// A float's exponent and leading mantissa bits are exactly the bin number.
+const float = new DataView(new ArrayBuffer(8));
+const MANTISSA_BITS_DROPPED = 20 - PAGE_BITS;
+const EXPONENT_OFFSET = 1022 << PAGE_BITS;
+
+export function binOf(ns: number): number {
+  float.setFloat64(0, ns, true);
+  return Math.max(0, (float.getInt32(4, true) >> MANTISSA_BITS_DROPPED) - EXPONENT_OFFSET);
+}
+
+/** The smallest value that falls in `bin`, in nanoseconds. */
+export function binStart(bin: number): number {
+  if (bin < PAGE_SIZE) return bin === 0 ? 0 : 1;
+  float.setInt32(0, 0, true);
+  float.setInt32(4, (bin + EXPONENT_OFFSET) << MANTISSA_BITS_DROPPED, true);
+  return Math.ceil(float.getFloat64(0, true));
+}
+
+/** The value that stands for a bin, in nanoseconds. */
+export function binMiddle(bin: number, shift = 0): number {
+  const start = binStart(bin << shift);
+  return (start + Math.max(start, binStart((bin + 1) << shift) - 1)) / 2;
+}
+
+export function totalOf({ counts }: SparseHistogram): number {
+  return counts.reduce((total, count) => total + count, 0);
+}
+
+/** The nearest-rank quantile in nanoseconds, or null for an empty histogram. */
+export function quantileOf(histogram: SparseHistogram, share: number, shift = 0): number | null {
+  // Without the allowance, 0.95 * 100 could round up to rank 96.
+  let left = Math.max(1, Math.ceil(share * totalOf(histogram) - 1e-6));
+  const index = histogram.counts.findIndex((count) => (left -= count) <= 0);
+  return index < 0 ? null : binMiddle(histogram.bins[index], shift);
+}
+
+export function sparse(dense: ArrayLike<number>): SparseHistogram {
+  const bins: number[] = [];
+  for (let bin = 0; bin < dense.length; bin++) if (dense[bin] > 0) bins.push(bin);
+  return { bins: Uint16Array.from(bins), counts: Float64Array.from(bins.map((bin) => dense[bin])) };
+}
+
+export function mergeHistograms(histograms: readonly SparseHistogram[]): SparseHistogram {
+  if (histograms.length === 1) return histograms[0];
+  const dense = new Float64Array(histograms.reduce((end, { bins }) => Math.max(end, (bins.at(-1) ?? 0) + 1), 0));
+  for (const { bins, counts } of histograms) bins.forEach((bin, index) => (dense[bin] += counts[index]));
+  return sparse(dense);
+}
+
+/** Many histograms in one store, where each takes memory only for the doublings that it has met. */
+export class Histograms {
+  /** For each row and doubling, where its page starts in `counts`. 0 means that it has none yet. */
+  private readonly pageStarts: Int32Array;
+  private counts = new Uint32Array(PAGE_SIZE * 32);
+  private end = PAGE_SIZE;
+
+  constructor(readonly rows: number) {
+    this.pageStarts = new Int32Array(rows * PAGES);
+  }
+
+  add(row: number, bin: number): void {
+    const page = row * PAGES + (bin >> PAGE_BITS);
+    const start = this.pageStarts[page] || this.openPage(page);
+    this.counts[start + (bin & (PAGE_SIZE - 1))]++;
+  }
+
+  /** The sum of the rows from `first` up to but not including `end`. */
+  read(first: number, end: number): SparseHistogram {
+    const dense = new Float64Array(PAGES * PAGE_SIZE);
+    for (let page = first * PAGES; page < end * PAGES; page++) {
+      const start = this.pageStarts[page];
+      const firstBin = (page % PAGES) * PAGE_SIZE;
+      for (let bin = 0; start > 0 && bin < PAGE_SIZE; bin++) dense[firstBin + bin] += this.counts[start + bin];
+    }
+    return sparse(dense);
+  }
+
+  private openPage(page: number): number {
+    if (this.end === this.counts.length) this.counts = doubled(this.counts);
+    this.pageStarts[page] = this.end;
+    this.end += PAGE_SIZE;
+    return this.pageStarts[page];
+  }
+}

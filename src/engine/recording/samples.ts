@@ -1,0 +1,52 @@
+import type { SampleSummary } from '../result';
+import { type Buckets, type Recording, type Stretch, Tallies } from './buckets';
+
+/** Values observed one at a time, such as latencies, for each member and for all of them. */
+export class Samples implements Recording {
+  /** Stands for the whole cluster wherever a member is asked for. */
+  readonly cluster: number;
+  /** The open stretch, in two cells for each member: the values that are not measured, and those that are. */
+  private readonly tallies: Tallies;
+  private readonly measured: Tallies;
+
+  /** Values are divided by `divisor` when they are reported: 1e9 turns nanoseconds into seconds. */
+  constructor(
+    readonly buckets: Buckets,
+    members: number,
+    private readonly divisor: number,
+  ) {
+    this.cluster = members;
+    this.tallies = new Tallies(2 * members);
+    this.measured = new Tallies(members + 1);
+  }
+
+  /** Every value reaches the series. Only those with `isMeasured` reach the summary. */
+  add(member: number, value: number, isMeasured: boolean): void {
+    this.tallies.add(2 * member + Number(isMeasured), 1, value, value, value);
+  }
+
+  close({ bucket }: Stretch): void {
+    const { buckets, tallies, measured, cluster } = this;
+    for (let cell = 0; cell < 2 * cluster; cell++) {
+      if (tallies.count(cell) === 0) continue;
+      const member = cell >> 1;
+      buckets.tallies.absorb(buckets.cell(member, bucket), tallies, cell, 1 / this.divisor);
+      buckets.tallies.absorb(buckets.cell(cluster, bucket), tallies, cell, 1 / this.divisor);
+      if (cell & 1) {
+        measured.absorb(member, tallies, cell);
+        measured.absorb(cluster, tallies, cell);
+      }
+      tallies.clear(cell);
+    }
+  }
+
+  summary(member: number): SampleSummary {
+    const { measured, divisor } = this;
+    if (measured.count(member) === 0) return { mean: null, min: null, max: null };
+    return {
+      mean: measured.mean(member) / divisor,
+      min: measured.min(member) / divisor,
+      max: measured.max(member) / divisor,
+    };
+  }
+}

@@ -1,0 +1,130 @@
+import { type Clock, EventQueue } from './kernel/event-queue';
+import { streamsOf } from './kernel/random';
+import { RUN_LIMITS, RunLimitError } from './limits';
+import type { Simulation } from './model';
+import { MODELS, type Scenario } from './models';
+import { Recorder } from './recording/recorder';
+import type { Tracer } from './recording/tracer';
+import type { RunResult } from './result';
+
+export interface RunHooks {
+  /** Called often, with the share of the duration that has been simulated. */
+  onProgress?: (share: number) => void;
+  /** Makes the run a replay. Tracing never changes the result. */
+  trace?: (clock: Clock) => Tracer;
+}
+
+const EVENTS_BETWEEN_REPORTS = 1 << 16;
+
+/** Simulates one replication. The result depends on the first two arguments alone. */
+export function simulate(scenario: Scenario, replication: number, hooks: RunHooks = {}): RunResult {
+  return new Run(scenario, replication, hooks).toEnd();
+}
+
+class Run {
+  private readonly events = new EventQueue();
+  private readonly recorder: Recorder;
+  private readonly simulation: Simulation;
+  private handled = 0;
+  private untilReport = EVENTS_BETWEEN_REPORTS;
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly replication: number,
+    private readonly hooks: RunHooks,
+  ) {
+    const { events } = this;
+    const model = MODELS[scenario.model];
+    this.recorder = new Recorder(events, scenario, model.nodes(scenario));
+    this.simulation = model.start(scenario, {
+      events,
+      recorder: this.recorder,
+      streams: streamsOf(scenario.seed, replication),
+      tracer: hooks.trace?.(events),
+    });
+  }
+
+  toEnd(): RunResult {
+    const { events, recorder, scenario } = this;
+    while (events.nowNs < scenario.duration) {
+      const cutNs = recorder.nextCutNs;
+      // An event on a cut belongs to the stretch that begins there. Only the run's last instant is included.
+      this.handleThrough(cutNs === scenario.duration ? cutNs : Math.ceil(cutNs) - 1);
+      this.cutAt(cutNs);
+    }
+    if (scenario.drain) this.drain();
+    return this.result();
+  }
+
+  private drain(): void {
+    const { events, recorder } = this;
+    const { all } = recorder.tasks;
+    while (all.inSystem > 0) {
+      const cutNs = recorder.nextCutNs;
+      if (events.nextAtNs === Infinity) this.fail(`${all.inSystem} tasks are left with nothing to move them`);
+      if (events.nextAtNs > Number.MAX_SAFE_INTEGER) {
+        throw new RunLimitError(
+          'Draining would take over 104 simulated days. Bound the task times or turn `drain` off.',
+        );
+      }
+      while (all.inSystem > 0 && events.isDueBy(cutNs)) this.handleNext();
+      this.cutAt(all.inSystem > 0 ? cutNs : events.nowNs);
+    }
+  }
+
+  private handleThrough(lastNs: number): void {
+    while (this.events.isDueBy(lastNs)) this.handleNext();
+  }
+
+  private handleNext(): void {
+    const { events } = this;
+    events.next();
+    this.simulation.handle(events.kind, events.subject);
+    if (--this.untilReport > 0) return;
+    this.untilReport = EVENTS_BETWEEN_REPORTS;
+    this.handled += EVENTS_BETWEEN_REPORTS;
+    this.report();
+  }
+
+  private cutAt(atNs: number): void {
+    this.events.nowNs = atNs;
+    this.recorder.cut();
+    this.report();
+  }
+
+  private report(): void {
+    if (this.handled > 2 * RUN_LIMITS.events) {
+      throw new RunLimitError('The run took twice the limit of events. Tasks may be circling between nodes.');
+    }
+    this.hooks.onProgress?.(Math.min(1, this.events.nowNs / this.scenario.duration));
+  }
+
+  private result(): RunResult {
+    const { recorder, scenario } = this;
+    const { tasks } = recorder;
+    const found = this.simulation.tasksInSystem();
+    if (found !== tasks.all.inSystem)
+      this.fail(`${found} tasks are in the system, but ${tasks.all.inSystem} should be`);
+    const { counters, cluster, ...members } = this.simulation.report();
+    return {
+      summary: {
+        fingerprint: tasks.fingerprint.toString(),
+        tasks: tasks.all.toPlain(),
+        measuredTasks: tasks.measured.toPlain(),
+        latency: tasks.clusterLatency(),
+        throughput: recorder.completionsInWindow / ((scenario.duration - scenario.warmup) / 1e9),
+        counters,
+        cluster,
+        slowestTask: tasks.slowestTask || null,
+        events: this.handled + EVENTS_BETWEEN_REPORTS - this.untilReport,
+      },
+      members,
+      histogram: tasks.histogram(),
+      series: recorder.series(),
+    };
+  }
+
+  private fail(what: string): never {
+    throw new Error(`Broken invariant with seed ${this.scenario.seed}, replication ${this.replication}: ${what}.`);
+  }
+}
