@@ -1,0 +1,23 @@
+/** Lines and columns count from 1, and the end is exclusive. */
+export interface Place {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export interface Diagnostic extends Place {
+  severity: 'error' | 'warning';
+  message: string;
+}
+
+export const FILE_START: Place = { line: 1, column: 1, endLine: 1, endColumn: 2 };
+
+export function isError({ severity }: { severity: Diagnostic['severity'] }): boolean {
+  return severity === 'error';
+}
+
+export function formatDiagnostic(file: string, diagnostic: Diagnostic): string {
+  const { line, column, message } = diagnostic;
+  return `${file}:${line}:${column}: ${isError(diagnostic) ? '' : 'warning: '}${message}`;
+}

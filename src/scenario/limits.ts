@@ -1,0 +1,15 @@
+/** What a scenario file may hold. The scenario reference prints these. */
+export const FILE_LIMITS = {
+  bytes: 1_000_000,
+  nesting: 32,
+  /** Uses of one anchor, times the aliases inside it. */
+  aliases: 10_000,
+  /** With every alias written out. */
+  values: 200_000,
+  runs: 100_000,
+  /** Values in all the points of a sweep together, each of which is validated and stored. */
+  sweptValues: 20_000_000,
+  diagnostics: 100,
+} as const;
+
+export const TOO_LARGE = `the file is over the limit of ${FILE_LIMITS.bytes / 1e6} MB; use \`count\` for nodes that are alike`;

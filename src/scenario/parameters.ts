@@ -1,0 +1,59 @@
+import type { Scenario } from '../engine/models';
+import { formatQuantity, parseQuantity } from '../engine/quantities/units';
+import { entryKey, isMapping, type Mapping } from './data';
+import { formOf, type JsonSchema, jsonSchemaOf, resolved } from './json-schema';
+
+export type ParameterValue = string | number | boolean;
+export type Parameters = Record<string, ParameterValue>;
+
+/** These say nothing about what is simulated. */
+const LABELS = new Set(['version', 'name', 'description', 'replications']);
+
+/**
+ * Valid settings as a flat list by dotted path, with defaults filled in and each quantity in one spelling, so that
+ * two scenarios differ here only where they really differ. A `type` stands at the path of what it is the type of.
+ */
+export function resolveParameters(settings: Mapping): Parameters {
+  const root = jsonSchemaOf((settings.model ?? 'cluster') as Scenario['model']);
+  const parameters: Parameters = {};
+
+  function add(path: string, schema: JsonSchema, written: unknown): void {
+    const { default: fallback, policyOf, distributionOf } = resolved(root, schema);
+    let value = written ?? fallback;
+    if (value === undefined) return;
+    if (policyOf && typeof value === 'string') value = { type: value };
+    if (distributionOf && isMapping(value) && value.type === 'constant') value = value.value;
+    const form = formOf(root, schema, value);
+    if (Array.isArray(value)) {
+      value.forEach((entry, index) => add(`${path}.${entryKey(entry, index)}`, form.items ?? {}, entry));
+    } else if (isMapping(value)) {
+      for (const [key, child] of Object.entries(form.properties ?? {})) {
+        if (key !== 'name') add(key === 'type' ? path : `${path}.${key}`, child, value[key]);
+      }
+    } else {
+      parameters[path] = spelled(form, value as ParameterValue);
+    }
+  }
+
+  for (const [key, child] of Object.entries(root.properties ?? {}))
+    if (!LABELS.has(key)) add(key, child, settings[key]);
+  return parameters;
+}
+
+function spelled({ dimension }: JsonSchema, value: ParameterValue): ParameterValue {
+  const parsed = dimension && parseQuantity(dimension, String(value));
+  if (!dimension || !parsed || 'problem' in parsed) return value;
+  return dimension === 'count' ? parsed.value : formatQuantity(dimension, parsed.value);
+}
+
+/** A swept value on one line: `random`, `power-of-d (d 3)`. */
+export function describeValue(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(describeValue).join('; ')}]`;
+  if (!isMapping(value)) return String(value);
+  const { type, ...rest } = value;
+  const options = Object.entries(rest)
+    .map(([key, each]) => `${key} ${describeValue(each)}`)
+    .join(', ');
+  if (type === undefined) return options || 'default';
+  return options ? `${describeValue(type)} (${options})` : describeValue(type);
+}

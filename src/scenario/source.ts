@@ -1,0 +1,140 @@
+// YAML text to plain data, keeping the place of every key and value.
+import {
+  Composer,
+  type CST,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+  visit,
+  type YAMLError,
+} from 'yaml';
+import type { Path } from '../engine/model';
+import { quoted } from '../engine/options';
+import { countValues, isMapping, type Mapping } from './data';
+import { type Diagnostic, FILE_START, type Place } from './diagnostics';
+import { FILE_LIMITS, TOO_LARGE } from './limits';
+
+export interface Source {
+  data: Mapping;
+  /** The place of the value or key at `path`, or else of the nearest key above it that was written. */
+  placeOf(path: Path, part?: 'key' | 'value'): Place;
+}
+
+const TOO_DEEP = `nesting is over the limit of ${FILE_LIMITS.nesting} levels; check for unclosed brackets`;
+const RUNAWAY = `aliases expand past the limit of ${FILE_LIMITS.values.toLocaleString('en')} values, or refer to themselves; use fewer`;
+
+const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'YAML cannot be indented with tabs; use spaces',
+  BLOCK_AS_IMPLICIT_KEY: 'this line does not fit here; check its indentation, and quote any text that has `: ` in it',
+  MULTILINE_IMPLICIT_KEY: 'this key runs into the next line; write `key: value`, with a space after the colon',
+  BAD_INDENT: 'this is out of line; indent entries of one list or mapping alike, and close every bracket',
+};
+
+export function parseSource(text: string): Source | Diagnostic[] {
+  const lines = new LineCounter();
+  const placeAt = (start: number, end: number): Place => {
+    const [from, to] = [start, Math.max(end, start + 1)].map((offset) => lines.linePos(offset));
+    return { line: from.line, column: from.col, endLine: to.line, endColumn: to.col };
+  };
+  const placeOfNode = ({ range }: Node): Place => (range ? placeAt(range[0], range[1]) : FILE_START);
+  const errorAt = (place: Place, message: string): Diagnostic => ({ ...place, severity: 'error', message });
+
+  if (text.length > FILE_LIMITS.bytes) return [errorAt(FILE_START, TOO_LARGE)];
+  // The parser is fed token by token, so that deep nesting is refused before anything recurses into it.
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length > FILE_LIMITS.nesting + 2) return [errorAt(placeAt(parser.offset - 1, 0), TOO_DEEP)];
+  }
+  tokens.push(...parser.end());
+
+  // The library's own check for repeated keys takes quadratic time.
+  const composer = new Composer({ merge: true, uniqueKeys: false, stringKeys: false, logLevel: 'error' });
+  const [document, ...others] = composer.compose(tokens, true, text.length);
+  const second = others.find(({ contents }) => !isScalar(contents) || contents.value !== null);
+  const errors = [
+    ...document.errors.map(({ pos, code, message }) => errorAt(placeAt(...pos), SYNTAX_FIXES[code] ?? message)),
+    ...structureProblems(document).map(([node, message]) => errorAt(placeOfNode(node), message)),
+    ...(second ? [errorAt(placeAt(second.range[0], 0), 'a file holds one scenario; remove this `---`')] : []),
+  ];
+  if (errors.length > 0) return errors;
+
+  const data = expand(document);
+  if (countValues(data) === Infinity || data === undefined) return [errorAt(FILE_START, RUNAWAY)];
+  if (!isMapping(data)) {
+    return [errorAt(FILE_START, 'a scenario is a mapping of keys; start with a line such as `duration: 10s`')];
+  }
+  return {
+    data,
+    placeOf(path, part = 'value') {
+      const node = nodeAt(document, path, part);
+      return node ? placeOfNode(node) : FILE_START;
+    },
+  };
+}
+
+/** Undefined where the aliases run away. */
+function expand(document: Document): unknown {
+  try {
+    return document.toJS({ maxAliasCount: FILE_LIMITS.aliases });
+  } catch {
+    return undefined;
+  }
+}
+
+function structureProblems(document: Document): [Node, string][] {
+  const problems: [Node, string][] = [];
+  const anchors = new Map<string, Node>();
+  let aliases = 0;
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node)) {
+        if (++aliases === FILE_LIMITS.aliases) problems.push([node, RUNAWAY]);
+        if (!anchors.has(node.source))
+          problems.push([node, `no anchor ${quoted(`&${node.source}`)} stands above this alias`]);
+        return;
+      }
+      if (node.anchor) anchors.set(node.anchor, node);
+      if (!isMap(node)) return;
+      const seen = new Set<unknown>();
+      for (const { key, value } of node.items) {
+        if (!isScalar(key)) {
+          problems.push([isNode(key) ? key : node, 'a key must be a plain word']);
+        } else if (typeof key.value === 'symbol') {
+          const merged = (isSeq(value) ? value.items : [value]).map((item) =>
+            isAlias(item) ? anchors.get(item.source) : item,
+          );
+          if (!merged.every(isMap)) problems.push([key, '`<<` needs a mapping, or the alias of one']);
+        } else if (seen.size === seen.add(key.value).size) {
+          problems.push([key, `${quoted(key.value)} is given twice; remove one`]);
+        }
+      }
+    },
+  });
+  return problems;
+}
+
+function nodeAt(document: Document, path: Path, part: 'key' | 'value'): Node | undefined {
+  let value: unknown = document.contents;
+  let key: unknown;
+  for (const step of path) {
+    const parent = isAlias(value) ? value.resolve(document) : value;
+    const pair = isMap(parent)
+      ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === String(step))
+      : undefined;
+    const item = isSeq(parent) ? parent.items[Number(step)] : undefined;
+    if (!pair && !item) return isNode(key) ? key : undefined;
+    [key, value] = pair ? [pair.key, pair.value] : [item, item];
+  }
+  const node = part === 'value' && isScalar(value) && value.value !== null ? value : key;
+  return isNode(node) ? node : undefined;
+}
