@@ -59,6 +59,9 @@ export interface ModelReport {
   counters: Counters;
   cluster: Usage;
   nodes: NodeSummary[];
+  clients?: { name: string }[];
+  /** Tasks that moved after the warm-up, from the node of the row to the node of the column. */
+  transfers?: { forwarded: number[][]; stolen: number[][] };
 }
 
 /** Small whatever the run's size, so that lists can read it. */

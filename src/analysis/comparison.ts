@@ -1,0 +1,92 @@
+// What a user chose to compare and how. It is saved by name, so every field has a default and none changes meaning.
+import { z } from 'zod';
+
+/** An experiment's number, then optionally a sweep point and a replication, both from 0: `7`, `7.2`, `7.2.0`. */
+export const pick = z.string().regex(/^\d{1,9}(\.\d{1,6}){0,2}$/);
+
+const text = z.string().max(500);
+
+export const LEGEND_PLACES = ['top', 'bottom', 'right', 'inside left', 'inside right', 'none'] as const;
+
+const axisStyle = z.object({
+  label: text.optional(),
+  min: z.number().optional(),
+  max: z.number().optional(),
+  log: z.boolean().optional(),
+});
+
+/** Edits to one chart. Whatever is left out stays as the chart has it. */
+export const figureStyle = z.object({
+  title: text.optional(),
+  x: axisStyle.default({}),
+  y: axisStyle.default({}),
+  legend: z.enum(LEGEND_PLACES).optional(),
+  showNote: z.boolean().default(true),
+  series: z
+    .record(
+      z.string(),
+      z.object({
+        name: text.optional(),
+        color: z
+          .string()
+          .regex(/^#[0-9a-f]{6}$/i)
+          .optional(),
+        hidden: z.boolean().optional(),
+      }),
+    )
+    .default({}),
+  size: z.enum(['column', 'wide', 'slide']).default('wide'),
+  dpi: z.number().int().min(36).max(1200).default(300),
+});
+
+export const comparison = z.object({
+  picks: z.array(pick).max(10_000).default([]),
+  /** Keeps only the groups that have these values of swept parameters. */
+  where: z.record(z.string(), z.string()).default({}),
+  groupReplications: z.boolean().default(true),
+  /** A group's key, or `path=value` for the group that differs from each other one in just that. */
+  baseline: z.string().nullable().default(null),
+  tab: z.enum(['time', 'sweep', 'distribution', 'nodes']).default('time'),
+
+  /** Time charts draw the cluster, every node, or the one named in `node`. */
+  scope: z.enum(['cluster', 'nodes', 'node']).default('cluster'),
+  node: z.string().default(''),
+  signals: z.array(z.string()).default(['cpuUtilization', 'cpuQueue', 'latency']),
+  sideBySide: z.boolean().default(false),
+  band: z.enum(['interval', 'range', 'none']).default('interval'),
+  /** How many stored buckets make one point. */
+  smoothing: z.literal([1, 4, 16]).default(1),
+  /** The shared zoom, in seconds. */
+  window: z.tuple([z.number(), z.number()]).nullable().default(null),
+
+  metric: z.string().default('p99'),
+  /** The parameters on the axes of sweep charts. Null picks a sensible one. */
+  x: z.string().nullable().default(null),
+  y: z.string().nullable().default(null),
+  theory: z.boolean().default(false),
+
+  /** The group that a chart of a single group shows. Null picks the first. */
+  focus: z.string().nullable().default(null),
+  /** What the sequence diagram follows. */
+  follow: z
+    .union([
+      z.literal('slowest'),
+      z.object({ task: z.number().int().min(1) }),
+      z.object({ from: z.number(), to: z.number() }),
+    ])
+    .default('slowest'),
+
+  /** By the chart's name. */
+  styles: z.record(z.string(), figureStyle).default({}),
+});
+
+export type Comparison = z.output<typeof comparison>;
+export type FigureStyle = z.output<typeof figureStyle>;
+export type LegendPlace = (typeof LEGEND_PLACES)[number];
+
+export function styleOf({ styles }: Comparison, chart: string): FigureStyle {
+  return Object.hasOwn(styles, chart) ? styles[chart] : figureStyle.parse({});
+}
+
+/** A request that the chosen runs cannot meet. The message is written for the user. */
+export class AnalysisError extends Error {}

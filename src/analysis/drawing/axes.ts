@@ -1,0 +1,144 @@
+import type { GridComponentOption } from 'echarts/components';
+import type { XAXisOption, YAXisOption } from 'echarts/types/dist/shared';
+import type { Axis } from '../figures/figure';
+import { withUnit } from '../format';
+import { type Canvas, FONT_FAMILY, type Margins, truncated } from './canvas';
+import { AXIS_ROOM } from './frame';
+
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+
+export function axisTitle(axis: Axis): string {
+  return axis.title ?? withUnit(axis.label, axis);
+}
+
+export function tickLabel(value: number, asPower = false): string {
+  const rounded = Number(value.toPrecision(10));
+  if (asPower && rounded !== 1) {
+    const exponent = Math.round(Math.log10(rounded));
+    return `10${exponent < 0 ? '⁻' : ''}${String(Math.abs(exponent)).replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)])}`;
+  }
+  const notation = Math.abs(rounded) >= 1e5 ? 'compact' : 'standard';
+  return rounded.toLocaleString('en', { maximumSignificantDigits: 8, notation }).replace('-', '−');
+}
+
+/** The least and most of the values that the axis can show. */
+export function extentOf(axis: Axis, values: Iterable<number | null>): [number, number] {
+  let [least, most] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value === null || (axis.log && value <= 0)) continue;
+    least = Math.min(least, value);
+    most = Math.max(most, value);
+  }
+  return least > most ? [axis.log ? 1 : 0, axis.log ? 10 : 1] : [least, most];
+}
+
+export interface Ticks {
+  min: number;
+  max: number;
+  values: number[];
+  asPowers?: boolean;
+}
+
+/** About `count` round ticks. A bound that the axis does not fix is rounded outward, unless the scale `isTight`. */
+export function ticksOf(axis: Axis, [least, most]: [number, number], count: number, isTight = false): Ticks {
+  const fixedMin = axis.log && (axis.min ?? 0) <= 0 ? undefined : axis.min;
+  const from = fixedMin ?? least;
+  const fixedMax = axis.max !== undefined && axis.max > from ? axis.max : undefined;
+  const to = fixedMax ?? (most > from ? most : from + (Math.abs(from) || 1));
+  const isLog = axis.log && to / from > 3;
+  const candidates = isLog ? logSteps(from, to, count) : linearSteps(from, to, count);
+  const margin = (sign: number, at: number): number =>
+    axis.log ? at * (to / from) ** (sign * 0.03) : at + sign * 0.03 * (to - from);
+  const below =
+    candidates.findLast((value) => value <= from * (1 + 1e-9 * Math.sign(from)) && (!axis.log || value > 0)) ?? from;
+  const above = candidates.find((value) => value >= to * (1 - 1e-9 * Math.sign(to))) ?? to;
+  const min = fixedMin ?? (isTight ? margin(-1, from) : below);
+  const max = fixedMax ?? (isTight ? margin(1, to) : above);
+  const values = candidates.filter((value) => value >= min && value <= max);
+  const areDecades = values.every((value) => Number.isInteger(Number(Math.log10(value).toFixed(9))));
+  return { min, max, values, asPowers: axis.log && areDecades && (min < 1e-3 || max > 1e5) };
+}
+
+function linearSteps(from: number, to: number, count: number): number[] {
+  const rough = (to - from) / count;
+  const decade = 10 ** Math.floor(Math.log10(rough));
+  const step = decade * ([1, 2, 2.5, 5].find((multiple) => multiple * decade >= rough * 0.85) ?? 10);
+  const first = Math.floor(from / step);
+  return Array.from({ length: Math.ceil(to / step) - first + 1 }, (_, index) =>
+    Number(((first + index) * step).toPrecision(12)),
+  );
+}
+
+function logSteps(from: number, to: number, count: number): number[] {
+  const [first, last] = [Math.floor(Math.log10(from)), Math.ceil(Math.log10(to))];
+  const decades = Math.log10(to / from);
+  const multiples = decades * 3 <= count * 1.5 ? [1, 2, 5] : [1];
+  const stride = Math.max(1, Math.ceil(decades / (count * 1.5)));
+  const exponents = Array.from(
+    { length: Math.ceil((last - first) / stride) + 1 },
+    (_, index) => last - index * stride,
+  ).reverse();
+  return exponents.flatMap((exponent) => multiples.map((multiple) => Number(`${multiple}e${exponent}`)));
+}
+
+/** An ECharts axis. One with categories needs no ticks. */
+export function axisOption(axis: Axis, side: 'x' | 'y', canvas: Canvas, ticks?: Ticks): XAXisOption & YAXisOption {
+  const { fontSize: em, theme } = canvas;
+  const font = { fontSize: em, fontFamily: FONT_FAMILY };
+  const thin = { width: em / 14, color: theme.axis };
+  const common = {
+    name: truncated(axisTitle(axis), side === 'x' ? canvas.width * 0.8 : canvas.height * 0.9, canvas),
+    nameLocation: 'middle',
+    nameGap: em * (side === 'x' ? 1.9 : 3.1),
+    nameTextStyle: { ...font, color: theme.text },
+    axisLine: { show: true, onZero: false, lineStyle: thin },
+  };
+  const axisLabel = { ...font, color: theme.mutedText, margin: em * 0.55, hideOverlap: true };
+  const axisTick = { show: true, length: em * 0.3, lineStyle: thin };
+
+  if (axis.categories || !ticks) {
+    const data = (axis.categories ?? []).map((name) => truncated(name, Math.min(em * 13, canvas.width * 0.3), canvas));
+    const widest = data.reduce((most, name) => Math.max(most, canvas.textWidth(name, em)), 0);
+    const isCrowded = side === 'x' && (widest + em * 0.6) * data.length > canvas.width * 0.72;
+    const fitsAll =
+      side === 'x' ? data.length * em * 1.5 < canvas.width * 0.75 : data.length * em < canvas.height * 0.65;
+    const labels = { ...axisLabel, rotate: isCrowded ? 45 : 0, hideOverlap: !fitsAll, interval: fitsAll ? 0 : 'auto' };
+    return {
+      ...common,
+      type: 'category',
+      data,
+      inverse: side === 'y',
+      axisLabel: labels,
+      axisTick: { show: false },
+    } as XAXisOption & YAXisOption;
+  }
+  const customValues = ticks.values;
+  return {
+    ...common,
+    type: axis.log ? 'log' : 'value',
+    min: ticks.min,
+    max: ticks.max,
+    axisTick: { ...axisTick, customValues },
+    axisLabel: { ...axisLabel, customValues, formatter: (value: number) => tickLabel(value, ticks.asPowers) },
+    splitLine: { show: side === 'y' || !axis.perSecond, lineStyle: { width: em / 14, color: theme.grid } },
+  } as XAXisOption & YAXisOption;
+}
+
+/** The plot, with the usual room for its axes. ECharts takes more where long labels need it. */
+export function gridOf(margins: Margins, { fontSize: em }: Canvas): GridComponentOption {
+  return {
+    top: margins.top + em * AXIS_ROOM.top,
+    right: margins.right + em * AXIS_ROOM.right,
+    bottom: margins.bottom + em * AXIS_ROOM.bottom,
+    left: margins.left + em * AXIS_ROOM.left,
+    outerBounds: margins,
+  };
+}
+
+/** How many ticks suit each axis of a plot within these margins. */
+export function tickCounts(margins: Margins, { width, height, fontSize: em }: Canvas): { x: number; y: number } {
+  return {
+    x: Math.min(10, Math.max(3, (width - margins.left - margins.right) / (em * 6.5))),
+    y: Math.min(7, Math.max(3, (height - margins.top - margins.bottom) / (em * 3.6))),
+  };
+}

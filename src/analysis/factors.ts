@@ -1,0 +1,102 @@
+// The parameters that vary among chosen runs, which can therefore stand on an axis or tell lines apart.
+import { type Dimension, recognizeQuantity } from '../engine/quantities/units';
+import { describeParams, differingPaths, type Group, groupBy, unique, valueOf, varyingPaths } from './groups';
+
+export interface Factor {
+  path: string;
+  /** In the order of the sweep, or rising where they are numbers. */
+  values: string[];
+  /** Present when every value is a number or a quantity of this kind. */
+  dimension?: Dimension;
+}
+
+function isUnder(path: string, parent: string): boolean {
+  return path === parent || path.startsWith(`${parent}.`);
+}
+
+export function numberOf(value: string): number {
+  return recognizeQuantity(value)?.value ?? NaN;
+}
+
+/** Swept parameters first, and then those in which experiments differ. */
+export function factorsOf(groups: readonly Group[]): Factor[] {
+  const swept = varyingPaths(groups.map(({ point }) => point));
+  const isOneExperiment = groups.every(({ point }) => point.experiment === groups[0].point.experiment);
+  const others = isOneExperiment
+    ? []
+    : differingPaths(groups).filter((path) => !swept.some((parent) => isUnder(path, parent)));
+  return [...swept, ...others].flatMap((path): Factor[] => {
+    const values = unique(groups.flatMap((group) => valueOf(group, path) ?? []));
+    if (values.length < 2) return [];
+    // A bare 0 suits every dimension.
+    const dimensions = unique(
+      values.filter((value) => value !== '0').map((value) => recognizeQuantity(value)?.dimension),
+    );
+    const dimension = dimensions.length === 1 ? dimensions[0] : undefined;
+    return [{ path, values: dimension ? values.sort((a, b) => numberOf(a) - numberOf(b)) : values, dimension }];
+  });
+}
+
+/** The factors for the two axes of sweep charts: the chosen ones where they exist, else a number before a name. */
+export function axesOf(
+  factors: readonly Factor[],
+  chosen: { x: string | null; y: string | null },
+): { x?: Factor; y?: Factor } {
+  const x =
+    factors.find(({ path }) => path === chosen.x) ?? factors.find(({ dimension }) => dimension) ?? factors.at(0);
+  const rest = factors.filter((factor) => factor !== x);
+  return { x, y: rest.find(({ path }) => path === chosen.y) ?? rest.at(0) };
+}
+
+export interface Family {
+  key: string;
+  name: string;
+  groups: Group[];
+}
+
+/** Sorts groups into families whose members differ only at `paths`. In a sweep chart, each is one line. */
+export function familiesOf(groups: readonly Group[], paths: readonly string[]): Family[] {
+  const swept = varyingPaths(groups.map(({ point }) => point));
+  const others = swept.filter((path) => !paths.includes(path));
+  // Points of one experiment differ only where it is swept, so its first point speaks for the rest.
+  const firsts = [...groupBy(groups, ({ point }) => String(point.experiment)).values()].map(([first]) => first);
+  const unswept = differingPaths(firsts).filter(
+    (path) => ![...swept, ...paths].some((parent) => isUnder(path, parent)),
+  );
+  const variants = new Map(
+    firsts.map(({ point, parameters }) => [point.experiment, unswept.map((path) => parameters[path]).join()]),
+  );
+
+  const byKey = groupBy(groups, (group) => {
+    const [, , replication = ''] = group.key.split('.');
+    return [variants.get(group.point.experiment), ...others.map((path) => valueOf(group, path)), replication].join('|');
+  });
+  return [...byKey].map(([key, members]) => {
+    const [first] = members;
+    const [, , replication] = first.key.split('.');
+    const params = Object.fromEntries(
+      others.flatMap((path) => (valueOf(first, path) === undefined ? [] : [[path, valueOf(first, path)]])),
+    );
+    const parts = [
+      unswept.length > 0 && first.experimentName,
+      describeParams(params),
+      replication && `replication ${replication}`,
+    ];
+    return { key, name: parts.filter(Boolean).join(', ') || first.experimentName, groups: members };
+  });
+}
+
+/** For each group that has one, the group that it is measured against. */
+export function baselinesOf(groups: readonly Group[], baseline: string | null): Map<Group, Group> {
+  if (baseline === null) return new Map();
+  const [path, ...rest] = baseline.split('=');
+  const families = rest.length === 0 ? [{ groups }] : familiesOf(groups, [path]);
+  return new Map(
+    families.flatMap((family) => {
+      const base = family.groups.find((group) =>
+        rest.length === 0 ? group.key === baseline : valueOf(group, path) === rest.join('='),
+      );
+      return base ? family.groups.filter((group) => group !== base).map((group) => [group, base] as const) : [];
+    }),
+  );
+}

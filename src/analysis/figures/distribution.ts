@@ -1,0 +1,73 @@
+import { binStart, mergeHistograms, quantileOf, totalOf } from '../../engine/recording/histogram';
+import type { SparseHistogram } from '../../engine/result';
+import type { Comparison } from '../comparison';
+import { median, scaleFor } from '../format';
+import type { Group } from '../groups';
+import { theoryOf } from '../statistics/theory';
+import type { Line, LineFigure } from './figure';
+import { joinNotes, lostNote, MAX_DRAWN_GROUPS, nameWithLosses, omittedNote } from './notes';
+
+/** The left end is cut here, or one very quick task would stretch the log axis over empty decades. */
+const FIRST_QUANTILE = { cdf: 0.002, tail: 0.05 };
+
+/** For the upper edge of each bin, in seconds, the share of tasks that took longer. */
+function exceedance(histogram: SparseHistogram): { seconds: number; above: number }[] {
+  const total = totalOf(histogram);
+  let left = total;
+  return Array.from(histogram.bins, (bin, index) => {
+    left -= histogram.counts[index];
+    return { seconds: Math.max(binStart(bin), binStart(bin + 1) - 1) / 1e9, above: left / total };
+  });
+}
+
+/** Latency as a cumulative distribution, or as its tail on log axes. Replications are pooled. */
+export function latencyDistribution(allGroups: readonly Group[], view: Comparison, shape: 'cdf' | 'tail'): LineFigure {
+  const groups = allGroups.slice(0, MAX_DRAWN_GROUPS);
+  const histograms = groups.map(({ runs }) => mergeHistograms(runs.map((run) => run.details().histogram)));
+  const scale = scaleFor('s', median(histograms.map((histogram) => (quantileOf(histogram, 0.9) ?? 0) / 1e9)));
+  const height = (above: number): number => (shape === 'cdf' ? 100 * (1 - above) : above);
+
+  const lines = groups.flatMap((group, index): Line[] => {
+    const steps = exceedance(histograms[index]);
+    // Both ends of each riser, so that a latency which many tasks share shows as a jump.
+    const points = steps
+      .flatMap((step, at) => {
+        const before = steps[at - 1]?.above ?? 1;
+        return before - step.above > 0.02 ? [{ ...step, above: before }, step] : [step];
+      })
+      .filter(
+        ({ seconds, above }, at, all) =>
+          seconds > 0 && (shape === 'cdf' || above > 0) && 1 - (all[at + 1]?.above ?? 0) >= FIRST_QUANTILE[shape],
+      );
+    const line: Line = {
+      key: group.key,
+      name: nameWithLosses(group.name, [group]),
+      group: group.key,
+      look: 'curve',
+      slot: group.slot,
+      x: points.map(({ seconds }) => seconds * scale.factor),
+      y: points.map(({ above }) => height(above)),
+    };
+    const theory = view.theory ? theoryOf(group.point.settings) : undefined;
+    const tail = theory?.tail;
+    if (!tail) return [line];
+    const y = points.map(({ seconds }) => height(tail(seconds)));
+    return [line, { ...line, key: `${group.key}/theory`, name: `${theory.name} formula`, look: 'theory', y }];
+  });
+  return {
+    kind: 'lines',
+    title: shape === 'cdf' ? 'Latency distribution (CDF)' : 'Latency tail (CCDF)',
+    x: { label: 'Latency', unit: scale.unit, log: true },
+    y:
+      shape === 'cdf'
+        ? { label: 'Tasks at or below', unit: '%', min: 0, max: 100 }
+        : { label: 'Share of tasks above', unit: '', log: true, max: 1 },
+    lines,
+    marks: [],
+    note: joinNotes(
+      groups.some(({ runs }) => runs.length > 1) && 'Replications are pooled.',
+      lostNote(groups),
+      omittedNote(allGroups),
+    ),
+  };
+}

@@ -1,0 +1,36 @@
+import type { SignalUnit } from '../../engine/result';
+import { largest, median, scaleFor } from '../format';
+import type { Estimate } from '../statistics/intervals';
+import type { Axis, Line } from './figure';
+
+type Values = Pick<Line, 'y' | 'low' | 'high'>;
+
+/** Means with their 95% intervals, where there are any. */
+export function withIntervals(estimates: readonly (Estimate | null)[]): Values {
+  const y = estimates.map((each) => each?.mean ?? null);
+  if (estimates.every((each) => (each?.margin ?? null) === null)) return { y };
+  const bound = (sign: number): (number | null)[] =>
+    estimates.map((each) => (each === null || each.margin === null ? null : each.mean + sign * each.margin));
+  return { y, low: bound(-1), high: bound(1) };
+}
+
+/** Puts lines from stored units into the unit that suits them, and gives the axis for it. */
+export function scaleY(lines: readonly Line[], label: string, unit: SignalUnit): { lines: Line[]; y: Axis } {
+  const scale = scaleFor(unit, median(lines.map(({ y }) => largest(y))));
+  const scaled = (values: Line['y']): Line['y'] =>
+    values.map((value) => (value === null ? null : value * scale.factor));
+  return {
+    lines: lines.map((line) => ({
+      ...line,
+      y: scaled(line.y),
+      low: line.low && scaled(line.low),
+      high: line.high && scaled(line.high),
+    })),
+    y: { label, unit: scale.unit },
+  };
+}
+
+export function timeAxis(endSeconds: number): Axis & { perSecond: number } {
+  const { unit, factor } = scaleFor('s', endSeconds);
+  return { label: 'Time', unit, min: 0, max: endSeconds * factor, perSecond: factor };
+}

@@ -1,0 +1,59 @@
+// What a figure shows under the pointer.
+import { decimalsFor, formatNumber } from '../format';
+import type { Axis, CellFigure, Line, LineFigure } from './figure';
+
+export interface Readout {
+  heading: string;
+  rows: { name: string; value: string; line?: Line }[];
+}
+
+const MAX_ROWS = 12;
+
+function valueText(axis: Axis, value: number, decimals?: number): string {
+  if (axis.categories) return axis.categories[Math.round(value)] ?? '';
+  return `${formatNumber(value, decimals)}${axis.unit === '%' ? '' : ' '}${axis.unit}`.trim();
+}
+
+/** The index of the value nearest to `x` in a rising list. */
+function nearest(values: readonly number[], x: number): number {
+  let [low, high] = [0, values.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (values[middle] <= x) low = middle;
+    else high = middle;
+  }
+  return x - values[low] <= values[high] - x ? low : high;
+}
+
+export function readoutAt(figure: LineFigure | CellFigure, x: number, y: number): Readout | undefined {
+  if (figure.kind === 'cells') {
+    const cell = figure.cells.findLast(({ from, to, row }) => row === Math.round(y) && from <= x && x <= to);
+    if (!cell) return undefined;
+    const value = figure.states?.[cell.value] ?? valueText(figure.value, cell.value);
+    return {
+      heading: `${valueText(figure.y, y)}, ${valueText(figure.x, x)}`,
+      rows: [{ name: figure.value.label, value }],
+    };
+  }
+  const measured = figure.lines.filter((line) => line.look !== 'theory' && line.x.length > 0);
+  const places = measured.map((line) => line.x[nearest(line.x, x)]);
+  const at = places.reduce((best, place) => (Math.abs(place - x) < Math.abs(best - x) ? place : best), Infinity);
+  const hits = measured.flatMap((line) => {
+    const index = nearest(line.x, at);
+    const value = line.y[index];
+    const reaches = line.look === 'curve' ? at >= line.x[0] && at <= line.x[line.x.length - 1] : line.x[index] === at;
+    return value === null || !reaches ? [] : [{ line, index, value }];
+  });
+  if (hits.length === 0) return undefined;
+  const rows = hits
+    .sort((a, b) => Math.abs(a.value - y) - Math.abs(b.value - y))
+    .slice(0, MAX_ROWS)
+    .sort((a, b) => b.value - a.value)
+    .map(({ line, index, value }) => {
+      const bounds = [line.low?.[index] ?? null, line.high?.[index] ?? null].filter((bound) => bound !== null);
+      const range =
+        bounds.length === 2 ? ` (${bounds.map((bound) => formatNumber(bound, decimalsFor(value))).join(' to ')})` : '';
+      return { name: line.name, value: valueText(figure.y, value) + range, line };
+    });
+  return { heading: `${figure.x.label}: ${valueText(figure.x, at, figure.x.perSecond && decimalsFor(at) + 1)}`, rows };
+}

@@ -1,0 +1,158 @@
+import { type Dimension, formatQuantity } from '../../engine/quantities/units';
+import { withValueAt } from '../../scenario/data';
+import { AnalysisError, type Comparison } from '../comparison';
+import { axesOf, type Factor, factorsOf, familiesOf, type Family, numberOf } from '../factors';
+import { largest, median, type Scale, scaleFor } from '../format';
+import { type Group, groupBy, valueOf } from '../groups';
+import { estimateOf, type Metric, metricNamed } from '../metrics';
+import { cautionsAbout } from '../statistics/cautions';
+import { theoryOf } from '../statistics/theory';
+import type { Axis, CellFigure, Line, LineFigure } from './figure';
+import { scaleY, withIntervals } from './lines';
+import { intervalNote, joinNotes, lostNote } from './notes';
+
+const LABELS: Record<string, string | undefined> = {
+  'workload.load': 'Load',
+  'workload.rate': 'Arrival rate',
+  'heartbeat.interval': 'Heartbeat interval',
+  'dispatcher.policy': 'Dispatcher policy',
+  'balancer.policy': 'Balancer policy',
+};
+
+function labelOf({ path }: Factor): string {
+  return LABELS[path] ?? path;
+}
+
+function scaleOf(dimension: Dimension, typical: number): Scale {
+  if (dimension === 'time') {
+    const { unit, factor } = scaleFor('s', typical / 1e9);
+    return { unit, factor: factor / 1e9 };
+  }
+  const [, digits, unit] = /^([\d.e+-]*)(.*)$/.exec(formatQuantity(dimension, typical)) ?? [];
+  return { unit: unit === '/s' ? '1/s' : unit, factor: dimension === 'count' ? 1 : Number(digits) / typical };
+}
+
+/** Values over a wide span read better on a log scale. */
+function spansWidely(values: readonly number[], ratio: number): boolean {
+  return (
+    values.length > 2 &&
+    values.every((value) => value > 0 && Number.isFinite(value)) &&
+    largest(values) * largest(values.map((value) => 1 / value)) >= ratio
+  );
+}
+
+/** A metric against a parameter, with a line for each combination of the other parameters. */
+export function sweep(groups: readonly Group[], view: Comparison): LineFigure {
+  const factor = axesOf(factorsOf(groups), view).x;
+  if (!factor) throw new AnalysisError('These runs differ in no parameter. Choose a sweep, or runs that differ.');
+  const metric = metricNamed(view.metric);
+  const numbers = factor.values.map(numberOf);
+  const scale = factor.dimension && scaleOf(factor.dimension, median(numbers));
+  const isLog = spansWidely(numbers, 30) && median(numbers) < largest(numbers) / 3;
+  const x: Axis = scale
+    ? { label: labelOf(factor), unit: scale.unit, log: isLog }
+    : { label: labelOf(factor), unit: '', categories: factor.values };
+  const placeOf = (value: string): number => (scale ? numberOf(value) * scale.factor : factor.values.indexOf(value));
+
+  const families = familiesOf(groups, [factor.path]);
+  const lines = families.flatMap((family, slot): Line[] => {
+    const placed = family.groups
+      .flatMap((group) =>
+        [valueOf(group, factor.path)].flatMap((value) => (value === undefined ? [] : [{ group, at: placeOf(value) }])),
+      )
+      .sort((a, b) => a.at - b.at);
+    const line: Line = {
+      key: family.key,
+      name: family.name,
+      look: scale ? 'points' : 'bars',
+      slot,
+      x: placed.map(({ at }) => at),
+      ...withIntervals(placed.map(({ group }) => estimateOf(group, metric))),
+      doubtful: placed.map(({ group }) => isDoubtful(group, metric)),
+    };
+    return [line, ...(view.theory && scale ? theoryLine(family, factor, metric, line, scale) : [])];
+  });
+
+  const scaled = scaleY(lines, metric.label, metric.unit);
+  const heights = lines.flatMap(({ y }) => y.filter((value) => value !== null));
+  return {
+    kind: 'lines',
+    title: `${metric.label} against ${LABELS[factor.path]?.toLowerCase() ?? factor.path}`,
+    x,
+    y: { ...scaled.y, log: spansWidely(heights, 30) && metric.unit !== 'share' },
+    lines: scaled.lines,
+    marks: [],
+    note: joinNotes(
+      intervalNote(groups, 'Bars'),
+      lines.some(({ doubtful }) => doubtful?.includes(true)) && 'Hollow: overloaded, or too few finished tasks.',
+      metric.unit === 's' && lostNote(groups),
+    ),
+  };
+}
+
+function isDoubtful({ runs }: Group, metric: Metric): boolean {
+  return (
+    cautionsAbout(
+      runs.map(({ summary }) => summary),
+      metric,
+    ).length > 0
+  );
+}
+
+const THEORY_STEPS = 60;
+
+/** The formula between the swept values too, wherever the scenario is valid there. */
+function theoryLine({ groups, key }: Family, factor: Factor, metric: Metric, measured: Line, scale: Scale): Line[] {
+  const [first, last] = [measured.x[0], measured.x[measured.x.length - 1]];
+  const between = Array.from({ length: THEORY_STEPS }, (_, step) => first + ((last - first) * step) / THEORY_STEPS);
+  const points = [...between, ...measured.x]
+    .sort((a, b) => a - b)
+    .flatMap((at) => {
+      const written = formatQuantity(factor.dimension ?? 'count', at / scale.factor);
+      const change = withValueAt(
+        groups[0].point.settings,
+        factor.path,
+        factor.dimension === 'count' ? Number(written) : written,
+      );
+      const theory = 'data' in change ? theoryOf(change.data) : undefined;
+      const value = theory?.metric(metric.id, metric.quantile);
+      return theory && value !== undefined ? [{ at, value, name: theory.name }] : [];
+    });
+  if (points.length === 0) return [];
+  const name = points.every((point) => point.name === points[0].name) ? points[0].name : 'M/M/c';
+  const [x, y] = [points.map(({ at }) => at), points.map(({ value }) => value)];
+  return [{ key: `${key}/theory`, name: `${name} formula`, look: 'theory', slot: measured.slot, x, y }];
+}
+
+/** A metric over two parameters. */
+export function sweepMap(groups: readonly Group[], view: Comparison): CellFigure {
+  const { x, y } = axesOf(factorsOf(groups), view);
+  if (!x || !y) throw new AnalysisError('A heat map needs runs that differ in two parameters.');
+  const metric = metricNamed(view.metric);
+  const byCell = groupBy(groups, (group) =>
+    [x, y].map(({ path, values }) => values.indexOf(valueOf(group, path) ?? '')).join(),
+  );
+  const measured = [...byCell].flatMap(([cell, members]) => {
+    if (members.some(({ point }) => point !== members[0].point)) {
+      throw new AnalysisError('More than two parameters vary. Fix the others at one value each to see a heat map.');
+    }
+    const [column, row] = cell.split(',').map(Number);
+    const value = estimateOf({ ...members[0], runs: members.flatMap(({ runs }) => runs) }, metric)?.mean;
+    return value === undefined || column < 0 || row < 0 ? [] : [{ from: column - 0.5, to: column + 0.5, row, value }];
+  });
+  const values = measured.map(({ value }) => value);
+  const scale = scaleFor(metric.unit, median(values));
+  const doubtful = groups.filter((group) => isDoubtful(group, metric)).length;
+  return {
+    kind: 'cells',
+    title: `${metric.label} over two parameters`,
+    x: { label: labelOf(x), unit: '', categories: x.values },
+    y: { label: labelOf(y), unit: '', categories: y.values },
+    value: { label: metric.label, unit: scale.unit, log: spansWidely(values, 30) },
+    cells: measured.map((cell) => ({ ...cell, value: cell.value * scale.factor })),
+    note: joinNotes(
+      doubtful > 0 && `${doubtful} of ${groups.length} points are overloaded or have too few finished tasks.`,
+      metric.unit === 's' && lostNote(groups),
+    ),
+  };
+}

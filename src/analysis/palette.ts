@@ -1,0 +1,69 @@
+export interface Theme {
+  background: string;
+  text: string;
+  mutedText: string;
+  axis: string;
+  grid: string;
+  danger: string;
+  warning: string;
+  series: readonly string[];
+}
+
+/** Series colours follow the colour-blind-safe set of Okabe and Ito, with its yellow darkened to show on white. */
+export const LIGHT: Theme = {
+  background: '#ffffff',
+  text: '#1c2330',
+  mutedText: '#566072',
+  axis: '#8a93a3',
+  grid: '#e7eaef',
+  danger: '#c62f3e',
+  warning: '#e69f00',
+  series: ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#333333', '#8c7a00'],
+};
+
+export const DARK: Theme = {
+  background: '#1a1e25',
+  text: '#e4e8ef',
+  mutedText: '#a0a9b8',
+  axis: '#667082',
+  grid: '#2a303a',
+  danger: '#f2707c',
+  warning: '#f0b73f',
+  series: ['#4a9fe0', '#f07f36', '#2cc295', '#e094bf', '#f0b73f', '#9bd7f7', '#d9dde4', '#b8a93a'],
+};
+
+const COLORS = LIGHT.series.length;
+
+/** Outlines in a square of side 10, one for each colour, so that lines stay apart in greyscale. */
+const MARKERS = [
+  'M5 0A5 5 0 1 0 5 10A5 5 0 1 0 5 0Z',
+  'M0 0H10V10H0Z',
+  'M5 0L10 10H0Z',
+  'M5 0L10 5L5 10L0 5Z',
+  'M0 0H10L5 10Z',
+  'M3.5 0H6.5V3.5H10V6.5H6.5V10H3.5V6.5H0V3.5H3.5Z',
+  'M2 0L5 3L8 0L10 2L7 5L10 8L8 10L5 7L2 10L0 8L3 5L0 2Z',
+  'M0 0L10 5L0 10Z',
+];
+
+export function colorOf(slot: number, theme: Theme): string {
+  return theme.series[slot % COLORS];
+}
+
+export function markerOf(slot: number): string {
+  return MARKERS[(slot + Math.floor(slot / COLORS)) % MARKERS.length];
+}
+
+/** The colour and marker that a run has everywhere: its experiment's, or in a sweep its point's. */
+export function slotOf(experiment: number, point: number, isSwept: boolean): number {
+  return isSwept ? point : (experiment - 1) % COLORS;
+}
+
+/** Keeps each wanted slot unless an earlier one has its colour. Colours repeat only when all are taken. */
+export function distinctSlots(wanted: readonly number[]): number[] {
+  if (wanted.length > COLORS)
+    return new Set(wanted).size === wanted.length ? [...wanted] : wanted.map((_, index) => index);
+  const colors = wanted.map((slot) => slot % COLORS);
+  const free = Array.from({ length: COLORS }, (_, color) => color).filter((color) => !colors.includes(color));
+  return wanted.map((slot, index) => (colors.indexOf(colors[index]) === index ? slot : (free.shift() ?? slot)));
+}

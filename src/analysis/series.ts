@@ -1,0 +1,84 @@
+// Reads stored buckets as curves: the recorded signals, and those that follow from them.
+import { COARSE_SHIFT, mergeHistograms, quantileOf } from '../engine/recording/histogram';
+import type { Series, Signal, SignalInfo } from '../engine/result';
+
+/** One track of one signal. Null stands for a bucket that has no value. */
+export interface Curve {
+  bucketSeconds: number;
+  endSeconds: number;
+  /** Samples in each bucket, where the signal is made of samples. */
+  count: (number | null)[];
+  mean: (number | null)[];
+  min: (number | null)[];
+  max: (number | null)[];
+}
+
+/** These are worked out from the buckets of latency, which count completions. */
+const DERIVED: SignalInfo[] = [
+  { id: 'latencyP99', label: 'p99 latency', unit: 's' },
+  { id: 'throughput', label: 'Throughput', unit: 'tasks/s' },
+  { id: 'completed', label: 'Completed', unit: 'tasks' },
+];
+
+const LEADING = ['cpuUtilization', 'cpuQueue', 'latency', ...DERIVED.map(({ id }) => id)];
+
+export function signalsOf(series: Series): SignalInfo[] {
+  const rank = ({ id }: SignalInfo): number => (LEADING.includes(id) ? LEADING.indexOf(id) : LEADING.length);
+  return [...series.signals.map(({ id, label, unit }) => ({ id, label, unit })), ...DERIVED].sort(
+    (a, b) => rank(a) - rank(b),
+  );
+}
+
+function storedSignal(series: Series, id: string): Signal | undefined {
+  const storedId = DERIVED.some((derived) => derived.id === id) ? 'latency' : id;
+  return series.signals.find((signal) => signal.id === storedId);
+}
+
+/** The cluster comes first. Empty where the run has no such signal. */
+export function tracksOf(series: Series, id: string): Signal['tracks'] {
+  const tracks = storedSignal(series, id)?.tracks ?? [];
+  return id === 'latencyP99' ? tracks.slice(0, 1) : tracks;
+}
+
+/** The curve of a track that `tracksOf` lists, with `merged` stored buckets in each of its own. */
+export function curveOf(series: Series, id: string, track: number, merged = 1): Curve {
+  const signal = storedSignal(series, id) as Signal;
+  const bucketSeconds = series.bucketSeconds * merged;
+  const curve: Curve = { bucketSeconds, endSeconds: series.endSeconds, count: [], mean: [], min: [], max: [] };
+  // A track of several nodes shows the mean node, as it does for every other signal.
+  const members = track === 0 ? 1 : signal.tracks[track].members;
+  const row = track * series.buckets;
+  let completed = 0;
+  for (let first = 0; first < series.buckets; first += merged) {
+    const end = Math.min(series.buckets, first + merged);
+    let [count, sum, min, max] = [0, 0, Infinity, -Infinity];
+    for (let at = row + first; at < row + end; at++) {
+      if (signal.count[at] === 0) continue;
+      count += signal.count[at];
+      sum += signal.sum[at];
+      min = Math.min(min, signal.min[at]);
+      max = Math.max(max, signal.max[at]);
+    }
+    completed += count;
+
+    let mean = count > 0 ? Math.min(max, Math.max(min, sum / count)) : null;
+    if (id === 'completed') mean = completed / members;
+    if (id === 'throughput')
+      mean = count / members / (Math.min(series.endSeconds, end * series.bucketSeconds) - first * series.bucketSeconds);
+    if (id === 'latencyP99') {
+      const ns = quantileOf(mergeHistograms(series.latencyHistograms.slice(first, end)), 0.99, COARSE_SHIFT);
+      mean = ns === null ? null : Math.min(max, Math.max(min, ns / 1e9));
+    }
+    const hasRange = mean !== null && signal.id === id;
+    curve.count.push(signal.id === 'latency' ? count : null);
+    curve.mean.push(mean);
+    curve.min.push(hasRange ? min : mean);
+    curve.max.push(hasRange ? max : mean);
+  }
+  return curve;
+}
+
+/** When a bucket starts and ends, in seconds. */
+export function spanOf({ bucketSeconds, endSeconds }: Curve, bucket: number): [number, number] {
+  return [bucket * bucketSeconds, Math.min(endSeconds, (bucket + 1) * bucketSeconds)];
+}

@@ -1,0 +1,76 @@
+// Reasons not to take a figure at face value.
+import { formatQuantity } from '../../engine/quantities/units';
+import { formatValue, median } from '../format';
+import type { StoredSummary } from '../groups';
+import { lostShare, type Metric, metricNamed } from '../metrics';
+
+export interface Caution {
+  kind: 'overloaded' | 'few tasks' | 'missing tail' | 'warm-up';
+  text: string;
+}
+
+/** A percentile needs this many tasks above it in each run. */
+const TASKS_IN_TAIL = 20;
+
+type Runs = readonly StoredSummary[];
+
+function overload(runs: Runs): Caution[] {
+  const [{ diagnosis }] = runs;
+  const growing = runs.filter((run) => run.diagnosis.isBacklogGrowing).length;
+  const isOver = diagnosis.offeredLoad === null || diagnosis.offeredLoad >= 1;
+  if (!isOver && growing === 0) return [];
+  const share = runs.length > 1 ? ` in ${growing} of ${runs.length} runs` : '';
+  const load =
+    diagnosis.offeredLoad === null ? 'unbounded' : `${formatValue(diagnosis.offeredLoad, 'share')} of capacity`;
+  const text =
+    growing > 0
+      ? `The backlog keeps growing${share}, so latency depends on how long the run is.`
+      : `The offered load is ${load}, so some work must wait without end or fail.`;
+  return [{ kind: 'overloaded', text }];
+}
+
+function fewTasks(runs: Runs, { quantile, label }: Metric): Caution[] {
+  if (quantile === undefined) return [];
+  const fewest = runs.reduce((least, { measuredTasks }) => Math.min(least, measuredTasks.completed), Infinity);
+  const above = Math.floor(fewest * (1 - quantile) + 1e-6);
+  if (above >= TASKS_IN_TAIL) return [];
+  return [{ kind: 'few tasks', text: `The ${label} rests on only ${above} slower tasks. Lengthen the run.` }];
+}
+
+function missingTail(runs: Runs, { quantile = 0.99, label }: Metric): Caution[] {
+  const share = runs.reduce((total, run) => total + lostShare(run), 0) / runs.length;
+  if (share <= (1 - quantile) / 2) return [];
+  const isUnfinished = runs.some(({ measuredTasks }) => measuredTasks.inSystem > measuredTasks.failed);
+  const fix = isUnfinished ? ' Set drain: true to count the unfinished ones.' : '';
+  const text = `${formatValue(share, 'share')} of tasks failed or did not finish, and the ${label.toLowerCase()} leaves them out.${fix}`;
+  return [{ kind: 'missing tail', text }];
+}
+
+/** The median over the replications that settled. */
+export function suggestedWarmup(runs: Runs): number | null {
+  const suggestions = runs.flatMap(({ diagnosis }) => diagnosis.suggestedWarmupSeconds ?? []);
+  return suggestions.length > runs.length / 2 ? median(suggestions) : null;
+}
+
+function warmup(runs: Runs): Caution[] {
+  const seconds = suggestedWarmup(runs);
+  if (seconds === null || seconds <= runs[0].diagnosis.warmupSeconds) return [];
+  return [
+    {
+      kind: 'warm-up',
+      text: `The queues take time to settle. MSER-5 suggests warmup: ${formatQuantity('time', seconds * 1e9, 2)}.`,
+    },
+  ];
+}
+
+/** What casts doubt on one metric of these replications. */
+export function cautionsAbout(runs: Runs, metric: Metric): Caution[] {
+  if (metric.unit === 'tasks') return overload(runs);
+  return metric.unit === 's' ? [...overload(runs), ...fewTasks(runs, metric), ...missingTail(runs, metric)] : [];
+}
+
+/** All that is worth saying of these replications, judged by their p99. */
+export function cautionsOf(runs: Runs): Caution[] {
+  const doubts = cautionsAbout(runs, metricNamed('p99'));
+  return doubts.some(({ kind }) => kind === 'overloaded') ? doubts : [...doubts, ...warmup(runs)];
+}

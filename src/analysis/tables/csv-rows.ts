@@ -1,0 +1,162 @@
+// The rows of every CSV export, header first. Run data is tidy: one measurement to a row, in base units.
+import type { SignalUnit } from '../../engine/result';
+import { isMapping } from '../../scenario/data';
+import type { Axis, Figure } from '../figures/figure';
+import { withUnit } from '../format';
+import { differingPaths, type FinishedRun, type Group, referenceOf, unique, valueOf } from '../groups';
+import { curveOf, signalsOf, spanOf, tracksOf } from '../series';
+import { headingOf } from './markup';
+import { rowsOf, type Table } from './table';
+
+export type Row = (string | number | null)[];
+
+const ALWAYS_NAMED = /^(model|duration|warmup|workload\..*|(dispatcher|balancer)\.policy)$/;
+
+/** The columns that say which run a row is from: its main parameters, and all that are swept or differ. */
+function runColumns(groups: readonly Group[]): { header: string[]; of(group: Group, run: FinishedRun): Row } {
+  const main = unique(groups.flatMap(({ parameters }) => Object.keys(parameters))).filter((path) =>
+    ALWAYS_NAMED.test(path),
+  );
+  const swept = groups.flatMap(({ point }) => Object.keys(point.params));
+  const paths = unique([...swept, ...main, ...differingPaths(groups)]).filter((path) => path !== 'seed');
+  return {
+    header: ['run', 'name', ...paths, 'seed', 'replication'],
+    of: (group, run) => [
+      referenceOf(run),
+      group.point.name,
+      ...paths.map((path) => valueOf(group, path) ?? null),
+      Number(group.parameters.seed),
+      run.replication,
+    ],
+  };
+}
+
+function unitOfMetric(metric: string): SignalUnit | 'count' {
+  if (/^(latency|gap|work|serviceTime)\.|Seconds$/.test(metric)) return 's';
+  if (/Utilization/.test(metric)) return 'share';
+  if (metric === 'throughput') return 'tasks/s';
+  return metric.startsWith('counters.') ? 'count' : 'tasks';
+}
+
+/** Every number in a summary, by its dotted path in the JSON output. */
+function* measurements(value: unknown, path = ''): Generator<[string, number | null]> {
+  if (typeof value === 'number' || (value === null && path.includes('.'))) yield [path, value];
+  else if (Array.isArray(value)) yield* measurements({ min: value[0], max: value[1] }, path.replace(/Range$/, ''));
+  else if (isMapping(value))
+    for (const [key, child] of Object.entries(value)) yield* measurements(child, path ? `${path}.${key}` : key);
+}
+
+export function* summaryRows(groups: readonly Group[]): Generator<Row> {
+  const columns = runColumns(groups);
+  yield [...columns.header, 'scope', 'node', 'metric', 'value', 'unit'];
+  for (const group of groups) {
+    for (const run of group.runs) {
+      const { tasks, measuredTasks, latency, throughput, cluster, counters } = run.summary;
+      const { nodes, clients = [] } = run.details().members;
+      const subjects = [
+        { scope: 'cluster', figures: { name: 'all', tasks, measuredTasks, latency, throughput, ...cluster, counters } },
+        ...nodes.map((figures) => ({ scope: 'node', figures })),
+        ...clients.map((figures) => ({ scope: 'client', figures })),
+      ];
+      const which = columns.of(group, run);
+      for (const { scope, figures } of subjects) {
+        for (const [metric, value] of measurements(figures))
+          yield [...which, scope, figures.name, metric, value, unitOfMetric(metric)];
+      }
+    }
+  }
+}
+
+/** Stored values have seven significant digits; any more would be noise. */
+function rounded(value: number | null | undefined, digits: number): number | null {
+  if (value === null || value === undefined) return null;
+  return Number.isInteger(value) ? value : Number(value.toPrecision(digits));
+}
+
+export function* seriesRows(groups: readonly Group[]): Generator<Row> {
+  const columns = runColumns(groups);
+  yield [...columns.header, 'scope', 'node', 'signal', 'start_s', 'end_s', 'count', 'min', 'mean', 'max', 'unit'];
+  for (const group of groups) {
+    for (const run of group.runs) {
+      const { series, members } = run.details();
+      const clients = new Set(members.clients?.map(({ name }) => name));
+      const which = columns.of(group, run);
+      for (const { id, unit } of signalsOf(series)) {
+        for (const [track, { name }] of tracksOf(series, id).entries()) {
+          const curve = curveOf(series, id, track);
+          const subject =
+            track === 0 ? ['cluster', 'all'] : [clients.has(name.split(' … ')[0]) ? 'client' : 'node', name];
+          for (let bucket = 0; bucket < series.buckets; bucket++) {
+            const span = spanOf(curve, bucket).map((seconds) => rounded(seconds, 15));
+            const values = [curve.min, curve.mean, curve.max].map((each) => rounded(each[bucket], 7));
+            yield [...which, ...subject, id, ...span, curve.count[bucket], ...values, unit];
+          }
+        }
+      }
+    }
+  }
+}
+
+/** The numbers that a figure draws, in the units of its axes. */
+export function figureRows(figure: Figure): Row[] {
+  if (figure.kind === 'sequence') {
+    const { actors, steps, timeUnit } = figure;
+    return [
+      [`time (${timeUnit})`, 'task', 'from', 'to', 'event', `arrives (${timeUnit})`],
+      ...steps.map(({ time, task, from, to, text, arrives }) => [
+        rounded(time, 15),
+        task,
+        actors[from],
+        to === undefined ? null : actors[to],
+        text,
+        rounded(arrives, 15),
+      ]),
+    ];
+  }
+  const on = (axis: Axis, value: number | null | undefined): Row[number] =>
+    axis.categories?.[value ?? -1] ?? rounded(value, 10);
+  const [x, y] = [figure.x, figure.y].map((axis) => withUnit(axis.label, axis));
+  if (figure.kind === 'lines') {
+    const rows = figure.lines.flatMap((line) =>
+      line.x.map((at, index) => [
+        line.name,
+        on(figure.x, at),
+        ...[line.y, line.low, line.high].map((values) => on(figure.y, values?.[index])),
+      ]),
+    );
+    return [['series', x, y, 'low', 'high'], ...rows];
+  }
+  const isSpan = !figure.x.categories;
+  return [
+    [y, ...(isSpan ? [`${x} from`, `${x} to`] : [x]), withUnit(figure.value.label, figure.value)],
+    ...figure.cells.map(({ from, to, row, value }) => [
+      on(figure.y, row),
+      ...(isSpan ? [from, to] : [(from + to) / 2]).map((at) => on(figure.x, at)),
+      figure.states?.[value] ?? on(figure.value, value),
+    ]),
+  ];
+}
+
+/** A table with its numbers unrounded, and with intervals and remarks in columns of their own. */
+export function tableRows(table: Table): Row[] {
+  const extras = table.columns.map(({ cells }) => ({
+    hasMargin: cells.some(({ margin }) => margin),
+    hasRemark: cells.some(({ remark, caution }) => remark ?? caution),
+  }));
+  const spread = (column: number, main: Row[number], margin: Row[number], remark: Row[number]): Row => [
+    main,
+    ...(extras[column].hasMargin ? [margin] : []),
+    ...(extras[column].hasRemark ? [remark] : []),
+  ];
+  return [
+    table.columns
+      .map(headingOf)
+      .flatMap((heading, column) => spread(column, heading, `${heading} ±95%`, `${heading} remark`)),
+    ...rowsOf(table).map((cells) =>
+      cells.flatMap(({ text, exact, remark, caution }, column) => {
+        const value = table.columns[column].isNumeric ? rounded(exact?.value, 10) : text;
+        return spread(column, value, rounded(exact?.margin, 10), remark ?? caution ?? null);
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,264 @@
+// The tables of a comparison, as they are shown and exported.
+import type { NodeSummary, SampleSummary, SignalUnit } from '../../engine/result';
+import type { Comparison } from '../comparison';
+import { baselinesOf } from '../factors';
+import { formatNumber } from '../format';
+import { differingPaths, type Group, unique } from '../groups';
+import { estimateOf, type Metric, metricNamed } from '../metrics';
+import { cautionsAbout } from '../statistics/cautions';
+import { estimate, pairedDifference } from '../statistics/intervals';
+import { type Cell, type Column, exactly, numberColumn, type Table, textColumn } from './table';
+
+/** A percentile is the middle of a histogram bin, so two that differ by less than a bin may be equal. */
+const PERCENTILE_RESOLUTION = 1 / 128;
+
+function nameColumn(groups: readonly Group[]): Column {
+  return { title: 'Run', cells: groups.map(({ name, slot }) => ({ text: name, slot })) };
+}
+
+function intervalNote(groups: readonly Group[]): string {
+  return groups.some(({ runs }) => runs.length > 1) ? 'Means over replications, ± their 95% intervals.' : '';
+}
+
+function shownMetrics(ids: string[], view: Comparison): Metric[] {
+  return unique([...ids, view.metric]).map(metricNamed);
+}
+
+function summary(groups: readonly Group[], view: Comparison): Table {
+  const metrics = shownMetrics(
+    ['mean', 'p50', 'p99', 'p999', 'lost', 'cpuUtilization', 'cpuQueue', 'throughput', 'messages'],
+    view,
+  );
+  const columns = metrics.map((metric): Column => {
+    const column = numberColumn(
+      metric.label,
+      metric.unit,
+      groups.map((group) => estimateOf(group, metric)),
+    );
+    const cells = column.cells.map((cell, row): Cell => {
+      const cautions = cautionsAbout(
+        groups[row].runs.map((run) => run.summary),
+        metric,
+      );
+      return cautions.length > 0 ? { ...cell, caution: cautions.map(({ text }) => text).join(' ') } : cell;
+    });
+    return { ...column, cells };
+  });
+  const counts = numberColumn(
+    'Runs',
+    '',
+    groups.map(({ runs }) => exactly(runs.length)),
+  );
+  const hasDoubts = columns.some(({ cells }) => cells.some(({ caution }) => caution));
+  const doubts = hasDoubts ? '† Overloaded, or resting on too few finished tasks.' : '';
+  return {
+    title: 'Summary',
+    columns: [nameColumn(groups), ...(intervalNote(groups) ? [counts] : []), ...columns],
+    note: `${intervalNote(groups)} ${doubts}`.trim(),
+  };
+}
+
+function differences(groups: readonly Group[], view: Comparison): Table {
+  const pairs = [...baselinesOf(groups, view.baseline)];
+  const columns = shownMetrics(['mean', 'p99', 'lost', 'cpuQueue'], view).map((metric): Column => {
+    const valuesOf = ({ runs }: Group): Map<number, number | null> =>
+      new Map(runs.map((run) => [run.replication, metric.of(run.summary)]));
+    const resolution = metric.quantile === undefined ? 0 : PERCENTILE_RESOLUTION;
+    const found = pairs.map(([group, base]) => pairedDifference(valuesOf(group), valuesOf(base), resolution));
+    const column = numberColumn(metric.label, metric.unit, found);
+    const cells = column.cells.map((cell, row): Cell => {
+      const difference = found[row];
+      if (!difference) return cell;
+      const { mean, baseline, verdict } = difference;
+      const isReal = verdict === 'lower' || verdict === 'higher';
+      const share =
+        isReal && baseline !== 0 && metric.unit !== 'share'
+          ? `${formatNumber(Math.abs((100 * mean) / baseline), 1)}% `
+          : '';
+      return { ...cell, text: `${mean > 0 ? '+' : ''}${cell.text}`, remark: share + verdict };
+    });
+    return { ...column, cells };
+  });
+  const isUnknown = columns.some(({ cells }) => cells.some(({ remark }) => remark === 'noise unknown'));
+  return {
+    title: 'Difference from the baseline',
+    columns: [
+      nameColumn(pairs.map(([group]) => group)),
+      textColumn(
+        'Baseline',
+        pairs.map(([, base]) => base.name),
+      ),
+      ...columns,
+    ],
+    note: isUnknown
+      ? 'One pair of runs cannot tell a difference from noise. Add replications to the scenarios.'
+      : 'Paired by replication, ± the 95% interval. A difference is within noise when its interval includes 0.',
+  };
+}
+
+function parameters(groups: readonly Group[]): Table {
+  const paths = groups.length === 1 ? Object.keys(groups[0].parameters) : differingPaths(groups);
+  const textOf = (group: Group, path: string): string => String(group.parameters[path] ?? '–');
+  const columns =
+    groups.length > paths.length
+      ? [
+          nameColumn(groups),
+          ...paths.map((path) =>
+            textColumn(
+              path,
+              groups.map((group) => textOf(group, path)),
+            ),
+          ),
+        ]
+      : [
+          textColumn('Parameter', paths),
+          ...groups.map((group) =>
+            textColumn(
+              group.name,
+              paths.map((path) => textOf(group, path)),
+            ),
+          ),
+        ];
+  return {
+    title: groups.length === 1 ? 'Parameters' : 'Parameters that differ',
+    columns: paths.length > 0 ? columns : [],
+    note: paths.length > 0 ? '' : 'These runs have the same parameters.',
+  };
+}
+
+const COUNTER_LABELS: Record<string, string | undefined> = {
+  inSystem: 'Unfinished',
+  forwarded: 'Forwarded or rerouted',
+  duplicates: 'Duplicate executions',
+  lostWorkSeconds: 'Lost work (s)',
+};
+
+function counterLabel(id: string): string {
+  const words = id.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace('.', ': ');
+  return COUNTER_LABELS[id] ?? words[0].toUpperCase() + words.slice(1);
+}
+
+function counters(groups: readonly Group[]): Table {
+  const counts = groups.map(({ runs }) =>
+    runs.map(({ summary: { tasks, counters: own } }): Record<string, number> => ({ ...tasks, ...own })),
+  );
+  const ids = unique(counts.flatMap(([first]) => Object.keys(first)));
+  const byCounter = ids.map((id) =>
+    numberColumn(
+      counterLabel(id),
+      '',
+      counts.map((runs) => estimate(runs.map((run) => run[id] ?? null))),
+    ),
+  );
+  const byGroup = groups.map(({ name }, index) => ({
+    title: name,
+    isNumeric: true,
+    cells: byCounter.map(({ cells }) => cells[index]),
+  }));
+  return {
+    title: 'Counts',
+    columns:
+      groups.length > 6 ? [nameColumn(groups), ...byCounter] : [textColumn('Count', ids.map(counterLabel)), ...byGroup],
+    note: `Over the whole run, warm-up included. ${intervalNote(groups)}`.trim(),
+  };
+}
+
+const MAX_MEMBER_ROWS = 300;
+
+interface MemberRow<Member> {
+  group: Group;
+  name: string;
+  replications: Member[];
+}
+
+function memberRows<Member extends { name: string }>(
+  groups: readonly Group[],
+  of: (run: Group['runs'][number]) => Member[],
+): MemberRow<Member>[] {
+  const rows: MemberRow<Member>[] = [];
+  for (const group of groups.slice(0, MAX_MEMBER_ROWS)) {
+    if (rows.length >= MAX_MEMBER_ROWS) break;
+    const runs = group.runs.map(of);
+    const shown = runs[0].slice(0, MAX_MEMBER_ROWS - rows.length);
+    rows.push(
+      ...shown.map(({ name }, index) => ({ group, name, replications: runs.map((members) => members[index]) })),
+    );
+  }
+  return rows;
+}
+
+/** Minimum, mean and maximum. None where no row has the figure, or where it is 0 throughout and not `isAlwaysShown`. */
+function rangeColumns<Member>(
+  rows: MemberRow<Member>[],
+  section: string,
+  unit: SignalUnit,
+  of: (member: Member) => SampleSummary | null | undefined,
+  isAlwaysShown = true,
+): Column[] {
+  const known = (part: keyof SampleSummary): number[][] =>
+    rows.map(({ replications }) => replications.flatMap((member) => of(member)?.[part] ?? []));
+  const extreme = (part: 'min' | 'max'): ReturnType<typeof exactly>[] =>
+    known(part).map((values) => exactly(values.length > 0 ? values.reduce((a, b) => Math[part](a, b)) : null));
+  if (!isAlwaysShown && extreme('max').every((most) => !most?.mean)) return [];
+  const means = known('mean').map(estimate);
+  const columns = [
+    numberColumn('min', unit, extreme('min'), means),
+    numberColumn('mean', unit, means),
+    numberColumn('max', unit, extreme('max'), means),
+  ];
+  return columns.map((column) => ({ ...column, section }));
+}
+
+function memberTable(
+  title: string,
+  noun: string,
+  rows: MemberRow<unknown>[],
+  groups: readonly Group[],
+  columns: Column[],
+): Table {
+  const cut = rows.length === MAX_MEMBER_ROWS ? `The first ${MAX_MEMBER_ROWS} rows; the summary CSV has all.` : '';
+  const runColumn = groups.length > 1 ? [nameColumn(rows.map(({ group }) => group))] : [];
+  return {
+    title,
+    columns:
+      rows.length > 0
+        ? [
+            ...runColumn,
+            textColumn(
+              noun,
+              rows.map(({ name }) => name),
+            ),
+            ...columns,
+          ]
+        : [],
+    note: `${intervalNote(groups)} ${cut}`.trim(),
+  };
+}
+
+function nodes(groups: readonly Group[]): Table {
+  const rows = memberRows(groups, (run) => run.details().members.nodes);
+  const busy = (mean: number | null, range: [number, number] | null): SampleSummary | null =>
+    range && { mean, min: range[0], max: range[1] };
+  const completed = rows.map(({ replications }) => estimate(replications.map((node: NodeSummary) => node.completed)));
+  return memberTable('Nodes', 'Node', rows, groups, [
+    numberColumn('Completed', '', completed),
+    ...rangeColumns(rows, 'CPU utilization', 'share', (node) => busy(node.cpuUtilization, node.cpuUtilizationRange)),
+    ...rangeColumns(rows, 'CPU queue', 'tasks', (node) => node.cpuQueue),
+    ...rangeColumns(rows, 'Latency', 's', (node) => node.latency),
+    ...rangeColumns(
+      rows,
+      'IO utilization',
+      'share',
+      (node) => busy(node.ioUtilization, node.ioUtilizationRange),
+      false,
+    ),
+    ...rangeColumns(rows, 'IO queue', 'tasks', (node) => node.ioQueue, false),
+  ]);
+}
+
+export const TABLES = { summary, differences, parameters, nodes, counters } satisfies Record<
+  string,
+  (groups: readonly Group[], view: Comparison) => Table
+>;
+
+export type TableName = keyof typeof TABLES;
