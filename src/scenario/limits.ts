@@ -13,3 +13,4 @@ export const FILE_LIMITS = {
 } as const;
 
 export const TOO_LARGE = `the file is over the limit of ${FILE_LIMITS.bytes / 1e6} MB; use \`count\` for nodes that are alike`;
+export const NOT_UTF8 = 'the file is not UTF-8 text; save it with the encoding UTF-8';

@@ -1,0 +1,38 @@
+import vue from '@vitejs/plugin-vue';
+import { defineConfig } from 'electron-vite';
+
+// Older than the Electron that users get, since the command line and the tests' runtime must run the same build.
+const NODE = 'node20.18';
+const CHROME = 'chrome130';
+
+export default defineConfig({
+  main: {
+    build: {
+      target: NODE,
+      // A few bundled files start much sooner than hundreds of modules, and every worker process pays for its start.
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: { desktop: 'src/main/desktop.ts', cli: 'src/cli/main.ts', worker: 'src/workbench/workers/entry.ts' },
+        external: ['better-sqlite3', '@resvg/resvg-js', 'cbor-x', 'fontkit', 'pdfkit', 'svg-to-pdfkit', 'open'],
+        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      target: NODE,
+      // A sandboxed preload script must be one CommonJS file.
+      rolldownOptions: {
+        input: { preload: 'src/preload/preload.ts' },
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    plugins: [vue()],
+    // monaco-yaml still uses paths that Monaco no longer exports.
+    resolve: { alias: [{ find: /^monaco-editor\/esm\/vs\//, replacement: 'monaco-editor/' }] },
+    worker: { format: 'es' },
+    build: { target: CHROME, minify: true, chunkSizeWarningLimit: 6000 },
+  },
+});

@@ -1,0 +1,74 @@
+import { randomUUID, timingSafeEqual } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { streamSSE } from 'hono/streaming';
+import { exportRequest } from '../workbench/api';
+import { replyOf } from '../workbench/errors';
+import { pageFile } from '../workbench/page-files';
+import type { Workbench } from '../workbench/workbench';
+
+/** Any port, since an SSH tunnel may use another at its own end. */
+const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
+const MAX_BODY_BYTES = 32e6;
+
+/**
+ * Offers a workbench to a browser. Every address starts with the token; a cookie would also be sent to any other
+ * server on this machine. The only files that it serves are the page's own and exports that it made in `folder`.
+ */
+export function browserHost(workbench: Workbench, token: string, folder: string): Hono {
+  const app = new Hono();
+  const secret = Buffer.from(token);
+  const downloads = new Set<string>();
+
+  app.use(async (context, next) => {
+    const [host, origin] = [context.req.header('Host') ?? '', context.req.header('Origin')];
+    // The first stops DNS rebinding, and the second stops other sites' pages.
+    if (!LOOPBACK.test(host) || (origin !== undefined && origin !== `http://${host}`))
+      return context.text('Forbidden', 403);
+    const given = Buffer.from(context.req.path.split('/')[1]);
+    if (given.length !== secret.length || !timingSafeEqual(given, secret)) {
+      return context.text('Open the whole address that `rackbench serve` printed.', 401);
+    }
+    return next();
+  });
+  app.use(bodyLimit({ maxSize: MAX_BODY_BYTES }));
+
+  app.post('/:token/call/:method', async (context) => {
+    const input: unknown = await context.req.json().catch(() => undefined);
+    return context.json(await workbench.reply(context.req.param('method'), input));
+  });
+
+  app.get('/:token/changes', (context) =>
+    streamSSE(context, async (stream) => {
+      const unsubscribe = workbench.onChange((topics) => void stream.writeSSE({ data: JSON.stringify(topics) }));
+      await stream.writeSSE({ data: JSON.stringify(['queue', 'runs']) });
+      await new Promise<void>((resolve) => stream.onAbort(resolve));
+      unsubscribe();
+    }),
+  );
+
+  app.post('/:token/export', async (context) => {
+    const download = randomUUID();
+    const reply = await replyOf(async () => {
+      const warnings = await workbench.exportTo(exportRequest.parse(await context.req.json()), join(folder, download));
+      downloads.add(download);
+      return { download, warnings };
+    });
+    return context.json(reply);
+  });
+
+  app.get('/:token/download/:id', (context) => {
+    const id = context.req.param('id');
+    if (!downloads.delete(id)) return context.notFound();
+    const file = createReadStream(join(folder, id)).on('close', () => void rm(join(folder, id), { force: true }));
+    return context.body(Readable.toWeb(file) as ReadableStream, 200, { 'Content-Type': 'application/octet-stream' });
+  });
+
+  app.get('/:token', (context) => context.redirect(`/${token}/`));
+  app.get('*', (context) => pageFile(context.req.path.slice(token.length + 1)));
+  return app;
+}

@@ -1,0 +1,37 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { parse } from 'yaml';
+import type { Override } from '../scenario/read';
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function splitAssignment(text: string): [path: string, value: string] {
+  const [, path, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (path === undefined) throw new InvalidArgumentError('Write PATH=VALUE, such as workload.load=0.9.');
+  return [path.trim(), value];
+}
+
+export function setOption(): Option {
+  return new Option('--set <path=value>', 'replace a value of the scenario; may be repeated').argParser(
+    (text, earlier: Override[] = []) => {
+      const [path, value] = splitAssignment(text);
+      try {
+        return [...earlier, { path, value: parse(value, { logLevel: 'error' }) as unknown }];
+      } catch {
+        throw new InvalidArgumentError('The value is not valid YAML; quote it, or close its brackets.');
+      }
+    },
+  );
+}
+
+export function workspaceOption(): Option {
+  return new Option('--workspace <file>', "a workspace other than the app's");
+}
+
+export function jobsOption(): Option {
+  return new Option('--jobs <n>', 'runs at once (default: one for each core)').argParser(wholeNumber(1, 1024));
+}

@@ -1,0 +1,55 @@
+import { fork } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { WorkbenchError } from '../workbench/errors';
+import { defaultWorkspace, PATHS } from '../workbench/paths';
+import { Workbench } from '../workbench/workbench';
+import { exitReason, type StartProcess } from '../workbench/workers/worker';
+
+export const startChildProcess: StartProcess = ({ onMessage, onExit }) => {
+  const child = fork(PATHS.worker, { serialization: 'advanced', stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+  let errorOutput = '';
+  child.stderr?.on('data', (chunk: Buffer) => (errorOutput = (errorOutput + chunk.toString()).slice(-10_000)));
+  child.on('message', onMessage);
+  child.on('error', (error) => onExit(error.message));
+  child.on('close', (code, signal) =>
+    onExit(exitReason(signal ? `signal ${signal}` : `exit code ${code}`, errorOutput)),
+  );
+  return { send: (message) => void child.send(message), kill: () => void child.kill('SIGKILL') };
+};
+
+export interface WorkspaceFlags {
+  workspace?: string;
+  jobs?: number;
+}
+
+export function openWorkbench({ workspace = defaultWorkspace(), jobs }: WorkspaceFlags): Promise<Workbench> {
+  return Workbench.open({ workspace: resolve(workspace), workers: jobs, startProcess: startChildProcess });
+}
+
+export async function withWorkbench(
+  flags: WorkspaceFlags,
+  work: (workbench: Workbench) => Promise<void>,
+): Promise<void> {
+  const workbench = await openWorkbench(flags);
+  try {
+    await work(workbench);
+  } finally {
+    await workbench.close();
+  }
+}
+
+/** For commands that only read: a mistyped name must not create an empty workspace. */
+export function existing<Flags extends WorkspaceFlags>(flags: Flags): Flags {
+  if (flags.workspace && !existsSync(flags.workspace))
+    throw new WorkbenchError('input', `There is no workspace ${flags.workspace}.`);
+  return flags;
+}
+
+/** A folder that is removed when the process ends. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'rackbench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}

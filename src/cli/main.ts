@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError, Option } from 'commander';
+import { toFailure } from '../workbench/errors';
+import { PATHS } from '../workbench/paths';
+import { exportCommand } from './commands/export';
+import { list } from './commands/list';
+import { run } from './commands/run';
+import { validate } from './commands/validate';
+import { jobsOption, setOption, splitAssignment, wholeNumber, workspaceOption } from './flags';
+
+const { version, description } = JSON.parse(readFileSync(PATHS.manifest, 'utf8')) as Record<string, string>;
+const program = new Command('rackbench').description(description).version(version).exitOverride();
+
+program
+  .command('run')
+  .description('run every sweep point and replication of a scenario, and save the results')
+  .argument('<file>')
+  .addOption(setOption())
+  .option('--json', 'print the results as JSON, with times in seconds')
+  .option('--no-save', 'leave the workspace alone')
+  .addOption(workspaceOption())
+  .addOption(jobsOption())
+  .action(run);
+
+program
+  .command('validate')
+  .description('check scenarios without running them')
+  .argument('<file...>')
+  .addOption(setOption())
+  .action(validate);
+
+program
+  .command('list')
+  .description("list the saved experiments, or one experiment's sweep points")
+  .argument('[experiment]', 'its number', wholeNumber(1, 1e9))
+  .option('--json', 'print JSON')
+  .addOption(workspaceOption())
+  .action(list);
+
+program
+  .command('export')
+  .description('write a figure, a table or the data of saved runs')
+  .argument('[runs...]', 'experiments by number or name, sweep points (7.2) or single runs (7.2.0)')
+  .option('-o, --output <file>', 'its ending sets the format (default: standard output)')
+  .addOption(new Option('--format <format>').choices(['svg', 'png', 'pdf', 'csv', 'md', 'tex']))
+  .option('--comparison <name>', 'start from a comparison saved in the app, with its edits')
+  .option(
+    '--chart <name>',
+    'utilization, queue, latency or any other signal; sweep, sweep-map, cdf, tail, nodes, utilization-map, queue-map, modes, forwarded, stolen, sequence',
+  )
+  .addOption(
+    new Option('--table <name>')
+      .choices(['summary', 'differences', 'parameters', 'nodes', 'counters'])
+      .conflicts('chart'),
+  )
+  .addOption(
+    new Option('--data <name>', 'tidy CSV of every run').choices(['summary', 'series']).conflicts(['chart', 'table']),
+  )
+  .option('--per-node', 'a line for each node')
+  .option('--node <name>', 'one node')
+  .option('--metric <name>', 'for sweep charts: mean, p50, p95, p99, p999, throughput, ...')
+  .option('--x <path>', 'the parameter on the horizontal axis')
+  .option('--y <path>', 'the second parameter of sweep-map')
+  .option('--where <path=value>', 'keep only these sweep points; may be repeated', (text, earlier?: object) => ({
+    ...earlier,
+    ...Object.fromEntries([splitAssignment(text)]),
+  }))
+  .option('--baseline <run>', 'for the table of differences: 7, 7.2 or path=value')
+  .option('--theory', "add the formula's curve, where there is one")
+  .option(
+    '--task <n>',
+    'the task that sequence follows (default: the slowest)',
+    wholeNumber(1, Number.MAX_SAFE_INTEGER),
+  )
+  .option('--title <text>')
+  .addOption(
+    new Option('--size <size>', 'one column, two columns (the default) or a slide').choices([
+      'column',
+      'wide',
+      'slide',
+    ]),
+  )
+  .option('--dpi <n>', 'of a PNG (default: 300)', wholeNumber(36, 1200))
+  .addOption(workspaceOption())
+  .action(exportCommand);
+
+program
+  .command('serve')
+  .description('offer the workbench to a browser on this machine')
+  .option('--port <n>', 'the port to listen on; 0 takes any free one', wholeNumber(0, 65535), 0)
+  .option('--open', 'open it in the default browser')
+  .addOption(workspaceOption())
+  .addOption(jobsOption())
+  .action(async (flags) => (await import('./commands/serve')).serve(flags));
+
+// `rackbench … | head` is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  const { code, message } = toFailure(error);
+  console.error(message);
+  process.exitCode = code === 'input' ? 2 : 1;
+});

@@ -1,0 +1,223 @@
+// The workbench's methods and events. Every host checks calls against this, and pages take their types from it.
+import { z } from 'zod';
+import { type Comparison, comparison } from '../analysis/comparison';
+import type { Figure } from '../analysis/figures/figure';
+import type { StoredSummary } from '../analysis/groups';
+import type { Report } from '../analysis/report';
+import type { Mapping } from '../scenario/data';
+import { FILE_LIMITS } from '../scenario/limits';
+import type { Reply } from './errors';
+
+const id = z.number().int().min(0);
+const name = z
+  .string()
+  .trim()
+  .regex(/^\P{Cc}{1,200}$/u, 'must be one line of 1 to 200 characters');
+/** Roomier than a valid scenario, so that an edit which is too long is still kept. */
+const text = z.string().max(4 * FILE_LIMITS.bytes);
+const none = z.object({});
+const page = { offset: id.default(0), limit: z.number().int().min(1).max(FILE_LIMITS.runs).default(100) };
+const linkedFile = z.object({ handle: z.string().nullable(), name: z.string(), text });
+const target = z.object({ experiment: id, run: id.optional() });
+
+export const exportRequest = z.intersection(
+  z.object({ view: comparison }),
+  z.discriminatedUnion('kind', [
+    z.object({
+      kind: z.literal('figure'),
+      chart: z.string(),
+      only: z.string().optional(),
+      format: z.enum(['svg', 'png', 'pdf', 'csv']),
+    }),
+    z.object({
+      kind: z.literal('table'),
+      table: z.enum(['summary', 'differences', 'parameters', 'nodes', 'counters']),
+      format: z.enum(['csv', 'md', 'tex']),
+    }),
+    z.object({ kind: z.literal('data'), data: z.enum(['summary', 'series']), format: z.literal('csv') }),
+  ]),
+);
+
+export const PARAMETERS = {
+  'workspace.info': none,
+  'settings.set': z.object({ key: z.enum(['theme', 'screen', 'scenario', 'comparison']), value: z.json() }),
+  'examples.list': none,
+
+  'scenarios.list': none,
+  'scenarios.create': z.object({ name, text, file: linkedFile.nullable().default(null) }),
+  'scenarios.update': z.object({ id, name, text, file: linkedFile.nullable() }),
+  'scenarios.delete': z.object({ id }),
+
+  'experiments.submit': z.object({
+    text,
+    /** For a scenario that has no `name`. */
+    name,
+    overrides: z.array(z.object({ path: z.string(), value: z.unknown() })).default([]),
+  }),
+  'experiments.list': z.object({
+    ...page,
+    search: z.string().default(''),
+    tag: z.string().nullable().default(null),
+    state: z.enum(['any', 'finished', 'active', 'stopped']).default('any'),
+    sort: z.enum(['number', 'name', 'runs', 'mean', 'p99', 'lost', 'utilization']).default('number'),
+    isDescending: z.boolean().default(true),
+  }),
+  'experiments.get': z.object({ experiment: id }),
+  'experiments.label': z.object({ experiment: id, name, tags: z.array(name).max(50), note: z.string().max(100_000) }),
+  'experiments.delete': z.object({ experiments: z.array(id) }),
+  'points.list': z.object({ experiment: id, ...page }),
+  'runs.list': z.object({ experiment: id, point: id.optional(), state: z.enum(['failed']).optional(), ...page }),
+
+  'queue.state': none,
+  /** Without an experiment, the whole queue. Runs that have started go on. */
+  'queue.pause': z.object({ experiment: id.optional(), isPaused: z.boolean() }),
+  /** Puts an experiment before another, or last. */
+  'queue.move': z.object({ experiment: id, before: id.nullable() }),
+  'queue.cancel': target,
+  'queue.retry': target,
+  'queue.clear': none,
+
+  'analysis.report': z.object({ view: comparison }),
+  'analysis.figure': z.object({ view: comparison, chart: z.string() }),
+  /** A group's scenario as YAML, with its swept values in place. */
+  'analysis.scenario': z.object({ experiment: id, point: id }),
+  'export.render': exportRequest,
+
+  'comparisons.list': none,
+  'comparisons.save': z.object({ name, view: comparison }),
+  'comparisons.delete': z.object({ name }),
+};
+
+export type Method = keyof typeof PARAMETERS;
+export type Input<Name extends Method> = z.input<(typeof PARAMETERS)[Name]>;
+export type Params<Name extends Method> = z.output<(typeof PARAMETERS)[Name]>;
+export type ExportRequest = z.output<typeof exportRequest>;
+export type LinkedFile = z.output<typeof linkedFile>;
+export type SettingKey = Params<'settings.set'>['key'];
+
+interface Results {
+  'workspace.info': { file: string; settings: Partial<Record<SettingKey, unknown>> };
+  'examples.list': Example[];
+  'scenarios.list': SavedScenario[];
+  'scenarios.create': SavedScenario;
+  'experiments.submit': Experiment;
+  'experiments.list': { rows: Experiment[]; total: number; tags: string[] };
+  'experiments.get': Experiment & { text: string };
+  'points.list': PointRow[];
+  'runs.list': RunRow[];
+  'queue.state': QueueState;
+  'analysis.report': Report;
+  'analysis.figure': Figure;
+  'analysis.scenario': string;
+  'export.render': { base64: string; warnings: string[] };
+  'comparisons.list': { name: string; view: Comparison }[];
+}
+
+export type Result<Name extends Method> = Name extends keyof Results ? Results[Name] : unknown;
+
+/** The one event: these kinds of data have changed, so whoever shows them should ask again. */
+export type Topic = 'queue' | 'runs' | 'scenarios' | 'comparisons' | 'settings';
+
+export interface Example {
+  topic: string;
+  name: string;
+  description: string;
+  text: string;
+}
+
+export interface SavedScenario {
+  id: number;
+  name: string;
+  text: string;
+  /** The file that it was last read from or written to, with the text that the file then had. */
+  file: LinkedFile | null;
+}
+
+export type RunState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+
+/** Means over the finished runs. */
+export interface Headline {
+  mean: number | null;
+  p99: number | null;
+  lost: number | null;
+  utilization: number | null;
+}
+
+/** An experiment with a sweep has no headline of its own. */
+export interface Experiment extends Headline, Record<RunState, number> {
+  number: number;
+  uuid: string;
+  name: string;
+  model: string;
+  tags: string[];
+  note: string;
+  createdAt: number;
+  sweptPaths: string[];
+  points: number;
+  replications: number;
+  runs: number;
+  /** Runs whose results were already in the workspace. */
+  reused: number;
+  isPaused: boolean;
+  expectedEventsPerRun: number;
+}
+
+export interface PointRow extends Headline {
+  point: number;
+  params: Mapping;
+  done: number;
+}
+
+export interface RunRow {
+  id: number;
+  point: number;
+  replication: number;
+  params: Mapping;
+  state: RunState;
+  progress: number;
+  error: string | null;
+  summary: StoredSummary | null;
+}
+
+export interface QueueEntry extends Experiment {
+  progress: number;
+  secondsLeft: number;
+  /** Why the first failed run failed. */
+  error: string | null;
+}
+
+export interface QueueState {
+  isPaused: boolean;
+  workers: number;
+  eventsPerSecond: number;
+  /** In the order in which they will run. */
+  active: QueueEntry[];
+  ended: QueueEntry[];
+}
+
+export type Command =
+  | 'new'
+  | 'open'
+  | 'save'
+  | 'save-as'
+  | 'queue'
+  | 'pause'
+  | 'export-summary'
+  | 'export-series'
+  | 'shortcuts'
+  | `screen:${'scenarios' | 'queue' | 'runs' | 'compare'}`
+  | `theme:${'system' | 'light' | 'dark'}`;
+
+/** What a page needs of its host. Files come and go as contents and handles: a page never names a path. */
+export interface Host {
+  call(method: string, params: unknown): Promise<Reply<unknown>>;
+  onChange(listener: (topics: Topic[]) => void): void;
+  /** For a host with a native menu. Any other leaves the shortcuts to the page. */
+  onCommand?(listener: (command: Command) => void): void;
+  /** Each of these gives null when the user cancels. */
+  openScenario(): Promise<Reply<LinkedFile | null>>;
+  saveScenario(file: LinkedFile): Promise<Reply<LinkedFile | null>>;
+  exportFile(request: ExportRequest, fileName: string): Promise<Reply<{ fileName: string; warnings: string[] } | null>>;
+}
+
+export const hostParameters = { linkedFile, exportRequest, fileName: z.string().max(300) };

@@ -1,0 +1,199 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import type { Experiment, QueueEntry, QueueState, Topic } from './api';
+import { toFailure, WorkbenchError } from './errors';
+import * as claims from './store/claims';
+import type { Database } from './store/database';
+import { getSetting, setSetting } from './store/documents';
+import { selectExperiments } from './store/experiments';
+import { type StartProcess, Worker } from './workers/worker';
+
+const TICK_MS = 500;
+/** Until a run has been timed on this machine. */
+const USUAL_EVENTS_PER_SECOND = 5e6;
+const ENDED_SHOWN = 50;
+
+interface Slot {
+  worker: Worker;
+  run?: { id: number; progress: number; startedAt: number };
+}
+
+/** An owner is `host/pid/id`. One on this machine whose process is gone need not be waited for. */
+function isKnownDead(owner: string): boolean {
+  const [host, pid] = owner.split('/');
+  if (host !== hostname()) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+/** Keeps a pool of workers busy with the workspace's queued runs. Several hosts may do so at once. */
+export class Queue {
+  eventsPerSecond: number;
+
+  private readonly owner = `${hostname()}/${process.pid}/${randomUUID()}`;
+  private readonly slots: Slot[];
+  private timer: NodeJS.Timeout | undefined;
+  /** The one experiment that this host runs, or null for all. */
+  private only: number | null = null;
+
+  constructor(
+    private readonly database: Database,
+    startProcess: StartProcess,
+    workers: number,
+    private readonly changed: (...topics: Topic[]) => void,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.slots = Array.from({ length: workers }, () => ({ worker: new Worker(startProcess) }));
+    this.eventsPerSecond = Number(getSetting(database, 'eventsPerSecond') ?? USUAL_EVENTS_PER_SECOND);
+  }
+
+  /** Until this is called, the queue runs nothing. */
+  start(only: number | null = null): void {
+    this.only = only;
+    this.timer = setInterval(() => void this.tick(), TICK_MS);
+    void this.tick();
+  }
+
+  warmUp(workers: number): void {
+    for (const { worker } of this.slots.slice(0, workers)) worker.warmUp();
+  }
+
+  /** Runs that were under way are queued again. */
+  async stop(): Promise<void> {
+    const wasStarted = this.timer !== undefined;
+    clearInterval(this.timer);
+    this.timer = undefined;
+    for (const slot of this.slots) this.abandon(slot);
+    if (!wasStarted) return;
+    await this.database.write(() => {
+      for (const { id } of claims.listRunning(this.database)) claims.release(this.database, id, this.owner);
+    });
+  }
+
+  /** Renews this host's claims, frees those of dead hosts, drops cancelled work and starts new work. */
+  async tick(): Promise<void> {
+    const { database, owner } = this;
+    const orphans = (): claims.RunningRun[] =>
+      claims
+        .listRunning(database)
+        .filter((run) => run.owner !== owner && (run.leaseUntil < Date.now() || isKnownDead(run.owner)));
+    try {
+      if (this.slots.some(({ run }) => run) || orphans().length > 0) {
+        await database.write(() => {
+          for (const run of orphans()) claims.release(database, run.id, run.owner);
+          for (const slot of this.slots) {
+            if (slot.run && !claims.renew(database, slot.run.id, owner, slot.run.progress)) this.abandon(slot);
+          }
+        });
+        this.changed('queue');
+      }
+      await this.fill();
+    } catch (error) {
+      this.onError(error);
+    }
+  }
+
+  get isPaused(): boolean {
+    return getSetting(this.database, 'isQueuePaused') === true;
+  }
+
+  /** How far a run has come, if it is running here. */
+  progressOf(id: number): number | undefined {
+    return this.slots.find(({ run }) => run?.id === id)?.run?.progress;
+  }
+
+  state(): QueueState {
+    const { database } = this;
+    const active = selectExperiments(database, 'WHERE queued + running > 0 ORDER BY position, number');
+    const ended = selectExperiments(
+      database,
+      'WHERE queued + running = 0 AND NOT isCleared ORDER BY number DESC LIMIT ?',
+      ENDED_SHOWN,
+    );
+    const running = claims.listRunning(database);
+    return {
+      isPaused: this.isPaused,
+      workers: this.slots.length,
+      eventsPerSecond: this.eventsPerSecond,
+      active: active.map((experiment) => this.entryOf(experiment, running)),
+      ended: ended.map((experiment) => this.entryOf(experiment, running)),
+    };
+  }
+
+  entryOf(experiment: Experiment, running = claims.listRunning(this.database)): QueueEntry {
+    const { number, queued, done, failed, runs } = experiment;
+    const own = running.filter((run) => run.experiment === number);
+    const started = own.reduce((total, run) => total + (this.progressOf(run.id) ?? run.progress), 0);
+    // A run that is well under way says more about its experiment than the machine's usual speed does.
+    const timed = this.slots.find(({ run }) => run && run.progress > 0.02 && own.some(({ id }) => id === run.id))?.run;
+    const secondsPerRun =
+      timed && runs <= this.slots.length
+        ? (Date.now() - timed.startedAt) / 1000 / timed.progress
+        : experiment.expectedEventsPerRun / this.eventsPerSecond;
+    const left = queued + own.length;
+    return {
+      ...experiment,
+      progress: (done + failed + started) / runs,
+      secondsLeft: ((left - started) * secondsPerRun) / Math.max(1, Math.min(left, this.slots.length)),
+      error: failed > 0 ? claims.firstError(this.database, number) : null,
+    };
+  }
+
+  private mayStart(): boolean {
+    // A command that waits for its own experiment is not held up by the app's pause.
+    return this.timer !== undefined && (this.only !== null || !this.isPaused);
+  }
+
+  private async fill(): Promise<void> {
+    const { database, slots } = this;
+    if (!this.mayStart() || slots.every(({ run }) => run) || !claims.nextInLine(database, this.only)) return;
+    await database.write(() => {
+      for (const slot of slots) {
+        const claim = !slot.run && this.mayStart() && claims.claimNext(database, this.owner, this.only);
+        if (claim) void this.execute(slot, claim);
+      }
+    });
+    this.changed('queue');
+  }
+
+  private async execute(slot: Slot, claim: claims.Claim): Promise<void> {
+    const { database, owner } = this;
+    const run = { id: claim.id, progress: 0, startedAt: Date.now() };
+    slot.run = run;
+    try {
+      const { expectedEvents, ...outcome } = await slot.worker.run('simulate', claim, (progress) => {
+        run.progress = progress;
+        this.changed('queue');
+      });
+      await database.write(() => {
+        claims.finish(database, claim, owner, outcome);
+        this.learnSpeed(expectedEvents, outcome.summary.wallSeconds);
+        if (slot.run === run) slot.run = undefined;
+      });
+    } catch (error) {
+      // A run that was abandoned is no longer this host's to fail.
+      if (slot.run !== run && error instanceof WorkbenchError) return;
+      await database.write(() => claims.fail(database, claim.id, owner, toFailure(error).message)).catch(this.onError);
+      if (slot.run === run) slot.run = undefined;
+    }
+    this.changed('queue', 'runs');
+    await this.fill().catch(this.onError);
+  }
+
+  private learnSpeed(events: number, seconds: number): void {
+    // A short run is mostly set-up, and so counts for little.
+    const weight = seconds / (seconds + 1);
+    this.eventsPerSecond =
+      1 / ((1 - weight) / this.eventsPerSecond + (weight * seconds) / Math.max(events, seconds * 1e4));
+    setSetting(this.database, 'eventsPerSecond', this.eventsPerSecond);
+  }
+
+  private abandon(slot: Slot): void {
+    slot.run = undefined;
+    slot.worker.stop();
+  }
+}

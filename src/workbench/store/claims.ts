@@ -1,0 +1,144 @@
+// The durable side of the queue. Each function that changes something is meant to run inside a write.
+import type { StoredSummary } from '../../analysis/groups';
+import { lostShare } from '../../analysis/metrics';
+import type { Params } from '../api';
+import type { Database } from './database';
+
+/** A host that stops renewing its claims loses them after this long. */
+export const LEASE_MS = 15_000;
+
+export interface Claim {
+  id: number;
+  experiment: number;
+  replication: number;
+  key: string;
+  /** JSON. */
+  settings: string;
+}
+
+export interface Outcome {
+  summary: StoredSummary;
+  details: Uint8Array;
+}
+
+/** The run that is next in line, within one experiment if that is given. */
+export function nextInLine(database: Database, only: number | null): Claim | undefined {
+  return database.get<Claim>(
+    `SELECT id, experiment, replication, key, settings FROM runs JOIN points USING (experiment, point)
+     WHERE state = 'queued' AND experiment = (
+       SELECT number FROM experiments
+       WHERE queued + running > 0 AND queued > 0 AND NOT isPaused AND (:only IS NULL OR number = :only)
+       ORDER BY position, number LIMIT 1
+     ) ORDER BY id LIMIT 1`,
+    { only },
+  );
+}
+
+export function claimNext(database: Database, owner: string, only: number | null): Claim | undefined {
+  const claim = nextInLine(database, only);
+  const sql = `UPDATE runs SET state = 'running', owner = ?, leaseUntil = ?, progress = 0 WHERE id = ?`;
+  if (claim) database.run(sql, owner, Date.now() + LEASE_MS, claim.id);
+  return claim;
+}
+
+const OWNED = `id = ? AND state = 'running' AND owner = ?`;
+
+/** False when the run is no longer this owner's, because it was cancelled, deleted or given to another. */
+export function renew(database: Database, run: number, owner: string, progress: number): boolean {
+  return (
+    database.run(
+      `UPDATE runs SET leaseUntil = ?, progress = ? WHERE ${OWNED}`,
+      Date.now() + LEASE_MS,
+      progress,
+      run,
+      owner,
+    ).changes > 0
+  );
+}
+
+export function finish(database: Database, claim: Claim, owner: string, { summary, details }: Outcome): void {
+  if (!renew(database, claim.id, owner, 1)) return;
+  const { latency, cluster } = summary;
+  const identity = [claim.key, claim.replication];
+  let result = database.get<{ id: number | bigint }>(
+    'SELECT id FROM results WHERE key = ? AND replication = ?',
+    ...identity,
+  )?.id;
+  if (result === undefined) {
+    const headline = [latency.mean, latency.p99, lostShare(summary), cluster.cpuUtilization];
+    result = database.run(
+      'INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
+      ...identity,
+      ...headline,
+      JSON.stringify(summary),
+    ).lastInsertRowid;
+    database.run('INSERT INTO details VALUES (?, ?)', result, details);
+  }
+  database.run(`UPDATE runs SET state = 'done', result = ? WHERE id = ?`, result, claim.id);
+}
+
+export function fail(database: Database, run: number, owner: string, reason: string): void {
+  database.run(`UPDATE runs SET state = 'failed', error = ? WHERE ${OWNED}`, reason, run, owner);
+}
+
+export interface RunningRun {
+  id: number;
+  experiment: number;
+  owner: string;
+  leaseUntil: number;
+  progress: number;
+}
+
+export function listRunning(database: Database): RunningRun[] {
+  return database.all(`SELECT id, experiment, owner, leaseUntil, progress FROM runs WHERE state = 'running'`);
+}
+
+export function release(database: Database, run: number, owner: string): void {
+  database.run(`UPDATE runs SET state = 'queued', progress = 0 WHERE ${OWNED}`, run, owner);
+}
+
+type Target = Params<'queue.cancel'>;
+
+export function cancel(database: Database, { experiment, run }: Target): void {
+  const sql = `UPDATE runs SET state = 'cancelled' WHERE state IN ('queued', 'running') AND experiment = ? AND id = coalesce(?, id)`;
+  database.run(sql, experiment, run ?? null);
+}
+
+export function retry(database: Database, { experiment, run }: Target): void {
+  if (database.get('SELECT 1 FROM experiments WHERE number = ? AND queued + running = 0', experiment)) {
+    move(database, { experiment, before: null });
+    database.run('UPDATE experiments SET isPaused = 0, isCleared = 0 WHERE number = ?', experiment);
+  }
+  const sql = `UPDATE runs SET state = 'queued', error = NULL, progress = 0
+    WHERE state IN ('failed', 'cancelled') AND experiment = ? AND id = coalesce(?, id)`;
+  database.run(sql, experiment, run ?? null);
+}
+
+export function move(database: Database, { experiment, before }: Params<'queue.move'>): void {
+  const order = database
+    .all<{ number: number }>(
+      'SELECT number FROM experiments WHERE queued + running > 0 AND number <> ? ORDER BY position, number',
+      experiment,
+    )
+    .map(({ number }) => number);
+  order.splice(before !== null && order.includes(before) ? order.indexOf(before) : order.length, 0, experiment);
+  order.forEach((number, position) =>
+    database.run('UPDATE experiments SET position = ? WHERE number = ?', position, number),
+  );
+}
+
+export function pause(database: Database, experiment: number, isPaused: boolean): void {
+  database.run('UPDATE experiments SET isPaused = ? WHERE number = ?', Number(isPaused), experiment);
+}
+
+/** Takes ended experiments off the queue's list. They stay among the runs. */
+export function clearEnded(database: Database): void {
+  database.run('UPDATE experiments SET isCleared = 1 WHERE queued + running = 0 AND NOT isCleared');
+}
+
+export function firstError(database: Database, experiment: number): string | null {
+  return (
+    database.get<{ error: string }>(`SELECT error FROM runs WHERE state = 'failed' AND experiment = ?`, experiment)
+      ?.error ?? null
+  );
+}

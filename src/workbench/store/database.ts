@@ -1,0 +1,140 @@
+import { mkdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type Sqlite from 'better-sqlite3';
+import { WorkbenchError } from '../errors';
+import { MIGRATIONS } from './migrations';
+
+/** "Rack" in ASCII. It tells a workspace from any other SQLite file. */
+const APPLICATION_ID = 0x5261636b;
+const LOCK_WAIT_MS = 60_000;
+
+function loadSqlite(): typeof Sqlite {
+  const require = createRequire(import.meta.url);
+  const { version } = require('better-sqlite3/package.json') as { version: string };
+  // Version 13 would crash the process outright.
+  if (!process.versions.electron && parseInt(version) >= 13 && parseInt(process.versions.node) < 22) {
+    const fix = 'Run `npm run setup` in the Rackbench folder, or use a newer Node.';
+    throw new WorkbenchError(
+      'failed',
+      `better-sqlite3 ${version} needs Node 22, and this is ${process.version}. ${fix}`,
+    );
+  }
+  return require('better-sqlite3') as typeof Sqlite;
+}
+
+function codeOf(error: unknown): string {
+  return String((error as { code?: unknown }).code);
+}
+
+/** Waits for another process's lock without blocking this one. */
+async function whenUnlocked<Value>(work: () => Value): Promise<Value> {
+  const deadline = Date.now() + LOCK_WAIT_MS;
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!codeOf(error).startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      await sleep(10);
+    }
+  }
+}
+
+/** One connection to a workspace file. */
+export class Database {
+  private readonly statements = new Map<string, Sqlite.Statement>();
+  private lastWrite: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    readonly file: string,
+    private readonly sqlite: Sqlite.Database,
+  ) {}
+
+  /** Creates or upgrades the file as needed. One that is not ours, or is from a newer version, stays untouched. */
+  static async open(file: string, migrations = MIGRATIONS): Promise<Database> {
+    const Connection = loadSqlite();
+    let sqlite: Sqlite.Database | undefined;
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      sqlite = new Connection(file, { timeout: 20 });
+      const database = new Database(file, sqlite);
+      await whenUnlocked(() => database.prepareFile(migrations));
+      return database;
+    } catch (error) {
+      sqlite?.close();
+      if (codeOf(error) === 'SQLITE_NOTADB') throw new WorkbenchError('input', `${file} is not a Rackbench workspace.`);
+      if (error instanceof WorkbenchError) throw error;
+      throw new WorkbenchError('failed', `Cannot open the workspace ${file}: ${(error as Error).message}`);
+    }
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.statement(sql).all(...values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.statement(sql).get(...values) as Row | undefined;
+  }
+
+  /** Call inside `write`. */
+  run(sql: string, ...values: unknown[]): Sqlite.RunResult {
+    return this.statement(sql).run(...values);
+  }
+
+  /** Runs `work` in one transaction. Writes take effect in the order in which they were asked for. */
+  write<Value>(work: () => Value): Promise<Value> {
+    const written = this.lastWrite.then(() => whenUnlocked(() => this.sqlite.transaction(work).immediate()));
+    this.lastWrite = written.catch(() => undefined);
+    return written;
+  }
+
+  /** Changes whenever another connection has written. */
+  get dataVersion(): number {
+    return this.pragma('data_version');
+  }
+
+  async close(): Promise<void> {
+    await this.lastWrite;
+    this.sqlite.close();
+  }
+
+  private pragma(name: string): number {
+    return this.sqlite.pragma(name, { simple: true }) as number;
+  }
+
+  private statement(sql: string): Sqlite.Statement {
+    const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private prepareFile(migrations: readonly string[]): void {
+    const { sqlite, file } = this;
+    const { version, isOurs } = sqlite.transaction(() => ({
+      version: this.pragma('user_version'),
+      isOurs: this.pragma('application_id') === APPLICATION_ID || !this.get('SELECT 1 FROM sqlite_schema'),
+    }))();
+    if (!isOurs) throw new WorkbenchError('input', `${file} is not a Rackbench workspace.`);
+    if (version > migrations.length) {
+      throw new WorkbenchError('input', `${file} is from a newer Rackbench. Update Rackbench to open it.`);
+    }
+    sqlite.pragma('journal_mode = WAL');
+    sqlite.pragma('synchronous = NORMAL');
+    sqlite.pragma('foreign_keys = ON');
+    if (version > 0 && version < migrations.length)
+      sqlite.prepare('VACUUM INTO ?').run(`${file}.v${version}-${Date.now()}.backup`);
+
+    for (let next = version; next < migrations.length; next++) {
+      sqlite
+        .transaction(() => {
+          // Another process may have got here first.
+          if (this.pragma('user_version') > next) return;
+          sqlite.exec(migrations[next]);
+          sqlite.pragma(`application_id = ${APPLICATION_ID}`);
+          sqlite.pragma(`user_version = ${next + 1}`);
+        })
+        .immediate();
+    }
+  }
+}

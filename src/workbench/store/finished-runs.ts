@@ -1,0 +1,77 @@
+import { LRUCache } from 'lru-cache';
+import type { FinishedRun, RunDetails, StoredSummary, SweepPoint } from '../../analysis/groups';
+import type { Mapping } from '../../scenario/data';
+import type { Database } from './database';
+import { loadDetails } from './details';
+
+const CACHE_BYTES = 400e6;
+
+function bytesOf({ series, members }: RunDetails): number {
+  return (
+    series.signals.reduce((total, { count }) => total + count.length * 20, 0) +
+    members.nodes.length * 1000 +
+    series.buckets * 600
+  );
+}
+
+/** Loads finished runs for analysis. A result never changes and its id is never reused, so it can be cached. */
+export class FinishedRuns {
+  private readonly details: LRUCache<number, RunDetails>;
+
+  constructor(private readonly database: Database) {
+    this.details = new LRUCache({
+      maxSize: CACHE_BYTES,
+      sizeCalculation: bytesOf,
+      memoMethod: (result) => loadDetails(database, result),
+    });
+  }
+
+  /** In the order of the picks, and each run once. */
+  picked(picks: readonly string[]): FinishedRun[] {
+    type Row = { id: number; result: number; point: number; replication: number; summary: string };
+    const points = new Map<string, SweepPoint | undefined>();
+    const runs = new Map<number, FinishedRun>();
+    for (const pick of picks) {
+      const [experiment, index = null, only = null] = pick.split('.').map(Number);
+      const rows = this.database.all<Row>(
+        `SELECT runs.id, result, point, runs.replication, summary FROM runs JOIN results ON results.id = result
+         WHERE experiment = ? AND point BETWEEN ? AND ? AND runs.replication = coalesce(?, runs.replication)
+         ORDER BY point, runs.replication`,
+        experiment,
+        index ?? 0,
+        index ?? Number.MAX_SAFE_INTEGER,
+        only,
+      );
+      for (const { id, result, replication, summary, ...row } of rows) {
+        const key = `${experiment}.${row.point}`;
+        const point = points.get(key) ?? this.point(experiment, row.point);
+        points.set(key, point);
+        if (point)
+          runs.set(id, {
+            point,
+            replication,
+            summary: JSON.parse(summary) as StoredSummary,
+            details: () => this.details.memo(result),
+          });
+      }
+    }
+    return [...runs.values()];
+  }
+
+  point(experiment: number, index: number): SweepPoint | undefined {
+    const row = this.database.get<Record<'name' | 'params' | 'settings', string>>(
+      'SELECT name, params, settings FROM points JOIN experiments ON number = experiment WHERE experiment = ? AND point = ?',
+      experiment,
+      index,
+    );
+    return (
+      row && {
+        experiment,
+        index,
+        name: row.name,
+        params: JSON.parse(row.params) as Mapping,
+        settings: JSON.parse(row.settings) as Mapping,
+      }
+    );
+  }
+}

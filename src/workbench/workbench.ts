@@ -1,0 +1,171 @@
+import { availableParallelism } from 'node:os';
+import { type ExportRequest, type Input, type Method, PARAMETERS, type Params, type Result, type Topic } from './api';
+import { type Reply, replyOf, toFailure, WorkbenchError } from './errors';
+import { listExamples } from './examples';
+import { Queue } from './queue';
+import * as claims from './store/claims';
+import { Database } from './store/database';
+import * as documents from './store/documents';
+import * as experiments from './store/experiments';
+import { type StartProcess, Worker } from './workers/worker';
+
+export interface WorkbenchOptions {
+  workspace: string;
+  startProcess: StartProcess;
+  /** How many runs may go at once. Defaults to one for each core. */
+  workers?: number;
+}
+
+type Handlers = { [Name in Method]: (params: Params<Name>) => Result<Name> | Promise<Result<Name>> };
+
+/** Changes are announced at most this often. */
+const ANNOUNCE_MS = 60;
+const WATCH_MS = 300;
+
+/** A workspace with its queue and workers, behind the method map that every host offers. */
+export class Workbench {
+  readonly queue: Queue;
+
+  /** Three more workers keep charts, edits and exports from waiting for each other. */
+  private readonly analyst: Worker;
+  private readonly editor: Worker;
+  private readonly exporter: Worker;
+  private readonly handlers: Handlers;
+  private readonly listeners = new Set<(topics: Topic[]) => void>();
+  private readonly unannounced = new Set<Topic>();
+  private readonly watcher: NodeJS.Timeout;
+  private announcer: NodeJS.Timeout | undefined;
+
+  static async open(options: WorkbenchOptions): Promise<Workbench> {
+    return new Workbench(await Database.open(options.workspace), options);
+  }
+
+  private constructor(
+    readonly database: Database,
+    { startProcess, workers = availableParallelism() }: WorkbenchOptions,
+  ) {
+    const onError = (error: unknown): void =>
+      console.error(`The queue cannot use the workspace: ${toFailure(error).message}`);
+    this.queue = new Queue(database, startProcess, workers, (...topics) => this.changed(...topics), onError);
+    [this.analyst, this.editor, this.exporter] = [0, 1, 2].map(() => new Worker(startProcess));
+    this.handlers = this.createHandlers();
+
+    let seen = database.dataVersion;
+    this.watcher = setInterval(() => {
+      if (database.dataVersion === seen) return;
+      seen = database.dataVersion;
+      this.changed('queue', 'runs', 'scenarios', 'comparisons');
+    }, WATCH_MS).unref();
+  }
+
+  async call<Name extends Method>(method: Name, input: Input<Name>): Promise<Result<Name>> {
+    if (!Object.hasOwn(PARAMETERS, method)) throw new WorkbenchError('input', `There is no method ${method}.`);
+    return this.handlers[method](PARAMETERS[method].parse(input) as Params<Name>);
+  }
+
+  /** For calls that come from a page. */
+  reply(method: unknown, input: unknown): Promise<Reply<unknown>> {
+    return replyOf(() => this.call(String(method) as Method, input as Input<Method>));
+  }
+
+  /** For hosts alone, since it takes a path. Returns any warnings. */
+  async exportTo(request: ExportRequest, path: string): Promise<string[]> {
+    return (await this.exporter.run('export', { workspace: this.database.file, request, path })).warnings;
+  }
+
+  /** Returns a function that ends the subscription. */
+  onChange(listener: (topics: Topic[]) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.watcher);
+    this.listeners.clear();
+    for (const worker of [this.analyst, this.editor, this.exporter]) worker.stop();
+    await this.queue.stop();
+    await this.database.close();
+  }
+
+  private changed(...topics: Topic[]): void {
+    for (const topic of topics) this.unannounced.add(topic);
+    this.announcer ??= setTimeout(() => {
+      const announced = [...this.unannounced];
+      this.unannounced.clear();
+      this.announcer = undefined;
+      for (const listener of this.listeners) listener(announced);
+    }, ANNOUNCE_MS).unref();
+  }
+
+  private createHandlers(): Handlers {
+    const { database, queue } = this;
+    const workspace = database.file;
+    const edit = async <Value>(topic: Topic, work: () => Value): Promise<Value> => {
+      const value = await database.write(work);
+      this.changed(topic);
+      return value;
+    };
+    const afterQueueEdit = async (): Promise<void> => {
+      this.changed('queue', 'runs');
+      await queue.tick();
+    };
+    const editQueue = (work: () => void): Promise<void> => database.write(work).then(afterQueueEdit);
+
+    return {
+      'workspace.info': () => ({
+        file: workspace,
+        settings: Object.fromEntries(
+          PARAMETERS['settings.set'].shape.key.options.map((key) => [key, documents.getSetting(database, key)]),
+        ),
+      }),
+      'settings.set': ({ key, value }) => edit('settings', () => documents.setSetting(database, key, value)),
+      'examples.list': listExamples,
+
+      'scenarios.list': () => documents.listScenarios(database),
+      'scenarios.create': (scenario) => edit('scenarios', () => documents.saveScenario(database, scenario)),
+      'scenarios.update': (scenario) => database.write(() => void documents.saveScenario(database, scenario)),
+      'scenarios.delete': ({ id }) => edit('scenarios', () => documents.deleteScenario(database, id)),
+
+      'experiments.submit': async (request) => {
+        const number = await this.editor.run('submit', { workspace, ...request });
+        await afterQueueEdit();
+        return experiments.getExperiment(database, number);
+      },
+      'experiments.list': (query) => experiments.listExperiments(database, query),
+      'experiments.get': ({ experiment }) => ({
+        ...experiments.getExperiment(database, experiment),
+        text: experiments.textOf(database, experiment),
+      }),
+      'experiments.label': (labels) => editQueue(() => experiments.labelExperiment(database, labels)),
+      'experiments.delete': (request) => this.editor.run('delete', { workspace, ...request }).then(afterQueueEdit),
+      'points.list': (query) => experiments.listPoints(database, query),
+      'runs.list': (query) =>
+        experiments
+          .listRuns(database, query)
+          .map((run) => ({ ...run, progress: queue.progressOf(run.id) ?? run.progress })),
+
+      'queue.state': () => queue.state(),
+      'queue.pause': ({ experiment, isPaused }) =>
+        editQueue(() =>
+          experiment === undefined
+            ? documents.setSetting(database, 'isQueuePaused', isPaused)
+            : claims.pause(database, experiment, isPaused),
+        ),
+      'queue.move': (request) => editQueue(() => claims.move(database, request)),
+      'queue.cancel': (target) => editQueue(() => claims.cancel(database, target)),
+      'queue.retry': (target) => editQueue(() => claims.retry(database, target)),
+      'queue.clear': () => editQueue(() => claims.clearEnded(database)),
+
+      'analysis.report': (request) => this.analyst.run('report', { workspace, ...request }),
+      // A sequence diagram replays a run, which may take as long as the run did.
+      'analysis.figure': (request) =>
+        (request.chart === 'sequence' ? this.exporter : this.analyst).run('figure', { workspace, ...request }),
+      'analysis.scenario': (request) => this.analyst.run('scenario', { workspace, ...request }),
+      'export.render': (request) => this.exporter.run('export', { workspace, request }),
+
+      'comparisons.list': () => documents.listComparisons(database),
+      'comparisons.save': ({ name, view }) => edit('comparisons', () => documents.saveComparison(database, name, view)),
+      'comparisons.delete': ({ name }) => edit('comparisons', () => documents.deleteComparison(database, name)),
+    };
+  }
+}

@@ -1,0 +1,38 @@
+// The entry of every worker process, whether Electron or Node started it.
+import { replyOf } from '../errors';
+import { runJob } from './jobs';
+import type { JobMessage, WorkerMessage } from './worker';
+
+interface ParentPort {
+  on(event: 'message', listener: (event: { data: JobMessage }) => void): void;
+  postMessage(message: WorkerMessage): void;
+}
+
+const PROGRESS_EVERY_MS = 100;
+const { parentPort } = process as unknown as { parentPort?: ParentPort };
+const parent = process.ppid;
+
+function send(message: WorkerMessage): void {
+  if (parentPort) parentPort.postMessage(message);
+  else process.send?.(message);
+}
+
+async function onJob(job: JobMessage): Promise<void> {
+  let reportedAt = performance.now();
+  const onProgress = (progress: number): void => {
+    if (performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    reportedAt = performance.now();
+    // A simulation never yields, so this is the only chance to notice that the host was killed.
+    if (process.ppid !== parent) process.exit(1);
+    send({ progress });
+  };
+  send(await replyOf(() => runJob(job, onProgress)));
+}
+
+if (parentPort) {
+  parentPort.on('message', ({ data }) => void onJob(data));
+} else {
+  process.on('message', (job: JobMessage) => void onJob(job));
+  // Ctrl+C reaches the whole process group. The host decides what becomes of the run.
+  process.on('SIGINT', () => undefined);
+}
