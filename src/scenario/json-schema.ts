@@ -64,3 +64,20 @@ export function formOf(root: JsonSchema, schema: JsonSchema, value: unknown): Js
     : forms.find(({ properties }) => !properties);
   return form ?? {};
 }
+
+/** One schema for every model, chosen by the `model` key. */
+export function editorSchema(): object {
+  const names = Object.keys(MODELS) as Scenario['model'][];
+  // Each model numbers its definitions from 0, so they are given its name.
+  const schemas = names.map(
+    (name) => JSON.parse(JSON.stringify(jsonSchemaOf(name)).replaceAll('__schema', name)) as JsonSchema,
+  );
+  return {
+    definitions: Object.assign({}, ...schemas.map(({ definitions }) => definitions)) as object,
+    properties: { model: { enum: names } },
+    allOf: schemas.map(({ properties, required }, index) => ({
+      if: { properties: { model: { const: names[index] } }, required: names[index] === 'cluster' ? [] : ['model'] },
+      then: { type: 'object', properties, required },
+    })),
+  };
+}

@@ -212,7 +212,7 @@ export type Command =
 export interface Host {
   call(method: string, params: unknown): Promise<Reply<unknown>>;
   onChange(listener: (topics: Topic[]) => void): void;
-  /** For a host with a native menu. Any other leaves the shortcuts to the page. */
+  /** For a host with a native menu. */
   onCommand?(listener: (command: Command) => void): void;
   /** Each of these gives null when the user cancels. */
   openScenario(): Promise<Reply<LinkedFile | null>>;

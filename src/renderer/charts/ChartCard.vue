@@ -1,0 +1,113 @@
+<script setup lang="ts">
+import { Download, SlidersHorizontal } from '@lucide/vue';
+import { computed, ref } from 'vue';
+import { present } from '../../analysis/figures/presentation';
+import type { ExportRequest } from '../../workbench/api';
+import { copyExport, exportFile } from '../shared/exporting';
+import IconButton from '../shared/IconButton.vue';
+import MenuButton, { type MenuItem } from '../shared/MenuButton.vue';
+import { useQuery } from '../shared/query';
+import { only, SELECTING, useAnalysis } from './analysis';
+import FigureCanvas from './FigureCanvas.vue';
+import FigureDialog from './FigureDialog.vue';
+
+const MAX_PANELS = 12;
+
+const props = withDefaults(defineProps<{ chart: string; height?: number; isSplit?: boolean }>(), { height: 210 });
+const { view, report } = useAnalysis();
+const {
+  data: figure,
+  error,
+  isStale,
+} = useQuery(
+  'analysis.figure',
+  () => {
+    const keys =
+      props.chart === 'sequence' ? (['follow'] as const) : (['scope', 'node', 'band', 'smoothing', 'theory'] as const);
+    return { chart: props.chart, view: only(view.value, [...SELECTING, ...keys]) };
+  },
+  // A replay is too costly to repeat whenever some other run ends.
+  props.chart === 'sequence' ? undefined : 'runs',
+);
+
+const groups = computed(() => (props.isSplit ? (report.data.value?.groups ?? []) : []));
+const panels = computed(() => {
+  const built = figure.value;
+  if (!built) return [];
+  const parts = groups.value.length > 1 ? groups.value.slice(0, MAX_PANELS) : [undefined];
+  return parts.map((group) => ({ group: group?.key, figure: present(built, view.value, props.chart, group?.key) }));
+});
+const editing = ref<number>();
+
+function requestFor(panel: number, format: 'svg' | 'png' | 'pdf' | 'csv'): ExportRequest {
+  return { view: view.value, kind: 'figure', chart: props.chart, only: panels.value[panel].group, format };
+}
+
+function save(panel: number, format: 'svg' | 'png' | 'pdf' | 'csv'): Promise<void> {
+  return exportFile(requestFor(panel, format), panels.value[panel].figure.title || props.chart);
+}
+
+function exportsOf(panel: number): MenuItem[] {
+  return [
+    ...(['pdf', 'svg', 'png'] as const).map((format) => ({
+      label: `Figure as ${format.toUpperCase()}`,
+      run: () => save(panel, format),
+    })),
+    { label: 'Copy the image', run: () => copyExport(requestFor(panel, 'png')) },
+    null,
+    { label: 'Its numbers as CSV', run: () => save(panel, 'csv') },
+  ];
+}
+</script>
+
+<template>
+  <div
+    class="panels"
+    :data-chart="chart"
+    :aria-busy="isStale"
+    :style="{ '--columns': Math.min(panels.length === 4 ? 2 : 3, panels.length || 1) }"
+  >
+    <figure v-for="(panel, index) in panels" :key="panel.group ?? ''" class="card">
+      <div class="card-head">
+        <h2 class="grow clip">{{ panel.figure.title }}</h2>
+        <IconButton :icon="SlidersHorizontal" label="Edit the figure" @click="editing = index" />
+        <MenuButton :icon="Download" label="Export the figure" :items="exportsOf(index)" />
+      </div>
+      <FigureCanvas :figure="panel.figure" :height="height" />
+      <figcaption class="card-note">{{ panel.figure.note }}</figcaption>
+    </figure>
+    <p v-if="panels.length === 0" class="card muted placeholder" :style="{ height: `${error ? 90 : height + 44}px` }">
+      {{ error ?? (chart === 'sequence' ? 'Replaying the run…' : '') }}
+    </p>
+    <p v-if="groups.length > MAX_PANELS" class="muted small">
+      The first {{ MAX_PANELS }} of {{ groups.length }} are shown side by side.
+    </p>
+    <FigureDialog
+      v-if="editing !== undefined && figure && panels[editing]"
+      :chart="chart"
+      :original="figure"
+      :figure="panels[editing].figure"
+      @save="(format) => save(editing ?? 0, format)"
+      @copy="copyExport(requestFor(editing ?? 0, 'png'))"
+      @close="editing = undefined"
+    />
+  </div>
+</template>
+
+<style scoped>
+.panels {
+  display: grid;
+  grid-template-columns: repeat(var(--columns), minmax(0, 1fr));
+  gap: 12px;
+  min-width: 0;
+}
+.panels[aria-busy='true'] figure {
+  opacity: 0.5;
+  transition: opacity 0.2s 0.3s;
+}
+.placeholder {
+  display: grid;
+  place-items: center;
+  padding: 14px;
+}
+</style>

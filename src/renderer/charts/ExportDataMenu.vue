@@ -1,0 +1,16 @@
+<script setup lang="ts">
+import { Download } from '@lucide/vue';
+import type { Comparison } from '../../analysis/comparison';
+import { exportData } from '../shared/exporting';
+import MenuButton from '../shared/MenuButton.vue';
+
+const props = defineProps<{ view: Comparison }>();
+const items = [
+  { label: 'Summary of each run as CSV', run: () => exportData(props.view, 'summary') },
+  { label: 'All series as CSV', run: () => exportData(props.view, 'series') },
+];
+</script>
+
+<template>
+  <MenuButton :icon="Download" label="Export data" shows-label :items="items" :disabled="view.picks.length === 0" />
+</template>

@@ -1,0 +1,63 @@
+<script setup lang="ts">
+import { NButton } from 'naive-ui';
+import { computed } from 'vue';
+import { formatValue } from '../../analysis/format';
+import CheckField from '../shared/CheckField.vue';
+import SelectField from '../shared/SelectField.vue';
+import { useAnalysis } from './analysis';
+
+const SMOOTHING = [
+  [1, 'None'],
+  [4, '4 buckets'],
+  [16, '16 buckets'],
+] as const;
+
+const { view, change, field, report } = useAnalysis();
+const [smoothing, band, theory] = [field('smoothing'), field('band'), field('theory')];
+
+const subjects = computed(
+  () =>
+    [
+      ['cluster', 'Whole cluster'],
+      ['nodes', 'Every node'],
+      ...(report.data.value?.nodes ?? []).map((node) => [`node:${node}`, node]),
+    ] as [string, string][],
+);
+const subject = computed({
+  get: () => (view.value.scope === 'node' ? `node:${view.value.node}` : view.value.scope),
+  set: (value) =>
+    change(
+      value === 'cluster' || value === 'nodes'
+        ? { scope: value }
+        : { scope: 'node', node: value.slice('node:'.length) },
+    ),
+});
+const bands = computed(() => {
+  const hasIntervals = report.data.value?.hasReplications && view.value.groupReplications;
+  return hasIntervals
+    ? ([
+        ['interval', '95% interval'],
+        ['range', 'Min to max'],
+        ['none', 'None'],
+      ] as const)
+    : ([
+        ['interval', 'None'],
+        ['range', 'Min to max'],
+      ] as const);
+});
+</script>
+
+<template>
+  <div class="row wrap">
+    <SelectField v-model="subject" label="Show" :options="subjects" />
+    <SelectField v-model="smoothing" label="Smooth" :options="SMOOTHING" />
+    <SelectField v-model="band" label="Band" :options="bands" />
+    <CheckField v-if="report.data.value?.theory" v-model="theory" :label="`${report.data.value.theory} formula`" />
+    <slot />
+    <span class="grow" />
+    <NButton v-if="view.window" size="small" secondary type="primary" @click="change({ window: null })">
+      {{ formatValue(view.window[0], 's') }} to {{ formatValue(view.window[1], 's') }} · Reset zoom
+    </NButton>
+    <span v-else class="muted small">Drag to zoom</span>
+  </div>
+</template>

@@ -1,0 +1,84 @@
+<script setup lang="ts">
+import { Plus } from '@lucide/vue';
+import { computed } from 'vue';
+import { METRICS } from '../../analysis/metrics';
+import type { Report } from '../../analysis/report';
+import { useAnalysis } from '../charts/analysis';
+import ChartCard from '../charts/ChartCard.vue';
+import TimeControls from '../charts/TimeControls.vue';
+import CheckField from '../shared/CheckField.vue';
+import MenuButton from '../shared/MenuButton.vue';
+import SelectField from '../shared/SelectField.vue';
+
+const METRIC_OPTIONS = METRICS.map(({ id, label }) => [id, label] as const);
+
+const props = defineProps<{ report: Report }>();
+const { view, change, field } = useAnalysis();
+const [sideBySide, metric, theory, focus] = [field('sideBySide'), field('metric'), field('theory'), field('focus')];
+
+const shownSignals = computed(() =>
+  view.value.signals.filter((id) => props.report.signals.some((signal) => signal.id === id)),
+);
+const signalItems = computed(() =>
+  props.report.signals.map(({ id, label }) => {
+    const { signals } = view.value;
+    const isShown = signals.includes(id);
+    return {
+      label: `${label}${isShown ? ' ✓' : ''}`,
+      run: () => change({ signals: isShown ? signals.filter((other) => other !== id) : [...signals, id] }),
+    };
+  }),
+);
+const paths = computed(() => props.report.factors.map(({ path }) => [path, path] as const));
+</script>
+
+<template>
+  <template v-if="view.tab === 'time'">
+    <TimeControls>
+      <CheckField v-if="report.groupCount > 1" v-model="sideBySide" label="Side by side" />
+      <MenuButton :icon="Plus" label="Signals" shows-label :items="signalItems" />
+    </TimeControls>
+    <ChartCard v-for="id in shownSignals" :key="id" :chart="id" :height="190" :is-split="sideBySide" />
+  </template>
+
+  <template v-else-if="view.tab === 'sweep'">
+    <div v-if="report.axes.x" class="row wrap">
+      <SelectField v-model="metric" label="Plot" :options="METRIC_OPTIONS" />
+      <SelectField
+        label="against"
+        :options="paths"
+        :model-value="report.axes.x.path"
+        @update:model-value="(x) => change({ x })"
+      />
+      <SelectField
+        v-if="report.axes.y && paths.length > 2"
+        label="Heat map rows"
+        :options="paths.filter(([path]) => path !== report.axes.x?.path)"
+        :model-value="report.axes.y.path"
+        @update:model-value="(y) => change({ y })"
+      />
+      <CheckField v-if="report.theory" v-model="theory" :label="`${report.theory} formula`" />
+    </div>
+    <ChartCard chart="sweep" :height="400" />
+    <ChartCard v-if="report.axes.y" chart="sweep-map" />
+  </template>
+
+  <template v-else-if="view.tab === 'distribution'">
+    <CheckField v-if="report.theory?.startsWith('M/M')" v-model="theory" :label="`${report.theory} formula`" />
+    <div class="pairs">
+      <ChartCard chart="cdf" :height="360" />
+      <ChartCard chart="tail" :height="360" />
+    </div>
+  </template>
+
+  <template v-else>
+    <ChartCard chart="nodes" :height="260" />
+    <SelectField
+      v-if="report.groupCount > 1"
+      v-model="focus"
+      label="Node by node, for"
+      :options="report.groups.map(({ key, name }) => [key, name] as const)"
+    />
+    <ChartCard v-for="chart in report.focusCharts" :key="chart" :chart="chart" />
+  </template>
+</template>

@@ -1,0 +1,157 @@
+<script setup lang="ts">
+import { Bookmark, ChartLine } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import { storeToRefs } from 'pinia';
+import { computed, defineAsyncComponent, ref } from 'vue';
+import type { Comparison } from '../../analysis/comparison';
+import { provideAnalysis } from '../charts/analysis';
+import CautionList from '../charts/CautionList.vue';
+import ExportDataMenu from '../charts/ExportDataMenu.vue';
+import TableCard from '../charts/TableCard.vue';
+import CheckField from '../shared/CheckField.vue';
+import EmptyState from '../shared/EmptyState.vue';
+import { useQuery } from '../shared/query';
+import SelectField from '../shared/SelectField.vue';
+import { useShell } from '../shell/store';
+import CompareCharts from './CompareCharts.vue';
+import RunPicker from './RunPicker.vue';
+import SaveComparisonDialog from './SaveComparisonDialog.vue';
+import { useCompare } from './store';
+
+const ScenarioDiff = defineAsyncComponent(() => import('./ScenarioDiff.vue'));
+const TABS: Record<Comparison['tab'], string> = {
+  time: 'Over time',
+  sweep: 'Sweep',
+  distribution: 'Distribution',
+  nodes: 'Nodes',
+};
+
+const shell = useShell();
+const compare = useCompare();
+const { view, change, field, report: query } = provideAnalysis(storeToRefs(compare).view);
+const { data: report, error, isStale } = query;
+const [tab, baseline, groupReplications] = [field('tab'), field('baseline'), field('groupReplications')];
+const { data: latest } = useQuery('experiments.list', () => ({ state: 'finished' as const, limit: 2 }), 'runs');
+const isSaving = ref(false);
+const showsDiff = ref(false);
+
+const baselines = computed((): [string | null, string][] => {
+  const { groups = [], filters = [], factors = [] } = report.value ?? {};
+  // With several swept parameters, each point is best set against its own twin.
+  const byValue =
+    factors.length > 1 ? factors.filter(({ path }) => filters.some((filter) => filter.path === path)) : [];
+  return [
+    [null, 'None'],
+    ...byValue.flatMap(({ path, values }) =>
+      values.map((value): [string, string] => [`${path}=${value}`, `${path} = ${value}`]),
+    ),
+    ...groups.map(({ key, name }): [string, string] => [key, name]),
+  ];
+});
+
+function filter(path: string, value: string | null): void {
+  const others = Object.entries(view.value.where).filter(([other]) => other !== path);
+  change({ where: Object.fromEntries(value === null ? others : [...others, [path, value]]) });
+}
+</script>
+
+<template>
+  <div class="screen">
+    <RunPicker v-if="latest?.total || view.picks.length > 0" />
+    <div class="pane">
+      <header class="toolbar">
+        <h1 class="clip title">{{ compare.name || 'Compare' }}</h1>
+        <div v-if="report?.groupCount" class="row tabs" role="group" aria-label="Kind of chart">
+          <button v-for="(label, key) in TABS" :key="key" class="plain" :aria-pressed="tab === key" @click="tab = key">
+            {{ label }}
+          </button>
+        </div>
+        <span class="grow" />
+        <NButton size="small" :disabled="view.picks.length === 0" @click="isSaving = true"
+          ><template #icon><Bookmark /></template>Save</NButton
+        >
+        <ExportDataMenu :view="view" />
+      </header>
+
+      <div class="scroll stack padded">
+        <div v-if="report && (report.filters.length > 0 || report.hasReplications)" class="row wrap">
+          <SelectField
+            v-for="{ path, values } in report.filters"
+            :key="path"
+            :label="path"
+            :options="[[null, 'All'], ...values.map((value) => [value, value] as const)]"
+            :model-value="view.where[path] ?? null"
+            @update:model-value="(value) => filter(path, value)"
+          />
+          <CheckField v-if="report.hasReplications" v-model="groupReplications" label="Group replications" />
+        </div>
+        <p v-if="error" class="danger">{{ error }}</p>
+        <template v-else-if="report?.groupCount && view.picks.length > 0">
+          <CompareCharts :report="report" />
+          <CautionList />
+          <TableCard name="summary">
+            <SelectField v-if="report.groupCount > 1" v-model="baseline" label="Baseline" :options="baselines" />
+          </TableCard>
+          <TableCard v-if="report.tables.differences.columns[0].cells.length > 0" name="differences" />
+          <TableCard name="parameters">
+            <CheckField v-if="report.groupCount > 1" v-model="showsDiff" label="Show the scenarios' diff" />
+          </TableCard>
+          <ScenarioDiff v-if="showsDiff && report.groupCount > 1" :groups="report.groups" />
+          <TableCard name="nodes" />
+          <TableCard name="counters" />
+        </template>
+        <EmptyState
+          v-else-if="view.picks.length > 0 && !isStale"
+          :icon="ChartLine"
+          title="No finished run matches"
+          text="The charts fill in as the chosen runs end."
+        >
+          <NButton v-if="Object.keys(view.where).length > 0" size="small" @click="change({ where: {} })"
+            >Clear the filters</NButton
+          >
+        </EmptyState>
+        <EmptyState
+          v-else-if="latest && view.picks.length === 0"
+          :icon="ChartLine"
+          :title="latest.total > 0 ? 'Choose runs to overlay' : 'No runs to compare yet'"
+          text="Utilization, queues and latency are drawn on shared axes, beside the parameters that differ."
+        >
+          <NButton
+            v-if="latest.total > 0"
+            type="primary"
+            size="small"
+            @click="compare.open(latest.rows.map(({ number }) => String(number)).reverse())"
+          >
+            {{ latest.total > 1 ? 'Overlay the latest two' : 'Show the latest' }}
+          </NButton>
+          <NButton v-else type="primary" size="small" @click="shell.screen = 'scenarios'">Choose a scenario</NButton>
+        </EmptyState>
+      </div>
+    </div>
+    <SaveComparisonDialog v-if="isSaving" @close="isSaving = false" />
+  </div>
+</template>
+
+<style scoped>
+.title {
+  max-width: 28%;
+  margin-right: 12px;
+}
+.tabs {
+  flex: none;
+  align-self: stretch;
+  gap: 2px;
+}
+.tabs button {
+  height: 100%;
+  padding: 0 10px;
+  color: var(--muted);
+}
+.tabs button:hover {
+  color: var(--text);
+}
+.tabs button[aria-pressed='true'] {
+  color: var(--accent);
+  box-shadow: inset 0 -2px var(--accent);
+}
+</style>

@@ -1,0 +1,107 @@
+<script setup lang="ts">
+import { Bookmark, Trash2 } from '@lucide/vue';
+import { NButton, NInput } from 'naive-ui';
+import { computed, ref } from 'vue';
+import { counted } from '../../analysis/format';
+import { slotOf } from '../../analysis/palette';
+import { useAnalysis } from '../charts/analysis';
+import IconButton from '../shared/IconButton.vue';
+import { useQuery } from '../shared/query';
+import RunSwatch from '../shared/RunSwatch.vue';
+import { useCompare } from './store';
+
+const LISTED = 200;
+
+const compare = useCompare();
+const { report } = useAnalysis();
+const search = ref('');
+const { data: found } = useQuery('experiments.list', () => ({ search: search.value, limit: LISTED }), 'runs');
+const { data: saved } = useQuery('comparisons.list', () => ({}), 'comparisons');
+
+const rows = computed(() => {
+  const groups = report.data.value?.groups ?? [];
+  const groupOf = (pick: string): (typeof groups)[number] | undefined =>
+    groups.find(({ key }) => `${key}.`.startsWith(`${pick}.`) || pick.startsWith(`${key}.`));
+  const listed = (found.value?.rows ?? [])
+    .filter(({ done, queued, running }) => done + queued + running > 0)
+    .map(({ number, name, runs, sweptPaths }) => ({
+      pick: String(number),
+      name,
+      detail: runs > 1 ? `#${number} · ${counted(runs, 'run')}` : `#${number}`,
+      slot: sweptPaths.length > 0 ? undefined : (groupOf(String(number))?.slot ?? slotOf(number, 0, false)),
+    }));
+  // Sweep points and single replications are picked under Runs, and can be dropped here.
+  const others = compare.view.picks
+    .filter((pick) => !search.value && found.value && !listed.some((row) => row.pick === pick))
+    .map((pick) => ({
+      pick,
+      name: groupOf(pick)?.name ?? 'No finished run',
+      detail: `#${pick}`,
+      slot: groupOf(pick)?.slot,
+    }));
+  return [...others, ...listed];
+});
+</script>
+
+<template>
+  <aside class="sidebar" aria-label="Runs to compare">
+    <header class="toolbar">
+      <h2 class="grow">Runs</h2>
+      <NButton v-if="compare.view.picks.length > 0" size="small" text type="primary" @click="compare.open([])"
+        >Clear</NButton
+      >
+    </header>
+    <div class="search">
+      <NInput
+        v-model:value="search"
+        size="small"
+        placeholder="Search"
+        clearable
+        :input-props="{ 'aria-label': 'Search runs' }"
+      />
+    </div>
+    <ul class="scroll list">
+      <li v-for="{ pick, name, detail, slot } in rows" :key="pick">
+        <label class="list-item" :title="name">
+          <input type="checkbox" :checked="compare.view.picks.includes(pick)" @change="compare.toggle(pick)" />
+          <span class="grow clip"
+            >{{ name }}<br /><span class="muted small">{{ detail }}</span></span
+          >
+          <RunSwatch v-if="slot !== undefined" :place="slot" />
+        </label>
+      </li>
+      <li v-if="(found?.total ?? 0) > LISTED" class="muted small padded">Search to find older runs.</li>
+    </ul>
+    <section v-if="saved?.length" class="list saved">
+      <h3 class="eyebrow">Saved comparisons</h3>
+      <div
+        v-for="item in saved"
+        :key="item.name"
+        class="list-item"
+        :class="{ 'is-current': item.name === compare.name }"
+      >
+        <button class="plain row grow" @click="compare.reopen(item.name, item.view)">
+          <Bookmark class="muted" /><span class="clip">{{ item.name }}</span>
+        </button>
+        <IconButton :icon="Trash2" :label="`Delete ${item.name}`" @click="compare.remove(item)" />
+      </div>
+    </section>
+  </aside>
+</template>
+
+<style scoped>
+.search {
+  padding: 10px 10px 2px;
+}
+.list {
+  padding: 6px;
+}
+.saved {
+  max-height: 35%;
+  overflow: auto;
+  border-top: 1px solid var(--line);
+}
+h3 {
+  padding: 4px 8px;
+}
+</style>

@@ -1,0 +1,22 @@
+import { createPinia } from 'pinia';
+import { createApp } from 'vue';
+import { call } from './shared/host';
+import { reportError } from './shared/notices';
+import AppShell from './shell/AppShell.vue';
+import { useShell } from './shell/store';
+import './style.css';
+
+// Charts measure their text, so the font must be there before the first one is drawn.
+const [info] = await Promise.all([
+  call('workspace.info', {}),
+  document.fonts.load('12px Inter'),
+  document.fonts.load('600 12px Inter'),
+]);
+const app = createApp(AppShell).use(createPinia());
+useShell().restore(info);
+app.config.errorHandler = reportError;
+window.addEventListener('unhandledrejection', ({ reason }) => {
+  // Monaco rejects with this whenever it drops work that is no longer wanted.
+  if ((reason as Error | undefined)?.name !== 'Canceled') reportError(reason);
+});
+app.mount('#app');

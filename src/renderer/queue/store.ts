@@ -1,0 +1,63 @@
+import { defineStore } from 'pinia';
+import { computed, reactive, watchEffect } from 'vue';
+import type { QueueEntry } from '../../workbench/api';
+import { useRuns } from '../runs/store';
+import { call } from '../shared/host';
+import { notify } from '../shared/notices';
+import { useQuery } from '../shared/query';
+import { useShell } from '../shell/store';
+
+export const useQueue = defineStore('queue', () => {
+  const { data: state } = useQuery('queue.state', () => ({}), 'queue');
+  const entries = computed(() => [...(state.value?.active ?? []), ...(state.value?.ended ?? [])]);
+  const runsLeft = computed(() => entries.value.reduce((total, { queued, running }) => total + queued + running, 0));
+
+  /** The experiments that were queued here and have not ended, each with whether its chart may open unasked. */
+  const awaited = reactive(new Map<number, () => boolean>());
+  watchEffect(
+    () => {
+      for (const entry of state.value?.ended ?? []) {
+        const mayOpen = awaited.get(entry.number);
+        if (awaited.delete(entry.number)) announce(entry, awaited.size === 0 && mayOpen?.() === true);
+      }
+    },
+    { flush: 'post' },
+  );
+
+  function announce(entry: QueueEntry, mayOpen: boolean): void {
+    const open = (): void => useRuns().openExperiment(entry);
+    if (entry.failed > 0) notify({ kind: 'error', text: `“${entry.name}” failed: ${entry.error}` });
+    else if (entry.done < entry.runs) return;
+    // A single run shows its result beside the editor, where the next edit is usually made.
+    else if (entry.runs > 1 && mayOpen) open();
+    else if (entry.runs > 1 || useShell().screen !== 'scenarios')
+      notify({ kind: 'info', text: `“${entry.name}” is done.`, action: { label: 'Show', run: open } });
+  }
+
+  async function submit(name: string, text: string, mayOpen: () => boolean): Promise<number> {
+    const { number } = await call('experiments.submit', { name, text });
+    awaited.set(number, mayOpen);
+    return number;
+  }
+
+  function secondsFor(events: number, runs: number): number {
+    const { eventsPerSecond = Infinity, workers = 1 } = state.value ?? {};
+    return events / eventsPerSecond / Math.min(runs, workers);
+  }
+
+  /** One place up (−1) or down (+1). */
+  function shift(experiment: number, by: -1 | 1): Promise<unknown> {
+    const order = state.value?.active.map(({ number }) => number) ?? [];
+    return call('queue.move', { experiment, before: order[order.indexOf(experiment) + (by < 0 ? -1 : 2)] ?? null });
+  }
+
+  return {
+    state,
+    entries,
+    runsLeft,
+    submit,
+    secondsFor,
+    shift,
+    togglePause: () => call('queue.pause', { isPaused: !state.value?.isPaused }),
+  };
+});

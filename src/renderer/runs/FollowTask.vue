@@ -1,0 +1,84 @@
+<script setup lang="ts">
+import { NButton, NInput } from 'naive-ui';
+import { computed, ref, watch } from 'vue';
+import type { Comparison } from '../../analysis/comparison';
+import { formatQuantity, parseQuantity } from '../../engine/quantities/units';
+import { useAnalysis } from '../charts/analysis';
+import ChartCard from '../charts/ChartCard.vue';
+import MessageText from '../shared/MessageText.vue';
+import SelectField from '../shared/SelectField.vue';
+
+const SUBJECTS = [
+  ['slowest', 'The slowest task'],
+  ['task', 'A task by number'],
+  ['window', 'A stretch of time'],
+] as const;
+
+const { view, change } = useAnalysis();
+const subject = ref<(typeof SUBJECTS)[number][0]>('slowest');
+const task = ref('1');
+const bounds = ref(['0', '1s']);
+const isShown = ref(false);
+
+// The zoom of the time charts is the likeliest stretch to want.
+watch(
+  () => view.value.window,
+  (window) => window && (bounds.value = window.map((seconds) => formatQuantity('time', seconds * 1e9, 5))),
+  { immediate: true },
+);
+
+/** What to follow, or why the fields do not say. */
+const chosen = computed((): { follow: Comparison['follow'] } | { problem: string } => {
+  if (subject.value === 'slowest') return { follow: 'slowest' };
+  if (subject.value === 'task')
+    return /^[1-9]\d{0,14}$/.test(task.value.trim())
+      ? { follow: { task: Number(task.value) } }
+      : { problem: 'Tasks are numbered from 1.' };
+  const [from, to] = bounds.value.map((text) => parseQuantity('time', text));
+  if ('problem' in from) return { problem: `The start ${from.problem}.` };
+  if ('problem' in to) return { problem: `The end ${to.problem}.` };
+  return to.value < from.value
+    ? { problem: 'The end is before the start.' }
+    : { follow: { from: from.value / 1e9, to: to.value / 1e9 } };
+});
+
+function replay(): void {
+  if ('problem' in chosen.value) return;
+  change(chosen.value);
+  isShown.value = true;
+}
+</script>
+
+<template>
+  <form class="card row wrap follow" aria-label="Follow a task" @submit.prevent="replay">
+    <h2>Sequence diagram</h2>
+    <SelectField v-model="subject" label="Follow" :options="SUBJECTS" />
+    <div v-if="subject !== 'slowest'" class="row fields">
+      <NInput
+        v-if="subject === 'task'"
+        v-model:value="task"
+        size="small"
+        placeholder="Number"
+        :input-props="{ 'aria-label': 'Task number' }"
+      />
+      <template v-else>
+        <NInput v-model:value="bounds[0]" size="small" placeholder="Start" :input-props="{ 'aria-label': 'Start' }" />
+        to
+        <NInput v-model:value="bounds[1]" size="small" placeholder="End" :input-props="{ 'aria-label': 'End' }" />
+      </template>
+    </div>
+    <NButton size="small" attr-type="submit" :disabled="'problem' in chosen">Replay</NButton>
+    <MessageText v-if="'problem' in chosen" class="danger small" :text="chosen.problem" />
+    <span v-else class="muted small">The run is repeated with tracing on.</span>
+  </form>
+  <ChartCard v-if="isShown" chart="sequence" />
+</template>
+
+<style scoped>
+.follow {
+  padding: 8px 14px;
+}
+.fields {
+  width: 220px;
+}
+</style>

@@ -1,0 +1,85 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import { describeParams } from '../../analysis/groups';
+import { lostShare } from '../../analysis/metrics';
+import type { Experiment, Headline, RunRow as Run } from '../../workbench/api';
+import { useQuery } from '../shared/query';
+import RunRow from './RunRow.vue';
+import { useRuns } from './store';
+
+const STEP = 100;
+
+/** With `point`, that point's replications. Without, the experiment's points. */
+const props = defineProps<{ experiment: Experiment; point?: number; depth: number }>();
+const store = useRuns();
+const limit = ref(STEP);
+const { number } = props.experiment;
+const { data: points } = useQuery(
+  'points.list',
+  () => (props.point === undefined ? { experiment: number, limit: limit.value } : null),
+  'runs',
+);
+const { data: runs } = useQuery(
+  'runs.list',
+  () => (props.point === undefined ? null : { experiment: number, point: props.point, limit: limit.value }),
+  'runs',
+);
+
+function headlineOf({ summary }: Run): Headline {
+  if (!summary) return { mean: null, p99: null, lost: null, utilization: null };
+  return {
+    mean: summary.latency.mean,
+    p99: summary.latency.p99,
+    lost: lostShare(summary),
+    utilization: summary.cluster.cpuUtilization,
+  };
+}
+</script>
+
+<template>
+  <template v-for="row in points" :key="row.point">
+    <RunRow
+      :pick="`${number}.${row.point}`"
+      :name="describeParams(row.params)"
+      :place="row.point"
+      :runs="experiment.replications"
+      :headline="row"
+      :can-open="row.done > 0"
+      :depth="depth"
+      @open="store.openRun(`${number}.${row.point}`)"
+    >
+      <span v-if="row.done < experiment.replications" class="muted small">{{ row.done }} done</span>
+    </RunRow>
+    <RunRowChildren
+      v-if="store.expanded.has(`${number}.${row.point}`)"
+      :experiment="experiment"
+      :point="row.point"
+      :depth="depth + 1"
+    />
+  </template>
+  <RunRow
+    v-for="run in runs"
+    :key="run.id"
+    :pick="`${number}.${run.point}.${run.replication}`"
+    :name="`Replication ${run.replication}`"
+    :runs="1"
+    :headline="headlineOf(run)"
+    :can-open="run.state === 'done'"
+    :depth="depth"
+    @open="store.openRun(`${number}.${run.point}.${run.replication}`)"
+  >
+    <span
+      v-if="run.state !== 'done'"
+      class="clip small"
+      :class="run.error ? 'danger' : 'muted'"
+      :title="run.error ?? undefined"
+      >{{ run.error ?? run.state }}</span
+    >
+  </RunRow>
+  <tr v-if="limit < (point === undefined ? experiment.points : experiment.replications)">
+    <td />
+    <td colspan="8">
+      <button class="plain link muted" @click="limit += STEP">Show {{ STEP }} more</button>
+    </td>
+  </tr>
+</template>

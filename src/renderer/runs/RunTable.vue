@@ -1,0 +1,235 @@
+<script setup lang="ts">
+import { ChartLine, Pencil, Table2, Trash2 } from '@lucide/vue';
+import { NButton, NInput, NPagination, useDialog } from 'naive-ui';
+import { computed, shallowRef, watch } from 'vue';
+import { counted } from '../../analysis/format';
+import { slotOf } from '../../analysis/palette';
+import type { Experiment } from '../../workbench/api';
+import ExportDataMenu from '../charts/ExportDataMenu.vue';
+import { useCompare } from '../compare/store';
+import { statusOf } from '../queue/status';
+import EmptyState from '../shared/EmptyState.vue';
+import IconButton from '../shared/IconButton.vue';
+import { useQuery } from '../shared/query';
+import SelectField from '../shared/SelectField.vue';
+import { useShell } from '../shell/store';
+import LabelDialog from './LabelDialog.vue';
+import RunRow from './RunRow.vue';
+import RunRowChildren from './RunRowChildren.vue';
+import { PAGE_SIZE, useRuns } from './store';
+
+const STATES = [
+  ['any', 'Any state'],
+  ['finished', 'Finished'],
+  ['active', 'In the queue'],
+  ['stopped', 'Failed or cancelled'],
+] as const;
+const COLUMNS = [
+  ['name', 'Name'],
+  ['runs', 'Runs'],
+  ['mean', 'Mean latency'],
+  ['p99', 'p99 latency'],
+  ['lost', 'Not done'],
+  ['utilization', 'CPU use'],
+  ['number', 'Queued'],
+] as const;
+const dates = new Intl.DateTimeFormat('en', {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+});
+
+const runs = useRuns();
+const shell = useShell();
+const dialog = useDialog();
+const { data: found } = useQuery(
+  'experiments.list',
+  () => ({ ...runs.filters, offset: (runs.page - 1) * PAGE_SIZE, limit: PAGE_SIZE }),
+  'runs',
+);
+const labelled = shallowRef<Experiment>();
+const isFiltered = computed(
+  () => runs.filters.search !== '' || runs.filters.tag !== null || runs.filters.state !== 'any',
+);
+const listed = computed(() => found.value?.rows.map(({ number }) => String(number)) ?? []);
+const areAllSelected = computed(
+  () => listed.value.length > 0 && listed.value.every((pick) => runs.selected.includes(pick)),
+);
+const deletable = computed(() => runs.selected.filter((pick) => !pick.includes('.')).map(Number));
+
+watch(found, (result) => {
+  if (result?.rows.length === 0 && runs.page > 1) runs.page--;
+});
+
+function confirmDelete(experiments: number[], name?: string): void {
+  dialog.error({
+    title: `Delete ${name ? `“${name}”` : counted(experiments.length, 'experiment')}?`,
+    content: 'The runs and their results are removed from the workspace for good.',
+    showIcon: false,
+    transformOrigin: 'center',
+    positiveText: 'Delete',
+    negativeText: 'Cancel',
+    onPositiveClick: () => runs.remove(experiments),
+  });
+}
+</script>
+
+<template>
+  <div class="pane">
+    <header class="toolbar">
+      <h1>Runs</h1>
+      <div class="search">
+        <NInput
+          v-model:value="runs.filters.search"
+          size="small"
+          clearable
+          placeholder="Search names, tags and notes"
+          :input-props="{ 'aria-label': 'Search' }"
+        />
+      </div>
+      <SelectField v-model="runs.filters.state" label="State" hides-label :options="STATES" />
+      <SelectField
+        v-if="found?.tags.length"
+        v-model="runs.filters.tag"
+        label="Tag"
+        hides-label
+        :options="[[null, 'Any tag'], ...found.tags.map((tag) => [tag, tag] as const)]"
+      />
+      <span class="grow" />
+      <IconButton
+        :icon="Trash2"
+        label="Delete the selected experiments"
+        :disabled="deletable.length === 0"
+        @click="confirmDelete(deletable)"
+      />
+      <ExportDataMenu :view="runs.shownView" />
+      <NButton
+        size="small"
+        type="primary"
+        :disabled="runs.selected.length === 0"
+        @click="useCompare().open([...runs.selected])"
+      >
+        <template #icon><ChartLine /></template>
+        Compare{{ runs.selected.length > 0 ? ` ${runs.selected.length}` : ' selected' }}
+      </NButton>
+    </header>
+
+    <div v-if="found" class="scroll sheet">
+      <EmptyState
+        v-if="found.total === 0 && isFiltered"
+        :icon="Table2"
+        title="No run matches"
+        text="Try other words, or fewer filters."
+      >
+        <NButton size="small" @click="Object.assign(runs.filters, { search: '', tag: null, state: 'any' })"
+          >Clear the filters</NButton
+        >
+      </EmptyState>
+      <EmptyState
+        v-else-if="found.total === 0"
+        :icon="Table2"
+        title="No runs yet"
+        text="Every run that you queue is kept here with its scenario, statistics and series."
+      >
+        <NButton type="primary" size="small" @click="shell.screen = 'scenarios'">Choose a scenario</NButton>
+      </EmptyState>
+      <table v-else class="data">
+        <thead>
+          <tr>
+            <th class="tick">
+              <input
+                type="checkbox"
+                aria-label="Select all"
+                :checked="areAllSelected"
+                @change="runs.selected = areAllSelected ? [] : listed"
+              />
+            </th>
+            <th
+              v-for="[key, title] in COLUMNS"
+              :key="key"
+              :class="key === 'name' ? 'name' : 'number'"
+              :title="key === 'lost' ? 'Tasks that failed or did not finish' : undefined"
+              :aria-sort="
+                runs.filters.sort === key ? (runs.filters.isDescending ? 'descending' : 'ascending') : undefined
+              "
+            >
+              <button class="plain link" @click="runs.sortBy(key)">
+                {{ title }}{{ runs.filters.sort === key ? (runs.filters.isDescending ? ' ↓' : ' ↑') : '' }}
+              </button>
+            </th>
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          <template v-for="row in found.rows" :key="row.number">
+            <RunRow
+              :pick="String(row.number)"
+              :name="row.name"
+              :place="row.sweptPaths.length > 0 ? undefined : slotOf(row.number, 0, false)"
+              :runs="row.runs"
+              :headline="row"
+              :can-open="row.done > 0"
+              :when="dates.format(row.createdAt)"
+              @open="runs.openExperiment(row)"
+            >
+              <span v-for="tag in row.tags" :key="tag" class="tag">{{ tag }}</span>
+              <span v-if="row.done < row.runs" class="small" :class="row.failed > 0 ? 'danger' : 'muted'">{{
+                statusOf(row)
+              }}</span>
+              <span class="grow clip muted small" :title="row.note">{{ row.note || row.sweptPaths.join(' × ') }}</span>
+              <template #actions>
+                <IconButton :icon="Pencil" label="Rename, tag or annotate" @click="labelled = row" />
+                <IconButton :icon="Trash2" label="Delete" @click="confirmDelete([row.number], row.name)" />
+              </template>
+            </RunRow>
+            <RunRowChildren
+              v-if="runs.expanded.has(String(row.number))"
+              :experiment="row"
+              :point="row.points === 1 ? 0 : undefined"
+              :depth="1"
+            />
+          </template>
+        </tbody>
+      </table>
+    </div>
+    <footer v-if="found && found.total > 0" class="row footer">
+      <span class="grow muted small">{{ counted(found.total, 'experiment') }}</span>
+      <NPagination
+        v-if="found.total > PAGE_SIZE"
+        v-model:page="runs.page"
+        size="small"
+        :page-size="PAGE_SIZE"
+        :item-count="found.total"
+      />
+    </footer>
+    <LabelDialog v-if="labelled" :experiment="labelled" @close="labelled = undefined" />
+  </div>
+</template>
+
+<style scoped>
+.search {
+  flex: 0 1 260px;
+  margin-left: 12px;
+}
+.sheet,
+.footer {
+  background: var(--surface);
+}
+.data th {
+  padding-block: 8px;
+}
+.tick {
+  width: 30px;
+}
+.data .name {
+  width: 100%;
+  padding-left: 32px;
+}
+.footer {
+  height: 36px;
+  padding: 0 14px;
+  border-top: 1px solid var(--line);
+}
+</style>

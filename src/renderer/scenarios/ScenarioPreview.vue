@@ -1,0 +1,85 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { counted, formatWait } from '../../analysis/format';
+import { useQueue } from '../queue/store';
+import ProgressBar from '../shared/ProgressBar.vue';
+import LatestRun from './LatestRun.vue';
+import { useScenarios } from './store';
+import SystemDrawing from './SystemDrawing.vue';
+
+defineProps<{ isOutdated: boolean }>();
+const scenarios = useScenarios();
+const queue = useQueue();
+
+const experiments = computed(() => scenarios.queuedAs[scenarios.current?.id ?? 0] ?? []);
+const facts = computed(() => {
+  const { preview } = scenarios;
+  if (!preview) return undefined;
+  const { loads, points, replications, tasks, events } = preview;
+  const percents = loads.map((load) =>
+    Number.isFinite(load) ? `${Math.round(load * 100).toLocaleString('en')}%` : 'unbounded',
+  );
+  return {
+    load: [...new Set(percents)].join(' to '),
+    isOverloaded: loads[1] >= 1,
+    runs:
+      points > 1 && replications > 1
+        ? `${(points * replications).toLocaleString('en')} (${counted(points, 'point')} × ${replications})`
+        : (points * replications).toLocaleString('en'),
+    tasks: `about ${tasks.toLocaleString('en', { notation: 'compact', compactDisplay: 'long', maximumSignificantDigits: 2 })}`,
+    wait: formatWait(queue.secondsFor(events, points * replications)),
+  };
+});
+</script>
+
+<template>
+  <aside class="stack padded preview" aria-label="Preview" tabindex="0">
+    <LatestRun
+      v-if="experiments.length > 0"
+      :key="experiments[0]"
+      :experiment="experiments[0]"
+      :earlier="experiments[1]"
+    />
+    <div v-if="scenarios.preview && facts" class="stack" :class="{ 'is-outdated': isOutdated }">
+      <p v-if="isOutdated" class="muted small">This is the last valid version.</p>
+      <section class="card stack padded figures">
+        <div class="row">
+          <h2 class="grow">Offered load</h2>
+          <strong :class="{ danger: facts.isOverloaded }">{{ facts.load }}</strong>
+        </div>
+        <ProgressBar
+          label="Offered load"
+          :share="Math.min(1, scenarios.preview.loads[1])"
+          :color="facts.isOverloaded ? 'var(--danger)' : undefined"
+        />
+        <p v-if="facts.isOverloaded" class="danger small">More work arrives than can be served.</p>
+        <dl class="facts">
+          <dt>Runs</dt>
+          <dd>{{ facts.runs }}</dd>
+          <dt>Tasks</dt>
+          <dd>{{ facts.tasks }}</dd>
+          <dt>Estimated time</dt>
+          <dd>{{ facts.wait }}</dd>
+        </dl>
+      </section>
+      <SystemDrawing :tiers="scenarios.preview.outline.tiers" />
+      <p v-if="scenarios.preview.points > 1" class="muted small">The drawing shows the sweep's first point.</p>
+    </div>
+    <p v-else-if="isOutdated" class="muted">The preview appears once the errors are fixed.</p>
+  </aside>
+</template>
+
+<style scoped>
+.preview {
+  flex: none;
+  width: clamp(260px, 25vw, 380px);
+  overflow: auto;
+  border-left: 1px solid var(--line);
+}
+.figures {
+  gap: 8px;
+}
+.is-outdated section {
+  filter: grayscale(1);
+}
+</style>

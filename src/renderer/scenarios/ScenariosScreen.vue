@@ -1,0 +1,115 @@
+<script setup lang="ts">
+import { CircleAlert, Copy, FolderOpen, Play, Plus, Save, Trash2, TriangleAlert } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import { computed, defineAsyncComponent, useTemplateRef } from 'vue';
+import { isError, type Place } from '../../scenario/diagnostics';
+import IconButton from '../shared/IconButton.vue';
+import MessageText from '../shared/MessageText.vue';
+import { MODIFIER } from '../shell/commands';
+import ExampleGallery from './ExampleGallery.vue';
+import ScenarioPreview from './ScenarioPreview.vue';
+import { useScenarios } from './store';
+
+const ScenarioEditor = defineAsyncComponent(() => import('./ScenarioEditor.vue'));
+
+const scenarios = useScenarios();
+const editor = useTemplateRef<{ reveal(place: Place): void }>('editor');
+const diagnostics = computed(() => scenarios.checked?.diagnostics ?? []);
+const hasErrors = computed(() => diagnostics.value.some(isError));
+const whereKept = computed(() => {
+  const { file, text } = scenarios.current ?? {};
+  if (!file) return 'Kept in the workspace';
+  return file.text === text ? file.name : `${file.name}, edited`;
+});
+</script>
+
+<template>
+  <div v-if="scenarios.all" class="screen">
+    <aside v-if="scenarios.all.length > 0" class="sidebar" aria-label="Your scenarios">
+      <header class="toolbar">
+        <h2 class="grow">Scenarios</h2>
+        <IconButton :icon="FolderOpen" label="Open a file" @click="scenarios.openFile" />
+        <IconButton :icon="Plus" label="New scenario" @click="scenarios.showExamples" />
+      </header>
+      <ul class="scroll list">
+        <li v-for="scenario in scenarios.all" :key="scenario.id">
+          <button
+            class="plain list-item"
+            :class="{ 'is-current': scenario === scenarios.current }"
+            :title="scenario.name"
+            @click="scenarios.show(scenario.id)"
+          >
+            <span class="clip">{{ scenario.name }}</span>
+          </button>
+        </li>
+      </ul>
+    </aside>
+
+    <ExampleGallery v-if="!scenarios.current" />
+    <div v-else class="pane">
+      <header class="toolbar">
+        <h1 class="clip">{{ scenarios.current.name }}</h1>
+        <span class="grow clip muted small">{{ whereKept }}</span>
+        <IconButton :icon="Copy" label="Duplicate" @click="scenarios.duplicate(scenarios.current)" />
+        <IconButton :icon="Trash2" label="Remove from the list" @click="scenarios.remove(scenarios.current)" />
+        <IconButton :icon="Save" label="Save to a file" @click="scenarios.saveFile(false)" />
+        <NButton
+          size="small"
+          type="primary"
+          :disabled="hasErrors"
+          :title="`${MODIFIER}+Enter`"
+          @click="scenarios.queue"
+        >
+          <template #icon><Play /></template>
+          Queue run
+        </NButton>
+      </header>
+      <div class="split">
+        <div class="pane text">
+          <ScenarioEditor
+            :id="scenarios.current.id"
+            ref="editor"
+            :text="scenarios.current.text"
+            :diagnostics="diagnostics"
+            @edit="scenarios.edit"
+          />
+          <ul v-if="diagnostics.length > 0" class="problems" aria-label="Problems">
+            <li v-for="(problem, index) in diagnostics" :key="index">
+              <button class="plain list-item" @click="editor?.reveal(problem)">
+                <CircleAlert v-if="isError(problem)" class="danger" aria-label="Error" />
+                <TriangleAlert v-else class="warning" aria-label="Warning" />
+                <MessageText class="grow" :text="problem.message" />
+                <span class="muted small">{{ problem.line }}:{{ problem.column }}</span>
+              </button>
+            </li>
+          </ul>
+        </div>
+        <ScenarioPreview :is-outdated="hasErrors" />
+      </div>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.list {
+  padding: 6px;
+}
+.split {
+  display: flex;
+  flex: 1;
+  min-height: 0;
+}
+.text {
+  background: var(--surface);
+}
+.problems {
+  flex: none;
+  max-height: 30%;
+  padding: 6px;
+  overflow: auto;
+  border-top: 1px solid var(--line);
+}
+.warning {
+  color: var(--warning);
+}
+</style>

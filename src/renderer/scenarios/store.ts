@@ -1,0 +1,152 @@
+import { defineStore } from 'pinia';
+import { computed, ref, shallowRef, watch } from 'vue';
+import { isError } from '../../scenario/diagnostics';
+import type { LinkedFile, SavedScenario } from '../../workbench/api';
+import { useQueue } from '../queue/store';
+import { fileNameOf } from '../shared/exporting';
+import { call, host, unwrap } from '../shared/host';
+import { notify } from '../shared/notices';
+import { coalesced } from '../shared/query';
+import { useShell } from '../shell/store';
+import CheckWorker from './check.worker?worker';
+import type { Checked, Preview } from './preview';
+
+const BLANK = `name: My scenario
+duration: 10s
+warmup: 1s
+nodes:
+  - { name: node, count: 4, cores: 2 }
+workload:
+  load: 0.8
+  cpu: { type: exponential, mean: 1ms }
+dispatcher: { policy: round-robin }
+`;
+
+export const useScenarios = defineStore('scenarios', () => {
+  const shell = useShell();
+  const all = ref<SavedScenario[]>();
+  /** With none chosen, the screen offers the examples. */
+  const currentId = ref<number | null>(Number(shell.workspace.settings.scenario) || null);
+  const current = computed(() => all.value?.find(({ id }) => id === currentId.value));
+  const checked = shallowRef<Checked>();
+  /** The last valid one, which stays in view while an edit is under way. */
+  const preview = shallowRef<Preview>();
+  /** For each scenario, the experiments that it has become since the page loaded, newest first. */
+  const queuedAs = ref<Record<number, number[] | undefined>>({});
+
+  void call('scenarios.list', {}).then((saved) => (all.value = saved));
+  watch(currentId, (value) => {
+    checked.value = preview.value = undefined;
+    return call('settings.set', { key: 'scenario', value });
+  });
+
+  // Every edit goes to the workspace at once, so that a crash loses none.
+  const unsaved = new Set<SavedScenario>();
+  const flush = coalesced(async () => {
+    for (const scenario of unsaved) {
+      unsaved.delete(scenario);
+      await call('scenarios.update', scenario);
+    }
+  });
+  function update(scenario: SavedScenario, changes: Partial<SavedScenario>): void {
+    unsaved.add(Object.assign(scenario, changes));
+    void flush();
+  }
+
+  const checker = new CheckWorker();
+  const recheck = coalesced(async () => {
+    const scenario = current.value;
+    if (!scenario) return;
+    checker.postMessage(scenario.text);
+    const { data } = await new Promise<MessageEvent<Checked>>((resolve, reject) => {
+      checker.onmessage = resolve;
+      checker.onerror = ({ message }) => reject(new Error(message));
+    });
+    if (scenario !== current.value || data.text !== scenario.text) return;
+    checked.value = data;
+    preview.value = data.preview ?? preview.value;
+    if (data.preview?.name && data.preview.name !== scenario.name) update(scenario, { name: data.preview.name });
+  });
+  watch([current, () => current.value?.text], recheck);
+
+  function show(id: number | null): void {
+    currentId.value = id;
+    shell.screen = 'scenarios';
+  }
+
+  async function create(name: string, text: string, file: LinkedFile | null = null): Promise<void> {
+    const twin = all.value?.find(
+      (scenario) =>
+        scenario.text === text && scenario.file?.name === file?.name && scenario.file?.handle === file?.handle,
+    );
+    if (twin) return show(twin.id);
+    await add(name, text, file);
+  }
+
+  async function add(name: string, text: string, file: LinkedFile | null): Promise<void> {
+    const scenario = await call('scenarios.create', { name, text, file });
+    all.value = [scenario, ...(all.value ?? [])];
+    show(scenario.id);
+  }
+
+  async function remove(scenario: SavedScenario): Promise<void> {
+    await flush();
+    await call('scenarios.delete', scenario);
+    all.value = all.value?.filter(({ id }) => id !== scenario.id);
+    if (currentId.value === scenario.id) currentId.value = all.value?.[0]?.id ?? null;
+    const undo = { label: 'Undo', run: () => void add(scenario.name, scenario.text, scenario.file) };
+    notify({ kind: 'info', text: `Removed “${scenario.name}”. Its runs and file are kept.`, action: undo });
+  }
+
+  async function openFile(): Promise<void> {
+    const file = await unwrap(host.openScenario());
+    if (!file) return;
+    const unedited = all.value?.find(
+      (scenario) => file.handle && scenario.file?.handle === file.handle && scenario.text === scenario.file.text,
+    );
+    if (!unedited) return create(file.name.replace(/(?<=.)\.\w+$/, '').slice(0, 200), file.text, file);
+    update(unedited, { text: file.text, file });
+    show(unedited.id);
+  }
+
+  async function saveFile(asksWhere: boolean): Promise<void> {
+    const scenario = current.value;
+    if (!scenario) return;
+    const { handle = null, name = fileNameOf(scenario.name, 'yaml') } = scenario.file ?? {};
+    const file = await unwrap(host.saveScenario({ handle: asksWhere ? null : handle, name, text: scenario.text }));
+    if (!file) return;
+    update(scenario, { file });
+    notify({ kind: 'info', text: `Saved ${file.name}.` });
+  }
+
+  async function queue(): Promise<void> {
+    const scenario = current.value;
+    if (!scenario || shell.screen !== 'scenarios') return show(currentId.value);
+    await recheck();
+    if (checked.value?.diagnostics.some(isError))
+      return notify({ kind: 'warning', text: 'Fix the errors in this scenario before you queue it.' });
+    const { name, text } = scenario;
+    const isUndisturbed = (): boolean =>
+      shell.screen === 'queue' || (shell.screen === 'scenarios' && current.value?.text === text);
+    const number = await useQueue().submit(name, text, isUndisturbed);
+    queuedAs.value[scenario.id] = [number, ...(queuedAs.value[scenario.id] ?? [])];
+  }
+
+  return {
+    all,
+    current,
+    checked,
+    preview,
+    queuedAs,
+    show,
+    showExamples: () => show(null),
+    create,
+    createBlank: () => add('My scenario', BLANK, null),
+    duplicate: ({ name, text }: SavedScenario) => add(name, text, null),
+    edit: (text: string) => current.value && update(current.value, { text }),
+    remove,
+    openFile,
+    saveFile,
+    queue,
+  };
+});

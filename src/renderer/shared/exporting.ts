@@ -1,0 +1,41 @@
+import type { Comparison } from '../../analysis/comparison';
+import type { ExportRequest } from '../../workbench/api';
+import { call, host, plain, unwrap } from './host';
+import { notify } from './notices';
+
+/** Users' text as a file name that is safe on every system. */
+export function fileNameOf(title: string, extension: string): string {
+  const stem = title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .slice(0, 60)
+    .replace(/^-|-$/g, '');
+  return `${/^(|con|prn|aux|nul|(com|lpt)\d)$/.test(stem) ? 'rackbench' : stem}.${extension}`;
+}
+
+function announce(text: string, warnings: string[]): void {
+  notify({ kind: warnings.length > 0 ? 'warning' : 'info', text: [text, ...warnings].join(' ') });
+}
+
+export async function exportFile(request: ExportRequest, title: string): Promise<void> {
+  const saved = await unwrap(host.exportFile(plain(request), fileNameOf(title, request.format)));
+  if (saved) announce(`Exported ${saved.fileName}.`, saved.warnings);
+}
+
+export function exportData(view: Comparison, data: 'summary' | 'series'): Promise<void> {
+  return exportFile({ view, kind: 'data', data, format: 'csv' }, data);
+}
+
+export async function copyExport(request: ExportRequest): Promise<void> {
+  const type = request.format === 'png' ? 'image/png' : 'text/plain';
+  const rendered = call('export.render', request);
+  // Handing over a promise keeps the click's permission to write while the export is made.
+  const blob = rendered.then(
+    ({ base64 }) => new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], { type }),
+  );
+  const [{ warnings }] = await Promise.all([
+    rendered,
+    navigator.clipboard.write([new ClipboardItem({ [type]: blob })]),
+  ]);
+  announce('Copied to the clipboard.', warnings);
+}

@@ -1,0 +1,73 @@
+import { onScopeDispose, type ShallowRef, shallowRef, watch } from 'vue';
+import type { Input, Method, Result, Topic } from '../../workbench/api';
+import { call, onChange } from './host';
+
+/** Runs `work` now or, if it is under way, once more when it ends. Calls in between are merged. */
+export function coalesced(work: () => Promise<void>): () => Promise<void> {
+  let current: Promise<void> | undefined;
+  let isStale = false;
+  return () => {
+    isStale = true;
+    current ??= (async () => {
+      try {
+        while (isStale) {
+          isStale = false;
+          await work();
+        }
+      } finally {
+        current = undefined;
+      }
+    })();
+    return current;
+  };
+}
+
+export interface Query<Value> {
+  data: ShallowRef<Value | undefined>;
+  error: ShallowRef<string | undefined>;
+  /** Whether `data` answers an earlier input. */
+  isStale: ShallowRef<boolean>;
+}
+
+/** While runs end in quick succession, a query rests this many times as long as it took, to leave them the cores. */
+const REST = 3;
+
+/** A method's result, kept up to date as its input and the workspace change. A null input asks nothing. */
+export function useQuery<Name extends Method>(
+  method: Name,
+  input: () => Input<Name> | null,
+  topic?: Topic,
+): Query<Result<Name>> {
+  const query: Query<Result<Name>> = { data: shallowRef(), error: shallowRef(), isStale: shallowRef(true) };
+  const key = (): string => JSON.stringify(input());
+  let restsUntil = 0;
+  let timer: number | undefined;
+
+  const refresh = coalesced(async () => {
+    const [asked, askedKey, startedAt] = [input(), key(), performance.now()];
+    const [outcome] = await Promise.allSettled([asked === null ? undefined : call(method, asked)]);
+    restsUntil = performance.now() + Math.min(1500, REST * (performance.now() - startedAt));
+    if (askedKey !== key()) return;
+    query.data.value = outcome.status === 'fulfilled' ? outcome.value : undefined;
+    query.error.value = outcome.status === 'rejected' ? (outcome.reason as Error).message : undefined;
+    query.isStale.value = false;
+  });
+  const refreshSoon = (): void => {
+    timer ??= window.setTimeout(() => {
+      timer = undefined;
+      void refresh();
+    }, restsUntil - performance.now());
+  };
+
+  watch(
+    key,
+    () => {
+      query.isStale.value = true;
+      void refresh();
+    },
+    { immediate: true },
+  );
+  if (topic) onScopeDispose(onChange(topic, refreshSoon));
+  onScopeDispose(() => clearTimeout(timer));
+  return query;
+}

@@ -1,0 +1,124 @@
+<script setup lang="ts">
+import { ChartLine, FileCode, Keyboard, ListOrdered, SunMoon, Table2 } from '@lucide/vue';
+import { darkTheme, NConfigProvider, NDialogProvider } from 'naive-ui';
+import { computed, defineAsyncComponent } from 'vue';
+import icon from '../../../resources/icon.svg';
+import QueueScreen from '../queue/QueueScreen.vue';
+import { useQueue } from '../queue/store';
+import ScenariosScreen from '../scenarios/ScenariosScreen.vue';
+import IconButton from '../shared/IconButton.vue';
+import MenuButton from '../shared/MenuButton.vue';
+import { listenForCommands, MODIFIER } from './commands';
+import NoticeList from './NoticeList.vue';
+import ShortcutsDialog from './ShortcutsDialog.vue';
+import { SCREENS, THEMES, useShell } from './store';
+import { componentTheme } from './theme';
+
+const PAGES = {
+  scenarios: { label: 'Scenarios', icon: FileCode, view: ScenariosScreen },
+  queue: { label: 'Queue', icon: ListOrdered, view: QueueScreen },
+  runs: { label: 'Runs', icon: Table2, view: defineAsyncComponent(() => import('../runs/RunsScreen.vue')) },
+  compare: {
+    label: 'Compare',
+    icon: ChartLine,
+    view: defineAsyncComponent(() => import('../compare/CompareScreen.vue')),
+  },
+};
+const THEME_LABELS = { system: 'Follow the system', light: 'Light', dark: 'Dark' };
+
+const shell = useShell();
+const queue = useQueue();
+const overrides = computed(() => componentTheme(shell.isDark));
+const themes = computed(() =>
+  THEMES.map((theme) => ({
+    label: `${THEME_LABELS[theme]}${shell.theme === theme ? ' ✓' : ''}`,
+    run: () => (shell.theme = theme),
+  })),
+);
+listenForCommands();
+</script>
+
+<template>
+  <NConfigProvider abstract :theme="shell.isDark ? darkTheme : null" :theme-overrides="overrides">
+    <NDialogProvider>
+      <div class="screen">
+        <nav aria-label="Screens">
+          <img :src="icon" alt="Rackbench" :title="`Workspace: ${shell.workspace.file}`" />
+          <button
+            v-for="(screen, index) in SCREENS"
+            :key="screen"
+            class="plain tab"
+            :aria-current="shell.screen === screen ? 'page' : undefined"
+            :title="`${MODIFIER}+${index + 1}`"
+            @click="shell.screen = screen"
+          >
+            <component :is="PAGES[screen].icon" />
+            {{ PAGES[screen].label }}
+            <span v-if="screen === 'queue' && queue.runsLeft > 0" class="badge">{{
+              queue.runsLeft > 999 ? '999+' : queue.runsLeft
+            }}</span>
+          </button>
+          <span class="grow" />
+          <IconButton :icon="Keyboard" label="Keyboard shortcuts" @click="shell.showsShortcuts = true" />
+          <MenuButton :icon="SunMoon" label="Theme" :items="themes" />
+        </nav>
+        <main class="grow">
+          <!-- The editor keeps its cursor and undo history while another screen is shown. -->
+          <KeepAlive include="ScenariosScreen"><component :is="PAGES[shell.screen].view" /></KeepAlive>
+        </main>
+      </div>
+      <NoticeList />
+      <ShortcutsDialog v-if="shell.showsShortcuts" @close="shell.showsShortcuts = false" />
+    </NDialogProvider>
+  </NConfigProvider>
+</template>
+
+<style scoped>
+nav {
+  display: flex;
+  flex: none;
+  flex-direction: column;
+  align-items: center;
+  gap: 4px;
+  width: 72px;
+  padding: 10px 0;
+  border-right: 1px solid var(--line);
+}
+img {
+  width: 28px;
+  margin-bottom: 12px;
+}
+.tab {
+  position: relative;
+  display: grid;
+  justify-items: center;
+  gap: 3px;
+  width: 62px;
+  padding: 8px 0 6px;
+  border-radius: 8px;
+  font-size: 11px;
+  color: var(--muted);
+}
+.tab .lucide {
+  width: 19px;
+  height: 19px;
+}
+.tab:hover {
+  color: var(--text);
+}
+.tab[aria-current] {
+  color: var(--accent);
+  background: var(--selected);
+}
+.badge {
+  position: absolute;
+  top: 2px;
+  right: 4px;
+  padding: 0 5px;
+  border-radius: 8px;
+  font-size: 10px;
+  font-weight: 600;
+  color: var(--surface);
+  background: var(--accent);
+}
+</style>

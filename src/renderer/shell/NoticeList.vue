@@ -1,0 +1,52 @@
+<script setup lang="ts">
+import { CircleAlert, CircleCheck, TriangleAlert, X } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import IconButton from '../shared/IconButton.vue';
+import MessageText from '../shared/MessageText.vue';
+import { dismiss, type Notice, notices } from '../shared/notices';
+
+const ICONS = { info: CircleCheck, warning: TriangleAlert, error: CircleAlert };
+const COLORS = { info: 'var(--good)', warning: 'var(--warning)', error: 'var(--danger)' };
+
+function act(notice: Notice): void {
+  dismiss(notice);
+  notice.action?.run();
+}
+</script>
+
+<template>
+  <div class="stack notices" role="status">
+    <div v-for="notice in notices" :key="notice.text" class="card row notice">
+      <component :is="ICONS[notice.kind]" :style="{ color: COLORS[notice.kind] }" />
+      <MessageText class="grow text" :text="notice.text" />
+      <NButton v-if="notice.action" size="small" text type="primary" @click="act(notice)">{{
+        notice.action.label
+      }}</NButton>
+      <IconButton :icon="X" label="Dismiss" @click="dismiss(notice)" />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.notices {
+  position: fixed;
+  bottom: 16px;
+  left: 50%;
+  z-index: 5000;
+  align-items: center;
+  gap: 6px;
+  transform: translateX(-50%);
+  pointer-events: none;
+}
+.notice {
+  max-width: 620px;
+  padding: 4px 4px 4px 12px;
+  border-color: var(--border);
+  box-shadow: 0 4px 16px #0003;
+  pointer-events: auto;
+}
+.text {
+  max-height: 30vh;
+  overflow: auto;
+}
+</style>

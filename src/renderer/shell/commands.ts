@@ -1,0 +1,70 @@
+// One place for what the menu and the keyboard can do.
+import type { Command } from '../../workbench/api';
+import { useCompare } from '../compare/store';
+import { useQueue } from '../queue/store';
+import { useRuns } from '../runs/store';
+import { useScenarios } from '../scenarios/store';
+import { exportData } from '../shared/exporting';
+import { host } from '../shared/host';
+import { notify } from '../shared/notices';
+import { type Screen, type ThemeChoice, useShell } from './store';
+
+export const MODIFIER = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
+
+export const SHORTCUTS: { keys: string; command: Command; label: string }[] = [
+  { keys: 'Enter', command: 'queue', label: 'Queue the scenario' },
+  { keys: 'N', command: 'new', label: 'New scenario' },
+  { keys: 'O', command: 'open', label: 'Open a scenario file' },
+  { keys: 'S', command: 'save', label: 'Save to a file' },
+  { keys: 'Shift+S', command: 'save-as', label: 'Save to another file' },
+  { keys: 'Shift+P', command: 'pause', label: 'Pause or resume the queue' },
+  { keys: 'E', command: 'export-summary', label: 'Export the summary CSV' },
+  { keys: 'Shift+E', command: 'export-series', label: 'Export the series CSV' },
+  { keys: '1', command: 'screen:scenarios', label: 'Scenarios' },
+  { keys: '2', command: 'screen:queue', label: 'Queue' },
+  { keys: '3', command: 'screen:runs', label: 'Runs' },
+  { keys: '4', command: 'screen:compare', label: 'Compare' },
+];
+
+async function exportShown(data: 'summary' | 'series'): Promise<void> {
+  const view = useShell().screen === 'runs' ? useRuns().shownView : useCompare().view;
+  if (view.picks.length > 0) await exportData(view, data);
+  else notify({ kind: 'info', text: 'Choose the runs to export first, in Runs or Compare.' });
+}
+
+async function perform(command: Command): Promise<void> {
+  const [shell, scenarios] = [useShell(), useScenarios()];
+  const [name, argument] = command.split(':');
+  const actions: Record<string, () => unknown> = {
+    new: scenarios.showExamples,
+    open: scenarios.openFile,
+    save: () => scenarios.saveFile(false),
+    'save-as': () => scenarios.saveFile(true),
+    queue: scenarios.queue,
+    pause: useQueue().togglePause,
+    'export-summary': () => exportShown('summary'),
+    'export-series': () => exportShown('series'),
+    shortcuts: () => (shell.showsShortcuts = true),
+    screen: () => (shell.screen = argument as Screen),
+    theme: () => (shell.theme = argument as ThemeChoice),
+  };
+  await actions[name]();
+}
+
+export function listenForCommands(): void {
+  host.onCommand?.(perform);
+  // Capturing puts these before Monaco's own keys. A key that the page has handled never reaches the native menu.
+  window.addEventListener(
+    'keydown',
+    (event) => {
+      if (!(MODIFIER === 'Ctrl' ? event.ctrlKey : event.metaKey) || event.altKey) return;
+      const pressed = `${event.shiftKey ? 'Shift+' : ''}${event.key}`.toLowerCase();
+      const shortcut = SHORTCUTS.find(({ keys }) => keys.toLowerCase() === pressed);
+      if (!shortcut) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat) void perform(shortcut.command);
+    },
+    { capture: true },
+  );
+}
