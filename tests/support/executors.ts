@@ -1,0 +1,45 @@
+import { System } from '../../src/engine/executors/system';
+import { EventQueue } from '../../src/engine/kernel/event-queue';
+import { streamsOf } from '../../src/engine/kernel/random';
+import { Population } from '../../src/engine/recording/population';
+import { Recorder } from '../../src/engine/recording/recorder';
+import { scenarioOf } from '../../src/scenario/point';
+import { exponential } from './scenarios';
+
+export const fourExecutors = {
+  model: 'executors',
+  duration: '400s',
+  clients: [
+    { name: 'short', gap: exponential('100ms'), work: exponential('500ms') },
+    { name: 'long', gap: exponential('100ms'), work: exponential('2s') },
+  ],
+  executors: [{ count: 4 }],
+};
+
+export const storm = {
+  model: 'executors',
+  duration: '600s',
+  drain: true,
+  network: { latency: '20ms', storageLatency: '30ms' },
+  clients: [{ count: 3, gap: exponential('500ms'), work: exponential('400ms') }],
+  executors: [{ count: 4, crash: { onMessage: 0.01, duringJob: 0.1 } }],
+};
+
+/**
+ * A run that the test advances event by event, and beyond the last completion. `script` replaces methods of random
+ * streams, by the stream's purpose.
+ */
+export function stepwise(settings, trace, script = {}) {
+  const options = scenarioOf(settings);
+  const events = new EventQueue();
+  const recorder = new Recorder(events, options, new Population(options.executors));
+  const streams = (purpose) => Object.assign(streamsOf(options.seed, 0)(purpose), script[purpose]);
+  const system = new System(options, { events, recorder, streams, tracer: trace(events) });
+  const step = () => {
+    if (!events.isDueBy(Infinity)) return false;
+    events.next();
+    system.handle(events.kind, events.subject);
+    return true;
+  };
+  return { options, events, system, tasks: recorder.tasks.all, step };
+}
