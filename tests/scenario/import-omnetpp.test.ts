@@ -161,6 +161,9 @@ test.each([
   ['**.E = ${n}', /depends on another iteration/],
   ['**.E = 2 * ${1, 2}', /never expressions/],
   ['**.E = ${1..1e9}', /over the limit of 10,000 values/],
+  ['**.E = ${1..2 step 1e999}', /too large/],
+  [`${'*?'.repeat(7)} = 1`, /over the limit of 12 wildcards/],
+  [`network = ${'N'.repeat(61)}`, /over the limit of 60 characters/],
   ['**.E = ${5..1}', /never reaches its end/],
   ['**.timeout* = ${1, 2}s', /varies unrelated parameters together/],
   ['repeat = ${1, 2}', /cannot be a list/],
@@ -188,6 +191,8 @@ test('a file for another model says so, before any choice', () => {
   expect(convert(text).configs).toEqual([]);
   expect(said(text)).toEqual([expect.stringMatching(/^f:2:11: this file is for another model, `Ring`/)]);
 });
+
+test('an empty file says so', () => expect(said('# nothing\n')).toEqual(['f:1:1: the file has no keys']));
 
 test('a byte order mark and CRLF change nothing, and a scenario is one under any name', () => {
   expect(convert(`\uFEFF${JOBS.replaceAll('\n', '\r\n')}`, 'Rough')).toEqual(convert(JOBS, 'Rough'));

@@ -9,8 +9,11 @@ export const GENERAL = 'General';
 export const INI_LIMITS = {
   sections: 1000,
   entries: 10_000,
-  /** Characters in a key, or in a section's or the network's name. */
+  /** Characters in a key or in a section's name. */
   name: 200,
+  /** These two bound the time that one key takes to match. */
+  wildcards: 12,
+  networkName: 60,
   /** Sections that one section inherits from, itself included. */
   lineage: FILE_LIMITS.nesting,
 } as const;
@@ -96,6 +99,8 @@ export function parseIni(text: string, draft: Draft): Map<string, Section> {
     previous = undefined;
     if (key.length > INI_LIMITS.name) {
       draft.error(place, `this name is over the limit of ${INI_LIMITS.name} characters`);
+    } else if ((key.match(/\*+|[?{]/g)?.length ?? 0) > INI_LIMITS.wildcards) {
+      draft.error(place, `this key is over the limit of ${INI_LIMITS.wildcards} wildcards`);
     } else if (name !== undefined) {
       section = sections.get(name) ?? { name, place, entries: [] };
       sections.set(name, section);

@@ -54,6 +54,7 @@ function expandRange(text: string): string[] | Problem {
   if (!match)
     return new Problem('has a range that is not understood; write it as `${1..9 step 2}`, with any unit after the `}`');
   const [from, to, step] = [match[1], match[2], match[3] ?? 1].map(Number);
+  if (![from, to, step].every(Number.isFinite)) return new Problem('has a number that is too large');
   const count = Math.floor((to - from) / step + 1e-9) + 1;
   if (step === 0 || !(count >= 1)) return new Problem('has a range that never reaches its end; change its `step`');
   if (count > MAX_ITERATION_VALUES) return tooMany();

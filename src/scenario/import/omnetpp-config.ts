@@ -48,9 +48,13 @@ export class Config {
     this.place = lineage[0].place;
     this.rules = lineage.flatMap(({ entries }) => entries).map((entry) => ({ entry, pattern: new Pattern(entry.key) }));
     this.option('extends');
+    const network = this.option('network');
     // The network may be named with its package, which the paths of modules leave out.
-    this.network =
-      this.option('network')?.value.replaceAll('"', '').split('.').at(-1)?.slice(0, INI_LIMITS.name) || 'Net';
+    const name = network?.value.replaceAll('"', '').split('.').at(-1)?.trim() || 'Net';
+    this.network = name.slice(0, INI_LIMITS.networkName);
+    if (network && this.network !== name) {
+      draft.error(network.place, `this name is over the limit of ${INI_LIMITS.networkName} characters`);
+    }
   }
 
   /** A key that concerns the run rather than a module. Asking for it counts as understanding it. */

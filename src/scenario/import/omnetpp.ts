@@ -32,6 +32,7 @@ function readSections(text: string, draft: Draft): Map<string, Section[]> | unde
   const sections = parseIni(text, draft);
   if (draft.hasErrors) return undefined;
   const all = [...sections.values()];
+  if (all.every(({ entries }) => entries.length === 0)) return draft.error(FILE_START, 'the file has no keys');
   if (!all.some((section) => TELLING_NAMES.some((name) => namesIn(section).has(name)))) {
     const network = all.flatMap(({ entries }) => entries).find(({ key }) => key === 'network');
     return draft.error(
