@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { fourExecutors, storm } from '../support/executors';
 import { run } from '../support/scenarios';
 
-test('overload', () => expect(run({ ...fourExecutors, duration: '60s' }).fingerprint).toMatchInlineSnapshot(`"76abb8a1f39335b8"`));
+test('overload', () =>
+  expect(run({ ...fourExecutors, duration: '60s' }).fingerprint).toMatchInlineSnapshot(`"76abb8a1f39335b8"`));
 
 test('crashes', () => expect(run(storm).fingerprint).toMatchInlineSnapshot(`"311c05a34f9c2ac8"`));
 

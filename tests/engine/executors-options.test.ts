@@ -90,3 +90,12 @@ test('the examples are valid, and only the published ones are overloaded', () =>
   ]);
   expect(readings[4].diagnostics).toEqual([]);
 });
+
+test("the manual's scenario runs, and the manual names every signal and counter", () => {
+  const manual = readFileSync('docs/executors.md', 'utf8');
+  const { diagnostics, plan } = readScenario(/```yaml\n([^]*?)```/.exec(manual)[1]);
+  const { series, counters } = run(plan.points[0].settings);
+  const ids = [...series.signals.map(({ id }) => id), ...Object.keys(counters).map((id) => id.split('.').at(-1))];
+  expect(diagnostics).toEqual([]);
+  expect(ids.filter((id) => !manual.includes(`\`${id}\``))).toEqual(['stolen']);
+});
