@@ -109,14 +109,15 @@ export function groupRuns(runs: readonly FinishedRun[], { where, groupReplicatio
   const paths = varyingPaths(points);
   const isSplit = byKey.size > points.length;
 
-  const groups = [...byKey].map(([key, members]): Group => {
+  const groups = [...byKey].map(([key, members], index): Group => {
     const [{ point, replication }] = members;
     const experimentName = byName.get(point.name)?.length === 1 ? point.name : `${point.name} #${point.experiment}`;
     const variant = [describeParams(point.params, paths), isSplit ? `replication ${replication}` : '']
       .filter(Boolean)
       .join(', ');
     const name = variant && names.size > 1 ? `${experimentName}: ${variant}` : variant || experimentName;
-    const slot = isSplit ? replication : slotOf(point.experiment, point.index, Object.keys(point.params).length > 0);
+    // Sweep points go by their order, so that at one load each policy has the colour of its line in the sweep chart.
+    const slot = isSplit || Object.keys(point.params).length > 0 ? index : slotOf(point.experiment);
     return { key, name, slot, point, experimentName, parameters: parameters.get(point) ?? {}, runs: members };
   });
   const slots = distinctSlots(groups.map(({ slot }) => slot));

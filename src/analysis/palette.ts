@@ -36,11 +36,11 @@ const COLORS = LIGHT.series.length;
 
 /** Outlines in a square of side 10, one for each colour, so that lines stay apart in greyscale. */
 const MARKERS = [
-  'M5 0A5 5 0 1 0 5 10A5 5 0 1 0 5 0Z',
+  'M5 0C7.76 0 10 2.24 10 5C10 7.76 7.76 10 5 10C2.24 10 0 7.76 0 5C0 2.24 2.24 0 5 0Z',
   'M0 0H10V10H0Z',
   'M5 0L10 10H0Z',
   'M5 0L10 5L5 10L0 5Z',
-  'M0 0H10L5 10Z',
+  'M5 0L6.5 3.4L10 3.8L7.4 6.3L8.1 10L5 8.2L1.9 10L2.6 6.3L0 3.8L3.5 3.4Z',
   'M3.5 0H6.5V3.5H10V6.5H6.5V10H3.5V6.5H0V3.5H3.5Z',
   'M2 0L5 3L8 0L10 2L7 5L10 8L8 10L5 7L2 10L0 8L3 5L0 2Z',
   'M0 0L10 5L0 10Z',
@@ -54,9 +54,9 @@ export function markerOf(slot: number): string {
   return MARKERS[(slot + Math.floor(slot / COLORS)) % MARKERS.length];
 }
 
-/** The colour and marker that a run has everywhere: its experiment's, or in a sweep its point's. */
-export function slotOf(experiment: number, point: number, isSwept: boolean): number {
-  return isSwept ? point : (experiment - 1) % COLORS;
+/** The colour and marker that an experiment without a sweep has everywhere. */
+export function slotOf(experiment: number): number {
+  return (experiment - 1) % COLORS;
 }
 
 /** Keeps each wanted slot unless an earlier one has its colour. Colours repeat only when all are taken. */

@@ -28,6 +28,10 @@ export function setOption(): Option {
   );
 }
 
+export function configOption(): Option {
+  return new Option('--config <name>', 'the section of an omnetpp.ini');
+}
+
 export function workspaceOption(): Option {
   return new Option('--workspace <file>', "a workspace other than the app's");
 }

@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
 import { toFailure } from '../workbench/errors';
 import { PATHS } from '../workbench/paths';
+import { convert } from './commands/convert';
 import { exportCommand } from './commands/export';
 import { list } from './commands/list';
 import { run } from './commands/run';
 import { validate } from './commands/validate';
-import { jobsOption, setOption, splitAssignment, wholeNumber, workspaceOption } from './flags';
+import { configOption, jobsOption, setOption, splitAssignment, wholeNumber, workspaceOption } from './flags';
 
 const { version, description } = JSON.parse(readFileSync(PATHS.manifest, 'utf8')) as Record<string, string>;
 const program = new Command('rackbench').description(description).version(version).exitOverride();
@@ -14,7 +15,8 @@ const program = new Command('rackbench').description(description).version(versio
 program
   .command('run')
   .description('run every sweep point and replication of a scenario, and save the results')
-  .argument('<file>')
+  .argument('<file>', 'a scenario, a Malcolm simulator file or an omnetpp.ini')
+  .addOption(configOption())
   .addOption(setOption())
   .option('--json', 'print the results as JSON, with times in seconds')
   .option('--no-save', 'leave the workspace alone')
@@ -26,8 +28,17 @@ program
   .command('validate')
   .description('check scenarios without running them')
   .argument('<file...>')
+  .addOption(configOption())
   .addOption(setOption())
   .action(validate);
+
+program
+  .command('convert')
+  .description('turn a Malcolm simulator file or an omnetpp.ini into a scenario')
+  .argument('<file>')
+  .addOption(configOption())
+  .option('-o, --output <file>', 'where to write it (default: standard output)')
+  .action(convert);
 
 program
   .command('list')

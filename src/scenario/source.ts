@@ -37,6 +37,11 @@ const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
   BAD_INDENT: 'this is out of line; indent entries of one list or mapping alike, and close every bracket',
 };
 
+function syntaxFix(code: YAMLError['code'], message: string): string {
+  if (message.startsWith('Implicit map keys need')) return 'this key has no value; write `key: value`';
+  return SYNTAX_FIXES[code] ?? message;
+}
+
 export function parseSource(text: string): Source | Diagnostic[] {
   const lines = new LineCounter();
   const placeAt = (start: number, end: number): Place => {
@@ -51,7 +56,8 @@ export function parseSource(text: string): Source | Diagnostic[] {
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
   lines.addNewLine(0);
-  for (const lexeme of new Lexer().lex(text)) {
+  // YAML counts a lone carriage return as a line break, but the library does not.
+  for (const lexeme of new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'))) {
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > FILE_LIMITS.nesting + 2) return [errorAt(placeAt(parser.offset - 1, 0), TOO_DEEP)];
   }
@@ -62,7 +68,7 @@ export function parseSource(text: string): Source | Diagnostic[] {
   const [document, ...others] = composer.compose(tokens, true, text.length);
   const second = others.find(({ contents }) => !isScalar(contents) || contents.value !== null);
   const errors = [
-    ...document.errors.map(({ pos, code, message }) => errorAt(placeAt(...pos), SYNTAX_FIXES[code] ?? message)),
+    ...document.errors.map(({ pos, code, message }) => errorAt(placeAt(...pos), syntaxFix(code, message))),
     ...structureProblems(document).map(([node, message]) => errorAt(placeOfNode(node), message)),
     ...(second ? [errorAt(placeAt(second.range[0], 0), 'a file holds one scenario; remove this `---`')] : []),
   ];

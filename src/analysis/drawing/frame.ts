@@ -70,7 +70,7 @@ export interface LegendEntry {
 }
 
 /** The space between the plot and its margins that tick labels and axis titles take, in font sizes. */
-export const AXIS_ROOM = { left: 4.3, bottom: 3.2, top: 0.7, right: 1 };
+export const AXIS_ROOM = { left: 4.3, bottom: 3.2, top: 0.9, right: 1 };
 
 /** Places the legend, and takes its room out of `margins`. Entries that would crowd out the plot are only counted. */
 export function legendOf(
@@ -82,7 +82,7 @@ export function legendOf(
   if (place === 'none' || entries.length === 0) return [];
   const { fontSize: em, theme, width, height } = canvas;
   const isColumn = place !== 'top' && place !== 'bottom';
-  const [iconWidth, gap] = [em * 2, isColumn ? em * 0.35 : em * 0.9];
+  const [iconWidth, gap] = [em * (entries.every(({ icon }) => icon) ? 0.8 : 2), em * 0.9];
   const room = (width - margins.left - margins.right) * (isColumn ? 0.45 : 1);
   const names = entries.map(({ name }) => truncated(name, room - iconWidth - em * 2, canvas));
   const widths = names.map((name) => iconWidth + 5 + canvas.textWidth(name, em));

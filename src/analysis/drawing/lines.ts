@@ -1,15 +1,19 @@
 import type { LineSeriesOption } from 'echarts/charts';
 import type { EChartsCoreOption } from 'echarts/core';
 import type { Line, LineFigure, Mark } from '../figures/figure';
+import { unique } from '../groups';
 import { colorOf, markerOf } from '../palette';
 import { axisOption, extentOf, gridOf, tickCounts, type Ticks, ticksOf } from './axes';
 import type { Canvas } from './canvas';
+import { stateColor } from './cells';
 import { frameOf, legendOf } from './frame';
 import { marker, type Plot, polygon, rectangle, segment, type Shape, shapeSeries } from './shapes';
 
 /** In line widths. */
 const DASHES = [[], [4, 2], [1, 1.6], [5, 1.5, 1, 1.5], [8, 3], [2.5, 3.5], [1, 3.5], [4, 1.5, 1, 1.5, 1, 1.5]];
 const MARKERS_PER_CURVE = 7;
+/** More shaded episodes than this would grey out the plot. */
+const MAX_SHADES = 80;
 
 export function lineColor({ color, slot }: Line, canvas: Pick<Canvas, 'theme'>): string {
   return color ?? colorOf(slot, canvas.theme);
@@ -18,17 +22,18 @@ export function lineColor({ color, slot }: Line, canvas: Pick<Canvas, 'theme'>):
 export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Canvas): EChartsCoreOption {
   const { lines, spanned } = figure;
   const { graphic, margins } = frameOf(figure, canvas);
-  const entries = lines
-    .map(({ name, look, slot }, index) => ({
-      id: String(index),
-      name,
-      icon: look === 'bars' ? `path://${markerOf(slot)}` : undefined,
-    }))
-    // One entry serves all the curves of one formula.
-    .filter(
-      ({ name }, index) =>
-        lines[index].look !== 'theory' || lines.findLastIndex((line) => line.name === name) === index,
-    );
+  const all = lines.map(({ name, look, slot }, index) => ({
+    id: String(index),
+    name,
+    look,
+    icon: look === 'bars' ? `path://${markerOf(slot)}` : undefined,
+  }));
+  // Formulas all look alike, so one entry serves them.
+  const formulas = all.filter(({ look }) => look === 'theory');
+  const entries = [
+    ...all.filter(({ look }) => look !== 'theory'),
+    ...(formulas.length > 1 ? [{ ...formulas[0], name: 'Formulas' }] : formulas),
+  ];
   const legend = legendOf(entries, figure.legend ?? 'top', canvas, margins);
   const counts = tickCounts(margins, canvas);
   const xTicks = ticksOf(
@@ -40,6 +45,11 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
     counts.x,
     true,
   );
+  const swept = unique(spanned.flatMap(({ look, x }) => (look === 'points' ? x : []))).filter(
+    (x) => x >= xTicks.min && x <= xTicks.max,
+  );
+  if (swept.length > 1 && swept.length <= counts.x * 1.5)
+    Object.assign(xTicks, { values: swept.sort((a, b) => a - b), asPowers: false });
   const yTicks = ticksOf(figure.y, heightsOf(figure), counts.y);
   return {
     graphic,
@@ -50,7 +60,7 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
     series: [
       ...lines.map((line, index) => lineSeries(figure, line, index, canvas)),
       shapeSeries(1, (plot) => [
-        ...figure.marks.flatMap((mark) => markShapes(mark, figure.marks.length, plot, yTicks, canvas)),
+        ...figure.marks.flatMap((mark) => markShapes(mark, figure, plot, yTicks, canvas)),
         ...lines.filter(({ look }) => look === 'curve').flatMap((line) => bandShapes(line, plot, yTicks, canvas)),
       ]),
       shapeSeries(4, (plot) => lines.flatMap((line) => pointShapes(figure, line, plot, yTicks, canvas))),
@@ -105,7 +115,7 @@ function lineSeries(figure: LineFigure, line: Line, index: number, canvas: Canva
     symbolKeepAspect: true,
     showAllSymbol: true,
     lineStyle: { color, width, type: dash.length > 0 ? dash : 'solid', join: 'round' },
-    itemStyle: { color, borderColor: color, borderWidth: em * 0.09 },
+    itemStyle: { color, borderColor: color, borderWidth: em * 0.09, opacity: line.look === 'theory' ? 0 : 1 },
   };
 }
 
@@ -175,17 +185,26 @@ function pointShapes({ lines }: LineFigure, line: Line, plot: Plot, ticks: Ticks
   });
 }
 
-function markShapes({ kind, from, to, slot }: Mark, count: number, plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
+function markShapes(
+  { kind, from, to, slot }: Mark,
+  { marks, lines }: LineFigure,
+  plot: Plot,
+  ticks: Ticks,
+  canvas: Canvas,
+): Shape[] {
+  const { fontSize: em, theme } = canvas;
   const [left, right] = [from, to].map((x) => plot.at(x, ticks.max)[0]);
   if (!(right >= plot.x && left <= plot.x + plot.width)) return [];
-  const size = canvas.fontSize * 0.6;
-  const outline = kind === 'failure' ? 'M0 0H10L5 10Z' : 'M5 0L10 5L5 10L0 5Z';
-  const shade = rectangle(left, plot.y, Math.max(0.5, right - left), plot.height, {
-    fill: canvas.theme.mutedText,
-    opacity: count > 8 ? 0.1 : 0.14 / Math.sqrt(count),
-  });
-  return [
-    ...(count <= 80 ? [shade] : []),
-    marker(outline, left, plot.y + size / 2, size, { fill: colorOf(slot, canvas.theme) }),
-  ];
+  const width = Math.max(0.5, right - left);
+  // A mark takes its run's colour only where there are several runs to tell apart.
+  const isOfOneRun = lines.every(({ group }) => group === lines[0].group);
+  const fill = isOfOneRun ? stateColor(kind, theme) : colorOf(slot, theme);
+  const sign =
+    kind === 'failure'
+      ? marker('M0 0H10L5 10Z', left, plot.y + em * 0.3, em * 0.6, { fill })
+      : rectangle(left, plot.y, width, em * 0.25, { fill });
+  const overlapping = marks.length <= MAX_SHADES ? marks.filter((other) => other.from === from).length : 0;
+  return overlapping > 0
+    ? [rectangle(left, plot.y, width, plot.height, { fill: theme.mutedText, opacity: 0.12 / overlapping }), sign]
+    : [sign];
 }

@@ -70,6 +70,8 @@ export function overTime(allGroups: readonly Group[], view: Comparison, id: stri
     );
   const x = timeAxis(largest(loaded.flat().map(({ endSeconds }) => endSeconds)));
   const isLatency = id.startsWith('latency');
+  const hasMembers = loaded.some(([series]) => tracksOf(series, id).length > 1);
+  const member = id.startsWith('client') ? 'client' : 'node';
   let hasEnvelope = false;
 
   const lines = groups.flatMap((group, index): Line[] => {
@@ -121,15 +123,13 @@ export function overTime(allGroups: readonly Group[], view: Comparison, id: stri
   return {
     kind: 'lines',
     title:
-      view.scope === 'node'
-        ? `${info.label} on ${view.node}`
-        : `${info.label}${view.scope === 'nodes' ? ' by node' : ''}`,
+      info.label + (hasMembers ? { cluster: '', nodes: ` by ${member}`, node: ` on ${view.node}` }[view.scope] : ''),
     x,
     ...scaleY(lines, id === 'latency' ? 'Mean latency' : info.label, info.unit),
     marks: marks.slice(0, MAX_MARKS),
     note: joinNotes(
       lines.length === 0 && `No chosen run has this signal for a node named ${view.node}.`,
-      hasEnvelope ? 'Lines: the mean node. Bands: least to most among nodes.' : bandNote[view.band],
+      hasEnvelope ? `Lines: the mean ${member}. Bands: least to most among ${member}s.` : bandNote[view.band],
       marks.length > 0 && marksNote(marks),
       isLatency && lostNote(groups),
       omittedNote(allGroups),
@@ -184,6 +184,6 @@ function marksOf({ key, slot }: Group, [first, ...others]: Series[], view: Compa
 }
 
 function marksNote(marks: readonly Mark[]): string {
-  const kinds = unique(marks.map(({ kind }) => (kind === 'failure' ? '▼ crash' : '◆ slowdown')));
-  return `Marks: ${kinds.join(', ')}${marks.length > MAX_MARKS ? ` (the first ${MAX_MARKS.toLocaleString('en')})` : ''}.`;
+  const kinds = unique(marks.map(({ kind }) => (kind === 'failure' ? '▼ crash' : 'bar for a slowdown')));
+  return `Along the top: ${kinds.join(', ')}${marks.length > MAX_MARKS ? ` (the first ${MAX_MARKS.toLocaleString('en')})` : ''}.`;
 }

@@ -33,7 +33,7 @@ function runColumns(groups: readonly Group[]): { header: string[]; of(group: Gro
 
 function unitOfMetric(metric: string): SignalUnit | 'count' {
   if (/^(latency|gap|work|serviceTime)\.|Seconds$/.test(metric)) return 's';
-  if (/Utilization/.test(metric)) return 'share';
+  if (/Utilization|^down$/.test(metric)) return 'share';
   if (metric === 'throughput') return 'tasks/s';
   return metric.startsWith('counters.') ? 'count' : 'tasks';
 }
@@ -140,7 +140,7 @@ export function figureRows(figure: Figure): Row[] {
 /** A table with its numbers unrounded, and with intervals and remarks in columns of their own. */
 export function tableRows(table: Table): Row[] {
   const extras = table.columns.map(({ cells }) => ({
-    hasMargin: cells.some(({ margin }) => margin),
+    hasMargin: cells.some(({ exact }) => typeof exact?.margin === 'number'),
     hasRemark: cells.some(({ remark, caution }) => remark ?? caution),
   }));
   const spread = (column: number, main: Row[number], margin: Row[number], remark: Row[number]): Row => [

@@ -41,28 +41,35 @@ export function exactly(value: number | null | undefined): Measured {
   return value === null || value === undefined ? null : { mean: value, margin: null };
 }
 
-function typicalOf(values: readonly Measured[]): number {
-  return median(values.flatMap((value) => (value?.mean ? [Math.abs(value.mean)] : [])));
+function sizesOf(values: readonly Measured[], part: 'mean' | 'margin'): number[] {
+  return values.flatMap((value) => (value?.[part] ? [Math.abs(value[part])] : [])).sort((a, b) => a - b);
 }
 
-/** Numbers in one unit and with the same decimals, so that they line up. `like` chooses both in place of the values. */
+/** Numbers in one unit and with the same decimals, so that they line up. `like` chooses the unit in their place. */
 export function numberColumn(title: string, unit: SignalUnit, values: readonly Measured[], like = values): Column {
-  const typical = typicalOf(like);
-  const scale = scaleFor(unit, typical);
-  const areWhole =
-    unit !== 's' && unit !== 'share' && values.every((value) => Number.isInteger(value?.mean ?? 0) && !value?.margin);
-  const decimals = areWhole ? 0 : Math.min(unit === 'share' ? 2 : 4, decimalsFor(typical * scale.factor));
+  const sizes = sizesOf(like, 'mean');
+  const scale = scaleFor(unit, sizes[(sizes.length - 1) >> 1] ?? 0);
+  const [means, margins] = (['mean', 'margin'] as const).map((part) =>
+    sizesOf(values, part).map((size) => size * scale.factor),
+  );
+  const areWhole = scale.factor === 1 && unit !== 's' && margins.length === 0 && means.every(Number.isInteger);
+  // Three digits of the smallest value, within reason, and one of the usual interval.
+  const wanted = Math.max(
+    Math.min(decimalsFor(means[0] ?? 0), decimalsFor(median(means)) + 1),
+    decimalsFor(median(margins)) - 2,
+  );
+  const decimals = areWhole ? 0 : Math.min(unit === 'share' ? 2 : 4, wanted);
   const cells = values.map((measured): Cell => {
     if (!measured) return { text: '–' };
     const exact = {
       value: measured.mean * scale.factor,
       margin: measured.margin === null ? null : measured.margin * scale.factor,
     };
-    // A value far below the others keeps two digits of its own rather than reading as 0.
-    const own = areWhole || unit === 'share' ? decimals : Math.max(decimals, Math.min(6, decimalsFor(exact.value) - 1));
+    // A value far below the others keeps a digit of its own rather than reading as 0.
+    const own = Math.max(decimals, decimalsFor(exact.value) - 2);
     return {
       text: formatNumber(exact.value, own),
-      margin: exact.margin === null ? undefined : formatNumber(exact.margin, own),
+      margin: exact.margin ? formatNumber(exact.margin, own) : undefined,
       exact,
     };
   });

@@ -30,11 +30,8 @@ function summary(groups: readonly Group[], view: Comparison): Table {
     view,
   );
   const columns = metrics.map((metric): Column => {
-    const column = numberColumn(
-      metric.label,
-      metric.unit,
-      groups.map((group) => estimateOf(group, metric)),
-    );
+    const [own, means] = [metric, metricNamed('mean')].map((each) => groups.map((group) => estimateOf(group, each)));
+    const column = numberColumn(metric.label, metric.unit, own, metric.unit === 's' ? means : own);
     const cells = column.cells.map((cell, row): Cell => {
       const cautions = cautionsAbout(
         groups[row].runs.map((run) => run.summary),
@@ -65,7 +62,12 @@ function differences(groups: readonly Group[], view: Comparison): Table {
       new Map(runs.map((run) => [run.replication, metric.of(run.summary)]));
     const resolution = metric.quantile === undefined ? 0 : PERCENTILE_RESOLUTION;
     const found = pairs.map(([group, base]) => pairedDifference(valuesOf(group), valuesOf(base), resolution));
-    const column = numberColumn(metric.label, metric.unit, found);
+    const column = numberColumn(
+      metric.label,
+      metric.unit,
+      found,
+      found.map((each) => exactly(each?.baseline)),
+    );
     const cells = column.cells.map((cell, row): Cell => {
       const difference = found[row];
       if (!difference) return cell;
@@ -142,7 +144,10 @@ function counters(groups: readonly Group[]): Table {
   const counts = groups.map(({ runs }) =>
     runs.map(({ summary: { tasks, counters: own } }): Record<string, number> => ({ ...tasks, ...own })),
   );
-  const ids = unique(counts.flatMap(([first]) => Object.keys(first)));
+  // What never happened in any run is left out, except for the fate of the tasks.
+  const ids = unique(counts.flatMap(([first]) => Object.keys(first))).filter(
+    (id) => id in groups[0].runs[0].summary.tasks || counts.flat().some((run) => run[id]),
+  );
   const byCounter = ids.map((id) =>
     numberColumn(
       counterLabel(id),
@@ -159,7 +164,7 @@ function counters(groups: readonly Group[]): Table {
     title: 'Counts',
     columns:
       groups.length > 6 ? [nameColumn(groups), ...byCounter] : [textColumn('Count', ids.map(counterLabel)), ...byGroup],
-    note: `Over the whole run, warm-up included. ${intervalNote(groups)}`.trim(),
+    note: `Over the whole run, warm-up included. Other counts are 0. ${intervalNote(groups)}`.trim(),
   };
 }
 

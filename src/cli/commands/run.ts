@@ -106,7 +106,9 @@ function printTables(runs: FinishedRun[]): void {
     ...table,
     columns: table.columns.filter(({ section, title }) => titles.test(section ? `${section} ${title}` : title)),
   });
-  printTable(only(tables.summary, /^(Runs?|Mean latency|p(50|99) latency|Failed.*|CPU.*)$/));
+  const summary = only(tables.summary, /^(Runs?|Mean latency|p(50|99) latency|Failed.*|CPU.*)$/);
+  const hasDagger = summary.columns.some(({ cells }) => cells.some(({ caution }) => caution));
+  printTable(hasDagger ? summary : { ...summary, note: summary.note.replace(/ ?†.*/, '') });
   if (groupCount === 1 && tables.nodes.columns[0].cells.length <= 32) {
     console.log();
     printTable({

@@ -64,7 +64,7 @@ const exports = computed((): MenuItem[] => {
       <MenuButton :icon="Download" label="Export the table" :items="exports" :disabled="rows.length === 0" />
     </div>
     <div v-if="rows.length > 0" class="rows" tabindex="0">
-      <table class="data">
+      <table class="data" :class="{ 'is-narrow': table.columns.length <= 3 }">
         <thead>
           <tr v-if="sections.length > 0">
             <component
@@ -116,6 +116,10 @@ const exports = computed((): MenuItem[] => {
 }
 .data th {
   white-space: normal;
+}
+/* A few columns stay near their labels instead of spreading over the whole card. */
+.data.is-narrow {
+  max-width: 760px;
 }
 .data .section {
   padding-bottom: 0;

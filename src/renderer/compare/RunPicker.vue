@@ -28,7 +28,7 @@ const rows = computed(() => {
       pick: String(number),
       name,
       detail: runs > 1 ? `#${number} · ${counted(runs, 'run')}` : `#${number}`,
-      slot: sweptPaths.length > 0 ? undefined : (groupOf(String(number))?.slot ?? slotOf(number, 0, false)),
+      slot: sweptPaths.length > 0 ? undefined : (groupOf(String(number))?.slot ?? slotOf(number)),
     }));
   // Sweep points and single replications are picked under Runs, and can be dropped here.
   const others = compare.view.picks

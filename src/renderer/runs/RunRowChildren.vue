@@ -41,7 +41,6 @@ function headlineOf({ summary }: Run): Headline {
     <RunRow
       :pick="`${number}.${row.point}`"
       :name="describeParams(row.params)"
-      :place="row.point"
       :runs="experiment.replications"
       :headline="row"
       :can-open="row.done > 0"

@@ -167,7 +167,7 @@ function confirmDelete(experiments: number[], name?: string): void {
             <RunRow
               :pick="String(row.number)"
               :name="row.name"
-              :place="row.sweptPaths.length > 0 ? undefined : slotOf(row.number, 0, false)"
+              :place="row.sweptPaths.length > 0 ? undefined : slotOf(row.number)"
               :runs="row.runs"
               :headline="row"
               :can-open="row.done > 0"

@@ -26,7 +26,7 @@ const facts = computed(() => {
       points > 1 && replications > 1
         ? `${(points * replications).toLocaleString('en')} (${counted(points, 'point')} × ${replications})`
         : (points * replications).toLocaleString('en'),
-    tasks: `about ${tasks.toLocaleString('en', { notation: 'compact', compactDisplay: 'long', maximumSignificantDigits: 2 })}`,
+    tasks: `about ${tasks.toLocaleString('en', { notation: tasks < 1e6 ? 'standard' : 'compact', compactDisplay: 'long', maximumSignificantDigits: 2 })}`,
     wait: formatWait(queue.secondsFor(events, points * replications)),
   };
 });

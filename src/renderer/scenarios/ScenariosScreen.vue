@@ -6,6 +6,7 @@ import { isError, type Place } from '../../scenario/diagnostics';
 import IconButton from '../shared/IconButton.vue';
 import MessageText from '../shared/MessageText.vue';
 import { MODIFIER } from '../shell/commands';
+import ConfigDialog from './ConfigDialog.vue';
 import ExampleGallery from './ExampleGallery.vue';
 import ScenarioPreview from './ScenarioPreview.vue';
 import { useScenarios } from './store';
@@ -45,6 +46,13 @@ const whereKept = computed(() => {
       </ul>
     </aside>
 
+    <ConfigDialog
+      v-if="scenarios.undecided"
+      :file-name="scenarios.undecided.file.name"
+      :configs="scenarios.undecided.configs"
+      @choose="(config) => scenarios.undecided && scenarios.convert(scenarios.undecided.file, config)"
+      @close="scenarios.undecided = undefined"
+    />
     <ExampleGallery v-if="!scenarios.current" />
     <div v-else class="pane">
       <header class="toolbar">

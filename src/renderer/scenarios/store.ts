@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
-import { isError } from '../../scenario/diagnostics';
+import { formatDiagnostic, isError } from '../../scenario/diagnostics';
 import type { LinkedFile, SavedScenario } from '../../workbench/api';
 import { useQueue } from '../queue/store';
 import { fileNameOf } from '../shared/exporting';
@@ -33,6 +33,9 @@ export const useScenarios = defineStore('scenarios', () => {
   const preview = shallowRef<Preview>();
   /** For each scenario, the experiments that it has become since the page loaded, newest first. */
   const queuedAs = ref<Record<number, number[] | undefined>>({});
+
+  /** An opened file that waits for one of its configurations to be chosen. */
+  const undecided = shallowRef<{ file: LinkedFile; configs: string[] }>();
 
   void call('scenarios.list', {}).then((saved) => (all.value = saved));
   watch(currentId, (value) => {
@@ -100,13 +103,33 @@ export const useScenarios = defineStore('scenarios', () => {
 
   async function openFile(): Promise<void> {
     const file = await unwrap(host.openScenario());
-    if (!file) return;
+    if (!file || (await convert(file))) return;
     const unedited = all.value?.find(
       (scenario) => file.handle && scenario.file?.handle === file.handle && scenario.text === scenario.file.text,
     );
     if (!unedited) return create(file.name.replace(/(?<=.)\.\w+$/, '').slice(0, 200), file.text, file);
     update(unedited, { text: file.text, file });
     show(unedited.id);
+  }
+
+  /** Makes a scenario of another simulator's file. False for any other file. */
+  async function convert(file: LinkedFile, config?: string): Promise<boolean> {
+    const { importForeign } = await import('../../scenario/import');
+    const imported = importForeign(file.text, { fileName: file.name, config });
+    undecided.value = undefined;
+    if (!imported) return false;
+    const said = imported.diagnostics.map((diagnostic) => formatDiagnostic(file.name, diagnostic));
+    if (imported.text !== undefined) {
+      // It is not linked to the file, so that saving never overwrites the original.
+      await create(file.name.slice(0, 200), imported.text);
+      notify({ kind: said.length > 0 ? 'warning' : 'info', text: [`Converted ${file.name}.`, ...said].join('\n') });
+    } else if (config === undefined && imported.configs.length > 1) {
+      undecided.value = { file, configs: imported.configs };
+      shell.screen = 'scenarios';
+    } else {
+      notify({ kind: 'error', text: said.join('\n') });
+    }
+    return true;
   }
 
   async function saveFile(asksWhere: boolean): Promise<void> {
@@ -138,6 +161,8 @@ export const useScenarios = defineStore('scenarios', () => {
     checked,
     preview,
     queuedAs,
+    undecided,
+    convert,
     show,
     showExamples: () => show(null),
     create,

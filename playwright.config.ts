@@ -1,0 +1,14 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testDir: 'tests/e2e',
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  workers: 1,
+  forbidOnly: true,
+  reporter: 'list',
+  projects: [
+    { name: 'desktop', testMatch: 'desktop-*.spec.ts' },
+    { name: 'browser', testMatch: 'browser.spec.ts' },
+  ],
+});

@@ -1,0 +1,13 @@
+import { resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { WorkbenchError } from '../../workbench/errors';
+import { loadScenario } from '../scenario-input';
+
+export async function convert(file: string, { config, output }: { config?: string; output?: string }): Promise<void> {
+  if (output && resolve(output) === resolve(file))
+    throw new WorkbenchError('input', `${output} is the original; choose another name.`);
+  const input = await loadScenario(file, { config });
+  if (!input) return;
+  if (output) await writeFileAtomic(output, input.text);
+  else process.stdout.write(input.text);
+}

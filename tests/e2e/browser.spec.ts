@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, test } from '@playwright/test';
+import { overlayAndExport, queueTwoAndCancelAThird } from './main-path';
+import { button } from './steps';
+
+test.use({
+  viewport: { width: 1280, height: 720 },
+  launchOptions: { executablePath: process.env.RACKBENCH_CHROMIUM, args: ['--disable-quic'] },
+});
+
+test('the main path works in a browser against serve, and asks no other host', async ({ page }, testInfo) => {
+  const server = spawn(process.execPath, [
+    'bin/rackbench.js',
+    'serve',
+    '--workspace',
+    testInfo.outputPath('test.rackbench'),
+  ]);
+  try {
+    const [url] = /http\S+/.exec(String(await once(server.stdout, 'data')));
+    const strays = [];
+    page.on('request', (request) => request.url().startsWith(url) || strays.push(request.url()));
+    page.on('console', (message) => message.type() === 'error' && strays.push(message.text()));
+    const downloaded = async (name, action) => {
+      const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+      await download.saveAs(testInfo.outputPath(name));
+      return testInfo.outputPath(name);
+    };
+
+    await page.goto(url);
+    await queueTwoAndCancelAThird(page);
+    await page.reload();
+    await overlayAndExport(page, testInfo.outputPath(), downloaded);
+
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('ControlOrMeta+O')]);
+    await chooser.setFiles('resources/examples/05-mm1.yaml');
+    await expect(page.getByRole('heading', { name: 'M/M/1 queue' })).toBeVisible();
+    const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Save to a file').click()]);
+    expect(saved.suggestedFilename()).toBe('05-mm1.yaml');
+    expect(strays).toEqual([]);
+  } finally {
+    server.kill();
+    await once(server, 'exit');
+  }
+});

@@ -1,0 +1,45 @@
+// What a user does, the same in the desktop app and in a browser.
+import { expect } from '@playwright/test';
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: typeof name === 'string' });
+
+export const chart = (page, name) => page.locator(`[data-chart="${name}"]`);
+
+export function goTo(page, screen) {
+  return button(page.getByRole('navigation', { name: 'Screens' }), new RegExp(`^${screen}`)).click();
+}
+
+export async function openExample(page, name) {
+  await goTo(page, 'Scenarios');
+  if (await button(page, 'New scenario').isVisible()) await button(page, 'New scenario').click();
+  await page.locator('.example', { has: page.getByText(name, { exact: true }) }).click();
+  await expect(page.locator('.view-lines')).toContainText('duration');
+  await expect(page.getByRole('heading', { name: 'Offered load' })).toBeVisible();
+}
+
+export async function typeAtEnd(page, text) {
+  await page.locator('.view-lines').click();
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.type(text);
+}
+
+export async function replaceText(page, text) {
+  await page.locator('.view-lines').click();
+  await page.keyboard.press('ControlOrMeta+A');
+  // Pasted, since typing would indent each line again.
+  await page.evaluate((pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', pasted);
+    document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, text);
+}
+
+export async function queueAndWait(page, number) {
+  await button(page, 'Queue run').click();
+  await expect(page.getByRole('region', { name: 'Latest run' })).toContainText(new RegExp(`#${number}\\s*Done`));
+}
+
+export async function choose(page, menu, item) {
+  await menu.click();
+  await page.locator('.n-dropdown-option').filter({ hasText: item, visible: true }).last().click();
+}

@@ -1,0 +1,54 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { startChildProcess } from '../../src/cli/host';
+import { Workbench } from '../../src/workbench/workbench';
+
+export const QUICK =
+  'duration: 1s\nnodes: [{ name: a }, { name: b }]\nworkload: { load: 0.5, cpu: { type: exponential, mean: 1ms } }\n';
+/** Takes many minutes, so it is still running whenever a test looks. */
+export const ENDLESS = QUICK.replace('1s', '30d');
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'rackbench-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A workbench with real worker processes, which `processes` lists. */
+export async function openWorkbench(workspace = join(temporaryFolder(), 'w.rackbench'), workers = 1) {
+  const processes = [];
+  const startProcess = (listener) => {
+    const child = startChildProcess(listener);
+    const record = { ...child, jobs: [] };
+    processes.push(record);
+    return { ...child, send: (message) => (record.jobs.push(message.name), child.send(message)) };
+  };
+  const workbench = await Workbench.open({ workspace, workers, startProcess });
+  onTestFinished(() => workbench.close());
+  const get = (experiment) => workbench.call('experiments.get', { experiment });
+  return {
+    workbench,
+    workspace,
+    processes,
+    get,
+    submit: async (text, name = 'test') => (await workbench.call('experiments.submit', { text, name })).number,
+    until: (experiment, holds) => vi.waitUntil(async () => holds(await get(experiment)), { timeout: 60_000 }),
+  };
+}
+
+/** The built command line, with a folder and a workspace of its own. */
+export function commandLine(folder = temporaryFolder()) {
+  const env = { ...process.env, RACKBENCH_WORKSPACE: join(folder, 'w.rackbench') };
+  const bin = join(import.meta.dirname, '../../bin/rackbench.js');
+  return {
+    folder,
+    env,
+    bin,
+    write: (name, content) => (writeFileSync(join(folder, name), content), name),
+    rackbench: (...args) =>
+      spawnSync(process.execPath, [bin, ...args], { cwd: folder, env, encoding: 'utf8', maxBuffer: 1e9 }),
+  };
+}
