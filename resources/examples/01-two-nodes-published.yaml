@@ -1,7 +1,8 @@
 name: Two unequal nodes
 description: >-
-  The course simulator's published result. The balancer believes that the big node is
-  16 times as strong, but all twelve cores run at the same speed.
+  The course simulator's published result. The balancer believes
+  that the big node is 16 times as strong, but all twelve cores run
+  at the same speed.
 duration: 5s
 timeSlice: 1ms
 nodes:

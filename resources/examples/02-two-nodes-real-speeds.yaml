@@ -1,7 +1,7 @@
 name: Two nodes, real speeds
 description: >-
-  The same rack with the big node really ten times as fast per core. It has capacity to
-  spare, and the small node sets the tail.
+  The same rack with the big node really ten times as fast per core.
+  It has capacity to spare, and the small node sets the tail.
 duration: 5s
 timeSlice: 1ms
 nodes:

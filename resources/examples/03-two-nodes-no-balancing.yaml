@@ -1,7 +1,7 @@
 name: Two nodes, no balancing
 description: >-
-  Each node keeps its half of the tasks. That is more than the small one can serve, so
-  its queue grows without end.
+  Each node keeps its half of the tasks. That is more than the small
+  one can serve, so its queue grows without end.
 duration: 5s
 timeSlice: 1ms
 nodes:

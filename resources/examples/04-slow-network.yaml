@@ -1,7 +1,7 @@
 name: Two nodes, slow network
 description: >-
-  Heartbeats and forwarded tasks take over 10 ms to arrive. The balancer acts on old
-  news, overshoots, and the queues swing.
+  Heartbeats and forwarded tasks take over 10 ms to arrive. The
+  balancer acts on old news, overshoots, and the queues swing.
 duration: 5s
 timeSlice: 1ms
 nodes:

@@ -1,7 +1,8 @@
 name: M/M/1 queue
 description: >-
-  One core, Poisson arrivals and exponential service at load 0.8. Theory gives a mean
-  latency of 5 ms, a p99 of 23 ms and 3.2 tasks waiting.
+  One core, Poisson arrivals and exponential service at load 0.8.
+  Theory gives a mean latency of 5 ms, a p99 of 23 ms and 3.2 tasks
+  waiting.
 duration: 20min
 warmup: 10s
 nodes:

@@ -1,7 +1,7 @@
 name: Latency against load
 description: >-
-  A paper's figure: p99 latency against load on eight equal nodes, with one line for
-  each policy and intervals from ten seeds.
+  A paper's figure: p99 latency against load on eight equal nodes,
+  with one line for each policy and intervals from ten seeds.
 duration: 10s
 warmup: 1s
 drain: true

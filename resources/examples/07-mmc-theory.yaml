@@ -1,7 +1,7 @@
 name: M/M/c beside its formula
 description: >-
-  One, two and eight cores behind one queue. Tick the formula above the chart to draw
-  Erlang C through the measured points.
+  One, two and eight cores behind one queue. Tick the formula above
+  the chart to draw Erlang C through the measured points.
 duration: 20s
 warmup: 2s
 drain: true

@@ -1,7 +1,7 @@
 name: Four executors
 description: >-
-  The job-scheduling model's published result. Every job is probed, so the queues stay
-  level while 6.25 times the capacity piles up.
+  The job-scheduling model's published result. Every job is probed,
+  so the queues stay level while 6.25 times the capacity piles up.
 model: executors
 duration: 400s
 clients:

@@ -1,7 +1,7 @@
 name: Four executors, few probes
 description: >-
-  The same overload with a fifth of the probes. Only every fifth job may move, and only
-  to a queue that is shorter by three.
+  The same overload with a fifth of the probes. Only every fifth job
+  may move, and only to a queue that is shorter by three.
 model: executors
 duration: 400s
 clients:

@@ -1,7 +1,8 @@
 name: Four executors, failures
 description: >-
-  The published overload with a crash on one message in 100,000. Each reboot recovers
-  the whole queue from storage and probes it again.
+  The published overload with a crash on one message in 100,000.
+  Each reboot recovers the whole queue from storage and probes it
+  again.
 model: executors
 duration: 400s
 clients:

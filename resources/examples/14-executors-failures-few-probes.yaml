@@ -1,7 +1,7 @@
 name: Four executors, failures, few probes
 description: >-
-  Rare crashes under overload, with every fifth job probed. A reboot sends only a fifth
-  of the executor's own jobs back for balancing.
+  Rare crashes under overload, with every fifth job probed. A reboot
+  sends only a fifth of the executor's own jobs back for balancing.
 model: executors
 duration: 400s
 clients:

@@ -1,7 +1,7 @@
 name: Crashes at load 0.7
 description: >-
-  A cluster that keeps up, though each executor crashes about once a minute. Watch the
-  queues rise with each outage and settle again.
+  A cluster that keeps up, though each executor crashes about once a
+  minute. Watch the queues rise with each outage and settle again.
 model: executors
 duration: 300s
 drain: true

@@ -43,6 +43,7 @@ export function reportOn(runs: readonly FinishedRun[], view: Comparison): Report
   const moved = (['forwarded', 'stolen'] as const).filter((way) =>
     focus?.members.transfers?.[way].flat().some(Boolean),
   );
+  const formulas = unique(groups.flatMap(({ point }) => theoryOf(point.settings)?.name ?? []));
   const cut =
     all.length > groups.length ? ` The first ${groups.length} of ${all.length} groups; an export has all.` : '';
   const tables = Object.entries(TABLES).map(([name, build]) => {
@@ -63,7 +64,7 @@ export function reportOn(runs: readonly FinishedRun[], view: Comparison): Report
     hasReplications: runs.length > points.length,
     signals: [...signals.values()].map(([signal]) => signal),
     nodes: unique(series.flatMap((each) => tracksOf(each, 'cpuQueue').slice(1)).map(({ name }) => name)),
-    theory: groups.flatMap(({ point }) => theoryOf(point.settings)?.name ?? []).at(0) ?? null,
+    theory: formulas.length > 1 ? 'Queueing' : (formulas[0] ?? null),
     focusCharts: ['utilization-map', 'queue-map', ...(focus?.series.episodes.length ? ['modes'] : []), ...moved],
     cautions: groups.flatMap(({ name, runs: own }) =>
       cautionsOf(own.map(({ summary }) => summary)).map((caution) => ({ ...caution, group: name })),

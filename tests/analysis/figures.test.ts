@@ -144,7 +144,7 @@ describe('sequence diagrams', () => {
       '2 dispatch · 1.00 ms',
       '3 waiting',
       '4 running',
-      '6 ends',
+      '6 leaves',
       '6 completed',
     ]);
     expect(bars.map(({ state, firstStep, lastStep }) => [state, firstStep, lastStep])).toEqual([

@@ -32,7 +32,8 @@ test('the main path works in a browser against serve, and asks no other host', a
     await page.reload();
     await overlayAndExport(page, testInfo.outputPath(), downloaded);
 
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('ControlOrMeta+O')]);
+    await page.keyboard.press('ControlOrMeta+1');
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Open a file').click()]);
     await chooser.setFiles('resources/examples/05-mm1.yaml');
     await expect(page.getByRole('heading', { name: 'M/M/1 queue' })).toBeVisible();
     const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Save to a file').click()]);

@@ -52,8 +52,12 @@ test('the editor completes, explains, opens and saves; the page has no other pow
   const file = await desktop.willPick('mine.yaml');
   writeFileSync(file, 'duration: 1s\nnodes: [{ name: big }]\nworkload: { load: 0.5, cpu: 1ms }\n');
   await desktop.menu('open');
-  await page.locator('.view-line').getByText('duration').hover();
-  await expect(page.locator('.monaco-hover:visible')).toContainText('Simulated time, warm-up included.');
+  // Monaco drops a hover when the editor is laid out again, as it is while it loads.
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await page.locator('.view-line').getByText('duration').hover();
+    await expect(page.getByText('Simulated time, warm-up included.')).toBeVisible({ timeout: 3000 });
+  }).toPass({ timeout: 40_000 });
 
   const suggestions = page.locator('.suggest-widget');
   await typeAtEnd(page, 'repl');

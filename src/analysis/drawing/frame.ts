@@ -8,6 +8,8 @@ interface TextStyle {
   color?: string;
   align?: 'left' | 'center' | 'right';
   isBold?: boolean;
+  /** Hides whatever lies behind the text. */
+  background?: string;
 }
 
 /** One row of text, centred on `y`. */
@@ -18,7 +20,7 @@ export function textAt(
   text: string,
   style: TextStyle = {},
 ): GraphicComponentOption {
-  const { size = canvas.fontSize, color = canvas.theme.text, align = 'left', isBold } = style;
+  const { size = canvas.fontSize, color = canvas.theme.text, align = 'left', isBold, background } = style;
   const font = { fontFamily: FONT_FAMILY, fontSize: size, fontWeight: isBold ? 600 : 400 };
   return {
     type: 'text',
@@ -26,7 +28,7 @@ export function textAt(
     y,
     z: 20,
     silent: true,
-    style: { text, fill: color, align, verticalAlign: 'middle', ...font },
+    style: { text, fill: color, align, verticalAlign: 'middle', backgroundColor: background, ...font },
   };
 }
 

@@ -2,14 +2,14 @@ import type { GraphicComponentOption } from 'echarts/components';
 import type { EChartsCoreOption } from 'echarts/core';
 import type { SequenceFigure } from '../figures/figure';
 import { formatNumber } from '../format';
-import { type Canvas, truncated } from './canvas';
+import { type Canvas, wrapped } from './canvas';
 import { stateColor } from './cells';
 import { frameOf, textAt } from './frame';
 import { polygon, rectangle, segment } from './shapes';
 
 /** In font sizes. */
 const ROW = 1.75;
-const HEADER = 2.4;
+const HEADER = 2.8;
 const BAR = 0.6;
 
 /** A sequence diagram is as tall as its steps need. */
@@ -40,11 +40,16 @@ export function sequenceOption(figure: SequenceFigure, canvas: Canvas): EChartsC
   const thin = { lineWidth: em / 14 };
 
   const heads = actors.flatMap((name, actor) => [
-    segment(xOf(actor), margins.top + em * 1.8, xOf(actor), yOf(steps.length - 0.5), { ...thin, stroke: theme.axis }),
-    textAt(canvas, xOf(actor), margins.top + em * 0.9, truncated(name, columnWidth * 0.92, canvas), {
-      align: 'center',
-      isBold: true,
-    }),
+    segment(xOf(actor), margins.top + em * 2.4, xOf(actor), yOf(steps.length - 0.5), { ...thin, stroke: theme.axis }),
+    ...wrapped(name, columnWidth * 0.92, canvas, small)
+      .slice(0, 2)
+      .map((row, index, all) =>
+        textAt(canvas, xOf(actor), margins.top + em * (2.7 - (all.length - index) * 1.1), row, {
+          size: small,
+          align: 'center',
+          isBold: true,
+        }),
+      ),
   ]);
   const held = bars.map(({ actor, state, firstStep, lastStep }) => {
     const isWaiting = state.startsWith('waiting');
@@ -68,7 +73,11 @@ export function sequenceOption(figure: SequenceFigure, canvas: Canvas): EChartsC
       return [
         ...time,
         dot,
-        textAt(canvas, x + em * (fits ? 0.7 : -0.7), y, text, { size: small, align: fits ? 'left' : 'right' }),
+        textAt(canvas, x + em * (fits ? 0.7 : -0.7), y, text, {
+          size: small,
+          background: theme.background,
+          align: fits ? 'left' : 'right',
+        }),
       ];
     }
     const direction = Math.sign(to - from);
@@ -91,11 +100,12 @@ export function sequenceOption(figure: SequenceFigure, canvas: Canvas): EChartsC
       textAt(canvas, x + direction * em * 0.7, y - em * 0.3, text, {
         size: small,
         color: theme.mutedText,
+        background: theme.background,
         align: direction > 0 ? 'left' : 'right',
       }),
     ];
   });
-  const header = textAt(canvas, gutter, margins.top + em * 0.9, timeTitle, {
+  const header = textAt(canvas, gutter, margins.top + em * 1.6, timeTitle, {
     size: small,
     color: theme.mutedText,
     align: 'right',

@@ -48,7 +48,7 @@ class Collector implements Tracer {
   }
 
   activity(task: number, actor: string, activity: Activity | null): void {
-    if (this.follows(task)) this.add({ task, actor, text: activity ?? 'ends', state: activity });
+    if (this.follows(task)) this.add({ task, actor, text: activity ?? 'leaves', state: activity });
   }
 
   note(task: number, actor: string, text: string): void {
@@ -153,7 +153,12 @@ export function sequence(groups: readonly Group[], view: Comparison): SequenceFi
   const gathered = replay(group, task, window ? [window.from * 1e9, window.to * 1e9] : [0, Infinity]);
   if (gathered.length === 0) throw new AnalysisError('Nothing happens in this stretch of time. Choose a longer one.');
   const all = window ? gathered : foldRepeats(concerningTask(gathered));
-  const actors = unique(all.flatMap(({ actor, to }) => [actor, to ?? actor])).slice(0, MAX_ACTORS);
+  const sources = new Set(
+    all.filter(({ text }) => text === 'arrives' || text === 'dispatch').map(({ actor }) => actor),
+  );
+  const actors = unique(all.flatMap(({ actor, to }) => [actor, to ?? actor]))
+    .slice(0, MAX_ACTORS)
+    .sort((a, b) => Number(sources.has(b)) - Number(sources.has(a)) || a.localeCompare(b, 'en', { numeric: true }));
   const amongActors = all.filter(({ actor, to }) => actors.includes(actor) && actors.includes(to ?? actor));
   const shown = amongActors.slice(0, MAX_STEPS);
   const scale = scaleFor('s', shown[shown.length - 1].atNs / 1e9);

@@ -144,9 +144,12 @@ function counters(groups: readonly Group[]): Table {
   const counts = groups.map(({ runs }) =>
     runs.map(({ summary: { tasks, counters: own } }): Record<string, number> => ({ ...tasks, ...own })),
   );
-  // What never happened in any run is left out, except for the fate of the tasks.
+  // What never happened is left out, except for the fate of the tasks and, where anything crashed, what crashes cost.
+  const hasCrashes = counts.flat().some(({ crashes }) => crashes > 0);
+  const isAlwaysShown = (id: string): boolean =>
+    id in groups[0].runs[0].summary.tasks || (hasCrashes && ['retries', 'duplicates', 'lostWorkSeconds'].includes(id));
   const ids = unique(counts.flatMap(([first]) => Object.keys(first))).filter(
-    (id) => id in groups[0].runs[0].summary.tasks || counts.flat().some((run) => run[id]),
+    (id) => isAlwaysShown(id) || counts.flat().some((run) => run[id]),
   );
   const byCounter = ids.map((id) =>
     numberColumn(

@@ -90,8 +90,9 @@ const exports = computed((): MenuItem[] => {
               :class="{ number: table.columns[index].isNumeric }"
               :title="cell.caution"
             >
+              <!-- In a sweep chart, colours belong to lines and not to single points. -->
               <div v-if="cell.slot !== undefined" class="row name" :title="cell.text">
-                <RunSwatch :place="cell.slot" /><span class="clip">{{ cell.text }}</span>
+                <RunSwatch v-if="view.tab !== 'sweep'" :place="cell.slot" /><span class="clip">{{ cell.text }}</span>
               </div>
               <template v-else>
                 <span v-if="cell.caution" class="dagger">† </span>{{ cell.text

@@ -64,7 +64,11 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, path]
   </template>
 
   <template v-else-if="view.tab === 'distribution'">
-    <CheckField v-if="report.theory?.startsWith('M/M')" v-model="theory" :label="`${report.theory} formula`" />
+    <CheckField
+      v-if="report.theory && report.theory !== 'M/G/1'"
+      v-model="theory"
+      :label="`${report.theory} formula`"
+    />
     <div class="pairs">
       <ChartCard chart="cdf" :height="360" />
       <ChartCard chart="tail" :height="360" />

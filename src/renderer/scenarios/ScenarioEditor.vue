@@ -14,7 +14,12 @@ let editor: monaco.editor.IStandaloneCodeEditor | undefined;
 function showScenario(): void {
   const uri = monaco.Uri.parse(`file:///scenario-${props.id}.yaml`);
   const model = monaco.editor.getModel(uri) ?? monaco.editor.createModel(props.text, 'yaml', uri);
-  model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true });
+  model.updateOptions({
+    tabSize: 2,
+    indentSize: 2,
+    insertSpaces: true,
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  });
   if (editor?.getModel() !== model) {
     editor?.setModel(model);
     editor?.focus();

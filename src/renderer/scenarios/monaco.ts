@@ -16,11 +16,13 @@ import 'monaco-editor/features/hover/register';
 import 'monaco-editor/features/linesOperations/register';
 import 'monaco-editor/features/multicursor/register';
 import 'monaco-editor/features/snippet/register';
-import 'monaco-editor/features/suggest/register';
 import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/tokenization/register';
 import 'monaco-editor/features/wordHighlighter/register';
 import 'monaco-editor/features/wordOperations/register';
+// The feature called `suggest` leaves out the list of suggestions itself.
+import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
+import 'monaco-editor/editor/browser/coreCommands';
 import 'monaco-editor/languages/definitions/yaml/register';
 import { configureMonacoYaml, type JSONSchema } from 'monaco-yaml';
 import { DARK, LIGHT } from '../../analysis/palette';
@@ -84,6 +86,8 @@ export const EDITOR_OPTIONS = {
   minimap: { enabled: false },
   padding: { top: 12, bottom: 12 },
   scrollBeyondLastLine: false,
+  renderLineHighlight: 'none',
+  hideCursorInOverviewRuler: true,
   overviewRulerBorder: false,
   fixedOverflowWidgets: true,
   wordWrap: 'on',

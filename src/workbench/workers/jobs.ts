@@ -86,7 +86,7 @@ const JOBS = {
   async scenario({ workspace, experiment, point }: In<Params<'analysis.scenario'>>): Promise<string> {
     const found = (await open(workspace)).runs.point(experiment, point);
     if (!found) throw new WorkbenchError('input', 'This run has been deleted.');
-    return stringify(found.settings, { aliasDuplicateObjects: false });
+    return stringify(found.settings, { aliasDuplicateObjects: false, lineWidth: 0 });
   },
 
   /** Writes to `path`, or without one returns the bytes. */
