@@ -3,6 +3,7 @@ import { Random } from '../kernel/random';
 import { type Distribution, meanOf } from '../quantities/distribution';
 import { Sampler } from '../quantities/sampler';
 import type { ClusterOptions } from './options';
+import { Profile } from './profile';
 
 /** Tasks per second that all the CPU cores can serve. */
 export function cpuCapacity({ nodes, workload }: ClusterOptions): number {
@@ -18,12 +19,18 @@ export function ioCapacity({ nodes, workload }: ClusterOptions): number {
   return nodes.reduce((total, node) => total + node.count * node.ioCores * node.ioSpeed * 1e9, 0) / meanOf(workload.io);
 }
 
+/** Before `profile` scales it. */
 export function arrivalsPerSecond(options: ClusterOptions): number {
   const { rate, load, gap, perSlice, sliceRate } = options.workload;
   if (load !== undefined) return load * cpuCapacity(options);
   if (gap) return 1e9 / meanOf(gap);
   if (perSlice) return (meanRoundedDown(perSlice) * 1e9) / (options.timeSlice ?? Infinity);
   return sliceRate ? meanOf(sliceRate) : (rate ?? 0);
+}
+
+/** Over the whole duration, with `profile` applied. Retries are not counted. */
+export function meanArrivalsPerSecond(options: ClusterOptions): number {
+  return arrivalsPerSecond(options) * new Profile(options.workload.profile ?? []).meanOver(0, options.duration);
 }
 
 /** The mean count after rounding down. Only previews and limits use it, so a fixed sample is exact enough. */

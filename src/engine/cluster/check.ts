@@ -1,15 +1,16 @@
 import { RUN_LIMITS } from '../limits';
-import type { Finding, Path } from '../model';
+import type { Finding } from '../model';
 import { clampingWarnings } from '../quantities/distribution-options';
 import { formatQuantity } from '../quantities/units';
 import { checkGroups, memberCount } from '../recording/population';
-import { arrivalsPerSecond, cpuCapacity, ioCapacity } from './capacity';
+import { arrivalsPerSecond, cpuCapacity, ioCapacity, meanArrivalsPerSecond } from './capacity';
+import { checkFaults } from './check-faults';
+import { checkPolicies } from './check-policies';
+import { error, warning } from './findings';
 import { heartbeatCopies } from './heartbeats';
 import { ARRIVAL_KEYS, type ClusterOptions, heartbeatIntervalNs, linkOf } from './options';
-import { POLICIES } from './policies/table';
+import { Profile } from './profile';
 
-const error = (path: Path, message: string): Finding => ({ severity: 'error', path, message });
-const warning = (path: Path, message: string): Finding => ({ severity: 'warning', path, message });
 const percent = (share: number): string => `${Math.round(share * 100).toLocaleString('en')}%`;
 
 export function checkCluster(options: ClusterOptions): Finding[] {
@@ -18,6 +19,8 @@ export function checkCluster(options: ClusterOptions): Finding[] {
     ...checkGroups(options.nodes, 'nodes', RUN_LIMITS.nodes),
     ...checkArrivals(options),
     ...checkHeartbeats(options),
+    ...checkPolicies(options),
+    ...checkFaults(options),
     ...clampingWarnings(workload.gap, 'time', ['workload', 'gap']),
     ...clampingWarnings(workload.perSlice, 'count', ['workload', 'perSlice']),
     ...clampingWarnings(workload.sliceRate, 'rate', ['workload', 'sliceRate']),
@@ -38,8 +41,11 @@ function checkArrivals(options: ClusterOptions): Finding[] {
   if (key === 'load' && (capacity === 0 || capacity === Infinity)) {
     return [error(path, '`load` needs a mean `cpu` time that is finite and above 0; change `cpu`, or use `rate`')];
   }
-  const rate = arrivalsPerSecond(options);
-  if (rate > 1e9) return [error(path, 'the mean gap between tasks is below the limit of 1ns; let fewer arrive')];
+  const [, peak] = new Profile(workload.profile ?? []).rangeOver(0, options.duration);
+  if (arrivalsPerSecond(options) * Math.max(1, peak) > 1e9)
+    return [error(path, 'the mean gap between tasks is below the limit of 1ns; let fewer arrive')];
+  if (peak === 0) return [warning(['workload', 'profile'], '`profile` gives no tasks; raise a `factor` above 0')];
+  const rate = meanArrivalsPerSecond(options);
   if (rate === 0 && !workload.gap) return [warning(path, `\`${key}\` gives no tasks; raise it`)];
 
   return Object.entries({ CPU: rate / capacity, IO: rate / ioCapacity(options) })
@@ -55,16 +61,7 @@ function checkArrivals(options: ClusterOptions): Finding[] {
 function checkHeartbeats(options: ClusterOptions): Finding[] {
   const { heartbeat, timeSlice, nodes } = options;
   const intervalNs = heartbeatIntervalNs(options);
-  if (intervalNs === undefined) {
-    return (['dispatcher', 'balancer'] as const)
-      .filter((role) => POLICIES[options[role].policy.type].needsHeartbeats)
-      .map((role) =>
-        error(
-          [role, 'policy'],
-          `\`${options[role].policy.type}\` needs heartbeats; add \`heartbeat: { interval: 1ms }\``,
-        ),
-      );
-  }
+  if (intervalNs === undefined) return [];
   const findings: Finding[] = [];
   if (timeSlice !== undefined && intervalNs % timeSlice !== 0) {
     const message = `heartbeats wait for a slice boundary; make \`interval\` a multiple of ${formatQuantity('time', timeSlice)}`;

@@ -1,30 +1,40 @@
 import type { RunContext, Simulation } from '../model';
 import { usageOf } from '../recording/signals';
-import type { ModelReport } from '../result';
+import { Board } from './board';
+import { Choosers } from './choosers';
+import { Client } from './client';
 import type { ClusterContext } from './context';
+import { Detector, hasCrashes } from './detector';
 import { Dispatcher } from './dispatcher';
 import { Event } from './events';
+import { Faults } from './faults';
 import { Generator } from './generator';
-import { Board, Heartbeats } from './heartbeats';
+import { Heartbeats } from './heartbeats';
 import { LoadManager } from './load-manager';
 import { Network } from './network';
-import { type ClusterOptions, heartbeatIntervalNs, perNode, weightOf } from './options';
-import type { Policy, Role, View } from './policies/policy';
-import { POLICIES } from './policies/table';
+import { type ClusterOptions, heartbeatIntervalNs } from './options';
+import { type ClusterReport, transfersOf } from './report';
+import { Roster } from './roster';
 import { Scheduler } from './scheduler';
+import { Stealing } from './stealing';
 import { NONE, TaskPool, TaskQueues } from './task-pool';
+import { liveView, ownState } from './views';
 
 /** One run of the cluster model: builds the parts, and hands each event to the part that it concerns. */
 export class Cluster implements Simulation {
   private readonly context: ClusterContext;
   private readonly generator: Generator;
+  private readonly client: Client;
   private readonly network: Network;
   private readonly scheduler: Scheduler;
-  private readonly board: Board;
   private readonly heartbeats: Heartbeats | undefined;
-  private readonly balancerPolicy: Policy;
+  private readonly detector: Detector | undefined;
+  private readonly balancers: Choosers;
+  private readonly dispatchers: Choosers;
   private readonly loadManager: LoadManager;
+  private readonly stealing: Stealing;
   private readonly dispatcher: Dispatcher;
+  private readonly faults: Faults | undefined;
   /** With time slices, the tasks that have arrived since the last boundary. */
   private readonly lobby: TaskQueues;
   private readonly intervalNs: number;
@@ -32,19 +42,35 @@ export class Cluster implements Simulation {
 
   constructor(options: ClusterOptions, run: RunContext) {
     const { events, streams, recorder, tracer } = run;
-    const context = { events, streams, recorder, tracer, options, tasks: new TaskPool(), names: recorder.nodes.names };
+    const { names } = recorder.nodes;
+    const living = new Roster(names.length);
+    const context = { events, streams, recorder, tracer, options, tasks: new TaskPool(), names, living };
     this.context = context;
     this.intervalNs = heartbeatIntervalNs(options) ?? Infinity;
     this.nextRoundAtNs = this.intervalNs;
     this.lobby = new TaskQueues(context.tasks, 1);
-    this.network = new Network(context);
-    this.scheduler = new Scheduler(context);
-    this.board = new Board(context.names.length);
-    this.heartbeats =
-      this.intervalNs < Infinity ? new Heartbeats(context, this.scheduler, this.network, this.board) : undefined;
-    this.balancerPolicy = this.createPolicy('balancer');
-    this.loadManager = new LoadManager(context, this.scheduler, this.network, this.balancerPolicy);
-    this.dispatcher = new Dispatcher(context, this.network, this.loadManager, this.createPolicy('dispatcher'));
+    this.client = new Client(context, {
+      resend: (attempt) => this.admit(attempt),
+      onEnd: (attempt, isAnswered) => this.dispatcher.onEnd(attempt, isAnswered),
+    });
+    const network = (this.network = new Network(context));
+    const scheduler = (this.scheduler = new Scheduler(context, this.client));
+
+    const board = new Board(names.length);
+    this.heartbeats = this.intervalNs < Infinity ? new Heartbeats(context, scheduler, network, board) : undefined;
+    const watchesForSilence = hasCrashes(options) || options.heartbeat.timeout !== undefined;
+    this.detector = this.heartbeats && watchesForSilence ? new Detector(context, board) : undefined;
+
+    const executionNs = this.heartbeats?.executionNs ?? board.executionNs;
+    const state = { scheduler, network, executionNs, undecided: new Int32Array(names.length) };
+    const sources = { scheduler, network, board, live: liveView(context, state), own: ownState(context, state) };
+    this.balancers = new Choosers(context, 'balancer', sources);
+    this.dispatchers = new Choosers(context, 'dispatcher', sources);
+    this.loadManager = new LoadManager(context, state, this.client, this.balancers);
+    this.stealing = new Stealing(context, sources, this.balancers);
+    this.dispatcher = new Dispatcher(context, network, this.loadManager, this.dispatchers);
+    const onRecovery = (node: number): void => this.dispatchers.policy.onReached?.(node);
+    this.faults = options.faults?.length ? new Faults(context, scheduler, onRecovery) : undefined;
     this.generator = new Generator(context);
 
     if (options.timeSlice !== undefined) events.schedule(0, Event.SliceBoundary, 0);
@@ -54,38 +80,76 @@ export class Cluster implements Simulation {
   handle(kind: Event, subject: number): void {
     switch (kind) {
       case Event.Arrival:
-        return this.onArrival();
+        this.admit(this.newTask());
+        return this.generator.scheduleNext();
       case Event.CpuDone:
-        return this.scheduler.onCpuDone(subject);
+        return this.onCpuDone(subject);
       case Event.IoDone:
-        return this.scheduler.onIoDone(subject);
+        return this.onIoDone(subject);
       case Event.Delivery:
+        return this.onDelivery(subject);
+      case Event.StolenDelivery:
         this.network.tasksInFlight--;
-        return this.loadManager.receive(this.context.tasks.node[subject], subject);
+        return this.loadManager.receiveStolen(this.context.tasks.node[subject], subject);
+      case Event.StealRequest:
+        this.network.openMessage(subject);
+        return this.stealing.onRequest(this.network.message.to, this.network.message.from);
+      case Event.DispatcherMessage:
+        return this.onMessage(this.dispatchers, subject);
+      case Event.BalancerMessage:
+        return this.onMessage(this.balancers, subject);
       case Event.HeartbeatArrival:
         return this.heartbeats?.onArrival(subject);
       case Event.HeartbeatRound:
         this.heartbeatRound();
         return this.context.events.schedule(this.nextRoundAtNs, Event.HeartbeatRound, 0);
+      case Event.RoundHeard:
+        return this.balancers.policy.onRoundHeard?.();
       case Event.SliceBoundary:
         return this.onSliceBoundary(this.context.options.timeSlice ?? Infinity);
+      case Event.Suspicion:
+        return this.detector?.onSuspicion(subject);
+      case Event.FaultBegins:
+        return this.faults?.onBegin(subject);
+      case Event.FaultEnds:
+        return this.faults?.onEnd(subject);
+      case Event.Timeout:
+        return this.client.timeouts?.onTimer();
     }
   }
 
   tasksInSystem(): number {
     const { cpu, io } = this.scheduler;
+    const { timeouts } = this.client;
     const atNodes = this.loadManager.countTasks() + cpu.countTasks() + io.countTasks();
-    return this.lobby.countAll() + this.network.tasksInFlight + atNodes;
+    const attempts = this.lobby.countAll() + this.network.tasksInFlight + atNodes;
+    // With retries a task is not one attempt. An attempt that has gone astray must still upset the count.
+    return timeouts ? timeouts.countAwaited() + attempts - timeouts.attemptsUnderWay : attempts;
   }
 
-  report(): ModelReport {
+  report(): ClusterReport {
     const { names, recorder } = this.context;
-    const { cpu, io, rejected } = this.scheduler;
-    const { forwarded } = this.loadManager;
+    const { cpu, io } = this.scheduler;
+    const { rejected, lost, timeouts } = this.client;
+    const forwarded = this.loadManager.forwarded.total;
+    const stolen = this.stealing.stolen.total;
+    const stealRequests = this.stealing.requests;
     const heartbeats = this.heartbeats?.copiesSent ?? 0;
-    const messages = forwarded + heartbeats;
+    const notices = this.balancers.messages + this.dispatchers.messages;
     return {
-      counters: { forwarded, stolen: 0, retries: 0, duplicates: 0, crashes: 0, messages, heartbeats, rejected },
+      counters: {
+        forwarded,
+        stolen,
+        retries: timeouts?.retries ?? 0,
+        duplicates: timeouts?.duplicates ?? 0,
+        crashes: this.faults?.crashes ?? 0,
+        messages: forwarded + stolen + stealRequests + heartbeats + notices,
+        heartbeats,
+        stealRequests,
+        rejected,
+        lost,
+        timedOut: timeouts?.timedOut ?? 0,
+      },
       cluster: usageOf(names.length, cpu, io),
       nodes: names.map((name, node) => ({
         name,
@@ -93,14 +157,49 @@ export class Cluster implements Simulation {
         ...usageOf(node, cpu, io),
         latency: recorder.tasks.nodeLatency(node),
       })),
+      ...transfersOf(this.loadManager.forwarded, this.stealing.stolen),
     };
   }
 
-  private onArrival(): void {
+  /** Returns the task's first attempt. */
+  private newTask(): number {
     const task = this.generator.makeTask();
+    return this.client.timeouts ? this.client.timeouts.watch(task) : task;
+  }
+
+  private admit(task: number): void {
     if (this.context.options.timeSlice === undefined) this.dispatcher.dispatch(task);
     else this.lobby.push(0, task);
-    this.generator.scheduleNext();
+  }
+
+  private onDelivery(task: number): void {
+    const node = this.context.tasks.node[task];
+    this.network.tasksInFlight--;
+    this.loadManager.receive(node, task);
+    this.dispatchers.policy.onReached?.(node);
+  }
+
+  private onCpuDone(task: number): void {
+    const { tasks } = this.context;
+    const node = tasks.node[task];
+    // A fault has overtaken this event; see `Stage.interrupt`.
+    if (node === NONE) return tasks.release(task);
+    this.scheduler.onCpuDone(node, task);
+    if (!this.scheduler.cpu.hasFreeCore(node)) return;
+    this.stealing.ask(node);
+    this.dispatchers.policy.onCoreFree?.(node);
+  }
+
+  private onIoDone(task: number): void {
+    const { tasks } = this.context;
+    if (tasks.node[task] === NONE) tasks.release(task);
+    else this.scheduler.onIoDone(tasks.node[task], task);
+  }
+
+  private onMessage({ policy }: Choosers, message: number): void {
+    this.network.openMessage(message);
+    const { from, to, value } = this.network.message;
+    policy.onMessage?.(to, from, value);
   }
 
   private onSliceBoundary(sliceNs: number): void {
@@ -110,39 +209,31 @@ export class Cluster implements Simulation {
       events.schedule(events.nowNs, Event.SliceBoundary, 0);
       return;
     }
-    if (events.nowNs >= this.nextRoundAtNs) this.heartbeatRound();
+    const isRound = events.nowNs >= this.nextRoundAtNs;
+    if (isRound) this.heartbeatRound();
     for (let task = this.lobby.shift(0); task !== NONE; task = this.lobby.shift(0)) this.dispatcher.dispatch(task);
-    for (let left = this.generator.countForSlice(sliceNs); left > 0; left--) {
-      this.dispatcher.dispatch(this.generator.makeTask());
-    }
+    for (let left = this.generator.countForSlice(sliceNs); left > 0; left--) this.dispatcher.dispatch(this.newTask());
     this.loadManager.emptyInboxes();
+    // Only now does a node know whether a core stays free.
+    if (isRound) this.stealing.askForIdleNodes();
     events.schedule(events.nowNs + sliceNs, Event.SliceBoundary, 0);
   }
 
   /** All nodes send their heartbeats, and then their policy optimizers run. */
   private heartbeatRound(): void {
-    this.heartbeats?.sendAll();
-    this.balancerPolicy.optimize?.();
-    this.nextRoundAtNs = (Math.floor(this.context.events.nowNs / this.intervalNs) + 1) * this.intervalNs;
-  }
-
-  private createPolicy(role: Role): Policy {
-    const { options, names, streams, recorder } = this.context;
-    const { scheduler } = this;
-    const live: View = {
-      waiting: (node) => scheduler.waiting(node) + this.loadManager.undecidedAt(node),
-      running: (node) => scheduler.running(node),
-      knowsPeersOf: () => true,
-    };
-    const { policy, view } = options[role];
-    return POLICIES[policy.type].create(policy, {
-      nodes: names.length,
-      choosers: role === 'balancer' ? names.length : options.dispatcher.count,
-      weights: perNode(options, weightOf),
-      view: view === 'live' ? live : this.board,
-      ownCpuQueue: (node) => scheduler.cpu.waiting.of(node),
-      random: streams(`${role} policy`),
-      signal: (info) => recorder.level(info, new Float64Array(names.length).fill(1)),
-    });
+    const { events, options } = this.context;
+    const { heartbeats, balancers } = this;
+    if (!heartbeats) return;
+    heartbeats.sendAll();
+    this.nextRoundAtNs = (Math.floor(events.nowNs / this.intervalNs) + 1) * this.intervalNs;
+    this.detector?.watchUntil(this.nextRoundAtNs);
+    this.dispatchers.policy.optimize?.();
+    balancers.policy.optimize?.();
+    if (balancers.policy.onRoundHeard) {
+      const waits = heartbeats.allHeardAtNs > events.nowNs && heartbeats.allHeardAtNs < this.nextRoundAtNs;
+      if (waits) events.schedule(heartbeats.allHeardAtNs, Event.RoundHeard, 0);
+      else balancers.policy.onRoundHeard();
+    }
+    if (options.timeSlice === undefined) this.stealing.askForIdleNodes();
   }
 }

@@ -1,5 +1,6 @@
 import type { RunContext } from '../model';
 import type { ClusterOptions } from './options';
+import type { Roster } from './roster';
 import type { TaskPool } from './task-pool';
 
 /** What every part of the model is built from. */
@@ -8,6 +9,8 @@ export interface ClusterContext extends RunContext {
   tasks: TaskPool;
   /** Of the nodes. */
   names: readonly string[];
+  /** The nodes that really are up. */
+  living: Roster;
 }
 
 export function dispatcherName({ dispatcher }: ClusterOptions, index: number): string {

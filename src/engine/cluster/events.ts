@@ -14,4 +14,22 @@ export enum Event {
   HeartbeatArrival,
   /** None. */
   SliceBoundary,
+  /** None. The last heartbeat of a round has arrived. */
+  RoundHeard,
+  /** A node whose heartbeat is overdue. */
+  Suspicion,
+  /** A message. */
+  StealRequest,
+  /** A task, which has crossed a link. */
+  StolenDelivery,
+  /** A message to the dispatchers' policy. */
+  DispatcherMessage,
+  /** A message to the balancers' policy. */
+  BalancerMessage,
+  /** A fault at one node. */
+  FaultBegins,
+  /** A fault at one node. */
+  FaultEnds,
+  /** None. The oldest attempt may have run out of time. */
+  Timeout,
 }

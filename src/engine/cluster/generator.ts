@@ -2,6 +2,7 @@ import { Sampler } from '../quantities/sampler';
 import { arrivalsPerSecond } from './capacity';
 import type { ClusterContext } from './context';
 import { Event } from './events';
+import { Profile } from './profile';
 
 /** The task generator. It makes tasks at times before `duration`, each field from a stream of its own. */
 export class Generator {
@@ -10,6 +11,7 @@ export class Generator {
   private readonly io: Sampler;
   private readonly payload: Sampler;
   private readonly arrivesBySlice: boolean;
+  private readonly profile: Profile | undefined;
   /** The fraction of a nanosecond, or of a task, that rounding left over. Carrying it keeps the rate exact. */
   private remainder = 0;
 
@@ -24,10 +26,13 @@ export class Generator {
     this.cpu = new Sampler(workload.cpu, streams('cpu'));
     this.io = new Sampler(workload.io, streams('io'));
     this.payload = new Sampler(workload.payload, streams('payload'));
+    this.profile = workload.profile?.length ? new Profile(workload.profile) : undefined;
+    if (this.profile) this.recordRate(this.profile);
     if (!bySlice) this.scheduleNext();
   }
 
   scheduleNext(): void {
+    if (this.profile) return this.scheduleAlong(this.profile);
     const { events, options } = this.context;
     const gapNs = this.arrivals.next() + this.remainder;
     const wholeNs = Math.floor(gapNs);
@@ -39,8 +44,9 @@ export class Generator {
   countForSlice(sliceNs: number): number {
     const { events, options } = this.context;
     if (!this.arrivesBySlice || events.nowNs >= options.duration) return 0;
-    if (options.workload.perSlice) return Math.floor(this.arrivals.next());
-    const due = (this.arrivals.next() * sliceNs) / 1e9 + this.remainder;
+    const drawn = this.arrivals.next();
+    const plain = options.workload.perSlice ? Math.floor(drawn) : (drawn * sliceNs) / 1e9;
+    const due = plain * (this.profile?.meanOver(events.nowNs, events.nowNs + sliceNs) ?? 1) + this.remainder;
     // Ten tenths of a task must make a whole one, though their binary sum falls just short.
     const count = Math.floor(due + 1e-9);
     this.remainder = due - count;
@@ -57,5 +63,23 @@ export class Generator {
     tasks.payloadBytes[task] = this.payload.next();
     tasks.hops[task] = 0;
     return task;
+  }
+
+  private scheduleAlong(profile: Profile): void {
+    const { events, options } = this.context;
+    profile.plainNs += this.arrivals.next();
+    profile.advance();
+    const atNs = Math.max(events.nowNs, profile.reachedAtNs);
+    if (atNs < options.duration) events.schedule(atNs, Event.Arrival, 0);
+  }
+
+  private recordRate(profile: Profile): void {
+    const { options, recorder } = this.context;
+    const plainRate = arrivalsPerSecond(options);
+    recorder.curve({ id: 'arrivalRate', label: 'Planned arrival rate', unit: 'tasks/s' }, (fromNs, toNs) => {
+      const rate = fromNs < options.duration ? plainRate : 0;
+      const [min, max] = profile.rangeOver(fromNs, toNs);
+      return { mean: rate * profile.meanOver(fromNs, toNs), min: rate * min, max: rate * max };
+    });
   }
 }

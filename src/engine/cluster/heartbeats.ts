@@ -1,11 +1,10 @@
-import { doubled } from '../kernel/arrays';
-import { RUN_LIMITS, RunLimitError } from '../limits';
+import { Records } from '../kernel/records';
 import type { Level } from '../recording/level';
+import type { Board } from './board';
 import type { ClusterContext } from './context';
 import { Event } from './events';
 import type { Network } from './network';
 import type { ClusterOptions } from './options';
-import type { View } from './policies/policy';
 import type { Scheduler } from './scheduler';
 import { NONE } from './task-pool';
 
@@ -14,58 +13,36 @@ export function heartbeatCopies({ dispatcher }: ClusterOptions, nodes: number): 
   return nodes - 1 + (dispatcher.view === 'heartbeat' ? dispatcher.count : 0);
 }
 
-/** The last heartbeat from each node. A heartbeat reaches all receivers together, so one board serves them all. */
-export class Board implements View {
-  private readonly waitingTasks: Float64Array;
-  private readonly runningTasks: Float64Array;
-  private readonly isHeard: Uint8Array;
-  private unheard: number;
-
-  constructor(nodes: number) {
-    this.waitingTasks = new Float64Array(nodes);
-    this.runningTasks = new Float64Array(nodes);
-    this.isHeard = new Uint8Array(nodes);
-    this.unheard = nodes;
-  }
-
-  post(node: number, waiting: number, running: number): void {
-    this.waitingTasks[node] = waiting;
-    this.runningTasks[node] = running;
-    this.unheard -= 1 - this.isHeard[node];
-    this.isHeard[node] = 1;
-  }
-
-  waiting(node: number): number {
-    return this.waitingTasks[node];
-  }
-
-  running(node: number): number {
-    return this.runningTasks[node];
-  }
-
-  knowsPeersOf(node: number): boolean {
-    return this.unheard === 1 - this.isHeard[node];
-  }
-}
-
 const SENDER = 0;
 const WAITING = 1;
 const RUNNING = 2;
-const NEXT = 3;
-const FIELDS = 4;
+const EXECUTION_NS = 3;
+const NEXT = 4;
+const FIELDS = 5;
+
+/** A node's measured execution time is a mean over about this many of its latest tasks. */
+const TASKS_REMEMBERED = 500;
 
 /** Sends each node's load to all the others. */
 export class Heartbeats {
   copiesSent = 0;
+  /** When the slowest heartbeat of the latest round takes effect. */
+  allHeardAtNs = 0;
+  /** Each node's busy core time per finished task, as of the latest round. 0 until it has finished one. */
+  readonly executionNs: Float64Array;
 
   private readonly copies: number;
   private readonly availability: Level;
   private readonly busyAtLastRound: Float64Array;
+  private readonly executedAtLastRound: Float64Array;
+  private readonly recentBusyNs: Float64Array;
+  private readonly recentTasks: Float64Array;
   private lastRoundAtNs = 0;
-  /** Reports on their way, chained where they arrive together. The free ones form a chain too. */
-  private reports = new Int32Array(64 * FIELDS);
-  private firstFree = NONE;
-  private used = 0;
+  /** Reports on their way, chained where they arrive together. */
+  private readonly reports = new Records(
+    FIELDS,
+    'The network is overloaded with heartbeats. Raise its bandwidth or `heartbeat.interval`.',
+  );
 
   constructor(
     private readonly context: ClusterContext,
@@ -76,79 +53,84 @@ export class Heartbeats {
     const { options, names, recorder } = context;
     this.copies = heartbeatCopies(options, names.length);
     this.availability = recorder.level({ id: 'availability', label: 'Availability', unit: 'cores' });
+    this.executionNs = new Float64Array(names.length);
     this.busyAtLastRound = new Float64Array(names.length);
+    this.executedAtLastRound = new Float64Array(names.length);
+    this.recentBusyNs = new Float64Array(names.length);
+    this.recentTasks = new Float64Array(names.length);
     const { cores, speeds } = scheduler.cpu;
     cores.forEach((count, node) => this.availability.set(node, count * speeds[node]));
   }
 
   sendAll(): void {
-    const { events, options, names } = this.context;
-    const { scheduler, network } = this;
+    const { events, options, names, living } = this.context;
+    const { network } = this;
     // With time slices, what arrives before the next boundary is read at this one.
     const readNowBeforeNs = events.nowNs + (options.timeSlice ?? 1);
     let last = NONE;
     let lastAtNs = -1;
+    this.allHeardAtNs = events.nowNs;
     for (let node = 0; node < names.length; node++) {
-      this.measureAvailability(node);
+      this.measure(node);
+      if (!living.has(node)) continue;
       const arrivesAtNs = network.transmit(node, options.heartbeat.size, this.copies);
       const atNs = arrivesAtNs < readNowBeforeNs ? events.nowNs : network.takesEffectAt(arrivesAtNs);
+      const report = this.writeReport(node);
       if (atNs === events.nowNs) {
-        this.board.post(node, scheduler.waiting(node), scheduler.running(node));
+        this.onArrival(report);
         continue;
       }
-      const report = this.writeReport(node);
-      if (atNs === lastAtNs) this.reports[last * FIELDS + NEXT] = report;
+      if (atNs === lastAtNs) this.reports.values[last * FIELDS + NEXT] = report;
       else events.schedule(atNs, Event.HeartbeatArrival, report);
       last = report;
       lastAtNs = atNs;
+      if (atNs > this.allHeardAtNs) this.allHeardAtNs = atNs;
     }
-    this.copiesSent += names.length * this.copies;
+    this.copiesSent += living.size * this.copies;
     this.lastRoundAtNs = events.nowNs;
   }
 
   onArrival(first: number): void {
-    const { reports } = this;
+    const { board, reports } = this;
+    const { values } = reports;
     for (let report = first; report !== NONE;) {
       const at = report * FIELDS;
-      const next = reports[at + NEXT];
-      this.board.post(reports[at + SENDER], reports[at + WAITING], reports[at + RUNNING]);
-      reports[at + NEXT] = this.firstFree;
-      this.firstFree = report;
-      report = next;
+      const sender = values[at + SENDER] | 0;
+      board.post(sender, values[at + WAITING], values[at + RUNNING]);
+      board.executionNs[sender] = values[at + EXECUTION_NS];
+      board.heardAtNs[sender] = this.context.events.nowNs;
+      reports.release(report);
+      report = values[at + NEXT] | 0;
     }
   }
 
-  /** (1 − CPU utilization since the last round) × cores × speed. */
-  private measureAvailability(node: number): void {
+  /** Availability is (1 − CPU utilization since the last round) × cores × speed, and 0 while the node is down. */
+  private measure(node: number): void {
+    const { events, living } = this.context;
     const { cores, speeds, running } = this.scheduler.cpu;
-    const busy = running.areaOf(node);
-    const busyCores = (busy - this.busyAtLastRound[node]) / (this.context.events.nowNs - this.lastRoundAtNs);
-    this.busyAtLastRound[node] = busy;
-    this.availability.set(node, Math.max(0, cores[node] - busyCores) * speeds[node]);
+    const busyEverNs = running.areaOf(node);
+    const busyNs = busyEverNs - this.busyAtLastRound[node];
+    this.busyAtLastRound[node] = busyEverNs;
+    const idleCores = Math.max(0, cores[node] - busyNs / (events.nowNs - this.lastRoundAtNs));
+    this.availability.set(node, living.has(node) ? idleCores * speeds[node] : 0);
+
+    const finished = this.scheduler.executed[node] - this.executedAtLastRound[node];
+    this.executedAtLastRound[node] += finished;
+    const kept = TASKS_REMEMBERED / (TASKS_REMEMBERED + finished);
+    this.recentBusyNs[node] = this.recentBusyNs[node] * kept + busyNs;
+    this.recentTasks[node] = this.recentTasks[node] * kept + finished;
+    if (this.recentTasks[node] > 0) this.executionNs[node] = this.recentBusyNs[node] / this.recentTasks[node];
   }
 
   private writeReport(node: number): number {
-    let report = this.firstFree;
-    if (report === NONE) {
-      if (this.used * FIELDS === this.reports.length) this.grow();
-      report = this.used++;
-    } else {
-      this.firstFree = this.reports[report * FIELDS + NEXT];
-    }
+    const report = this.reports.take();
+    const { values } = this.reports;
     const at = report * FIELDS;
-    this.reports[at + SENDER] = node;
-    this.reports[at + WAITING] = this.scheduler.waiting(node);
-    this.reports[at + RUNNING] = this.scheduler.running(node);
-    this.reports[at + NEXT] = NONE;
+    values[at + SENDER] = node;
+    values[at + WAITING] = this.scheduler.waiting(node);
+    values[at + RUNNING] = this.scheduler.running(node);
+    values[at + EXECUTION_NS] = this.executionNs[node];
+    values[at + NEXT] = NONE;
     return report;
-  }
-
-  private grow(): void {
-    if (this.used >= RUN_LIMITS.pendingEvents) {
-      throw new RunLimitError(
-        'The network is overloaded with heartbeats. Raise its bandwidth or `heartbeat.interval`.',
-      );
-    }
-    this.reports = doubled(this.reports);
   }
 }

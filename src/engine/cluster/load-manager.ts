@@ -1,8 +1,12 @@
+import type { Choosers } from './choosers';
+import type { Client } from './client';
 import type { ClusterContext } from './context';
+import { Event } from './events';
 import type { Network } from './network';
-import type { Policy } from './policies/policy';
 import { POLICIES } from './policies/table';
+import { Moves } from './report';
 import type { Scheduler } from './scheduler';
+import type { NodeState } from './views';
 import { NONE, TaskQueues } from './task-pool';
 
 /** A task is kept once it has made this many hops without time passing. */
@@ -10,8 +14,10 @@ const MAX_HOPS_AT_ONCE = 8;
 
 /** Every node's load manager: it keeps or forwards each task that reaches the node. */
 export class LoadManager {
-  forwarded = 0;
+  readonly forwarded: Moves;
 
+  private readonly scheduler: Scheduler;
+  private readonly network: Network;
   private readonly maxHops: number;
   /** With time slices, the tasks that wait for this boundary's decision: for each node, forwarded ones and new ones. */
   private readonly inboxes: TaskQueues;
@@ -19,14 +25,17 @@ export class LoadManager {
 
   constructor(
     private readonly context: ClusterContext,
-    private readonly scheduler: Scheduler,
-    private readonly network: Network,
-    private readonly policy: Policy,
+    { scheduler, network, undecided }: NodeState,
+    private readonly client: Client,
+    private readonly choosers: Choosers,
   ) {
     const { options, tasks, names } = context;
+    this.scheduler = scheduler;
+    this.network = network;
+    this.forwarded = new Moves(context);
     this.maxHops = options.balancer.maxHops ?? POLICIES[options.balancer.policy.type].maxHops ?? 1;
     this.inboxes = new TaskQueues(tasks, 2 * names.length);
-    this.inboxSizes = new Int32Array(names.length);
+    this.inboxSizes = undecided;
   }
 
   receive(node: number, task: number): void {
@@ -51,8 +60,10 @@ export class LoadManager {
     }
   }
 
-  undecidedAt(node: number): number {
-    return this.inboxSizes[node];
+  /** A stolen task needs no decision. */
+  receiveStolen(node: number, task: number): void {
+    if (this.context.living.has(node)) this.scheduler.submit(node, task);
+    else this.client.onLost(node, task);
   }
 
   countTasks(): number {
@@ -60,9 +71,20 @@ export class LoadManager {
   }
 
   private decide(node: number, task: number, place: number, batch: number): void {
-    const target = this.mayForward(task) ? this.policy.pick(node, place, batch) : node;
+    if (!this.context.living.has(node)) return this.client.onLost(node, task);
+    const target = this.mayForward(task) ? this.pick(node, task, place, batch) : node;
     if (target === node) this.scheduler.submit(node, task);
     else this.forward(node, task, target);
+  }
+
+  private pick(node: number, task: number, place: number, batch: number): number {
+    const { policy, view } = this.choosers;
+    // A node that is back from a crash knows that it lives before the others hear so.
+    const isListed = view.roster.has(node);
+    if (!isListed) view.roster.add(node);
+    const target = policy.pick(node, place, batch, this.context.tasks.hops[task]);
+    if (!isListed) view.roster.remove(node);
+    return target;
   }
 
   private mayForward(task: number): boolean {
@@ -81,8 +103,9 @@ export class LoadManager {
     tasks.hopsAtOnce[task] = isSameInstant ? tasks.hopsAtOnce[task] + 1 : 1;
     tasks.lastHopAtNs[task] = instantNs;
     tasks.hops[task]++;
-    this.forwarded++;
-    this.network.sendTask(node, task, target);
+    this.forwarded.add(node, target);
+    this.choosers.noteSend(node, target);
+    this.network.sendTask(node, task, target, Event.Delivery);
   }
 
   /**

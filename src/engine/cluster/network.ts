@@ -1,3 +1,5 @@
+import { Records } from '../kernel/records';
+import { NO_TASK } from '../recording/tracer';
 import { type ClusterContext, dispatcherName } from './context';
 import { Event } from './events';
 import { linkOf, type LinkOptions, perNode } from './options';
@@ -6,11 +8,19 @@ export function isIdeal({ latency = 0, bandwidth }: LinkOptions): boolean {
   return latency === 0 && bandwidth === undefined;
 }
 
+const FROM = 0;
+const TO = 1;
+const VALUE = 2;
+const FIELDS = 3;
+
 /** The outgoing links: one for each node, and after those one for each dispatcher. The sender pays. */
 export class Network {
   tasksInFlight = 0;
+  /** The message that `openMessage` read last. */
+  readonly message = { from: 0, to: 0, value: 0 };
+  readonly latencyNs: Float64Array;
 
-  private readonly latencyNs: Float64Array;
+  private readonly messages = new Records(FIELDS, 'The network is overloaded with messages. Raise its bandwidth.');
   private readonly nsPerByte: Float64Array;
   private readonly overheadBytes: Float64Array;
   /** Not rounded, so that many short packets add up to the right time. */
@@ -45,15 +55,39 @@ export class Network {
     return Math.max(Math.ceil(atNs / sliceNs), Math.floor(events.nowNs / sliceNs) + 1) * sliceNs;
   }
 
-  sendTask(link: number, task: number, to: number): void {
+  sendTask(link: number, task: number, to: number, arrival: Event.Delivery | Event.StolenDelivery): void {
     const { events, tasks, tracer, names, options } = this.context;
     const atNs = this.takesEffectAt(this.transmit(link, tasks.payloadBytes[task], 1));
     tasks.node[task] = to;
     this.tasksInFlight++;
-    events.schedule(atNs, Event.Delivery, task);
+    events.schedule(atNs, arrival, task);
     if (!tracer) return;
     const isNode = link < names.length;
     const from = isNode ? names[link] : dispatcherName(options, link - names.length);
-    tracer.message(tasks.number[task], isNode ? 'forward' : 'dispatch', from, names[to], atNs);
+    const kind = arrival === Event.StolenDelivery ? 'stolen' : isNode ? 'forward' : 'dispatch';
+    tracer.message(tasks.number[task], kind, from, names[to], atNs);
+  }
+
+  /** Sends a packet without payload from a node. It carries one whole number in its header. */
+  sendMessage(from: number, to: number, value: number, arrival: Event): void {
+    const { events, tracer, names, options } = this.context;
+    const atNs = this.takesEffectAt(this.transmit(from, 0, 1));
+    const message = this.messages.take();
+    const { values } = this.messages;
+    values[message * FIELDS + FROM] = from;
+    values[message * FIELDS + TO] = to;
+    values[message * FIELDS + VALUE] = value;
+    events.schedule(atNs, arrival, message);
+    if (!tracer) return;
+    const receiver = arrival === Event.DispatcherMessage ? dispatcherName(options, to) : names[to];
+    tracer.message(NO_TASK, arrival === Event.StealRequest ? 'steal request' : 'notice', names[from], receiver, atNs);
+  }
+
+  openMessage(message: number): void {
+    const { values } = this.messages;
+    this.message.from = values[message * FIELDS + FROM] | 0;
+    this.message.to = values[message * FIELDS + TO] | 0;
+    this.message.value = values[message * FIELDS + VALUE] | 0;
+    this.messages.release(message);
   }
 }

@@ -13,7 +13,9 @@ import {
   wholeNumber,
 } from '../options';
 import { distribution } from '../quantities/distribution-options';
+import { faultOption } from './fault-options';
 import { policyOption } from './policies/table';
+import { profileOption } from './profile';
 
 const link = section({
   latency: delay().optional().describe('Time from leaving the link to arriving. Defaults to 0.'),
@@ -60,6 +62,17 @@ const workload = section({
   cpu: distribution('time').describe("A task's CPU time at speed 1."),
   io: distribution('time').prefault(0).describe("A task's IO time at speed 1. With 0 it skips the IO stage."),
   payload: distribution('size').prefault(0).describe("A task's size on the network."),
+  timeout: period()
+    .optional()
+    .describe(
+      'A task that has not ended this long after it was last sent is sent again, or fails if it has no `retries` left.',
+    ),
+  retries: wholeNumber(0, 1000)
+    .default(0)
+    .describe('How often a task is sent again after a `timeout`. Earlier attempts go on, and the first to end counts.'),
+  profile: profileOption
+    .optional()
+    .describe('Scales the arrival rate over time, in steps and ramps. The factor starts at 1.'),
 }).superRefine(
   (keys, context) => {
     const given = ARRIVAL_KEYS.filter((key) => keys[key] !== undefined);
@@ -93,6 +106,9 @@ export const clusterOptions = section({
       .optional()
       .describe('Time between heartbeats. Defaults to `timeSlice`; in continuous time there are none without it.'),
     size: quantity('size').prefault('256B').describe('Size of each copy of a heartbeat.'),
+    timeout: period()
+      .optional()
+      .describe('A heartbeat view leaves out a node that has been silent for this long. Defaults to three intervals.'),
   })
     .prefault({})
     .describe('The load reports that each node sends to all others.'),
@@ -108,13 +124,21 @@ export const clusterOptions = section({
   balancer: section({
     policy: policyOption('balancer').prefault('none').describe('Decides whether a node keeps or forwards a task.'),
     view: view.default('heartbeat').describe(VIEW_HELP),
-    stealing: choice(['none']).default('none').describe('How an idle node takes work from others.'),
+    stealing: choice(['none', 'random', 'informed'])
+      .default('none')
+      .describe(
+        'A core that ends a task and finds the queue empty asks one peer for its oldest waiting task, as does a node with a free core at each heartbeat. ' +
+          '`random` asks any peer, and `informed` draws by reported waiting tasks + 1. With `none`, `malcolm` and `cooperative` steal in their own way.',
+      ),
     maxHops: wholeNumber(0, 1e9)
       .optional()
-      .describe('How often one task may be forwarded. Defaults to 1, and to no limit for `accept-ratio`.'),
+      .describe(
+        'How often one task may be forwarded. Defaults to 1; to 4 for `cooperative`, and to no limit for `accept-ratio`.',
+      ),
   })
     .prefault({})
     .describe("Each node's load manager."),
+  faults: z.array(faultOption).max(10_000).optional().describe('Crashes and slowdowns of nodes.'),
 });
 
 export type ClusterOptions = z.output<typeof clusterOptions>;
@@ -123,6 +147,12 @@ export type LinkOptions = z.output<typeof link>;
 
 export function heartbeatIntervalNs({ heartbeat, timeSlice }: ClusterOptions): number | undefined {
   return heartbeat.interval ?? timeSlice;
+}
+
+/** The longest time between two rounds of heartbeats, which wait for a slice boundary. Infinity without any. */
+export function roundNs(options: ClusterOptions): number {
+  const { timeSlice = 1 } = options;
+  return Math.ceil((heartbeatIntervalNs(options) ?? Infinity) / timeSlice) * timeSlice;
 }
 
 /** One number for each node, in the order of their names. */

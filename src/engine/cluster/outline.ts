@@ -2,15 +2,24 @@ import type { Outline, Tier } from '../model';
 import { meanOf } from '../quantities/distribution';
 import { formatQuantity } from '../quantities/units';
 import { memberCount } from '../recording/population';
-import { arrivalsPerSecond, cpuCapacity } from './capacity';
+import { cpuCapacity, meanArrivalsPerSecond } from './capacity';
+import { nodeFinder } from './fault-options';
 import { isIdeal } from './network';
 import { type ClusterOptions, heartbeatIntervalNs, linkOf, type LinkOptions, type NodeOptions } from './options';
+import { POLICIES } from './policies/table';
 
 export function outlineCluster(options: ClusterOptions): Outline {
   const { duration, timeSlice, workload, dispatcher, balancer } = options;
-  const rate = arrivalsPerSecond(options);
+  const rate = meanArrivalsPerSecond(options);
   const expectedTasks = (rate * duration) / 1e9;
-  const stepsPerTask = [meanOf(workload.io) > 0, !isIdeal(dispatcher.network), balancer.policy.type !== 'none'];
+  const steals = balancer.stealing !== 'none' || POLICIES[balancer.policy.type].steals;
+  const stepsPerTask = [
+    meanOf(workload.io) > 0,
+    !isIdeal(dispatcher.network),
+    balancer.policy.type !== 'none',
+    steals,
+    workload.timeout !== undefined,
+  ];
   // Heartbeats and slice boundaries each visit every node.
   const rounds = duration / Math.min(heartbeatIntervalNs(options) ?? Infinity, timeSlice ?? Infinity);
   return {
@@ -18,8 +27,19 @@ export function outlineCluster(options: ClusterOptions): Outline {
     arrivalsPerSecond: rate,
     offeredLoad: rate === 0 ? 0 : rate / cpuCapacity(options),
     expectedTasks,
-    expectedEvents: expectedTasks * (3 + stepsPerTask.filter(Boolean).length) + rounds * memberCount(options.nodes),
+    expectedEvents:
+      expectedTasks * (3 + stepsPerTask.filter(Boolean).length) +
+      rounds * memberCount(options.nodes) * (steals ? 2 : 1) +
+      faultEvents(options),
   };
+}
+
+function faultEvents({ faults = [], nodes, duration }: ClusterOptions): number {
+  const find = nodeFinder(nodes);
+  return faults.reduce(
+    (total, { node, every }) => total + 2 * (find(node)?.count ?? 0) * (every ? duration / meanOf(every) : 1),
+    0,
+  );
 }
 
 function tiersOf(options: ClusterOptions, rate: number): Tier[] {
@@ -27,15 +47,26 @@ function tiersOf(options: ClusterOptions, rate: number): Tier[] {
   const times = Object.entries({ CPU: meanOf(workload.cpu), IO: meanOf(workload.io) })
     .filter(([, ns]) => ns > 0)
     .map(([stage, ns]) => `${stage} ${ns === Infinity ? 'unbounded' : formatQuantity('time', ns, 3)}`);
+  const { timeout, retries, profile } = workload;
+  const details = [
+    ...times,
+    ...(profile?.length ? ['changing rate'] : []),
+    ...(timeout === undefined ? [] : [`timeout ${formatQuantity('time', timeout, 3)}`]),
+    ...(retries === 0 ? [] : [retries === 1 ? '1 retry' : `${retries} retries`]),
+  ];
+  const balancing = [
+    ...(balancer.policy.type === 'none' ? [] : [`balanced by ${balancer.policy.type}`]),
+    ...(balancer.stealing === 'none' ? [] : [`${balancer.stealing} stealing`]),
+  ];
   return [
-    { title: 'Workload', boxes: [{ name: 'tasks', count: 1, details: times }] },
+    { title: 'Workload', boxes: [{ name: 'tasks', count: 1, details }] },
     {
       title: 'Dispatcher',
       link: formatQuantity('rate', rate, 3),
       boxes: [{ name: dispatcher.policy.type, count: dispatcher.count, details: [] }],
     },
     {
-      title: balancer.policy.type === 'none' ? 'Nodes' : `Nodes, balanced by ${balancer.policy.type}`,
+      title: ['Nodes', ...balancing].join(', '),
       link: describeLink(dispatcher.network).join(', ') || undefined,
       boxes: options.nodes.map((node) => {
         const details = [...describeNode(node), ...describeLink(linkOf(options, node))];

@@ -1,9 +1,10 @@
 import type { Level } from '../recording/level';
 import { SIGNALS, type StageLevels } from '../recording/signals';
+import type { Client } from './client';
 import type { ClusterContext } from './context';
 import { Event } from './events';
 import { perNode } from './options';
-import { NONE, TaskQueues } from './task-pool';
+import { type Column, NONE, TaskLists, TaskQueues } from './task-pool';
 
 /** One kind of core on every node, with a first-in, first-out queue in front. */
 export class Stage implements StageLevels {
@@ -13,6 +14,8 @@ export class Stage implements StageLevels {
   readonly speeds: Float64Array;
   private readonly overheadsNs: Float64Array;
   private readonly queues: TaskQueues;
+  /** The tasks on each node's cores and when they will end, kept only where a fault can interrupt them. */
+  private readonly onCores: { lists: TaskLists; endsAtNs: Column } | undefined;
 
   constructor(
     private readonly context: ClusterContext,
@@ -25,6 +28,9 @@ export class Stage implements StageLevels {
     this.running = recorder.level(isCpu ? SIGNALS.cpuUtilization : SIGNALS.ioUtilization, this.cores);
     this.waiting = recorder.level(isCpu ? SIGNALS.cpuQueue : SIGNALS.ioQueue);
     this.queues = new TaskQueues(tasks, names.length);
+    this.onCores = options.faults?.length
+      ? { lists: new TaskLists(tasks, names.length), endsAtNs: tasks.addColumn() }
+      : undefined;
   }
 
   hasFreeCore(node: number): boolean {
@@ -43,15 +49,42 @@ export class Stage implements StageLevels {
     tracer?.activity(tasks.number[task], names[node], this.isCpu ? 'waiting' : 'waiting for IO');
   }
 
-  /** A core has ended its task, and takes the next one if there is any. */
-  freeCore(node: number): void {
+  /** A core has ended a task, and takes the next one if there is any. */
+  freeCore(node: number, ended: number): void {
+    this.onCores?.lists.remove(node, ended);
+    const task = this.takeWaiting(node);
+    if (task === NONE) this.running.add(node, -1);
+    else this.start(node, task);
+  }
+
+  /** Takes the oldest waiting task out of the queue, or returns NONE. */
+  takeWaiting(node: number): number {
     const task = this.queues.shift(node);
-    if (task === NONE) {
-      this.running.add(node, -1);
-      return;
+    if (task !== NONE) this.waiting.add(node, -1);
+    return task;
+  }
+
+  /** Takes any one task off the node, running or waiting, or returns NONE. */
+  evict(node: number): number {
+    const running = this.onCores?.lists.first(node) ?? NONE;
+    if (running === NONE) return this.takeWaiting(node);
+    this.running.add(node, -1);
+    return this.interrupt(node, running);
+  }
+
+  /** The running tasks do the rest of their work at the new speed. */
+  setSpeed(node: number, speed: number): void {
+    const stretch = this.speeds[node] / speed;
+    this.speeds[node] = speed;
+    if (!this.onCores) return;
+    const { lists, endsAtNs } = this.onCores;
+    const { events } = this.context;
+    for (let left = this.running.of(node); left > 0; left--) {
+      const task = this.interrupt(node, lists.first(node));
+      endsAtNs.values[task] = events.nowNs + Math.round((endsAtNs.values[task] - events.nowNs) * stretch);
+      lists.push(node, task);
+      events.schedule(endsAtNs.values[task], this.isCpu ? Event.CpuDone : Event.IoDone, task);
     }
-    this.waiting.add(node, -1);
-    this.start(node, task);
   }
 
   countTasks(): number {
@@ -61,12 +94,24 @@ export class Stage implements StageLevels {
   private start(node: number, task: number): void {
     const { events, tasks, tracer, names } = this.context;
     const workNs = (this.isCpu ? tasks.cpuNs[task] : tasks.ioNs[task]) + this.overheadsNs[node];
-    events.schedule(
-      events.nowNs + Math.round(workNs / this.speeds[node]),
-      this.isCpu ? Event.CpuDone : Event.IoDone,
-      task,
-    );
+    const endsAtNs = events.nowNs + Math.round(workNs / this.speeds[node]);
+    events.schedule(endsAtNs, this.isCpu ? Event.CpuDone : Event.IoDone, task);
     tracer?.activity(tasks.number[task], names[node], this.isCpu ? 'running' : 'IO');
+    if (!this.onCores) return;
+    this.onCores.lists.push(node, task);
+    this.onCores.endsAtNs.values[task] = endsAtNs;
+  }
+
+  /**
+   * An event cannot be withdrawn. So the task moves to a new entry, which is returned, and the old one stays behind on
+   * no node until its event releases it.
+   */
+  private interrupt(node: number, task: number): number {
+    const { tasks } = this.context;
+    this.onCores?.lists.remove(node, task);
+    const moved = tasks.copy(task);
+    tasks.node[task] = NONE;
+    return moved;
   }
 }
 
@@ -74,12 +119,19 @@ export class Stage implements StageLevels {
 export class Scheduler {
   readonly cpu: Stage;
   readonly io: Stage;
-  rejected = 0;
+  /** For each node, the tasks that have left a CPU core finished, and those that it has turned away. */
+  readonly executed: Float64Array;
+  readonly rejected: Float64Array;
   private readonly queueLimits: Float64Array;
 
-  constructor(private readonly context: ClusterContext) {
+  constructor(
+    private readonly context: ClusterContext,
+    private readonly client: Client,
+  ) {
     this.cpu = new Stage(context, true);
     this.io = new Stage(context, false);
+    this.executed = new Float64Array(context.names.length);
+    this.rejected = new Float64Array(context.names.length);
     this.queueLimits = perNode(context.options, ({ queueLimit }) => queueLimit ?? Infinity);
   }
 
@@ -91,39 +143,34 @@ export class Scheduler {
     return this.cpu.running.of(node) + this.io.running.of(node);
   }
 
+  hasRoom(node: number): boolean {
+    return this.cpu.hasFreeCore(node) || this.cpu.waiting.of(node) < this.queueLimits[node];
+  }
+
   submit(node: number, task: number): void {
-    const { cpu } = this;
-    if (cpu.hasFreeCore(node) || cpu.waiting.of(node) < this.queueLimits[node]) cpu.enter(node, task);
-    else this.reject(node, task);
+    if (this.hasRoom(node)) {
+      this.cpu.enter(node, task);
+      return;
+    }
+    this.rejected[node]++;
+    this.client.onRejected(node, task);
   }
 
-  onCpuDone(task: number): void {
-    const { tasks } = this.context;
-    const node = tasks.node[task];
-    this.cpu.freeCore(node);
-    if (tasks.ioNs[task] > 0) this.io.enter(node, task);
-    else this.complete(node, task);
+  onCpuDone(node: number, task: number): void {
+    this.executed[node]++;
+    this.cpu.freeCore(node, task);
+    if (this.context.tasks.ioNs[task] > 0) this.io.enter(node, task);
+    else this.client.onCompleted(node, task);
   }
 
-  onIoDone(task: number): void {
-    const node = this.context.tasks.node[task];
-    this.io.freeCore(node);
-    this.complete(node, task);
+  onIoDone(node: number, task: number): void {
+    this.io.freeCore(node, task);
+    this.client.onCompleted(node, task);
   }
 
-  private complete(node: number, task: number): void {
-    const { tasks, recorder, tracer, names } = this.context;
-    recorder.tasks.complete(tasks.number[task], node, tasks.arrivedAtNs[task]);
-    tracer?.activity(tasks.number[task], names[node], null);
-    tracer?.note(tasks.number[task], names[node], 'completed');
-    tasks.release(task);
-  }
-
-  private reject(node: number, task: number): void {
-    const { tasks, recorder, tracer, names } = this.context;
-    this.rejected++;
-    recorder.tasks.fail(tasks.arrivedAtNs[task]);
-    tracer?.note(tasks.number[task], names[node], 'rejected');
-    tasks.release(task);
+  loseAll(node: number): void {
+    const { cpu, io, client } = this;
+    for (let task = cpu.evict(node); task !== NONE; task = cpu.evict(node)) client.onLost(node, task);
+    for (let task = io.evict(node); task !== NONE; task = io.evict(node)) client.onLost(node, task);
   }
 }

@@ -4,6 +4,11 @@ import { RUN_LIMITS, RunLimitError } from '../limits';
 /** Ends a chain of tasks. */
 export const NONE = -1;
 
+/** One more number for each task. `values` is replaced when the pool grows. */
+export interface Column {
+  values: Float64Array;
+}
+
 /**
  * The tasks that are in the system. A task is an index into these arrays, which is reused once the task has ended.
  * The arrays are replaced when the pool grows, so hold none of them across `take`.
@@ -26,8 +31,16 @@ export class TaskPool {
   /** The task behind this one in its queue. */
   next = new Int32Array(256);
 
+  private readonly columns: Column[] = [];
   private firstFree = NONE;
   private used = 0;
+
+  /** For what only some scenarios need to know of a task, so that the others do not pay for it. */
+  addColumn(): Column {
+    const column = { values: new Float64Array(this.next.length) };
+    this.columns.push(column);
+    return column;
+  }
 
   take(): number {
     const task = this.firstFree;
@@ -37,6 +50,25 @@ export class TaskPool {
     }
     this.firstFree = this.next[task];
     return task;
+  }
+
+  /** A second entry that says the same as `task`, and is in no queue. */
+  copy(task: number): number {
+    const copy = this.take();
+    this.number[copy] = this.number[task];
+    this.arrivedAtNs[copy] = this.arrivedAtNs[task];
+    this.cpuNs[copy] = this.cpuNs[task];
+    this.ioNs[copy] = this.ioNs[task];
+    this.payloadBytes[copy] = this.payloadBytes[task];
+    this.node[copy] = this.node[task];
+    this.hops[copy] = this.hops[task];
+    this.hopsAtOnce[copy] = this.hopsAtOnce[task];
+    this.lastHopAtNs[copy] = this.lastHopAtNs[task];
+    for (let index = 0; index < this.columns.length; index++) {
+      const { values } = this.columns[index];
+      values[copy] = values[task];
+    }
+    return copy;
   }
 
   release(task: number): void {
@@ -61,6 +93,7 @@ export class TaskPool {
     this.hopsAtOnce = doubled(this.hopsAtOnce);
     this.lastHopAtNs = doubled(this.lastHopAtNs);
     this.next = doubled(this.next);
+    for (const column of this.columns) column.values = doubled(column.values);
   }
 }
 
@@ -96,6 +129,52 @@ export class TaskQueues {
   countAll(): number {
     let count = 0;
     for (const head of this.heads) for (let task = head; task !== NONE; task = this.tasks.next[task]) count++;
+    return count;
+  }
+}
+
+/** Like `TaskQueues`, but a task can leave from the middle. */
+export class TaskLists {
+  private readonly heads: Int32Array;
+  private readonly tails: Int32Array;
+  private readonly previous: Column;
+
+  constructor(
+    private readonly tasks: TaskPool,
+    count: number,
+  ) {
+    this.heads = new Int32Array(count).fill(NONE);
+    this.tails = new Int32Array(count).fill(NONE);
+    this.previous = tasks.addColumn();
+  }
+
+  /** The oldest task, or NONE. */
+  first(list: number): number {
+    return this.heads[list];
+  }
+
+  push(list: number, task: number): void {
+    const last = this.tails[list];
+    this.tasks.next[task] = NONE;
+    this.previous.values[task] = last;
+    if (last === NONE) this.heads[list] = task;
+    else this.tasks.next[last] = task;
+    this.tails[list] = task;
+  }
+
+  remove(list: number, task: number): void {
+    const before = this.previous.values[task] | 0;
+    const after = this.tasks.next[task];
+    if (before === NONE) this.heads[list] = after;
+    else this.tasks.next[before] = after;
+    if (after === NONE) this.tails[list] = before;
+    else this.previous.values[after] = before;
+  }
+
+  /** Walks the list. */
+  count(list: number): number {
+    let count = 0;
+    for (let task = this.heads[list]; task !== NONE; task = this.tasks.next[task]) count++;
     return count;
   }
 }

@@ -2,6 +2,7 @@ import type { Clock } from '../kernel/event-queue';
 import type { CommonOptions } from '../options';
 import type { Series, SignalInfo, SparseHistogram } from '../result';
 import { bucketCapacity, Buckets, bucketWidthNs, type Recording } from './buckets';
+import { Curve, type CurveShape } from './curve';
 import { Episodes } from './episodes';
 import { mergeHistograms } from './histogram';
 import { Level } from './level';
@@ -49,6 +50,12 @@ export class Recorder {
   /** New samples for each member. Times are added in nanoseconds. */
   samples(info: SignalInfo, members: Population = this.nodes): Samples {
     return this.keep(new Samples(new Buckets(info, members, this.capacity), members.size, info.unit === 's' ? 1e9 : 1));
+  }
+
+  /** A new signal with the cluster's track alone, which follows `shape`. */
+  curve(info: SignalInfo, shape: CurveShape): void {
+    const untracked = { names: [], tracks: [], size: this.nodes.size };
+    this.keep(new Curve(this.clock, new Buckets(info, untracked, this.capacity), shape));
   }
 
   /** The next end of a bucket, of the warm-up or of the duration. */

@@ -16,7 +16,8 @@ export const acceptRatio = definePolicy({
   maxHops: Infinity,
 
   create(options, context) {
-    const { nodes, weights, view, random } = context;
+    const { nodes, weights, view, own, random } = context;
+    const { roster } = view;
     const step = options.step ?? 1 / (nodes * nodes);
     const shares = context.signal({ id: 'acceptShare', label: 'Accept share', unit: 'share' });
     const utilities = context.signal({ id: 'utility', label: 'Utility', unit: '' });
@@ -26,16 +27,19 @@ export const acceptRatio = definePolicy({
       pick(node, place, batch) {
         const share = shares.of(node);
         const keeps = batch > 0 ? place < Math.floor(batch * share + TOLERANCE) : random.chance(share);
-        return keeps ? node : random.belowExcept(nodes, node);
+        return keeps ? node : roster.drawPeer(random, node);
       },
 
       optimize() {
         let reportedTotal = 0;
-        for (let node = 0; node < nodes; node++) reportedTotal += view.waiting(node) / weights[node];
+        for (let node = 0; node < nodes; node++)
+          if (roster.has(node)) reportedTotal += view.waiting(node) / weights[node];
         for (let node = 0; node < nodes; node++) {
-          if (!view.knowsPeersOf(node)) continue;
-          const ownLoad = context.ownCpuQueue(node) / weights[node];
-          const meanLoad = (reportedTotal - view.waiting(node) / weights[node] + ownLoad) / nodes;
+          if (!own.isUp(node) || !view.knowsPeersOf(node)) continue;
+          const ownLoad = own.cpuQueue(node) / weights[node];
+          const meanLoad = roster.has(node)
+            ? (reportedTotal - view.waiting(node) / weights[node] + ownLoad) / roster.size
+            : (reportedTotal + ownLoad) / (roster.size + 1);
           const utility = Math.abs(meanLoad - ownLoad) <= TOLERANCE * meanLoad ? 0 : meanLoad - ownLoad;
           utilities.set(node, utility);
           shares.set(node, Math.min(1, Math.max(0, shares.of(node) + Math.sign(utility) * step)));

@@ -4,5 +4,5 @@ export const random = definePolicy({
   help: 'Picks any node with equal chance.',
   roles: ['dispatcher', 'balancer'],
   options: {},
-  create: (_, { nodes, random }) => ({ pick: () => random.below(nodes) }),
+  create: (_, { view, random }) => ({ pick: () => view.roster.draw(random) }),
 });

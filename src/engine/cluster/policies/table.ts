@@ -1,15 +1,33 @@
 import { z } from 'zod';
 import { byType, choice, section } from '../../options';
 import { acceptRatio } from './accept-ratio';
+import { idleQueue } from './idle-queue';
+import { leastRequest } from './least-request';
 import { none } from './none';
+import { peakEwma } from './peak-ewma';
 import type { PolicyDefinition, Role } from './policy';
+import { powerOfD } from './power-of-d';
 import { random } from './random';
 import { roundRobin } from './round-robin';
+import { shortestDelay } from './shortest-delay';
+import { shortestQueue } from './shortest-queue';
+import { waterFill } from './water-fill';
+import { weightedRandom } from './weighted-random';
+import { weightedRoundRobin } from './weighted-round-robin';
 
 export const POLICIES: Record<string, PolicyDefinition> = {
   none,
   'round-robin': roundRobin,
   random,
+  'weighted-round-robin': weightedRoundRobin,
+  'weighted-random': weightedRandom,
+  'shortest-queue': shortestQueue,
+  'power-of-d': powerOfD,
+  'shortest-delay': shortestDelay,
+  'idle-queue': idleQueue,
+  'least-request': leastRequest,
+  'peak-ewma': peakEwma,
+  'water-fill': waterFill,
   'accept-ratio': acceptRatio,
 };
 

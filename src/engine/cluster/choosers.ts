@@ -1,0 +1,66 @@
+import type { Board } from './board';
+import type { ClusterContext } from './context';
+import { Event } from './events';
+import type { Network } from './network';
+import { perNode, weightOf } from './options';
+import { OwnSends } from './own-sends';
+import type { OwnState, Policy, Role, View } from './policies/policy';
+import { POLICIES } from './policies/table';
+import type { Scheduler } from './scheduler';
+
+/** The parts of the model that a policy's knowledge comes from. */
+export interface Sources {
+  scheduler: Scheduler;
+  network: Network;
+  board: Board;
+  live: View;
+  own: OwnState;
+}
+
+/** The policy of one role, for all its choosers, with the view that it may see and nothing more. */
+export class Choosers {
+  readonly policy: Policy;
+  readonly view: View;
+  /** Packets that the policy has sent itself. */
+  messages = 0;
+  private readonly ownSends: OwnSends | undefined;
+
+  constructor(context: ClusterContext, role: Role, { scheduler, network, board, live, own }: Sources) {
+    const { options, names, streams, recorder, events } = context;
+    const choice = options[role].policy;
+    const isLive = options[role].view === 'live';
+    const isBalancer = role === 'balancer';
+    const view = isLive ? live : board;
+    const ownSends = !isLive && choice.countOwnSends ? new OwnSends(board) : undefined;
+    this.view = view;
+    this.ownSends = ownSends;
+    this.policy = POLICIES[choice.type].create(choice, {
+      nodes: names.length,
+      choosers: isBalancer ? names.length : options.dispatcher.count,
+      weights: perNode(options, weightOf),
+      cores: scheduler.cpu.cores,
+      view,
+      isLive,
+      own,
+      clock: events,
+      random: streams(`${role} policy`),
+      held: (chooser, node) =>
+        isBalancer && chooser === node
+          ? scheduler.waiting(node) + scheduler.running(node)
+          : view.waiting(node) + view.running(node) + (ownSends ? ownSends.count(chooser, node) : 0),
+      send: (node, chooser, value) => {
+        this.messages++;
+        network.sendMessage(node, chooser, value, isBalancer ? Event.BalancerMessage : Event.DispatcherMessage);
+      },
+      broadcast: (node, bytes) => {
+        this.messages += names.length - 1;
+        network.transmit(node, bytes, names.length - 1);
+      },
+      signal: (info) => recorder.level(info, new Float64Array(names.length).fill(1)),
+    });
+  }
+
+  noteSend(chooser: number, node: number): void {
+    this.ownSends?.add(chooser, node);
+  }
+}

@@ -1,0 +1,76 @@
+import type { Random } from '../kernel/random';
+import type { Choosers, Sources } from './choosers';
+import type { ClusterContext } from './context';
+import { Event } from './events';
+import { Lottery } from './lottery';
+import { Moves } from './report';
+import { NONE } from './task-pool';
+
+/** The peer that a thief asks, or the thief itself for none. */
+type VictimRule = (thief: number) => number;
+
+/** Work stealing: a node with an idle core asks a peer for its oldest waiting task. */
+export class Stealing {
+  requests = 0;
+  readonly stolen: Moves;
+  private readonly pickVictim: VictimRule | undefined;
+
+  constructor(
+    private readonly context: ClusterContext,
+    private readonly sources: Sources,
+    { policy, view }: Choosers,
+  ) {
+    const random = context.streams('stealing');
+    const { stealing } = context.options.balancer;
+    this.stolen = new Moves(context);
+    if (stealing === 'random') this.pickVictim = (thief) => view.roster.drawPeer(random, thief);
+    else if (stealing === 'informed') this.pickVictim = informed(context, sources, random);
+    else this.pickVictim = policy.pickVictim?.bind(policy);
+  }
+
+  ask(thief: number): void {
+    if (!this.pickVictim) return;
+    const victim = this.pickVictim(thief);
+    if (victim === thief) return;
+    this.requests++;
+    this.sources.network.sendMessage(thief, victim, 0, Event.StealRequest);
+  }
+
+  /** At each heartbeat, so that no node stays idle beside a backlog. */
+  askForIdleNodes(): void {
+    if (!this.pickVictim) return;
+    const { names, living } = this.context;
+    for (let node = 0; node < names.length; node++) {
+      if (living.has(node) && this.sources.scheduler.cpu.hasFreeCore(node)) this.ask(node);
+    }
+  }
+
+  /** A victim with nothing waiting sends nothing, and one that is down has nothing. */
+  onRequest(victim: number, thief: number): void {
+    const { tasks, tracer, names } = this.context;
+    const task = this.sources.scheduler.cpu.takeWaiting(victim);
+    if (task === NONE) return;
+    this.stolen.add(victim, thief);
+    tracer?.activity(tasks.number[task], names[victim], null);
+    this.sources.network.sendTask(victim, task, thief, Event.StolenDelivery);
+  }
+}
+
+/** Draws a peer in proportion to its reported waiting tasks + 1. */
+function informed({ options, names }: ClusterContext, { board, live }: Sources, random: Random): VictimRule {
+  const isLive = options.balancer.view === 'live';
+  const view = isLive ? live : board;
+  const lottery = new Lottery(new Float64Array(names.length).fill(1), view.roster, random);
+  let version = board.version;
+  return (thief) => {
+    if (isLive || version !== board.version) {
+      for (let node = 0; node < names.length; node++) lottery.weights[node] = view.waiting(node) + 1;
+      if (!isLive) lottery.prepare();
+      version = board.version;
+    }
+    lottery.barred[thief] = 1;
+    const victim = isLive ? lottery.drawByScan() : lottery.draw();
+    lottery.barred[thief] = 0;
+    return victim === NONE ? thief : victim;
+  };
+}

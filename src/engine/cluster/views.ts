@@ -1,0 +1,38 @@
+// What can be known without heartbeats: the true state of all nodes, and each node's own.
+import type { ClusterContext } from './context';
+import type { Network } from './network';
+import type { OwnState, View } from './policies/policy';
+import type { Scheduler } from './scheduler';
+
+export interface NodeState {
+  scheduler: Scheduler;
+  network: Network;
+  executionNs: Float64Array;
+  /** With time slices, the tasks in each node's inbox. */
+  undecided: Int32Array;
+}
+
+export function liveView({ living }: ClusterContext, { scheduler, executionNs, undecided }: NodeState): View {
+  return {
+    roster: living,
+    executionNs,
+    waiting: (node) => scheduler.waiting(node) + undecided[node],
+    running: (node) => scheduler.running(node),
+    knowsPeersOf: () => true,
+  };
+}
+
+export function ownState({ living, options }: ClusterContext, state: NodeState): OwnState {
+  const { scheduler, network, executionNs, undecided } = state;
+  const { cpu } = scheduler;
+  return {
+    executionNs,
+    latencyNs: network.latencyNs.map((ns) => Math.max(ns, options.timeSlice ?? 0)),
+    rejected: scheduler.rejected,
+    isUp: (node) => living.has(node),
+    cpuQueue: (node) => cpu.waiting.of(node),
+    freeCores: (node) => cpu.cores[node] - cpu.running.of(node),
+    undecided: (node) => undecided[node],
+    hasRoom: (node) => scheduler.hasRoom(node),
+  };
+}
