@@ -1,3 +1,4 @@
+import type { Clock } from '../kernel/event-queue';
 import type { View } from './policies/policy';
 import { Roster } from './roster';
 
@@ -9,6 +10,8 @@ export class Board implements View {
   /** How many heartbeats have come from each node, and when the last did. */
   readonly heard: Float64Array;
   readonly heardAtNs: Float64Array;
+  /** When that one was sent. */
+  readonly sentAtNs: Float64Array;
   readonly executionNs: Float64Array;
 
   private readonly waitingTasks: Float64Array;
@@ -17,10 +20,14 @@ export class Board implements View {
   private readonly isAwaited: Uint8Array;
   private awaited: number;
 
-  constructor(nodes: number) {
+  constructor(
+    private readonly clock: Clock,
+    nodes: number,
+  ) {
     this.roster = new Roster(nodes);
     this.heard = new Float64Array(nodes);
     this.heardAtNs = new Float64Array(nodes);
+    this.sentAtNs = new Float64Array(nodes);
     this.executionNs = new Float64Array(nodes);
     this.waitingTasks = new Float64Array(nodes);
     this.runningTasks = new Float64Array(nodes);
@@ -40,6 +47,10 @@ export class Board implements View {
   strike(node: number): void {
     this.roster.remove(node);
     this.resolve(node);
+  }
+
+  ageNs(node: number): number {
+    return this.clock.nowNs - this.sentAtNs[node];
   }
 
   waiting(node: number): number {

@@ -56,7 +56,7 @@ export class Cluster implements Simulation {
     const network = (this.network = new Network(context));
     const scheduler = (this.scheduler = new Scheduler(context, this.client));
 
-    const board = new Board(names.length);
+    const board = new Board(events, names.length);
     this.heartbeats = this.intervalNs < Infinity ? new Heartbeats(context, scheduler, network, board) : undefined;
     const watchesForSilence = hasCrashes(options) || options.heartbeat.timeout !== undefined;
     this.detector = this.heartbeats && watchesForSilence ? new Detector(context, board) : undefined;

@@ -17,8 +17,9 @@ const SENDER = 0;
 const WAITING = 1;
 const RUNNING = 2;
 const EXECUTION_NS = 3;
-const NEXT = 4;
-const FIELDS = 5;
+const SENT_AT_NS = 4;
+const NEXT = 5;
+const FIELDS = 6;
 
 /** A node's measured execution time is a mean over about this many of its latest tasks. */
 const TASKS_REMEMBERED = 500;
@@ -98,6 +99,7 @@ export class Heartbeats {
       const sender = values[at + SENDER] | 0;
       board.post(sender, values[at + WAITING], values[at + RUNNING]);
       board.executionNs[sender] = values[at + EXECUTION_NS];
+      board.sentAtNs[sender] = values[at + SENT_AT_NS];
       board.heardAtNs[sender] = this.context.events.nowNs;
       reports.release(report);
       report = values[at + NEXT] | 0;
@@ -114,12 +116,13 @@ export class Heartbeats {
     const idleCores = Math.max(0, cores[node] - busyNs / (events.nowNs - this.lastRoundAtNs));
     this.availability.set(node, living.has(node) ? idleCores * speeds[node] : 0);
 
-    const finished = this.scheduler.executed[node] - this.executedAtLastRound[node];
+    const finished = this.scheduler.cpu.finished[node] - this.executedAtLastRound[node];
     this.executedAtLastRound[node] += finished;
     const kept = TASKS_REMEMBERED / (TASKS_REMEMBERED + finished);
     this.recentBusyNs[node] = this.recentBusyNs[node] * kept + busyNs;
     this.recentTasks[node] = this.recentTasks[node] * kept + finished;
-    if (this.recentTasks[node] > 0) this.executionNs[node] = this.recentBusyNs[node] / this.recentTasks[node];
+    if (this.recentTasks[node] > 0)
+      this.executionNs[node] = Math.max(1, this.recentBusyNs[node] / this.recentTasks[node]);
   }
 
   private writeReport(node: number): number {
@@ -130,6 +133,7 @@ export class Heartbeats {
     values[at + WAITING] = this.scheduler.waiting(node);
     values[at + RUNNING] = this.scheduler.running(node);
     values[at + EXECUTION_NS] = this.executionNs[node];
+    values[at + SENT_AT_NS] = this.context.events.nowNs;
     values[at + NEXT] = NONE;
     return report;
   }

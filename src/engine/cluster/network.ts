@@ -18,13 +18,15 @@ export class Network {
   tasksInFlight = 0;
   /** The message that `openMessage` read last. */
   readonly message = { from: 0, to: 0, value: 0 };
-  readonly latencyNs: Float64Array;
 
+  private readonly latencyNs: Float64Array;
   private readonly messages = new Records(FIELDS, 'The network is overloaded with messages. Raise its bandwidth.');
   private readonly nsPerByte: Float64Array;
   private readonly overheadBytes: Float64Array;
   /** Not rounded, so that many short packets add up to the right time. */
   private readonly freeAtNs: Float64Array;
+  /** A running mean of the payloads that each link has carried. */
+  private readonly usualBytes: Float64Array;
 
   constructor(private readonly context: ClusterContext) {
     const { options, names } = context;
@@ -37,6 +39,7 @@ export class Network {
     this.nsPerByte = perLink(({ bandwidth = Infinity }) => 1e9 / bandwidth);
     this.overheadBytes = perLink(({ packetOverhead = 0 }) => packetOverhead);
     this.freeAtNs = perLink(() => 0);
+    this.usualBytes = perLink(() => 0);
   }
 
   /** Queues packets of one size on a link, and returns when the last of them arrives. */
@@ -45,6 +48,13 @@ export class Network {
     const endNs = startNs + copies * (bytes + this.overheadBytes[link]) * this.nsPerByte[link];
     this.freeAtNs[link] = endNs;
     return Math.round(endNs) + this.latencyNs[link];
+  }
+
+  /** How long a task like the link's recent ones would take from now until it arrives. */
+  expectedTripNs(link: number): number {
+    const backlogNs = Math.max(0, this.freeAtNs[link] - this.context.events.nowNs);
+    const sendingNs = (this.usualBytes[link] + this.overheadBytes[link]) * this.nsPerByte[link];
+    return Math.round(backlogNs + sendingNs) + this.latencyNs[link];
   }
 
   /** When something that is sent now and arrives at `atNs` takes effect: with time slices, at a later boundary. */
@@ -58,6 +68,7 @@ export class Network {
   sendTask(link: number, task: number, to: number, arrival: Event.Delivery | Event.StolenDelivery): void {
     const { events, tasks, tracer, names, options } = this.context;
     const atNs = this.takesEffectAt(this.transmit(link, tasks.payloadBytes[task], 1));
+    this.usualBytes[link] += (tasks.payloadBytes[task] - this.usualBytes[link]) / 8;
     tasks.node[task] = to;
     this.tasksInFlight++;
     events.schedule(atNs, arrival, task);

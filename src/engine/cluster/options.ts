@@ -133,7 +133,7 @@ export const clusterOptions = section({
     maxHops: wholeNumber(0, 1e9)
       .optional()
       .describe(
-        'How often one task may be forwarded. Defaults to 1; to 4 for `cooperative`, and to no limit for `accept-ratio`.',
+        'How often one task may be forwarded. Defaults to 1; to 6 for `cooperative`, and to no limit for `accept-ratio`.',
       ),
   })
     .prefault({})

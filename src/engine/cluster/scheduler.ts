@@ -12,6 +12,8 @@ export class Stage implements StageLevels {
   readonly waiting: Level;
   readonly cores: Float64Array;
   readonly speeds: Float64Array;
+  /** For each node, the tasks that its cores have run to the end. */
+  readonly finished: Float64Array;
   private readonly overheadsNs: Float64Array;
   private readonly queues: TaskQueues;
   /** The tasks on each node's cores and when they will end, kept only where a fault can interrupt them. */
@@ -24,6 +26,7 @@ export class Stage implements StageLevels {
     const { options, recorder, tasks, names } = context;
     this.cores = perNode(options, (node) => (isCpu ? node.cores : node.ioCores));
     this.speeds = perNode(options, (node) => (isCpu ? node.speed : node.ioSpeed));
+    this.finished = new Float64Array(names.length);
     this.overheadsNs = perNode(options, (node) => (isCpu ? node.overhead : 0));
     this.running = recorder.level(isCpu ? SIGNALS.cpuUtilization : SIGNALS.ioUtilization, this.cores);
     this.waiting = recorder.level(isCpu ? SIGNALS.cpuQueue : SIGNALS.ioQueue);
@@ -51,6 +54,7 @@ export class Stage implements StageLevels {
 
   /** A core has ended a task, and takes the next one if there is any. */
   freeCore(node: number, ended: number): void {
+    this.finished[node]++;
     this.onCores?.lists.remove(node, ended);
     const task = this.takeWaiting(node);
     if (task === NONE) this.running.add(node, -1);
@@ -119,8 +123,7 @@ export class Stage implements StageLevels {
 export class Scheduler {
   readonly cpu: Stage;
   readonly io: Stage;
-  /** For each node, the tasks that have left a CPU core finished, and those that it has turned away. */
-  readonly executed: Float64Array;
+  /** For each node, the tasks that it has turned away. */
   readonly rejected: Float64Array;
   private readonly queueLimits: Float64Array;
 
@@ -130,7 +133,6 @@ export class Scheduler {
   ) {
     this.cpu = new Stage(context, true);
     this.io = new Stage(context, false);
-    this.executed = new Float64Array(context.names.length);
     this.rejected = new Float64Array(context.names.length);
     this.queueLimits = perNode(context.options, ({ queueLimit }) => queueLimit ?? Infinity);
   }
@@ -157,7 +159,6 @@ export class Scheduler {
   }
 
   onCpuDone(node: number, task: number): void {
-    this.executed[node]++;
     this.cpu.freeCore(node, task);
     if (this.context.tasks.ioNs[task] > 0) this.io.enter(node, task);
     else this.client.onCompleted(node, task);

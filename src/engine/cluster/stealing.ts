@@ -3,6 +3,7 @@ import type { Choosers, Sources } from './choosers';
 import type { ClusterContext } from './context';
 import { Event } from './events';
 import { Lottery } from './lottery';
+import type { Policy } from './policies/policy';
 import { Moves } from './report';
 import { NONE } from './task-pool';
 
@@ -14,6 +15,8 @@ export class Stealing {
   requests = 0;
   readonly stolen: Moves;
   private readonly pickVictim: VictimRule | undefined;
+  /** The balancer's policy, where the stealing is its own. */
+  private readonly policy: Policy | undefined;
 
   constructor(
     private readonly context: ClusterContext,
@@ -22,6 +25,7 @@ export class Stealing {
   ) {
     const random = context.streams('stealing');
     const { stealing } = context.options.balancer;
+    this.policy = stealing === 'none' ? policy : undefined;
     this.stolen = new Moves(context);
     if (stealing === 'random') this.pickVictim = (thief) => view.roster.drawPeer(random, thief);
     else if (stealing === 'informed') this.pickVictim = informed(context, sources, random);
@@ -45,9 +49,10 @@ export class Stealing {
     }
   }
 
-  /** A victim with nothing waiting sends nothing, and one that is down has nothing. */
+  /** A victim with nothing waiting sends nothing. */
   onRequest(victim: number, thief: number): void {
-    const { tasks, tracer, names } = this.context;
+    const { tasks, tracer, names, living } = this.context;
+    if (!living.has(victim) || this.policy?.grants?.(victim) === false) return;
     const task = this.sources.scheduler.cpu.takeWaiting(victim);
     if (task === NONE) return;
     this.stolen.add(victim, thief);

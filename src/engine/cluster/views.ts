@@ -16,6 +16,7 @@ export function liveView({ living }: ClusterContext, { scheduler, executionNs, u
   return {
     roster: living,
     executionNs,
+    ageNs: () => 0,
     waiting: (node) => scheduler.waiting(node) + undecided[node],
     running: (node) => scheduler.running(node),
     knowsPeersOf: () => true,
@@ -24,15 +25,20 @@ export function liveView({ living }: ClusterContext, { scheduler, executionNs, u
 
 export function ownState({ living, options }: ClusterContext, state: NodeState): OwnState {
   const { scheduler, network, executionNs, undecided } = state;
-  const { cpu } = scheduler;
+  const { cpu, io } = scheduler;
   return {
     executionNs,
-    latencyNs: network.latencyNs.map((ns) => Math.max(ns, options.timeSlice ?? 0)),
     rejected: scheduler.rejected,
     isUp: (node) => living.has(node),
     cpuQueue: (node) => cpu.waiting.of(node),
     freeCores: (node) => cpu.cores[node] - cpu.running.of(node),
     undecided: (node) => undecided[node],
+    ioBacklogNs(node) {
+      const waiting = io.waiting.of(node);
+      if (waiting === 0) return 0;
+      return Math.round((waiting * io.running.areaOf(node)) / Math.max(1, io.finished[node]) / io.cores[node]);
+    },
+    hopNs: (node) => Math.max(network.expectedTripNs(node), options.timeSlice ?? 0),
     hasRoom: (node) => scheduler.hasRoom(node),
   };
 }

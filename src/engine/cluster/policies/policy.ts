@@ -13,6 +13,8 @@ export interface View {
   readonly roster: Roster;
   /** Each node's measured mean time on a CPU core: 0 until it has finished a task, and without heartbeats. */
   readonly executionNs: Float64Array;
+  /** How old the news of a node is. */
+  ageNs(node: number): number;
   /** Tasks in the CPU and IO queues. */
   waiting(node: number): number;
   running(node: number): number;
@@ -24,8 +26,6 @@ export interface View {
 export interface OwnState {
   /** Like the view's. */
   readonly executionNs: Float64Array;
-  /** Of the node's own link, as it could measure by round trips. With time slices, at least one slice. */
-  readonly latencyNs: Float64Array;
   /** Tasks turned away so far. */
   readonly rejected: Float64Array;
   isUp(node: number): boolean;
@@ -34,6 +34,10 @@ export interface OwnState {
   freeCores(node: number): number;
   /** With time slices, the tasks that have reached the node and await its decision. */
   undecided(node: number): number;
+  /** How long its IO queue would take to empty, at the pace measured so far. */
+  ioBacklogNs(node: number): number;
+  /** How long a task sent now would travel, from the link's latency and backlog and the time that recent tasks took. */
+  hopNs(node: number): number;
   /** Whether the scheduler would accept a task now. */
   hasRoom(node: number): boolean;
 }
@@ -73,6 +77,8 @@ export interface Policy {
   onRoundHeard?(): void;
   /** For a balancer that does its own stealing: the peer to ask, or the thief itself for none. */
   pickVictim?(thief: number): number;
+  /** Whether a victim grants a steal request. Without this method it does. */
+  grants?(victim: number): boolean;
   onMessage?(chooser: number, from: number, value: number): void;
 
   /** For dispatchers: one has sent a task to a node. */

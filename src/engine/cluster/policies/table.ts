@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { byType, choice, section } from '../../options';
 import { acceptRatio } from './accept-ratio';
+import { cooperative } from './cooperative';
 import { idleQueue } from './idle-queue';
 import { leastRequest } from './least-request';
+import { malcolm } from './malcolm/policy';
 import { none } from './none';
 import { peakEwma } from './peak-ewma';
 import type { PolicyDefinition, Role } from './policy';
@@ -29,6 +31,8 @@ export const POLICIES: Record<string, PolicyDefinition> = {
   'peak-ewma': peakEwma,
   'water-fill': waterFill,
   'accept-ratio': acceptRatio,
+  malcolm,
+  cooperative,
 };
 
 export type PolicyChoice = { type: string } & Record<string, unknown>;
