@@ -216,7 +216,7 @@ export class Cluster implements Simulation {
     this.loadManager.emptyInboxes();
     // Only now does a node know whether a core stays free.
     if (isRound) this.stealing.askForIdleNodes();
-    events.schedule(events.nowNs + sliceNs, Event.SliceBoundary, 0);
+    events.scheduleAfter(sliceNs, Event.SliceBoundary, 0);
   }
 
   /** All nodes send their heartbeats, and then their policy optimizers run. */
@@ -230,8 +230,9 @@ export class Cluster implements Simulation {
     this.dispatchers.policy.optimize?.();
     balancers.policy.optimize?.();
     if (balancers.policy.onRoundHeard) {
-      const waits = heartbeats.allHeardAtNs > events.nowNs && heartbeats.allHeardAtNs < this.nextRoundAtNs;
-      if (waits) events.schedule(heartbeats.allHeardAtNs, Event.RoundHeard, 0);
+      const { longestDelayNs } = heartbeats;
+      const waits = longestDelayNs > 0 && events.nowNs + longestDelayNs < this.nextRoundAtNs;
+      if (waits) events.scheduleAfter(longestDelayNs, Event.RoundHeard, 0);
       else balancers.policy.onRoundHeard();
     }
     if (options.timeSlice === undefined) this.stealing.askForIdleNodes();

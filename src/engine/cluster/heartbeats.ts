@@ -27,8 +27,8 @@ const TASKS_REMEMBERED = 500;
 /** Sends each node's load to all the others. */
 export class Heartbeats {
   copiesSent = 0;
-  /** When the slowest heartbeat of the latest round takes effect. */
-  allHeardAtNs = 0;
+  /** How long the slowest heartbeat of the latest round takes. */
+  longestDelayNs = 0;
   /** Each node's busy core time per finished task, as of the latest round. 0 until it has finished one. */
   readonly executionNs: Float64Array;
 
@@ -67,25 +67,25 @@ export class Heartbeats {
     const { events, options, names, living } = this.context;
     const { network } = this;
     // With time slices, what arrives before the next boundary is read at this one.
-    const readNowBeforeNs = events.nowNs + (options.timeSlice ?? 1);
+    const readNowBelowNs = options.timeSlice ?? 1;
     let last = NONE;
-    let lastAtNs = -1;
-    this.allHeardAtNs = events.nowNs;
+    let lastDelayNs = 0;
+    this.longestDelayNs = 0;
     for (let node = 0; node < names.length; node++) {
       this.measure(node);
       if (!living.has(node)) continue;
-      const arrivesAtNs = network.transmit(node, options.heartbeat.size, this.copies);
-      const atNs = arrivesAtNs < readNowBeforeNs ? events.nowNs : network.takesEffectAt(arrivesAtNs);
+      const tripNs = network.transmit(node, options.heartbeat.size, this.copies);
       const report = this.writeReport(node);
-      if (atNs === events.nowNs) {
+      if (tripNs < readNowBelowNs) {
         this.onArrival(report);
         continue;
       }
-      if (atNs === lastAtNs) this.reports.values[last * FIELDS + NEXT] = report;
-      else events.schedule(atNs, Event.HeartbeatArrival, report);
+      const delayNs = network.delayOf(tripNs);
+      if (delayNs === lastDelayNs) this.reports.values[last * FIELDS + NEXT] = report;
+      else events.scheduleAfter(delayNs, Event.HeartbeatArrival, report);
       last = report;
-      lastAtNs = atNs;
-      if (atNs > this.allHeardAtNs) this.allHeardAtNs = atNs;
+      lastDelayNs = delayNs;
+      if (delayNs > this.longestDelayNs) this.longestDelayNs = delayNs;
     }
     this.copiesSent += living.size * this.copies;
     this.lastRoundAtNs = events.nowNs;

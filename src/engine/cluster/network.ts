@@ -42,12 +42,12 @@ export class Network {
     this.usualBytes = perLink(() => 0);
   }
 
-  /** Queues packets of one size on a link, and returns when the last of them arrives. */
+  /** Queues packets of one size on a link, and returns how long it is until the last of them arrives. */
   transmit(link: number, bytes: number, copies: number): number {
     const startNs = Math.max(this.context.events.nowNs, this.freeAtNs[link]);
     const endNs = startNs + copies * (bytes + this.overheadBytes[link]) * this.nsPerByte[link];
     this.freeAtNs[link] = endNs;
-    return Math.round(endNs) + this.latencyNs[link];
+    return Math.round(endNs) + this.latencyNs[link] - this.context.events.nowNs;
   }
 
   /** How long a task like the link's recent ones would take from now until it arrives. */
@@ -57,41 +57,47 @@ export class Network {
     return Math.round(backlogNs + sendingNs) + this.latencyNs[link];
   }
 
-  /** When something that is sent now and arrives at `atNs` takes effect: with time slices, at a later boundary. */
-  takesEffectAt(atNs: number): number {
-    const { events, options } = this.context;
-    const sliceNs = options.timeSlice;
-    if (sliceNs === undefined) return atNs;
-    return Math.max(Math.ceil(atNs / sliceNs), Math.floor(events.nowNs / sliceNs) + 1) * sliceNs;
+  /** How long it is until something that is sent now takes effect: with time slices, at a later boundary. */
+  delayOf(tripNs: number): number {
+    const sliceNs = this.context.options.timeSlice;
+    if (sliceNs === undefined) return tripNs;
+    const { nowNs } = this.context.events;
+    return Math.max(Math.ceil((nowNs + tripNs) / sliceNs), Math.floor(nowNs / sliceNs) + 1) * sliceNs - nowNs;
   }
 
   sendTask(link: number, task: number, to: number, arrival: Event.Delivery | Event.StolenDelivery): void {
     const { events, tasks, tracer, names, options } = this.context;
-    const atNs = this.takesEffectAt(this.transmit(link, tasks.payloadBytes[task], 1));
+    const delayNs = this.delayOf(this.transmit(link, tasks.payloadBytes[task], 1));
     this.usualBytes[link] += (tasks.payloadBytes[task] - this.usualBytes[link]) / 8;
     tasks.node[task] = to;
     this.tasksInFlight++;
-    events.schedule(atNs, arrival, task);
+    events.scheduleAfter(delayNs, arrival, task);
     if (!tracer) return;
     const isNode = link < names.length;
     const from = isNode ? names[link] : dispatcherName(options, link - names.length);
     const kind = arrival === Event.StolenDelivery ? 'stolen' : isNode ? 'forward' : 'dispatch';
-    tracer.message(tasks.number[task], kind, from, names[to], atNs);
+    tracer.message(tasks.number[task], kind, from, names[to], events.nowNs + delayNs);
   }
 
   /** Sends a packet without payload from a node. It carries one whole number in its header. */
   sendMessage(from: number, to: number, value: number, arrival: Event): void {
     const { events, tracer, names, options } = this.context;
-    const atNs = this.takesEffectAt(this.transmit(from, 0, 1));
+    const delayNs = this.delayOf(this.transmit(from, 0, 1));
     const message = this.messages.take();
     const { values } = this.messages;
     values[message * FIELDS + FROM] = from;
     values[message * FIELDS + TO] = to;
     values[message * FIELDS + VALUE] = value;
-    events.schedule(atNs, arrival, message);
+    events.scheduleAfter(delayNs, arrival, message);
     if (!tracer) return;
     const receiver = arrival === Event.DispatcherMessage ? dispatcherName(options, to) : names[to];
-    tracer.message(NO_TASK, arrival === Event.StealRequest ? 'steal request' : 'notice', names[from], receiver, atNs);
+    tracer.message(
+      NO_TASK,
+      arrival === Event.StealRequest ? 'steal request' : 'notice',
+      names[from],
+      receiver,
+      events.nowNs + delayNs,
+    );
   }
 
   openMessage(message: number): void {

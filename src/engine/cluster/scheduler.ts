@@ -98,12 +98,12 @@ export class Stage implements StageLevels {
   private start(node: number, task: number): void {
     const { events, tasks, tracer, names } = this.context;
     const workNs = (this.isCpu ? tasks.cpuNs[task] : tasks.ioNs[task]) + this.overheadsNs[node];
-    const endsAtNs = events.nowNs + Math.round(workNs / this.speeds[node]);
-    events.schedule(endsAtNs, this.isCpu ? Event.CpuDone : Event.IoDone, task);
+    const takesNs = Math.round(workNs / this.speeds[node]);
+    events.scheduleAfter(takesNs, this.isCpu ? Event.CpuDone : Event.IoDone, task);
     tracer?.activity(tasks.number[task], names[node], this.isCpu ? 'running' : 'IO');
     if (!this.onCores) return;
     this.onCores.lists.push(node, task);
-    this.onCores.endsAtNs.values[task] = endsAtNs;
+    this.onCores.endsAtNs.values[task] = events.nowNs + takesNs;
   }
 
   /**

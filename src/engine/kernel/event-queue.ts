@@ -35,6 +35,12 @@ export class EventQueue implements Clock {
     this.insert((subject << KIND_BITS) | kind);
   }
 
+  /** The same, for hot paths: a delay is usually small enough to cross a call unboxed, while an instant is not. */
+  scheduleAfter(delayNs: number, kind: number, subject: number): void {
+    this.times[0] = this.nowNs + delayNs;
+    this.insert((subject << KIND_BITS) | kind);
+  }
+
   /** When the next event is due: Infinity if there is none. */
   get nextAtNs(): number {
     if (this.rootIsOpen) this.closeRoot();

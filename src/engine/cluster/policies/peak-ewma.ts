@@ -23,7 +23,7 @@ export const peakEwma = definePolicy({
 
     function observe(pair: number, latencyNs: number): void {
       const kept = Math.exp((updatedAtNs[pair] - clock.nowNs) / decay);
-      costsNs[pair] = latencyNs > costsNs[pair] ? latencyNs : costsNs[pair] * kept + latencyNs * (1 - kept);
+      costsNs[pair] = Math.max(latencyNs, costsNs[pair] * kept + latencyNs * (1 - kept));
       updatedAtNs[pair] = clock.nowNs;
     }
 
@@ -31,7 +31,7 @@ export const peakEwma = definePolicy({
       // Looking at a node counts as an answer in no time, which is how a shunned node gets another try.
       observe(pair, 0);
       const isUnknown = costsNs[pair] === 0 && unanswered[pair] > 0;
-      scores[sample] = (isUnknown ? UNKNOWN_NS : costsNs[pair]) * (unanswered[pair] + 1);
+      scores[sample] = (costsNs[pair] + Number(isUnknown) * UNKNOWN_NS) * (unanswered[pair] + 1);
     }
 
     return {

@@ -2,8 +2,10 @@ import type { Observation } from './observation';
 import { Parameters, type Training } from './parameters';
 
 export const CRITIC_FEATURES = 7;
-/** The running means of the reward and of the error's size span about this many heartbeats. */
-const MEMORY = 200;
+/** The heartbeats in the average reward. Over many, a growing backlog would make every action look equally bad. */
+const REWARD_MEMORY = 5;
+/** The heartbeats in the usual size of an error. */
+const ERROR_MEMORY = 200;
 /** An error counts as at most this many times the usual one, so that one burst cannot undo what was learned. */
 const ERROR_LIMIT = 4;
 
@@ -37,9 +39,9 @@ export class Critic {
     const valueBefore = this.value;
     this.observe(inputs);
     const error = this.reward - this.averageReward + this.value - valueBefore;
-    const share = 1 / Math.min(++this.steps, MEMORY);
-    this.averageReward += (this.reward - this.averageReward) * share;
-    this.usualError += (Math.abs(error) - this.usualError) * share;
+    this.steps++;
+    this.averageReward += (this.reward - this.averageReward) / Math.min(this.steps, REWARD_MEMORY);
+    this.usualError += (Math.abs(error) - this.usualError) / Math.min(this.steps, ERROR_MEMORY);
     this.error = this.usualError === 0 ? 0 : Math.max(-ERROR_LIMIT, Math.min(ERROR_LIMIT, error / this.usualError));
     this.parameters.learn(this);
     this.evaluate();
