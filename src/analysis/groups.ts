@@ -5,7 +5,10 @@ import type { Comparison } from './comparison';
 import { distinctSlots, slotOf } from './palette';
 import type { Diagnosis } from './statistics/diagnosis';
 
-export type RunDetails = Omit<RunResult, 'summary'>;
+export interface RunDetails extends Omit<RunResult, 'summary'> {
+  /** Set where there were too many members to store, so that each row stands for a run of them. */
+  areMembersFolded?: boolean;
+}
 
 export interface StoredSummary extends RunSummary {
   wallSeconds: number;

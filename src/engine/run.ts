@@ -105,13 +105,14 @@ class Run {
     const found = this.simulation.tasksInSystem();
     if (found !== tasks.all.inSystem)
       this.fail(`${found} tasks are in the system, but ${tasks.all.inSystem} should be`);
+    const histogram = tasks.histogram();
     const { counters, cluster, ...members } = this.simulation.report();
     return {
       summary: {
         fingerprint: tasks.fingerprint.toString(),
         tasks: tasks.all.toPlain(),
         measuredTasks: tasks.measured.toPlain(),
-        latency: tasks.clusterLatency(),
+        latency: tasks.clusterLatency(histogram),
         throughput: recorder.completionsInWindow / ((scenario.duration - scenario.warmup) / 1e9),
         counters,
         cluster,
@@ -119,7 +120,7 @@ class Run {
         events: this.handled + EVENTS_BETWEEN_REPORTS - this.untilReport,
       },
       members,
-      histogram: tasks.histogram(),
+      histogram,
       series: recorder.series(),
     };
   }

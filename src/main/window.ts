@@ -21,7 +21,7 @@ export function openWindow(): BrowserWindow {
     height: Math.min(900, workAreaSize.height),
     isMaximized: false,
   };
-  const remembered = new Preference('window', windowState, usual);
+  const remembered = new Preference<z.output<typeof windowState>>('window', windowState, usual);
   const { x = NaN, y = NaN, width, height, isMaximized } = remembered.read();
   const isReachable = screen
     .getAllDisplays()

@@ -50,7 +50,8 @@ test('killing the app loses no edit and requeues its run; a killed engine fails 
 test('the editor completes, explains, opens and saves; the page has no other powers', async ({ desktop }) => {
   const { page } = desktop;
   const file = await desktop.willPick('mine.yaml');
-  writeFileSync(file, 'duration: 1s\nnodes: [{ name: big }]\nworkload: { load: 0.5, cpu: 1ms }\n');
+  const original = 'duration: 1s\nnodes: [{ name: big }]\nworkload: { load: 0.5, cpu: 1ms }\n';
+  writeFileSync(file, original);
   await desktop.menu('open');
   // Monaco drops a hover when the editor is laid out again, as it is while it loads.
   await expect(async () => {
@@ -62,7 +63,8 @@ test('the editor completes, explains, opens and saves; the page has no other pow
   const suggestions = page.locator('.suggest-widget');
   await typeAtEnd(page, 'repl');
   await expect(suggestions).toContainText('replications');
-  await page.keyboard.type('ications: 2\nsweep:\nnodes.big.sp');
+  await replaceText(page, `${original}replications: 2\nsweep:\n  `);
+  await page.keyboard.type('nodes.big.sp');
   await expect(suggestions).toContainText('nodes.big.speed');
   await page.keyboard.press('Enter');
   await page.keyboard.type('1, 2, 3');

@@ -4,15 +4,22 @@ import { EventQueue } from '../../src/engine/kernel/event-queue';
 import { Random, streamsOf } from '../../src/engine/kernel/random';
 
 test('events fire by time, and within an instant in the order of scheduling', () => {
-  const steps = fc.array(fc.oneof(fc.nat(5), fc.nat(5), fc.constant('take')), { maxLength: 1000, size: 'max' });
+  const steps = fc.array(fc.oneof(fc.nat(5), fc.nat(5), fc.constant('take'), fc.constant('sole')), {
+    maxLength: 1000,
+    size: 'max',
+  });
   fc.assert(
     fc.property(steps, (plan) => {
       const queue = new EventQueue();
       const expected = [];
       plan.forEach((step, subject) => {
-        if (step !== 'take') {
-          queue.schedule(queue.nowNs + step, subject % 32, subject);
-          expected.push({ nowNs: queue.nowNs + step, kind: subject % 32, subject });
+        if (step === 'sole') {
+          if (expected.some(({ kind }) => kind === 31)) return;
+          queue.scheduleSole(subject % 3, 31);
+          expected.push({ nowNs: queue.nowNs + (subject % 3), kind: 31, subject: 0 });
+        } else if (step !== 'take') {
+          queue.schedule(queue.nowNs + step, subject % 31, subject);
+          expected.push({ nowNs: queue.nowNs + step, kind: subject % 31, subject });
         } else if (queue.isDueBy(Infinity)) {
           queue.next();
           expect(queue).toMatchObject(expected.sort((a, b) => a.nowNs - b.nowNs).shift());

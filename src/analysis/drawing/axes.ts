@@ -22,12 +22,14 @@ export function tickLabel(value: number, asPower = false): string {
 }
 
 /** The least and most of the values that the axis can show. */
-export function extentOf(axis: Axis, values: Iterable<number | null>): [number, number] {
+export function extentOf(axis: Axis, rows: readonly (number | null)[][]): [number, number] {
   let [least, most] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (value === null || (axis.log && value <= 0)) continue;
-    least = Math.min(least, value);
-    most = Math.max(most, value);
+  for (const values of rows) {
+    for (const value of values) {
+      if (value === null || (axis.log && value <= 0)) continue;
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
   }
   return least > most ? [axis.log ? 1 : 0, axis.log ? 10 : 1] : [least, most];
 }

@@ -45,14 +45,7 @@ export function cellsOption(figure: CellFigure, canvas: Canvas): EChartsCoreOpti
   const entries = (states ?? []).map((state) => ({ id: state, name: state, icon: 'rect' }));
   const legend = legendOf(entries, figure.legend ?? 'top', canvas, margins);
   const counts = tickCounts(margins, canvas);
-  const scale = ticksOf(
-    value,
-    extentOf(
-      value,
-      cells.map((cell) => cell.value),
-    ),
-    counts.y,
-  );
+  const scale = ticksOf(value, extentOf(value, [cells.map((cell) => cell.value)]), counts.y);
   if (!states && figure.legend !== 'none') graphic.push(...colorBar(figure, scale, canvas, margins));
   return {
     graphic,

@@ -12,6 +12,8 @@ import { marker, type Plot, polygon, rectangle, segment, type Shape, shapeSeries
 /** In line widths. */
 const DASHES = [[], [4, 2], [1, 1.6], [5, 1.5, 1, 1.5], [8, 3], [2.5, 3.5], [1, 3.5], [4, 1.5, 1, 1.5, 1, 1.5]];
 const MARKERS_PER_CURVE = 7;
+/** With more lines than this, markers would only add to the clutter. */
+const CROWD = 16;
 /** More shaded episodes than this would grey out the plot. */
 const MAX_SHADES = 80;
 
@@ -35,12 +37,15 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
     ...(formulas.length > 1 ? [{ ...formulas[0], name: 'Formulas' }] : formulas),
   ];
   const legend = legendOf(entries, figure.legend ?? 'top', canvas, margins);
+  const listed = new Set(legend.flatMap(({ data = [] }) => data.map((entry) => (entry as { name: string }).name)));
+  // An ECharts series costs far more than its pixels, so a crowd of curves is drawn as bare shapes.
+  const isPlain = ({ look }: Line): boolean => look === 'curve' && lines.length > CROWD;
   const counts = tickCounts(margins, canvas);
   const xTicks = ticksOf(
     figure.x,
     extentOf(
       figure.x,
-      spanned.flatMap(({ x }) => x),
+      spanned.map(({ x }) => x),
     ),
     counts.x,
     true,
@@ -58,7 +63,11 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
     xAxis: axisOption(figure.x, 'x', canvas, xTicks),
     yAxis: axisOption(figure.y, 'y', canvas, yTicks),
     series: [
-      ...lines.map((line, index) => lineSeries(figure, line, index, canvas)),
+      ...lines.flatMap((line, index) => {
+        if (!isPlain(line)) return [lineSeries(figure, line, index, canvas)];
+        return listed.has(String(index)) ? [lineSeries(figure, { ...line, x: [] }, index, canvas)] : [];
+      }),
+      shapeSeries(2, (plot) => lines.filter(isPlain).flatMap((line) => curveShapes(line, plot, canvas))),
       shapeSeries(1, (plot) => [
         ...figure.marks.flatMap((mark) => markShapes(mark, figure, plot, yTicks, canvas)),
         ...lines.filter(({ look }) => look === 'curve').flatMap((line) => bandShapes(line, plot, yTicks, canvas)),
@@ -71,11 +80,11 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
 function heightsOf({ y, spanned }: LineFigure & { spanned: Line[] }): [number, number] {
   const [least, most] = extentOf(
     y,
-    spanned.flatMap((line) => line.y),
+    spanned.map((line) => line.y),
   );
   const [lowest, highest] = extentOf(
     y,
-    spanned.flatMap((line) => [...line.y, ...(line.low ?? []), ...(line.high ?? [])]),
+    spanned.flatMap((line) => [line.y, line.low ?? [], line.high ?? []]),
   );
   // An interval may reach where the quantity cannot: below 0, or above 100%.
   const top = y.unit === '%' && most <= 100.0001 ? Math.min(100, highest) : highest;
@@ -121,7 +130,7 @@ function lineSeries(figure: LineFigure, line: Line, index: number, canvas: Canva
 
 /** A few points spread evenly along the axis, staggered between lines so that their markers do not pile up. */
 function markedPoints({ x: axis, lines }: LineFigure, { x, look }: Line, index: number): Set<number> {
-  if (look !== 'curve' || lines.length > 24) return new Set();
+  if (look !== 'curve' || lines.length > CROWD) return new Set();
   const places = axis.log ? x.map((value) => Math.log(Math.max(value, Number.MIN_VALUE))) : x;
   const [first, last] = [places[0], places[places.length - 1]];
   const offset = (index + 0.5) / lines.length;
@@ -130,6 +139,25 @@ function markedPoints({ x: axis, lines }: LineFigure, { x, look }: Line, index: 
     (_, step) => first + ((last - first) * (step + offset)) / MARKERS_PER_CURVE,
   );
   return new Set(targets.map((target) => places.findIndex((place) => place >= target)));
+}
+
+/** A value between two gaps becomes a short dash. */
+function curveShapes(line: Line, plot: Plot, canvas: Canvas): Shape[] {
+  const stretches: number[][][] = [[]];
+  line.y.forEach((y, at) => {
+    const point = y === null ? undefined : plot.at(line.x[at], y);
+    if (point && Number.isFinite(point[0] + point[1])) stretches[stretches.length - 1].push(point);
+    else stretches.push([]);
+  });
+  // Lines of at most one pixel take a much faster path through the browser's rasterizer.
+  const style = { stroke: lineColor(line, canvas), fill: 'none', lineWidth: canvas.fontSize / 12 };
+  return stretches
+    .filter((points) => points.length > 0)
+    .map((points): Shape => ({
+      type: 'polyline',
+      shape: { points: points.length > 1 ? points : [points[0], [points[0][0] + 1, points[0][1]]] },
+      style,
+    }));
 }
 
 function bandShapes(line: Line, plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {

@@ -18,6 +18,7 @@ export interface Plot {
 export function shapeSeries(z: number, draw: (plot: Plot) => Shape[], clip = true): CustomSeriesOption {
   return {
     type: 'custom',
+    emphasis: { disabled: true },
     silent: true,
     clip,
     z,

@@ -15,10 +15,10 @@ const MAX_MAP_COLUMNS = 160;
 
 function utilizationByTrack({ runs }: Group): Map<string, number[]> {
   const byTrack = new Map<string, number[]>();
-  for (const { series, members } of runs.map((run) => run.details())) {
+  for (const { series, members, areMembersFolded } of runs.map((run) => run.details())) {
     let first = 0;
     for (const track of tracksOf(series, 'cpuUtilization').slice(1)) {
-      const nodes = members.nodes.slice(first, (first += track.members));
+      const nodes = members.nodes.slice(first, (first += areMembersFolded ? 1 : track.members));
       const mean = nodes.reduce((total, { cpuUtilization }) => total + cpuUtilization, 0) / nodes.length;
       byTrack.set(track.name, [...(byTrack.get(track.name) ?? []), mean]);
     }

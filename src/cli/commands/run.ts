@@ -5,6 +5,8 @@ import { counted, formatWait } from '../../analysis/format';
 import { describeParams, type FinishedRun } from '../../analysis/groups';
 import { reportOn } from '../../analysis/report';
 import type { Table } from '../../analysis/tables/table';
+import { simulate } from '../../engine/run';
+import { scenarioOf } from '../../scenario/point';
 import type { Experiment } from '../../workbench/api';
 import { WorkbenchError } from '../../workbench/errors';
 import { getExperiment } from '../../workbench/store/experiments';
@@ -94,7 +96,9 @@ async function runToEnd(workbench: Workbench, number: number): Promise<Experimen
 function printJson(runs: FinishedRun[]): void {
   process.stdout.write('{"version":1,"runs":[');
   runs.forEach(({ point, replication, summary, details }, index) => {
-    const run = { params: point.params, replication, ...summary, ...details().members };
+    // The workspace cannot hold every node of a very large cluster, but the run gives the same figures again.
+    const { members } = details().areMembersFolded ? simulate(scenarioOf(point.settings), replication) : details();
+    const run = { params: point.params, replication, ...summary, ...members };
     process.stdout.write(`${index > 0 ? ',' : ''}\n${JSON.stringify(run)}`);
   });
   process.stdout.write('\n]}\n');

@@ -37,7 +37,7 @@ export class Generator {
     const gapNs = this.arrivals.next() + this.remainder;
     const wholeNs = Math.floor(gapNs);
     this.remainder = gapNs - wholeNs;
-    if (events.nowNs + wholeNs < options.duration) events.scheduleAfter(wholeNs, Event.Arrival, 0);
+    if (events.nowNs + wholeNs < options.duration) events.scheduleSole(wholeNs, Event.Arrival);
   }
 
   /** How many tasks arrive at the slice boundary that is now. */
@@ -70,7 +70,7 @@ export class Generator {
     profile.plainNs += this.arrivals.next();
     profile.advance();
     const atNs = Math.max(events.nowNs, profile.reachedAtNs);
-    if (atNs < options.duration) events.scheduleAfter(atNs - events.nowNs, Event.Arrival, 0);
+    if (atNs < options.duration) events.scheduleSole(atNs - events.nowNs, Event.Arrival);
   }
 
   private recordRate(profile: Profile): void {

@@ -20,14 +20,17 @@ export class EventQueue implements Clock {
   kind = 0;
   subject = 0;
 
-  // A binary heap from index 1. Slot 0 holds the event that is being placed.
-  private times = new Float64Array(256);
+  // A binary heap from index 1. Slot 0 holds the event that is being placed, and slots past the end are due never.
+  private times = new Float64Array(256).fill(Infinity);
   private tickets = new Float64Array(256);
   private payloads = new Int32Array(256);
   private size = 0;
   private nextTicket = 0;
   // Most handlers schedule a successor. Leaving the root open for it saves one pass through the heap.
   private rootIsOpen = false;
+  private soleAtNs = Infinity;
+  private soleTicket = 0;
+  private soleKind = -1;
 
   /** `atNs` is a whole number, and not before now. */
   schedule(atNs: number, kind: number, subject: number): void {
@@ -41,21 +44,40 @@ export class EventQueue implements Clock {
     this.insert((subject << KIND_BITS) | kind);
   }
 
+  /**
+   * The same again, for a kind of which only one event is ever pending, such as the next arrival. It waits beside the
+   * heap, which it would otherwise climb from bottom to top nearly every time. One kind in a model may use this.
+   */
+  scheduleSole(delayNs: number, kind: number): void {
+    this.soleAtNs = this.nowNs + delayNs;
+    this.soleTicket = this.nextTicket++;
+    this.soleKind = kind;
+  }
+
   /** When the next event is due: Infinity if there is none. */
   get nextAtNs(): number {
     if (this.rootIsOpen) this.closeRoot();
-    return this.size === 0 ? Infinity : this.times[1];
+    return Math.min(this.times[1], this.soleAtNs);
   }
 
   isDueBy(lastNs: number): boolean {
     if (this.rootIsOpen) this.closeRoot();
-    return this.size > 0 && this.times[1] <= lastNs;
+    return (this.size > 0 && this.times[1] <= lastNs) || (this.soleKind >= 0 && this.soleAtNs <= lastNs);
   }
 
   /** Moves the clock to the earliest event and takes it. Call only after `isDueBy` said that there is one. */
   next(): void {
+    const rootAtNs = this.times[1];
+    if (this.soleAtNs < rootAtNs || (this.soleAtNs === rootAtNs && this.soleTicket < this.tickets[1])) {
+      this.nowNs = this.soleAtNs;
+      this.kind = this.soleKind;
+      this.subject = 0;
+      this.soleAtNs = Infinity;
+      this.soleKind = -1;
+      return;
+    }
     const payload = this.payloads[1];
-    this.nowNs = this.times[1];
+    this.nowNs = rootAtNs;
     this.kind = payload & KIND_MASK;
     this.subject = payload >> KIND_BITS;
     this.rootIsOpen = true;
@@ -65,7 +87,7 @@ export class EventQueue implements Clock {
     this.tickets[0] = this.nextTicket++;
     this.payloads[0] = payload;
     if (this.rootIsOpen) {
-      this.sinkFromRoot(0);
+      this.sinkFromRoot();
       return;
     }
     if (++this.size === this.times.length) this.grow();
@@ -78,27 +100,34 @@ export class EventQueue implements Clock {
   }
 
   private closeRoot(): void {
-    this.sinkFromRoot(this.size--);
+    const last = this.size--;
+    this.move(last, 0);
+    this.times[last] = Infinity;
+    this.rootIsOpen = false;
+    if (this.size > 0) this.sinkFromRoot();
   }
 
-  /** Fills the open root with the event in slot `from`, which lies outside the heap. */
-  private sinkFromRoot(from: number): void {
-    const { times, tickets, size } = this;
-    const atNs = times[from];
-    const ticket = tickets[from];
+  /** Fills the open root with the event in slot 0. */
+  private sinkFromRoot(): void {
+    const { times, tickets, payloads, size } = this;
+    const atNs = times[0];
+    const ticket = tickets[0];
     let slot = 1;
-    for (let child = 2; child <= size; child = slot * 2) {
-      if (child < size) {
-        const left = times[child];
-        const right = times[child + 1];
-        // Arithmetic in place of a branch, which the processor would guess wrong half of the time.
-        child += left === right ? +(tickets[child + 1] < tickets[child]) : +(right < left);
-      }
-      if (times[child] > atNs || (times[child] === atNs && tickets[child] > ticket)) break;
-      this.move(child, slot);
+    for (let child = 2; child <= size; child = slot << 1) {
+      const left = times[child];
+      const right = times[child | 1];
+      // Arithmetic in place of a branch, which the processor would guess wrong half of the time.
+      child |= left === right ? +(child < size && tickets[child | 1] < tickets[child]) : +(right < left);
+      const childAtNs = times[child];
+      if (childAtNs >= atNs && (childAtNs > atNs || tickets[child] > ticket)) break;
+      times[slot] = childAtNs;
+      tickets[slot] = tickets[child];
+      payloads[slot] = payloads[child];
       slot = child;
     }
-    this.move(from, slot);
+    times[slot] = atNs;
+    tickets[slot] = ticket;
+    payloads[slot] = payloads[0];
     this.rootIsOpen = false;
   }
 
@@ -115,7 +144,7 @@ export class EventQueue implements Clock {
           'pending. Raise the bandwidth, send less or shorten the run.',
       );
     }
-    this.times = doubled(this.times);
+    this.times = doubled(this.times).fill(Infinity, this.size);
     this.tickets = doubled(this.tickets);
     this.payloads = doubled(this.payloads);
   }

@@ -24,8 +24,9 @@ export class Sampler {
   }
 
   private refill(): void {
+    const { distribution, batch } = this;
     this.taken = 0;
-    this.draw(this.distribution, 0, this.batch.length);
+    if (distribution.type !== 'constant' || batch[0] !== distribution.value) this.draw(distribution, 0, batch.length);
   }
 
   private draw(distribution: Distribution, first: number, end: number): void {

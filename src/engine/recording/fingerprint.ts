@@ -1,14 +1,13 @@
-import type { Clock } from '../kernel/event-queue';
 import { scramble } from '../kernel/random';
 
 /** A running 64-bit hash of the time and node of every completion. Two runs agree on it only if they did the same. */
 export class Fingerprint {
   private readonly lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
 
-  add({ nowNs }: Clock, node: number): void {
+  add(atNs: number, node: number): void {
     const { lanes } = this;
-    const low = Math.imul(lanes[0] ^ nowNs, 0x9e3779b1) + node;
-    const high = Math.imul(lanes[1] + nowNs / 0x100000000, 0x85ebca77) ^ low;
+    const low = Math.imul(lanes[0] ^ atNs, 0x9e3779b1) + node;
+    const high = Math.imul(lanes[1] + atNs / 0x100000000, 0x85ebca77) ^ low;
     lanes[0] = high ^ (high >>> 15);
     lanes[1] = (low << 13) | (low >>> 19);
   }

@@ -39,18 +39,27 @@ export function totalOf({ counts }: SparseHistogram): number {
   return counts.reduce((total, count) => total + count, 0);
 }
 
+function rankOf(share: number, total: number): number {
+  // Without the allowance, 0.95 * 100 could round up to rank 96.
+  return Math.max(1, Math.ceil(share * total - 1e-6));
+}
+
 /** The nearest-rank quantile in nanoseconds, or null for an empty histogram. */
 export function quantileOf(histogram: SparseHistogram, share: number, shift = 0): number | null {
-  // Without the allowance, 0.95 * 100 could round up to rank 96.
-  let left = Math.max(1, Math.ceil(share * totalOf(histogram) - 1e-6));
+  let left = rankOf(share, totalOf(histogram));
   const index = histogram.counts.findIndex((count) => (left -= count) <= 0);
   return index < 0 ? null : binMiddle(histogram.bins[index], shift);
 }
 
 export function sparse(dense: ArrayLike<number>): SparseHistogram {
   const bins: number[] = [];
-  for (let bin = 0; bin < dense.length; bin++) if (dense[bin] > 0) bins.push(bin);
-  return { bins: Uint16Array.from(bins), counts: Float64Array.from(bins.map((bin) => dense[bin])) };
+  const counts: number[] = [];
+  for (let bin = 0; bin < dense.length; bin++) {
+    if (dense[bin] === 0) continue;
+    bins.push(bin);
+    counts.push(dense[bin]);
+  }
+  return { bins: new Uint16Array(bins), counts: new Float64Array(counts) };
 }
 
 export function mergeHistograms(histograms: readonly SparseHistogram[]): SparseHistogram {
@@ -86,6 +95,26 @@ export class Histograms {
       for (let bin = 0; start > 0 && bin < PAGE_SIZE; bin++) dense[firstBin + bin] += this.counts[start + bin];
     }
     return sparse(dense);
+  }
+
+  /** As `quantileOf`, for rising `shares` of one row that holds `total` values, without copying the row. */
+  quantiles(row: number, total: number, shares: readonly number[]): number[] {
+    const { counts, pageStarts } = this;
+    const found: number[] = [];
+    let rank = rankOf(shares[0], total);
+    let seen = 0;
+    for (let page = 0; page < PAGES && seen < total; page++) {
+      const start = pageStarts[row * PAGES + page];
+      for (let bin = 0; start > 0 && bin < PAGE_SIZE; bin++) {
+        seen += counts[start + bin];
+        while (seen >= rank) {
+          found.push(binMiddle(page * PAGE_SIZE + bin));
+          if (found.length === shares.length) return found;
+          rank = rankOf(shares[found.length], total);
+        }
+      }
+    }
+    return found;
   }
 
   private openPage(page: number): number {

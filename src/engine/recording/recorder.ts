@@ -68,6 +68,7 @@ export class Recorder {
   /** Closes the stretch from the last cut until now, which must not be after `nextCutNs`. */
   cut(): void {
     const { nowNs } = this.clock;
+    this.tasks.catchUp();
     // Only a drain goes on beyond the planned buckets.
     if (this.lastCutNs >= this.capacity * this.widthNs) this.coarsen();
     const bucket = Math.floor(this.lastCutNs / this.widthNs);

@@ -40,6 +40,10 @@ export class Samples implements Recording {
     }
   }
 
+  measuredCount(member: number): number {
+    return this.measured.count(member);
+  }
+
   summary(member: number): SampleSummary {
     const { measured, divisor } = this;
     if (measured.count(member) === 0) return { mean: null, min: null, max: null };

@@ -5,6 +5,14 @@ import { Fingerprint } from './fingerprint';
 import { binOf, COARSE_BINS, COARSE_SHIFT, Histograms, quantileOf, sparse } from './histogram';
 import type { Samples } from './samples';
 
+const PERCENTILES = [0.5, 0.95, 0.99, 0.999];
+
+const TASK = 0;
+const NODE = 1;
+const ARRIVED_AT_NS = 2;
+const ENDED_AT_NS = 3;
+const FIELDS = 4;
+
 class Counts {
   arrived = 0;
   completed = 0;
@@ -28,8 +36,8 @@ export class TaskLog {
   slowestTask = 0;
 
   private slowestNs = -1;
-  private endingTask = 0;
-  private endingArrivedAtNs = 0;
+  private readonly ended = new Float64Array(256 * FIELDS);
+  private endedLength = 0;
   private readonly completedOn: Float64Array;
   private readonly histograms: Histograms;
   private readonly coarse = new Uint32Array(COARSE_BINS);
@@ -51,28 +59,42 @@ export class TaskLog {
   }
 
   complete(task: number, node: number, arrivedAtNs: number): void {
-    // Large numbers are boxed when they cross a real call, so this part is small enough to be inlined.
-    this.endingTask = task;
-    this.endingArrivedAtNs = arrivedAtNs;
-    this.recordCompletion(node);
+    const { ended } = this;
+    const at = this.endedLength;
+    ended[at + TASK] = task;
+    ended[at + NODE] = node;
+    ended[at + ARRIVED_AT_NS] = arrivedAtNs;
+    ended[at + ENDED_AT_NS] = this.clock.nowNs;
+    this.all.completed++;
+    this.endedLength = at + FIELDS;
+    if (this.endedLength === ended.length) this.catchUp();
   }
 
-  private recordCompletion(node: number): void {
-    const latencyNs = this.clock.nowNs - this.endingArrivedAtNs;
-    const isMeasured = this.endingArrivedAtNs >= this.warmupNs;
-    const bin = binOf(latencyNs);
-    this.all.completed++;
-    this.completedOn[node]++;
-    this.coarse[bin >> COARSE_SHIFT]++;
-    this.fingerprint.add(this.clock, node);
-    this.latencies.add(node, latencyNs, isMeasured);
-    if (!isMeasured) return;
-    this.measured.completed++;
-    this.histograms.add(this.histograms.rows === 1 ? 0 : node, bin);
-    if (latencyNs > this.slowestNs) {
-      this.slowestNs = latencyNs;
-      this.slowestTask = this.endingTask;
+  /**
+   * Measures the completions that were only noted so far; call it before reading any figure but `all`. In one tight
+   * loop, the cache misses of many nodes' histograms overlap instead of following each other.
+   */
+  catchUp(): void {
+    const { ended, histograms, coarse, completedOn, latencies, fingerprint, warmupNs } = this;
+    const hasOneRow = histograms.rows === 1;
+    for (let at = 0; at < this.endedLength; at += FIELDS) {
+      const node = ended[at + NODE] | 0;
+      const latencyNs = ended[at + ENDED_AT_NS] - ended[at + ARRIVED_AT_NS];
+      const isMeasured = ended[at + ARRIVED_AT_NS] >= warmupNs;
+      const bin = binOf(latencyNs);
+      completedOn[node]++;
+      coarse[bin >> COARSE_SHIFT]++;
+      fingerprint.add(ended[at + ENDED_AT_NS], node);
+      latencies.add(node, latencyNs, isMeasured);
+      if (!isMeasured) continue;
+      this.measured.completed++;
+      histograms.add(hasOneRow ? 0 : node, bin);
+      if (latencyNs > this.slowestNs) {
+        this.slowestNs = latencyNs;
+        this.slowestTask = ended[at + TASK];
+      }
     }
+    this.endedLength = 0;
   }
 
   fail(arrivedAtNs: number): void {
@@ -95,21 +117,26 @@ export class TaskLog {
     return this.histograms.read(0, this.histograms.rows);
   }
 
-  clusterLatency(): LatencySummary {
-    return this.summarize(this.latencies.cluster, this.histogram());
+  clusterLatency(histogram: SparseHistogram): LatencySummary {
+    return this.summarize(
+      this.latencies.cluster,
+      PERCENTILES.map((share) => quantileOf(histogram, share)),
+    );
   }
 
   nodeLatency(node: number): LatencySummary {
     const hasOwnHistogram = this.histograms.rows === this.latencies.cluster;
-    return this.summarize(node, hasOwnHistogram ? this.histograms.read(node, node + 1) : undefined);
+    return this.summarize(
+      node,
+      hasOwnHistogram ? this.histograms.quantiles(node, this.latencies.measuredCount(node), PERCENTILES) : [],
+    );
   }
 
-  private summarize(member: number, histogram: SparseHistogram | undefined): LatencySummary {
+  private summarize(member: number, quantilesNs: (number | null)[]): LatencySummary {
     const { mean, min, max } = this.latencies.summary(member);
-    const at = (share: number): number | null => {
-      const ns = histogram ? quantileOf(histogram, share) : null;
-      return ns === null || min === null || max === null ? null : Math.min(max, Math.max(min, ns / 1e9));
-    };
-    return { mean, min, p50: at(0.5), p95: at(0.95), p99: at(0.99), p999: at(0.999), max };
+    const [p50 = null, p95 = null, p99 = null, p999 = null] = quantilesNs.map((ns) =>
+      ns === null || min === null || max === null ? null : Math.min(max, Math.max(min, ns / 1e9)),
+    );
+    return { mean, min, p50, p95, p99, p999, max };
   }
 }

@@ -1,4 +1,5 @@
 // The entry of every worker process, whether Electron or Node started it.
+import { constants, getPriority, setPriority } from 'node:os';
 import { replyOf } from '../errors';
 import { runJob } from './jobs';
 import type { JobMessage, WorkerMessage } from './worker';
@@ -9,6 +10,7 @@ interface ParentPort {
 }
 
 const PROGRESS_EVERY_MS = 100;
+const LOW = constants.priority.PRIORITY_BELOW_NORMAL;
 const { parentPort } = process as unknown as { parentPort?: ParentPort };
 const parent = process.ppid;
 
@@ -18,6 +20,8 @@ function send(message: WorkerMessage): void {
 }
 
 async function onJob(job: JobMessage): Promise<void> {
+  // With every core simulating, the window must still come first.
+  if (parentPort && job.name === 'simulate' && getPriority() < LOW) setPriority(LOW);
   let reportedAt = performance.now();
   const onProgress = (progress: number): void => {
     if (performance.now() - reportedAt < PROGRESS_EVERY_MS) return;

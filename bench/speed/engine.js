@@ -1,0 +1,171 @@
+// Each export is a group of rows.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { parse } from 'yaml';
+import { ROOT } from '../../scripts/setup.js';
+import { exponential, inTurns, runInto, scratch, simulate, supermarket } from './tools.js';
+
+const millions = (value) => `${(value / 1e6).toPrecision(3)} M/s`;
+const peer = (name) => join(ROOT, 'bench/peers', name);
+const example = (name) => parse(readFileSync(join(ROOT, 'resources/examples', name), 'utf8'));
+
+async function perSecond(settings, count = ({ tasks }) => tasks.completed) {
+  const run = await simulate(settings);
+  return count(run) / run.wallSeconds;
+}
+
+const PEERS = [
+  {
+    name: 'plain C',
+    least: 0.3,
+    prepare: ['cc', '-O2', peer('supermarket.c'), '-lm', '-o', join(scratch, 'c')],
+    run: [join(scratch, 'c'), '10000000'],
+  },
+  {
+    name: 'SimGrid',
+    least: 13,
+    prepare: ['c++', '-O2', '-std=c++17', peer('supermarket_simgrid.cpp'), '-lsimgrid', '-o', join(scratch, 'simgrid')],
+    run: [join(scratch, 'simgrid'), '200000'],
+  },
+  {
+    name: 'SimPy',
+    least: 40,
+    prepare: ['/usr/bin/python3', '-c', 'import simpy'],
+    run: ['/usr/bin/python3', peer('supermarket_simpy.py'), '60000'],
+  },
+];
+
+export async function* peers() {
+  const present = PEERS.filter(({ prepare: [command, ...args] }) => spawnSync(command, args).status === 0);
+  const rateOf = ({ run: [command, ...args] }) =>
+    JSON.parse(execFileSync(command, args, { stdio: 'pipe' })).tasksPerSecond;
+  const [ours, large, ...theirs] = await inTurns(
+    3,
+    () => perSecond(supermarket(100, 1e7)),
+    () => perSecond(supermarket(10_000, 1e7)),
+    ...present.map((each) => () => rateOf(each)),
+  );
+  for (const each of PEERS) {
+    const what = `Supermarket, 100 nodes: tasks per second over ${each.name}`;
+    const rate = theirs[present.indexOf(each)];
+    yield rate
+      ? { what, value: ours / rate, least: each.least, from: `${millions(ours)}, ${millions(rate)}` }
+      : { what, skipped: 'not installed' };
+  }
+  yield {
+    what: 'The same at 10,000 nodes, over the rate at 100',
+    value: large / ours,
+    least: 0.4,
+    from: millions(large),
+  };
+}
+
+export async function* heartbeats() {
+  for (const policy of ['cooperative', 'accept-ratio']) {
+    const rack = (big, small) => ({
+      duration: `${(1e6 * 75) / (0.9 * (12 * big + 4 * small))}us`,
+      nodes: [
+        { name: 'big', count: big, cores: 12 },
+        { name: 'small', count: small, cores: 4 },
+      ],
+      network: { latency: '5us' },
+      heartbeat: { interval: '100us' },
+      workload: { load: 0.9, cpu: exponential('75us') },
+      dispatcher: { policy: 'random' },
+      balancer: { policy },
+    });
+    const [few, many] = await inTurns(
+      3,
+      ...[rack(4, 10), rack(286, 714)].map((settings) => () => perSecond(settings, ({ tasks }) => tasks.arrived)),
+    );
+    yield {
+      what: `\`${policy}\`: cost per task at 1,000 nodes over 14`,
+      value: few / many,
+      most: 4,
+      from: `${millions(many)}, ${millions(few)}`,
+    };
+  }
+}
+
+export async function* executors() {
+  const [messages, events] = await inTurns(
+    3,
+    () =>
+      perSecond({ ...example('15-executors-stable-crashes.yaml'), duration: '50000s' }, ({ counters }) => counters.messages),
+    () => perSecond(supermarket(100, 5e6), (run) => run.events),
+  );
+  yield {
+    what: "Executors' messages per second over the cluster's events",
+    value: messages / events,
+    least: 0.3,
+    from: `${millions(messages)}, ${millions(events)}`,
+  };
+}
+
+export async function* length() {
+  const [short, long] = [await simulate(supermarket(100, 5e6)), await simulate(supermarket(100, 5e7))];
+  const both = (show) => `${show(long)}, ${show(short)}`;
+  yield {
+    what: 'A run ten times as long: time',
+    value: long.wallSeconds / short.wallSeconds,
+    most: 10,
+    from: both((run) => `${run.wallSeconds.toFixed(1)} s`),
+  };
+  yield {
+    what: 'The same: peak memory',
+    value: long.peakKilobytes / short.peakKilobytes,
+    most: 1.2,
+    from: both((run) => `${Math.round(run.peakKilobytes / 1e3)} MB`),
+  };
+}
+
+export async function* shortRuns() {
+  const timed = (name, tasks, replications) => {
+    const startedAt = performance.now();
+    const workspace = runInto(name, { ...supermarket(10, tasks), replications }, '--jobs', '2');
+    const seconds = (performance.now() - startedAt) / 1000;
+    const database = new Sqlite(workspace);
+    const each = database.prepare(`SELECT summary ->> 'wallSeconds' FROM results ORDER BY id`).pluck().all();
+    database.close();
+    return { seconds, each };
+  };
+  // A trial finds how many tasks take 10 ms on this machine, once the workers are warm.
+  const trial = timed('trial', 20_000, 100)
+    .each.slice(50)
+    .sort((a, b) => a - b)[25];
+  const { seconds, each } = timed('short', Math.round((20_000 * 0.01) / trial), 1000);
+  const engine = each.reduce((total, own) => total + own);
+  yield {
+    what: '1,000 short runs on two workers: whole command over half their engine time',
+    value: seconds / (engine / 2),
+    most: 1.5,
+    from: `${seconds.toFixed(1)} s; ${engine.toFixed(1)} ms a run`,
+  };
+}
+
+export async function* size() {
+  const busy = (count, duration) => ({
+    duration,
+    nodes: [{ count, cores: 3, ioCores: 3 }],
+    heartbeat: { interval: '500us' },
+    balancer: { policy: 'accept-ratio' },
+    workload: { load: 0.8, cpu: exponential('1ms'), io: exponential('1ms') },
+  });
+  const kilobytes = async (settings) => (await simulate(settings)).storedBytes / 1000;
+  yield {
+    what: 'A stored run (kB): the two-node example',
+    value: await kilobytes(example('01-two-nodes-published.yaml')),
+  };
+  yield { what: 'A stored run (kB): 14 nodes', value: await kilobytes(supermarket(14, 1e6)) };
+  const sizes = [];
+  for (const settings of [busy(256, '512ms'), busy(12_000, '32ms'), busy(100_000, '4ms')])
+    sizes.push(await kilobytes(settings));
+  yield {
+    what: 'A stored run (kB): the largest of 256, 12,000 and 100,000 busy nodes',
+    value: Math.max(...sizes),
+    most: 2000,
+    from: sizes.map(Math.round).join(', '),
+  };
+}

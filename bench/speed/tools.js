@@ -1,0 +1,64 @@
+import { execFileSync, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { ROOT } from '../../scripts/setup.js';
+
+export const scratch = mkdtempSync(join(tmpdir(), 'rackbench-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+export const exponential = (mean) => ({ type: 'exponential', mean });
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The medians of several measurements that take turns, so that a slow moment of the machine meets them all. */
+export async function inTurns(rounds, ...measurements) {
+  const results = measurements.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, measure] of measurements.entries()) results[index].push(await measure());
+  }
+  return results.map(median);
+}
+
+/** Runs a scenario in a new engine process of the built product, with the usual recording. */
+export async function simulate(settings) {
+  const reportMemory = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+  const options = {
+    serialization: 'advanced',
+    execArgv: ['--import', reportMemory],
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+  };
+  const worker = fork(join(ROOT, 'out/main/worker.js'), options);
+  worker.send({ name: 'simulate', input: { settings: JSON.stringify(settings), replication: 0 } });
+  let reply;
+  do [reply] = await once(worker, 'message');
+  while ('progress' in reply);
+  worker.disconnect();
+  if (!reply.ok) throw new Error(reply.error.message);
+  const { summary, details } = reply.value;
+  return {
+    ...summary,
+    storedBytes: details.length + JSON.stringify(summary).length,
+    peakKilobytes: Number(await text(worker.stdout)),
+  };
+}
+
+/** Runs a scenario from the command line into a workspace, and returns that workspace's path. */
+export function runInto(name, settings, ...flags) {
+  const [file, workspace] = ['json', 'rackbench'].map((ending) => join(scratch, `${name}.${ending}`));
+  writeFileSync(file, JSON.stringify(settings));
+  execFileSync(process.execPath, [join(ROOT, 'bin/rackbench.js'), 'run', file, '--workspace', workspace, ...flags], {
+    stdio: 'pipe',
+  });
+  return workspace;
+}
+
+export function supermarket(count, tasks) {
+  return {
+    duration: `${tasks / (0.9 * count)}ms`,
+    nodes: [{ count }],
+    workload: { load: 0.9, cpu: exponential('1ms') },
+    dispatcher: { policy: { type: 'power-of-d', d: 2, replacement: true } },
+  };
+}
