@@ -151,13 +151,16 @@ export class Queue {
   private async fill(): Promise<void> {
     const { database, slots } = this;
     if (!this.mayStart() || slots.every(({ run }) => run) || !claims.nextInLine(database, this.only)) return;
-    await database.write(() => {
-      for (const slot of slots) {
-        const claim = !slot.run && this.mayStart() && claims.claimNext(database, this.owner, this.only);
-        if (claim) void this.execute(slot, claim);
-      }
-    });
+    await database.write(() => this.startRuns());
     this.changed('queue');
+  }
+
+  /** Call inside a write. */
+  private startRuns(): void {
+    for (const slot of this.slots) {
+      const claim = !slot.run && this.mayStart() && claims.claimNext(this.database, this.owner, this.only);
+      if (claim) void this.execute(slot, claim);
+    }
   }
 
   private async execute(slot: Slot, claim: claims.Claim): Promise<void> {
@@ -173,6 +176,8 @@ export class Queue {
         claims.finish(database, claim, owner, outcome);
         this.learnSpeed(expectedEvents, outcome.summary.wallSeconds);
         if (slot.run === run) slot.run = undefined;
+        // The worker goes on while this result is still being committed.
+        this.startRuns();
       });
     } catch (error) {
       // A run that was abandoned is no longer this host's to fail.

@@ -7,6 +7,9 @@ import { AXIS_ROOM } from './frame';
 
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
+const STANDARD = new Intl.NumberFormat('en', { maximumSignificantDigits: 8 });
+const COMPACT = new Intl.NumberFormat('en', { maximumSignificantDigits: 8, notation: 'compact' });
+
 export function axisTitle(axis: Axis): string {
   return axis.title ?? withUnit(axis.label, axis);
 }
@@ -17,8 +20,7 @@ export function tickLabel(value: number, asPower = false): string {
     const exponent = Math.round(Math.log10(rounded));
     return `10${exponent < 0 ? '⁻' : ''}${String(Math.abs(exponent)).replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)])}`;
   }
-  const notation = Math.abs(rounded) >= 1e5 ? 'compact' : 'standard';
-  return rounded.toLocaleString('en', { maximumSignificantDigits: 8, notation }).replace('-', '−');
+  return (Math.abs(rounded) >= 1e5 ? COMPACT : STANDARD).format(rounded).replace('-', '−');
 }
 
 /** The least and most of the values that the axis can show. */

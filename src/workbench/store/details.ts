@@ -1,5 +1,5 @@
-// A run's nodes, histogram and series as one blob: a format version, then deflated CBOR.
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+// A run's nodes, histogram and series as one blob: a format version, then CBOR under Brotli.
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { Encoder } from 'cbor-x';
 import type { RunDetails } from '../../analysis/groups';
 import { WorkbenchError } from '../errors';
@@ -7,6 +7,8 @@ import { withMembersFolded, withWiderBuckets } from './budget';
 import type { Database } from './database';
 
 const FORMAT = 1;
+/** Series are mostly noise, so higher qualities take several times as long to save a few percent. */
+const FAST = { chunkSize: 1 << 17, params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 const cbor = new Encoder({ useRecords: false });
 
 /** Leaves room for the summary within 2 MB. */
@@ -15,7 +17,7 @@ const BUDGET_BYTES = 1_950_000;
 const MAX_MEMBERS = 12_000;
 
 function encoded(details: RunDetails): Uint8Array {
-  return Buffer.concat([Uint8Array.of(FORMAT), deflateRawSync(cbor.encode(details), { level: 1 })]);
+  return Buffer.concat([Uint8Array.of(FORMAT), brotliCompressSync(cbor.encode(details), FAST)]);
 }
 
 export function encodeDetails(whole: RunDetails): Uint8Array {
@@ -34,5 +36,5 @@ export function loadDetails(database: Database, result: number): RunDetails {
   const bytes = database.get<{ bytes: Buffer }>('SELECT bytes FROM details WHERE result = ?', result)?.bytes;
   if (!bytes) throw new WorkbenchError('input', 'A chosen run has been deleted.');
   if (bytes[0] !== FORMAT) throw new WorkbenchError('input', 'A chosen run was saved by a newer Rackbench.');
-  return cbor.decode(inflateRawSync(bytes.subarray(1))) as RunDetails;
+  return cbor.decode(brotliDecompressSync(bytes.subarray(1))) as RunDetails;
 }
