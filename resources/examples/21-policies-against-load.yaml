@@ -1,7 +1,8 @@
 name: Policies against load
 description: >-
-  Eight balancers on a rack of unequal nodes. At half load they look much alike; near
-  capacity, their p99 latencies are over twice apart.
+  Eight balancers on a rack of unequal nodes. At half load they look
+  much alike; near capacity, their p99 latencies are over twice
+  apart.
 duration: 120ms
 warmup: 60ms
 nodes:

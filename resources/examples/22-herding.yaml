@@ -1,7 +1,8 @@
 name: Herding on stale heartbeats
 description: >-
-  As heartbeats grow stale, every task rushes to the node that last looked emptiest,
-  and the shortest queue becomes worse than a random one.
+  As heartbeats grow stale, every task rushes to the node that last
+  looked emptiest, and the shortest queue becomes worse than a
+  random one.
 duration: 4s
 warmup: 500ms
 nodes:

@@ -1,7 +1,8 @@
 name: Stealing after a burst
 description: >-
-  A burst leaves a backlog on the small nodes. Without stealing it lingers while the
-  big nodes idle; with stealing, all cores work it off.
+  A burst leaves a backlog on the small nodes. Without stealing it
+  lingers while the big nodes idle; with stealing, all cores work it
+  off.
 duration: 1s
 nodes:
   - { name: big, count: 2, cores: 12 }

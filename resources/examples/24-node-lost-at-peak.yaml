@@ -1,7 +1,8 @@
 name: A node lost at peak
 description: >-
-  A big node crashes at the height of the load. Tasks keep going to it, and fail, until
-  its heartbeats have been missed for long enough.
+  A big node crashes at the height of the load. Tasks keep going to
+  it, and fail, until its heartbeats have been missed for long
+  enough.
 duration: 6s
 nodes:
   - { name: big, count: 2, cores: 8 }

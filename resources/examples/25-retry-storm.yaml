@@ -1,7 +1,8 @@
 name: A retry storm
 description: >-
-  One second of slowness makes tasks time out. Without retries the cluster recovers;
-  with them, the extra work keeps it overloaded for good.
+  One second of slowness makes tasks time out. Without retries the
+  cluster recovers; with them, the extra work keeps it overloaded
+  for good.
 duration: 20s
 nodes:
   - { name: server, count: 4, cores: 2 }

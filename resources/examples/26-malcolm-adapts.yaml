@@ -1,7 +1,7 @@
 name: Malcolm adapts
 description: >-
-  The learner starts out random and evens the loads. Then four nodes slow down by 1.5
-  times without notice, and it sends them less.
+  The learner starts out random and evens the loads. Then four nodes
+  slow down by 1.5 times without notice, and it sends them less.
 duration: 1.2s
 nodes:
   - { name: big, count: 4, cores: 12 }

@@ -113,6 +113,22 @@ export function label(): z.ZodType<string, string | number> {
     .refine((text) => /^\P{Cc}{1,200}$/u.test(text), 'must be one line of 1 to 200 characters');
 }
 
+/** A list of named groups. Where several keep the default name, each gets its index too: `node0`, `node1`. */
+export function groupList<Group extends { name: string }>(
+  entry: z.ZodType<Group>,
+  defaultName: string,
+): z.ZodType<Group[]> {
+  return z
+    .array(entry)
+    .min(1)
+    .transform((groups) => {
+      if (groups.filter(({ name }) => name === defaultName).length < 2) return groups;
+      return groups.map((group, index) =>
+        group.name === defaultName ? { ...group, name: defaultName + index } : group,
+      );
+    });
+}
+
 /** The keys that every model's scenario has. */
 export const commonOptions = {
   version: z

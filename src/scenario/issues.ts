@@ -78,6 +78,8 @@ function complaint(issue: Issue, path: Path, value: unknown): string {
     case 'invalid_type':
       return `must be ${KINDS[issue.expected] ?? issue.expected}${example || numberFix(issue.expected, value)}`;
     case 'invalid_union':
+      if (path.length === 2 && path[0] === 'sweep')
+        return 'needs a list of values, such as `[1, 2]`, or `{ from, to, step }`';
       return isShapeIssue ? `cannot be ${shapeOf(value)}; give a single value${example}` : issue.message;
     case 'too_small':
       if (issue.origin === 'array') return 'needs at least one entry';

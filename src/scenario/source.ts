@@ -31,11 +31,17 @@ const TOO_DEEP = `nesting is over the limit of ${FILE_LIMITS.nesting} levels; ch
 const RUNAWAY = `aliases expand past the limit of ${FILE_LIMITS.values.toLocaleString('en')} values, or refer to themselves; use fewer`;
 
 const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
-  TAB_AS_INDENT: 'YAML cannot be indented with tabs; use spaces',
   BLOCK_AS_IMPLICIT_KEY: 'this line does not fit here; check its indentation, and quote any text that has `: ` in it',
   MULTILINE_IMPLICIT_KEY: 'this key runs into the next line; write `key: value`, with a space after the colon',
   BAD_INDENT: 'this is out of line; indent entries of one list or mapping alike, and close every bracket',
 };
+
+const STRAY_TEXT: [RegExp, string][] = [
+  [/^ *\t(?=[\t ]{0,64}(- |\w+:))/m, 'YAML cannot be indented with tabs; use spaces'],
+  [/(?<=:|^ {0,64})\u00a0/m, 'this is a no-break space, as text copied from a page may have; type an ordinary one'],
+  [/^```/m, 'this is a Markdown fence; remove both fence lines'],
+  [/(?<=^[ \t]{0,64})\/\//m, 'comments start with `#`, not `//`'],
+];
 
 function syntaxFix(code: YAMLError['code'], message: string): string {
   if (message.startsWith('Implicit map keys need')) return 'this key has no value; write `key: value`';
@@ -72,7 +78,17 @@ export function parseSource(text: string): Source | Diagnostic[] {
     ...structureProblems(document).map(([node, message]) => errorAt(placeOfNode(node), message)),
     ...(second ? [errorAt(placeAt(second.range[0], 0), 'a file holds one scenario; remove this `---`')] : []),
   ];
-  if (errors.length > 0) return errors;
+  if (errors.length > 0) {
+    // The parser stumbles some way after these, with messages that do not name them.
+    const causes =
+      document.errors.length === 0
+        ? []
+        : STRAY_TEXT.flatMap(([pattern, message]) => {
+            const match = pattern.exec(text);
+            return match ? [errorAt(placeAt(match.index, match.index + match[0].length), message)] : [];
+          });
+    return causes.length > 0 ? causes : errors;
+  }
 
   const data = expand(document);
   if (countValues(data) === Infinity || data === undefined) return [errorAt(FILE_START, RUNAWAY)];

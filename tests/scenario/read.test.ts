@@ -33,6 +33,9 @@ test.each([
   [`${VALID}balancer: { policy: accept-ratio }`, /needs heartbeats; add `heartbeat/],
   [`${VALID}dispatcher: { policy: none }`, /cannot be `none`/],
   [`${VALID}\tio: 1ms`, /^f:7:1: YAML cannot be indented with tabs/],
+  [VALID.replace('duration: ', 'duration:\u00a0'), /^f:1:10: this is a no-break space/],
+  [`\`\`\`yaml\n${VALID}\`\`\``, /^f:1:1: this is a Markdown fence/],
+  [`${VALID}sweep: { seed: 4 }`, /needs a list of values/],
   [`${VALID}  rate: 5/s`, /cannot stand beside/],
   [`${VALID}  io: { type: poisson, mean: 1ms }`, /^f:7:15: `type` cannot be `poisson`/],
   [`${VALID}  io: { mean: 1ms }`, /`type` is missing/],
@@ -76,6 +79,7 @@ test.each([
 
 test.each([
   ['CRLF', VALID.replaceAll('\n', '\r\n')],
+  ['CR', VALID.replaceAll('\n', '\r')],
   ['a byte-order mark', `\ufeff${VALID}`],
   ['document markers', `# A title\n---\n${VALID}\n\n---\n`],
   [
@@ -89,6 +93,11 @@ test.each([
   ['a merge key', VALID.replace('cores: 2', '<<: { cores: 2 }')],
 ])('a file with %s reads like a clean one', (_, text) => {
   expect(scenarioIn(text)).toEqual(scenarioIn(VALID));
+});
+
+test('entries without a name are told apart by their index', () => {
+  const { nodes } = scenarioIn(VALID.replace('nodes:', 'nodes:\n  - cores: 8\n  - cores: 4'));
+  expect(nodes.map(({ name }) => name)).toEqual(['node0', 'node1', 'big']);
 });
 
 describe('sweeps', () => {

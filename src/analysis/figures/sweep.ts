@@ -9,7 +9,7 @@ import { cautionsAbout } from '../statistics/cautions';
 import { theoryOf } from '../statistics/theory';
 import type { Axis, CellFigure, Line, LineFigure } from './figure';
 import { scaleY, withIntervals } from './lines';
-import { intervalNote, joinNotes, lostNote } from './notes';
+import { intervalNote, joinNotes, lostNote, nameWithLosses } from './notes';
 
 const LABELS: Record<string, string | undefined> = {
   'workload.load': 'Load',
@@ -63,7 +63,7 @@ export function sweep(groups: readonly Group[], view: Comparison): LineFigure {
       .sort((a, b) => a.at - b.at);
     const line: Line = {
       key: family.key,
-      name: family.name,
+      name: metric.unit === 's' ? nameWithLosses(family.name, family.groups) : family.name,
       look: scale ? 'points' : 'bars',
       slot,
       x: placed.map(({ at }) => at),

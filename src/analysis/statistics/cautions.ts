@@ -34,6 +34,7 @@ function fewTasks(runs: Runs, { quantile, label }: Metric): Caution[] {
   const fewest = runs.reduce((least, { measuredTasks }) => Math.min(least, measuredTasks.completed), Infinity);
   const above = Math.floor(fewest * (1 - quantile) + 1e-6);
   if (above >= TASKS_IN_TAIL) return [];
+  if (fewest === 0) return [{ kind: 'few tasks', text: 'No measured task completed. Lengthen the run.' }];
   return [{ kind: 'few tasks', text: `The ${label} rests on only ${above} slower tasks. Lengthen the run.` }];
 }
 

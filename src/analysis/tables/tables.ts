@@ -2,6 +2,7 @@
 import type { NodeSummary, SampleSummary, SignalUnit } from '../../engine/result';
 import type { Comparison } from '../comparison';
 import { baselinesOf } from '../factors';
+import { joinNotes, lostNote } from '../figures/notes';
 import { formatNumber } from '../format';
 import { differingPaths, type Group, unique } from '../groups';
 import { estimateOf, type Metric, metricNamed } from '../metrics';
@@ -37,7 +38,9 @@ function summary(groups: readonly Group[], view: Comparison): Table {
         groups[row].runs.map((run) => run.summary),
         metric,
       );
-      return cautions.length > 0 ? { ...cell, caution: cautions.map(({ text }) => text).join(' ') } : cell;
+      return cell.exact && cautions.length > 0
+        ? { ...cell, caution: cautions.map(({ text }) => text).join(' ') }
+        : cell;
     });
     return { ...column, cells };
   });
@@ -239,7 +242,7 @@ function memberTable(
             ...columns,
           ]
         : [],
-    note: `${intervalNote(groups)} ${cut}`.trim(),
+    note: joinNotes(intervalNote(groups), `Latency: ${lostNote(groups).toLowerCase()}`, cut),
   };
 }
 

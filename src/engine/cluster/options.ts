@@ -5,6 +5,7 @@ import {
   commonOptions,
   delay,
   factor,
+  groupList,
   label,
   period,
   positiveQuantity,
@@ -99,7 +100,9 @@ export const clusterOptions = section({
   timeSlice: period()
     .optional()
     .describe('Arrivals and packets take effect at multiples of this. Leave it out for continuous time.'),
-  nodes: z.array(node).min(1).describe('The nodes, one entry for each kind.'),
+  nodes: groupList(node, 'node').describe(
+    'The nodes, one entry for each kind. Several without a name are `node0`, `node1` and so on.',
+  ),
   network: link.prefault({}).describe("Every node's outgoing link. Defaults to an ideal one."),
   heartbeat: section({
     interval: period()

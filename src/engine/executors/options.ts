@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { commonOptions, delay, factor, label, period, section, wholeNumber } from '../options';
+import { commonOptions, delay, factor, groupList, label, period, section, wholeNumber } from '../options';
 import { distribution } from '../quantities/distribution-options';
 import { EXECUTORS_LIMITS } from './limits';
 
@@ -55,8 +55,10 @@ export const executorsOptions = section({
   })
     .prefault({})
     .describe('The channels, which are reliable and ordered. By default they take no time.'),
-  clients: z.array(client).min(1).describe('The clients, one entry for each kind.'),
-  executors: z.array(executor).min(1).describe('The executors, one entry for each kind. Each has its own storage.'),
+  clients: groupList(client, 'client').describe('The clients, one entry for each kind.'),
+  executors: groupList(executor, 'executor').describe(
+    'The executors, one entry for each kind. Each has its own storage.',
+  ),
 });
 
 export type ExecutorsOptions = z.output<typeof executorsOptions>;
