@@ -46,7 +46,8 @@ export const comparison = z.object({
   groupReplications: z.boolean().default(true),
   /** A group's key, or `path=value` for the group that differs from each other one in just that. */
   baseline: z.string().nullable().default(null),
-  tab: z.enum(['time', 'sweep', 'distribution', 'nodes']).default('time'),
+  /** Null picks the one that suits the runs. */
+  tab: z.enum(['time', 'sweep', 'distribution', 'nodes']).nullable().default(null),
 
   /** Time charts draw the cluster, every node, or the one named in `node`. */
   scope: z.enum(['cluster', 'nodes', 'node']).default('cluster'),

@@ -109,7 +109,9 @@ export function groupRuns(runs: readonly FinishedRun[], { where, groupReplicatio
   const parameters = new Map(points.map((point) => [point, resolveParameters(point.settings)]));
   const names = new Map(points.map(({ experiment, name }) => [experiment, name]));
   const byName = groupBy([...names.values()], (name) => name);
-  const paths = varyingPaths(points);
+  // A point that is shown alone has nothing to differ from, and is named in full.
+  const isAlone = points.length === 1;
+  const paths = isAlone ? undefined : varyingPaths(points);
   const isSplit = byKey.size > points.length;
 
   const groups = [...byKey].map(([key, members], index): Group => {
@@ -118,7 +120,10 @@ export function groupRuns(runs: readonly FinishedRun[], { where, groupReplicatio
     const variant = [describeParams(point.params, paths), isSplit ? `replication ${replication}` : '']
       .filter(Boolean)
       .join(', ');
-    const name = variant && names.size > 1 ? `${experimentName}: ${variant}` : variant || experimentName;
+    const name =
+      variant && (names.size > 1 || (isAlone && !isSplit))
+        ? `${experimentName}: ${variant}`
+        : variant || experimentName;
     // Sweep points go by their order, so that at one load each policy has the colour of its line in the sweep chart.
     const slot = isSplit || Object.keys(point.params).length > 0 ? index : slotOf(point.experiment);
     return { key, name, slot, point, experimentName, parameters: parameters.get(point) ?? {}, runs: members };

@@ -22,6 +22,8 @@ export interface Report {
   factors: Factor[];
   axes: { x?: Factor; y?: Factor };
   hasReplications: boolean;
+  /** A sweep reads best against its parameter, unless it is a few runs in which something happens over time. */
+  suggestedTab: 'time' | 'sweep';
   signals: SignalInfo[];
   nodes: string[];
   /** The name of a formula that describes some of the runs. */
@@ -43,6 +45,7 @@ export function reportOn(runs: readonly FinishedRun[], view: Comparison): Report
   const moved = (['forwarded', 'stolen'] as const).filter((way) =>
     focus?.members.transfers?.[way].flat().some(Boolean),
   );
+  const isEventful = signals.has('arrivalRate') || series.some(({ episodes }) => episodes.length > 0);
   const formulas = unique(groups.flatMap(({ point }) => theoryOf(point.settings)?.name ?? []));
   const cut =
     all.length > groups.length ? ` The first ${groups.length} of ${all.length} groups; an export has all.` : '';
@@ -61,6 +64,8 @@ export function reportOn(runs: readonly FinishedRun[], view: Comparison): Report
     })),
     factors,
     axes: axesOf(factors, view),
+    suggestedTab:
+      varyingPaths(all.map(({ point }) => point)).length > 0 && !(all.length <= 8 && isEventful) ? 'sweep' : 'time',
     hasReplications: runs.length > points.length,
     signals: [...signals.values()].map(([signal]) => signal),
     nodes: unique(series.flatMap((each) => tracksOf(each, 'cpuQueue').slice(1)).map(({ name }) => name)),

@@ -82,10 +82,20 @@ describe('time charts', () => {
   });
 
   test('draw a band in place of many lines', () => {
-    const { lines, note } = figureOf('cpuQueue', finishedRuns({ ...steady, nodes: [{ count: 300 }] }), {
-      scope: 'nodes',
-    });
-    expect(lines).toHaveLength(1);
+    const { lines, note } = figureOf(
+      'cpuQueue',
+      finishedRuns({
+        ...steady,
+        nodes: [
+          { name: 'big', count: 300 },
+          { name: 'small', count: 5 },
+        ],
+      }),
+      {
+        scope: 'nodes',
+      },
+    );
+    expect(lines.map(({ name }) => name)).toEqual(['big', 'small']);
     expect(note).toContain('least to most among nodes');
   });
 
@@ -112,6 +122,22 @@ describe('time charts', () => {
       });
     }
   });
+});
+
+test('the matrix of moves has the sender in the row', () => {
+  const runs = finishedRuns({
+    ...steady,
+    nodes: [
+      { name: 'a', speed: 0.25 },
+      { name: 'b', speed: 4 },
+    ],
+    balancer: { stealing: 'random' },
+  });
+  const { cells, y } = figureOf('stolen', runs);
+  expect(cells.map(({ row, value }) => [y.categories[row], value])).toEqual([
+    ['a', runs[0].summary.counters.stolen],
+    ['b', 0],
+  ]);
 });
 
 test('a CDF jumps at a latency that many tasks share', () => {
@@ -237,6 +263,15 @@ describe('tables', () => {
       ['round-robin', 1],
     ]);
     expect(filters[1]).toEqual({ path: 'workload.load', values: ['0.8', '0.4'] });
+  });
+
+  test('a sweep opens against its parameter, unless it is about a fault', () => {
+    const faulty = finishedRuns({
+      ...steady,
+      faults: [{ type: 'crash', node: 'a', at: '100ms', for: '100ms' }],
+      sweep: { seed: [1, 2] },
+    });
+    expect([sweep, faulty].map((runs) => reportOn(runs, compared([])[1]).suggestedTab)).toEqual(['sweep', 'time']);
   });
 
   test('names stay text in Markdown and LaTeX', () => {

@@ -144,6 +144,8 @@ describe('formulas', () => {
     { nodes: [{ queueLimit: 5 }] },
     { nodes: [{ cores: 2 }], workload: { load: 0.5, cpu: '1ms' } },
     { timeSlice: '1ms' },
+    { faults: [{ type: 'crash', node: 'node', at: '1s', for: '1s' }] },
+    { workload: { load: 0.5, cpu: exponential('1ms'), timeout: '5ms' } },
     { dispatcher: { network: { latency: '1ms' } } },
     { workload: { gap: '2ms', cpu: exponential('1ms') } },
     { workload: { load: 0.5, cpu: exponential('1ms'), io: '1us' } },

@@ -80,7 +80,7 @@ test('executors: an old file opens, and a crash can be followed', async ({ deskt
   await button(page, 'Results').click();
   for (const name of ['modes', 'clientServiceTime', 'storageReRouted'])
     await expect(chart(page, name).getByRole('img')).toBeVisible();
-  await expect(chart(page, 'cpuQueue')).toContainText('▼ crash');
+  await expect(chart(page, 'cpuQueue')).toContainText('▼ marks a crash');
   await expect(page.getByRole('region', { name: 'Counts' })).toContainText(/Crashes.*Lost work.*Messages: probe/);
 
   await button(page, 'Replay').click();

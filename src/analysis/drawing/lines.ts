@@ -224,14 +224,15 @@ function markShapes(
   const [left, right] = [from, to].map((x) => plot.at(x, ticks.max)[0]);
   if (!(right >= plot.x && left <= plot.x + plot.width)) return [];
   const width = Math.max(0.5, right - left);
-  // A mark takes its run's colour only where there are several runs to tell apart.
-  const isOfOneRun = lines.every(({ group }) => group === lines[0].group);
-  const fill = isOfOneRun ? stateColor(kind, theme) : colorOf(slot, theme);
+  const twins = marks.filter((other) => other.from === from);
+  // A mark takes its run's colour only where some other run lacks it.
+  const isShared = lines.every(({ group }) => twins.some((twin) => twin.group === group));
+  const fill = isShared ? stateColor(kind, theme) : colorOf(slot, theme);
   const sign =
     kind === 'failure'
       ? marker('M0 0H10L5 10Z', left, plot.y + em * 0.3, em * 0.6, { fill })
       : rectangle(left, plot.y, width, em * 0.25, { fill });
-  const overlapping = marks.length <= MAX_SHADES ? marks.filter((other) => other.from === from).length : 0;
+  const overlapping = marks.length <= MAX_SHADES ? twins.length : 0;
   return overlapping > 0
     ? [rectangle(left, plot.y, width, plot.height, { fill: theme.mutedText, opacity: 0.12 / overlapping }), sign]
     : [sign];

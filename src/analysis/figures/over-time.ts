@@ -1,7 +1,7 @@
-import type { Series } from '../../engine/result';
+import type { Series, Signal } from '../../engine/result';
 import { AnalysisError, type Comparison } from '../comparison';
 import { largest } from '../format';
-import { type Group, unique } from '../groups';
+import { type Group, groupBy, unique } from '../groups';
 import { metricNamed } from '../metrics';
 import { type Curve, curveOf, signalsOf, spanOf, tracksOf } from '../series';
 import { estimate } from '../statistics/intervals';
@@ -10,7 +10,7 @@ import type { Line, LineFigure, Mark } from './figure';
 import { scaleY, timeAxis, withIntervals } from './lines';
 import { intervalNote, joinNotes, lostNote, MAX_DRAWN_GROUPS, nameWithLosses, omittedNote } from './notes';
 
-/** With more nodes than this, a band from the least to the most stands for their lines. */
+/** With more nodes than this, a band from the least to the most stands for the lines of each kind. */
 const MAX_NODE_LINES = 8;
 const MAX_MARKS = 1000;
 
@@ -89,27 +89,22 @@ export function overTime(allGroups: readonly Group[], view: Comparison, id: stri
       const track = tracks.findLastIndex(({ name }) => name === view.node);
       return track > 0 ? [{ ...line, ...valuesAt(track) }] : [];
     }
-    const nodes = tracks.slice(1);
-    if (nodes.length > MAX_NODE_LINES) {
+    const sets = lineSetsOf(tracks);
+    return sets.map(([name, own], place) => {
+      const labels = groups.length === 1 ? { name, slot: place } : { name: `${groupName}, ${name}`, dash: place };
+      const named = { ...line, key: `${group.key}/${name}`, ...labels };
+      if (own.length === 1) return { ...named, ...valuesAt(own[0]) };
       hasEnvelope = true;
-      const each = nodes.map((_, node) => valuesAt(node + 1, 'none'));
-      return [
-        {
-          ...line,
-          x: each[0].x,
-          ...envelope(
-            each.map(({ y }) => y),
-            nodes.map(({ members }) => members),
-          ),
-        },
-      ];
-    }
-    return nodes.map(({ name }, node) => ({
-      ...line,
-      key: `${group.key}/${name}`,
-      ...(groups.length === 1 ? { name, slot: node } : { name: `${groupName}, ${name}`, dash: node }),
-      ...valuesAt(node + 1),
-    }));
+      const each = own.map((track) => valuesAt(track, 'none'));
+      return {
+        ...named,
+        x: each[0].x,
+        ...envelope(
+          each.map(({ y }) => y),
+          own.map((track) => tracks[track].members),
+        ),
+      };
+    });
   });
   if (view.theory && view.scope === 'cluster')
     lines.push(...groups.flatMap((group) => theoryLine(group, id, x.max ?? 0)));
@@ -135,6 +130,14 @@ export function overTime(allGroups: readonly Group[], view: Comparison, id: stri
       omittedNote(allGroups),
     ),
   };
+}
+
+/** The tracks that each line stands for: one each where they are few, else one kind of node each, else all. */
+function lineSetsOf(tracks: Signal['tracks']): [name: string, tracks: number[]][] {
+  const members = tracks.map((_, track) => track).slice(1);
+  if (members.length <= MAX_NODE_LINES) return members.map((track) => [tracks[track].name, [track]]);
+  const kinds = groupBy(members, (track) => tracks[track].name.replace(/-\d+( … .*)?$/, ''));
+  return kinds.size <= MAX_NODE_LINES ? [...kinds] : [['all', members]];
 }
 
 function envelope(rows: (number | null)[][], weights: number[]): Omit<Values, 'x'> {
@@ -184,6 +187,11 @@ function marksOf({ key, slot }: Group, [first, ...others]: Series[], view: Compa
 }
 
 function marksNote(marks: readonly Mark[]): string {
-  const kinds = unique(marks.map(({ kind }) => (kind === 'failure' ? '▼ crash' : 'bar for a slowdown')));
-  return `Along the top: ${kinds.join(', ')}${marks.length > MAX_MARKS ? ` (the first ${MAX_MARKS.toLocaleString('en')})` : ''}.`;
+  const kinds = unique(
+    marks.map(({ kind }) => (kind === 'failure' ? '▼ marks a crash.' : 'A bar along the top marks a slowdown.')),
+  );
+  return joinNotes(
+    ...kinds,
+    marks.length > MAX_MARKS && `Only the first ${MAX_MARKS.toLocaleString('en')} are marked.`,
+  );
 }

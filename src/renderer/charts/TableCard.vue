@@ -16,7 +16,7 @@ const FORMATS = [
 ] as const;
 
 const props = defineProps<{ name: TableName }>();
-const { view, report } = useAnalysis();
+const { view, report, tab } = useAnalysis();
 const table = computed(() => report.data.value?.tables[props.name]);
 const rows = computed(() => (table.value ? rowsOf(table.value) : []));
 
@@ -92,7 +92,7 @@ const exports = computed((): MenuItem[] => {
             >
               <!-- In a sweep chart, colours belong to lines and not to single points. -->
               <div v-if="cell.slot !== undefined" class="row name" :title="cell.text">
-                <RunSwatch v-if="view.tab !== 'sweep'" :place="cell.slot" /><span class="clip">{{ cell.text }}</span>
+                <RunSwatch v-if="tab !== 'sweep'" :place="cell.slot" /><span class="clip">{{ cell.text }}</span>
               </div>
               <template v-else>
                 <span v-if="cell.caution" class="dagger">† </span>{{ cell.text

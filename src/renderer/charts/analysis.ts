@@ -10,6 +10,8 @@ export interface Analysis {
   /** Binds one field of the view to a control. */
   field<Key extends keyof Comparison>(key: Key): Ref<Comparison[Key]>;
   report: Query<Report>;
+  /** The kind of chart in view. */
+  tab: Readonly<Ref<NonNullable<Comparison['tab']>>>;
   /** The simulated time under the pointer, in seconds, which every time chart marks. */
   cursor: Ref<number | null>;
 }
@@ -25,11 +27,13 @@ export const SELECTING = ['picks', 'where', 'groupReplications', 'metric', 'x', 
 
 export function provideAnalysis(view: Ref<Comparison>): Analysis {
   const change = (changes: Partial<Comparison>): void => void (view.value = { ...view.value, ...changes });
+  const report = useQuery('analysis.report', () => ({ view: only(view.value, [...SELECTING, 'baseline']) }), 'runs');
   const analysis: Analysis = {
     view,
     change,
     field: (key) => computed({ get: () => view.value[key], set: (value) => change({ [key]: value }) }),
-    report: useQuery('analysis.report', () => ({ view: only(view.value, [...SELECTING, 'baseline']) }), 'runs'),
+    report,
+    tab: computed(() => view.value.tab ?? report.data.value?.suggestedTab ?? 'time'),
     cursor: shallowRef(null),
   };
   provide(ANALYSIS, analysis);

@@ -13,7 +13,7 @@ import SelectField from '../shared/SelectField.vue';
 const METRIC_OPTIONS = METRICS.map(({ id, label }) => [id, label] as const);
 
 const props = defineProps<{ report: Report }>();
-const { view, change, field } = useAnalysis();
+const { view, change, field, tab } = useAnalysis();
 const [sideBySide, metric, theory, focus] = [field('sideBySide'), field('metric'), field('theory'), field('focus')];
 
 const shownSignals = computed(() =>
@@ -33,7 +33,7 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, path]
 </script>
 
 <template>
-  <template v-if="view.tab === 'time'">
+  <template v-if="tab === 'time'">
     <TimeControls>
       <CheckField v-if="report.groupCount > 1" v-model="sideBySide" label="Side by side" />
       <MenuButton :icon="Plus" label="Signals" shows-label :items="signalItems" />
@@ -41,7 +41,7 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, path]
     <ChartCard v-for="id in shownSignals" :key="id" :chart="id" :height="190" :is-split="sideBySide" />
   </template>
 
-  <template v-else-if="view.tab === 'sweep'">
+  <template v-else-if="tab === 'sweep'">
     <div v-if="report.axes.x" class="row wrap">
       <SelectField v-model="metric" label="Plot" :options="METRIC_OPTIONS" />
       <SelectField
@@ -63,7 +63,7 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, path]
     <ChartCard v-if="report.axes.y" chart="sweep-map" />
   </template>
 
-  <template v-else-if="view.tab === 'distribution'">
+  <template v-else-if="tab === 'distribution'">
     <CheckField
       v-if="report.theory && report.theory !== 'M/G/1'"
       v-model="theory"

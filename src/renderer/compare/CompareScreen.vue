@@ -19,7 +19,7 @@ import SaveComparisonDialog from './SaveComparisonDialog.vue';
 import { useCompare } from './store';
 
 const ScenarioDiff = defineAsyncComponent(() => import('./ScenarioDiff.vue'));
-const TABS: Record<Comparison['tab'], string> = {
+const TABS: Record<NonNullable<Comparison['tab']>, string> = {
   time: 'Over time',
   sweep: 'Sweep',
   distribution: 'Distribution',
@@ -28,9 +28,9 @@ const TABS: Record<Comparison['tab'], string> = {
 
 const shell = useShell();
 const compare = useCompare();
-const { view, change, field, report: query } = provideAnalysis(storeToRefs(compare).view);
+const { view, change, field, tab, report: query } = provideAnalysis(storeToRefs(compare).view);
 const { data: report, error, isStale } = query;
-const [tab, baseline, groupReplications] = [field('tab'), field('baseline'), field('groupReplications')];
+const [baseline, groupReplications] = [field('baseline'), field('groupReplications')];
 const { data: latest } = useQuery('experiments.list', () => ({ state: 'finished' as const, limit: 2 }), 'runs');
 const isSaving = ref(false);
 const showsDiff = ref(false);
@@ -51,7 +51,7 @@ const baselines = computed((): [string | null, string][] => {
 
 function filter(path: string, value: string | null): void {
   const others = Object.entries(view.value.where).filter(([other]) => other !== path);
-  change({ where: Object.fromEntries(value === null ? others : [...others, [path, value]]) });
+  change({ tab: tab.value, where: Object.fromEntries(value === null ? others : [...others, [path, value]]) });
 }
 </script>
 
@@ -62,7 +62,13 @@ function filter(path: string, value: string | null): void {
       <header class="toolbar">
         <h1 class="clip title">{{ compare.name || 'Compare' }}</h1>
         <div v-if="report?.groupCount" class="row tabs" role="group" aria-label="Kind of chart">
-          <button v-for="(label, key) in TABS" :key="key" class="plain" :aria-pressed="tab === key" @click="tab = key">
+          <button
+            v-for="(label, key) in TABS"
+            :key="key"
+            class="plain"
+            :aria-pressed="tab === key"
+            @click="change({ tab: key })"
+          >
             {{ label }}
           </button>
         </div>

@@ -26,8 +26,8 @@ export const useCompare = defineStore('compare', () => {
   );
 
   /** Starts a new comparison of these runs. */
-  function open(picks: string[], changes: Partial<Comparison> = {}): void {
-    reopen('', { ...comparison.parse({ picks }), ...changes });
+  function open(picks: string[]): void {
+    reopen('', comparison.parse({ picks }));
   }
 
   function reopen(savedName: string, saved: Comparison): void {

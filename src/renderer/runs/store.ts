@@ -41,9 +41,9 @@ export const useRuns = defineStore('runs', () => {
     shell.screen = 'runs';
   }
 
-  /** The chart that suits an experiment: a sweep against its parameter, or else the run's own page. */
+  /** A sweep opens in Compare, and any other experiment on its own page. */
   function openExperiment({ number, points }: Experiment): void {
-    if (points > 1) useCompare().open([String(number)], { tab: 'sweep' });
+    if (points > 1) useCompare().open([String(number)]);
     else openRun(String(number));
   }
 
