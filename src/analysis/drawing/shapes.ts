@@ -18,7 +18,6 @@ export interface Plot {
 export function shapeSeries(z: number, draw: (plot: Plot) => Shape[], clip = true): CustomSeriesOption {
   return {
     type: 'custom',
-    emphasis: { disabled: true },
     silent: true,
     clip,
     z,
