@@ -10,7 +10,7 @@ function queueing(nodes, load, { workload, ...rest } = {}) {
   return run({
     duration: `${durationMs}ms`,
     warmup: `${Math.round(durationMs / 20)}ms`,
-    replications: 8,
+    replications: 24,
     nodes,
     workload: { load, cpu: exponential('1ms'), ...workload },
     ...rest,
