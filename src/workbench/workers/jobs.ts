@@ -6,6 +6,7 @@ import { groupRuns } from '../../analysis/groups';
 import { reportOn } from '../../analysis/report';
 import { diagnose } from '../../analysis/statistics/diagnosis';
 import { ENGINE_VERSION, MODELS } from '../../engine/models';
+import { prepareEngine } from '../../engine/prepare';
 import { simulate } from '../../engine/run';
 import type { Mapping } from '../../scenario/data';
 import { formatDiagnostic, isError } from '../../scenario/diagnostics';
@@ -35,12 +36,13 @@ async function open(workspace: string): Promise<Opened> {
 }
 
 const JOBS = {
-  simulate(
+  async simulate(
     { settings, replication }: { settings: string; replication: number },
     onProgress: (share: number) => void,
-  ): Outcome & { expectedEvents: number } {
+  ): Promise<Outcome & { expectedEvents: number }> {
     const scenario = scenarioOf(JSON.parse(settings) as Mapping);
     const outline = MODELS[scenario.model].outline(scenario);
+    await prepareEngine([scenario]);
     const startedAt = performance.now();
     const { summary, ...details } = simulate(scenario, replication, { onProgress });
     const wallSeconds = (performance.now() - startedAt) / 1000;
