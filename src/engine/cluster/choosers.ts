@@ -32,6 +32,7 @@ export class Choosers {
     const isBalancer = role === 'balancer';
     const view = isLive ? live : board;
     const ownSends = !isLive && choice.countOwnSends ? new OwnSends(board) : undefined;
+    const { held } = scheduler;
     this.view = view;
     this.ownSends = ownSends;
     this.policy = POLICIES[choice.type].create(choice, {
@@ -44,10 +45,13 @@ export class Choosers {
       own,
       clock: events,
       random: streams(`${role} policy`),
-      held: (chooser, node) =>
-        isBalancer && chooser === node
-          ? scheduler.waiting(node) + scheduler.running(node)
-          : view.waiting(node) + view.running(node) + (ownSends ? ownSends.count(chooser, node) : 0),
+      held:
+        isLive && options.timeSlice === undefined
+          ? (_, node) => held[node]
+          : (chooser, node) =>
+              isBalancer && chooser === node
+                ? held[node]
+                : view.waiting(node) + view.running(node) + (ownSends ? ownSends.count(chooser, node) : 0),
       send: (node, chooser, value) => {
         this.messages++;
         network.sendMessage(node, chooser, value, isBalancer ? Event.BalancerMessage : Event.DispatcherMessage);

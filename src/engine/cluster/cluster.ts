@@ -37,6 +37,7 @@ export class Cluster implements Simulation {
   private readonly faults: Faults | undefined;
   /** With time slices, the tasks that have arrived since the last boundary. */
   private readonly lobby: TaskQueues;
+  private readonly heedsFreeCores: boolean;
   private readonly intervalNs: number;
   private nextRoundAtNs: number;
 
@@ -69,6 +70,7 @@ export class Cluster implements Simulation {
     this.loadManager = new LoadManager(context, state, this.client, this.balancers);
     this.stealing = new Stealing(context, sources, this.balancers);
     this.dispatcher = new Dispatcher(context, network, this.loadManager, this.dispatchers);
+    this.heedsFreeCores = this.stealing.isOn || this.dispatchers.policy.onCoreFree !== undefined;
     const onRecovery = (node: number): void => this.dispatchers.policy.onReached?.(node);
     this.faults = options.faults?.length ? new Faults(context, scheduler, onRecovery) : undefined;
     this.generator = new Generator(context);
@@ -185,7 +187,7 @@ export class Cluster implements Simulation {
     // A fault has overtaken this event; see `Stage.interrupt`.
     if (node === NONE) return tasks.release(task);
     this.scheduler.onCpuDone(node, task);
-    if (!this.scheduler.cpu.hasFreeCore(node)) return;
+    if (!this.heedsFreeCores || !this.scheduler.cpu.hasFreeCore(node)) return;
     this.stealing.ask(node);
     this.dispatchers.policy.onCoreFree?.(node);
   }

@@ -1,3 +1,4 @@
+import { meanOf } from '../quantities/distribution';
 import { Sampler } from '../quantities/sampler';
 import { arrivalsPerSecond } from './capacity';
 import type { ClusterContext } from './context';
@@ -8,8 +9,9 @@ import { Profile } from './profile';
 export class Generator {
   private readonly arrivals: Sampler;
   private readonly cpu: Sampler;
-  private readonly io: Sampler;
-  private readonly payload: Sampler;
+  /** None for a field that is always 0, as the pool has it from the start. */
+  private readonly io: Sampler | undefined;
+  private readonly payload: Sampler | undefined;
   private readonly arrivesBySlice: boolean;
   private readonly profile: Profile | undefined;
   /** The fraction of a nanosecond, or of a task, that rounding left over. Carrying it keeps the rate exact. */
@@ -24,8 +26,8 @@ export class Generator {
     // A Poisson count costs as much as it is large, so none is drawn ahead of need.
     this.arrivals = new Sampler(bySlice ?? gap, streams('arrivals'), bySlice ? 1 : undefined);
     this.cpu = new Sampler(workload.cpu, streams('cpu'));
-    this.io = new Sampler(workload.io, streams('io'));
-    this.payload = new Sampler(workload.payload, streams('payload'));
+    this.io = meanOf(workload.io) === 0 ? undefined : new Sampler(workload.io, streams('io'));
+    this.payload = meanOf(workload.payload) === 0 ? undefined : new Sampler(workload.payload, streams('payload'));
     this.profile = workload.profile?.length ? new Profile(workload.profile) : undefined;
     if (this.profile) this.recordRate(this.profile);
     if (!bySlice) this.scheduleNext();
@@ -59,8 +61,8 @@ export class Generator {
     tasks.number[task] = recorder.tasks.arrive();
     tasks.arrivedAtNs[task] = events.nowNs;
     tasks.cpuNs[task] = this.cpu.next();
-    tasks.ioNs[task] = this.io.next();
-    tasks.payloadBytes[task] = this.payload.next();
+    if (this.io) tasks.ioNs[task] = this.io.next();
+    if (this.payload) tasks.payloadBytes[task] = this.payload.next();
     tasks.hops[task] = 0;
     return task;
   }

@@ -19,6 +19,8 @@ export class LoadManager {
   private readonly scheduler: Scheduler;
   private readonly network: Network;
   private readonly maxHops: number;
+  /** Whether every task goes straight to its node's scheduler. */
+  private readonly hasNoSay: boolean;
   /** With time slices, the tasks that wait for this boundary's decision: for each node, forwarded ones and new ones. */
   private readonly inboxes: TaskQueues;
   private readonly inboxSizes: Int32Array;
@@ -34,16 +36,15 @@ export class LoadManager {
     this.network = network;
     this.forwarded = new Moves(context);
     this.maxHops = options.balancer.maxHops ?? POLICIES[options.balancer.policy.type].maxHops ?? 1;
+    this.hasNoSay = this.maxHops === 0 && options.timeSlice === undefined && !options.faults?.length;
     this.inboxes = new TaskQueues(tasks, 2 * names.length);
     this.inboxSizes = undecided;
   }
 
   receive(node: number, task: number): void {
+    if (this.hasNoSay) return this.scheduler.submit(node, task);
     const { options, tasks } = this.context;
-    if (options.timeSlice === undefined) {
-      this.decide(node, task, 0, 0);
-      return;
-    }
+    if (options.timeSlice === undefined) return this.decide(node, task, 0, 0);
     this.inboxes.push(2 * node + (tasks.hops[task] > 0 ? 0 : 1), task);
     this.inboxSizes[node]++;
   }

@@ -22,6 +22,7 @@ export class Stage implements StageLevels {
   constructor(
     private readonly context: ClusterContext,
     private readonly isCpu: boolean,
+    private readonly held: Int32Array,
   ) {
     const { options, recorder, tasks, names } = context;
     this.cores = perNode(options, (node) => (isCpu ? node.cores : node.ioCores));
@@ -41,6 +42,7 @@ export class Stage implements StageLevels {
   }
 
   enter(node: number, task: number): void {
+    this.held[node]++;
     if (this.hasFreeCore(node)) {
       this.running.add(node, 1);
       this.start(node, task);
@@ -55,16 +57,19 @@ export class Stage implements StageLevels {
   /** A core has ended a task, and takes the next one if there is any. */
   freeCore(node: number, ended: number): void {
     this.finished[node]++;
+    this.held[node]--;
     this.onCores?.lists.remove(node, ended);
-    const task = this.takeWaiting(node);
-    if (task === NONE) this.running.add(node, -1);
-    else this.start(node, task);
+    const task = this.queues.shift(node);
+    (task === NONE ? this.running : this.waiting).add(node, -1);
+    if (task !== NONE) this.start(node, task);
   }
 
   /** Takes the oldest waiting task out of the queue, or returns NONE. */
   takeWaiting(node: number): number {
     const task = this.queues.shift(node);
-    if (task !== NONE) this.waiting.add(node, -1);
+    if (task === NONE) return NONE;
+    this.held[node]--;
+    this.waiting.add(node, -1);
     return task;
   }
 
@@ -72,6 +77,7 @@ export class Stage implements StageLevels {
   evict(node: number): number {
     const running = this.onCores?.lists.first(node) ?? NONE;
     if (running === NONE) return this.takeWaiting(node);
+    this.held[node]--;
     this.running.add(node, -1);
     return this.interrupt(node, running);
   }
@@ -98,7 +104,8 @@ export class Stage implements StageLevels {
   private start(node: number, task: number): void {
     const { events, tasks, tracer, names } = this.context;
     const workNs = (this.isCpu ? tasks.cpuNs[task] : tasks.ioNs[task]) + this.overheadsNs[node];
-    const takesNs = Math.round(workNs / this.speeds[node]);
+    // `Math.round` has a branch that the processor guesses wrong half of the time.
+    const takesNs = Math.floor(workNs / this.speeds[node] + 0.5);
     events.scheduleAfter(takesNs, this.isCpu ? Event.CpuDone : Event.IoDone, task);
     tracer?.activity(tasks.number[task], names[node], this.isCpu ? 'running' : 'IO');
     if (!this.onCores) return;
@@ -125,16 +132,22 @@ export class Scheduler {
   readonly io: Stage;
   /** For each node, the tasks that it has turned away. */
   readonly rejected: Float64Array;
-  private readonly queueLimits: Float64Array;
+  /** For each node, its waiting and running tasks in both stages: the one number that most policies read. */
+  readonly held: Int32Array;
+  private readonly queueLimits: Float64Array | undefined;
 
   constructor(
     private readonly context: ClusterContext,
     private readonly client: Client,
   ) {
-    this.cpu = new Stage(context, true);
-    this.io = new Stage(context, false);
-    this.rejected = new Float64Array(context.names.length);
-    this.queueLimits = perNode(context.options, ({ queueLimit }) => queueLimit ?? Infinity);
+    const { options, names } = context;
+    this.held = new Int32Array(names.length);
+    this.cpu = new Stage(context, true, this.held);
+    this.io = new Stage(context, false, this.held);
+    this.rejected = new Float64Array(names.length);
+    this.queueLimits = options.nodes.some(({ queueLimit }) => queueLimit !== undefined)
+      ? perNode(options, ({ queueLimit }) => queueLimit ?? Infinity)
+      : undefined;
   }
 
   waiting(node: number): number {
@@ -146,7 +159,8 @@ export class Scheduler {
   }
 
   hasRoom(node: number): boolean {
-    return this.cpu.hasFreeCore(node) || this.cpu.waiting.of(node) < this.queueLimits[node];
+    const { cpu, queueLimits } = this;
+    return queueLimits === undefined || cpu.hasFreeCore(node) || cpu.waiting.of(node) < queueLimits[node];
   }
 
   submit(node: number, task: number): void {

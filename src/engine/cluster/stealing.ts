@@ -32,6 +32,10 @@ export class Stealing {
     else this.pickVictim = policy.pickVictim?.bind(policy);
   }
 
+  get isOn(): boolean {
+    return this.pickVictim !== undefined;
+  }
+
   ask(thief: number): void {
     if (!this.pickVictim) return;
     const victim = this.pickVictim(thief);

@@ -12,14 +12,14 @@ export class Sampler {
   constructor(
     private readonly distribution: Distribution,
     private readonly random: Random,
-    batchSize = 256,
+    private readonly batchSize = 256,
   ) {
     this.batch = new Float64Array(batchSize);
     this.taken = batchSize;
   }
 
   next(): number {
-    if (this.taken === this.batch.length) this.refill();
+    if (this.taken === this.batchSize) this.refill();
     return this.batch[this.taken++];
   }
 

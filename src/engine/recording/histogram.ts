@@ -6,6 +6,7 @@ const PAGE_BITS = 7;
 const PAGE_SIZE = 1 << PAGE_BITS;
 /** One for 0, and one for each doubling up to 2^53. */
 const PAGES = 55;
+const BATCH = 256;
 
 /** A coarse bin is this many bits wider: 8 bins for each doubling, each within 6% of its values. */
 export const COARSE_SHIFT = 4;
@@ -75,19 +76,24 @@ export class Histograms {
   private readonly pageStarts: Int32Array;
   private counts = new Uint32Array(PAGE_SIZE * 32);
   private end = PAGE_SIZE;
+  /** The page and the bin of each value that is not counted yet. */
+  private readonly noted = new Int32Array(2 * BATCH);
+  private notedLength = 0;
 
   constructor(readonly rows: number) {
     this.pageStarts = new Int32Array(rows * PAGES);
   }
 
   add(row: number, bin: number): void {
-    const page = row * PAGES + (bin >> PAGE_BITS);
-    const start = this.pageStarts[page] || this.openPage(page);
-    this.counts[start + (bin & (PAGE_SIZE - 1))]++;
+    this.noted[this.notedLength] = row * PAGES + (bin >> PAGE_BITS);
+    this.noted[this.notedLength + 1] = bin & (PAGE_SIZE - 1);
+    this.notedLength += 2;
+    if (this.notedLength === 2 * BATCH) this.countNoted();
   }
 
   /** The sum of the rows from `first` up to but not including `end`. */
   read(first: number, end: number): SparseHistogram {
+    this.countNoted();
     const dense = new Float64Array(PAGES * PAGE_SIZE);
     for (let page = first * PAGES; page < end * PAGES; page++) {
       const start = this.pageStarts[page];
@@ -99,6 +105,7 @@ export class Histograms {
 
   /** As `quantileOf`, for rising `shares` of one row that holds `total` values, without copying the row. */
   quantiles(row: number, total: number, shares: readonly number[]): number[] {
+    this.countNoted();
     const { counts, pageStarts } = this;
     const found: number[] = [];
     let rank = rankOf(shares[0], total);
@@ -115,6 +122,15 @@ export class Histograms {
       }
     }
     return found;
+  }
+
+  /** In loops this short, the cache misses of many rows overlap instead of following each other. */
+  private countNoted(): void {
+    const { noted, notedLength, pageStarts } = this;
+    for (let at = 0; at < notedLength; at += 2) noted[at] = pageStarts[noted[at]] || this.openPage(noted[at]);
+    const { counts } = this;
+    for (let at = 0; at < notedLength; at += 2) counts[noted[at] + noted[at + 1]]++;
+    this.notedLength = 0;
   }
 
   private openPage(page: number): number {

@@ -46,10 +46,8 @@ export class Level implements Recording {
   }
 
   add(member: number, change: number): void {
-    this.settle(member * FIELDS);
-    this.settle(this.cluster * FIELDS);
-    this.state[member * FIELDS + VALUE] += change;
-    this.state[this.cluster * FIELDS + VALUE] += change;
+    this.change(member * FIELDS, change);
+    this.change(this.cluster * FIELDS, change);
   }
 
   set(member: number, value: number): void {
@@ -61,7 +59,7 @@ export class Level implements Recording {
 
   /** The integral of the value from time 0 until now, in value × nanoseconds. */
   areaOf(member: number): number {
-    this.settle(member * FIELDS);
+    this.change(member * FIELDS, 0);
     return this.closedAreas[member] + this.state[member * FIELDS + AREA];
   }
 
@@ -87,13 +85,14 @@ export class Level implements Recording {
     return { mean: measured.mean(member), min: measured.min(member), max: measured.max(member), final };
   }
 
-  /** Accounts for the time since the last change. */
-  private settle(at: number): void {
+  /** Accounts for the time since the last change, too. */
+  private change(at: number, change: number): void {
     const { state } = this;
     const { nowNs } = this.clock;
     const heldNs = nowNs - state[at + SINCE_NS];
-    if (heldNs === 0) return;
     const value = state[at + VALUE];
+    state[at + VALUE] = value + change;
+    if (heldNs === 0) return;
     state[at + SINCE_NS] = nowNs;
     state[at + AREA] += value * heldNs;
     if (value < state[at + MIN]) state[at + MIN] = value;

@@ -72,7 +72,7 @@ export class TaskLog {
 
   /**
    * Measures the completions that were only noted so far; call it before reading any figure but `all`. In one tight
-   * loop, the cache misses of many nodes' histograms overlap instead of following each other.
+   * loop, the cache misses of many nodes' tallies overlap instead of following each other.
    */
   catchUp(): void {
     const { ended, histograms, coarse, completedOn, latencies, fingerprint, warmupNs } = this;

@@ -1,5 +1,6 @@
 // The entry of every worker process, whether Electron or Node started it.
 import { constants, getPriority, setPriority } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { replyOf } from '../errors';
 import { runJob } from './jobs';
 import type { JobMessage, WorkerMessage } from './worker';
@@ -13,6 +14,9 @@ const PROGRESS_EVERY_MS = 100;
 const LOW = constants.priority.PRIORITY_BELOW_NORMAL;
 const { parentPort } = process as unknown as { parentPort?: ParentPort };
 const parent = process.ppid;
+
+// An event passes through many small methods, and V8's usual budget stops inlining them half of the way.
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=5000');
 
 function send(message: WorkerMessage): void {
   if (parentPort) parentPort.postMessage(message);

@@ -6,14 +6,17 @@ const TOLERANCE = 1e-12;
 /** Finds the candidate with the shortest queue, or the shortest expected delay. Ties that remain break at random. */
 export class Contest {
   winner = -1;
+  private readonly byDelay: boolean;
   private chooser = 0;
   private best = Infinity;
   private ties = 0;
 
   constructor(
     private readonly context: PolicyContext,
-    private readonly measure: 'queue' | 'delay',
-  ) {}
+    measure: 'queue' | 'delay',
+  ) {
+    this.byDelay = measure === 'delay';
+  }
 
   begin(chooser: number): void {
     this.chooser = chooser;
@@ -21,18 +24,13 @@ export class Contest {
   }
 
   enter(node: number): void {
-    const { context } = this;
-    const { cores, weights } = context;
-    const held = context.held(this.chooser, node);
-    const byDelay = this.measure === 'delay';
-    const score = byDelay ? (cores[node] + Math.max(0, held - cores[node] + 1)) / weights[node] : held;
-    if (score > this.best * (1 + TOLERANCE)) return;
-    const isTie = score >= this.best * (1 - TOLERANCE);
-    if (isTie && byDelay && weights[node] < weights[this.winner]) return;
-    if (!isTie || (byDelay && weights[node] > weights[this.winner])) this.ties = 0;
-    if (++this.ties > 1 && context.random.below(this.ties) > 0) return;
+    const held = this.context.held(this.chooser, node);
+    if (this.byDelay) return this.enterByDelay(node, held);
+    if (held > this.best) return;
+    this.ties = held < this.best ? 1 : this.ties + 1;
+    if (this.ties > 1 && this.context.random.below(this.ties) > 0) return;
     this.winner = node;
-    this.best = score;
+    this.best = held;
   }
 
   amongAll(chooser: number): number {
@@ -40,5 +38,17 @@ export class Contest {
     this.begin(chooser);
     for (let place = 0; place < roster.size; place++) this.enter(roster.at(place));
     return this.winner;
+  }
+
+  private enterByDelay(node: number, held: number): void {
+    const { cores, weights, random } = this.context;
+    const score = (cores[node] + Math.max(0, held - cores[node] + 1)) / weights[node];
+    if (score > this.best * (1 + TOLERANCE)) return;
+    const isTie = score >= this.best * (1 - TOLERANCE);
+    if (isTie && weights[node] < weights[this.winner]) return;
+    if (!isTie || weights[node] > weights[this.winner]) this.ties = 0;
+    if (++this.ties > 1 && random.below(this.ties) > 0) return;
+    this.winner = node;
+    this.best = score;
   }
 }
