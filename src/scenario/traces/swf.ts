@@ -1,0 +1,47 @@
+// The Standard Workload Format of the Parallel Workloads Archive: `;` comments, and 18 numbers for each job.
+
+export const SWF_COLUMNS = [
+  'job',
+  'submit_time',
+  'wait_time',
+  'run_time',
+  'processors',
+  'average_cpu_time',
+  'used_memory',
+  'requested_processors',
+  'requested_time',
+  'requested_memory',
+  'status',
+  'user',
+  'group',
+  'executable',
+  'queue',
+  'partition',
+  'preceding_job',
+  'think_time',
+];
+
+export const SWF_MAPPING = {
+  time: { column: 'submit_time', unit: 's' },
+  cpu: { column: 'run_time', unit: 's' },
+} as const;
+
+/** What a field holds when the log does not know it. */
+export const SWF_MISSING = /^-1(?:\.0*)?$/;
+
+/** The fields of one line, however many. A comment or a blank line has none. */
+export function swfFields(line: string): string[] {
+  const commentAt = line.indexOf(';');
+  const data = (commentAt < 0 ? line : line.slice(0, commentAt)).trim();
+  return data === '' ? [] : data.split(/\s+/);
+}
+
+/** Whether the first lines of a file are SWF. */
+export function isSwf(lines: readonly string[]): boolean {
+  const records = lines.map(swfFields).filter((fields) => fields.length > 0);
+  const isNumbers = (fields: string[]): boolean => fields.every((field) => /^-?\d+(?:\.\d*)?$/.test(field));
+  const isJob = (fields: string[]): boolean => fields.length === SWF_COLUMNS.length && isNumbers(fields);
+  // Without the comments, a first line of names makes it a table that happens to have 18 columns.
+  if (!lines.some((line) => /^\s*;\s+\w+:/.test(line))) return records.length > 0 && isJob(records[0]);
+  return records.some(isJob) || records.every((fields) => fields.length > 1 && isNumbers(fields));
+}

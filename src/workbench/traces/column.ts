@@ -1,0 +1,92 @@
+// A column that the mapping names, and the values in its cells.
+import { quoted, suggestion } from '../../engine/options';
+import { folded, foldedName } from '../../scenario/traces/cells';
+import { type DateTime, isDateLike } from '../../scenario/traces/dates';
+import type { Decimal } from '../../scenario/traces/numbers';
+import { SWF_MISSING } from '../../scenario/traces/swf';
+import { TraceError } from './error';
+import type { Notation } from './notation';
+import type { Table } from './table';
+
+/** Why a cell has no usable value. It is returned rather than thrown, as a file may have millions. */
+export class Fault {
+  constructor(
+    readonly column: Column,
+    readonly reason: string,
+  ) {}
+}
+
+export class Column {
+  readonly index: number;
+  readonly name: string;
+  private readonly faults = new Map<string, Fault>();
+
+  /** `key` is where the mapping names the column. */
+  constructor(
+    private readonly table: Table,
+    private readonly notation: Notation,
+    name: string,
+    readonly key: string[],
+  ) {
+    this.index = indexOf(table, name, key);
+    this.name = table.columns[this.index];
+  }
+
+  text(cells: string[]): string {
+    return cells[this.index].trim();
+  }
+
+  number(cells: string[], line: number): Decimal | Fault {
+    const text = this.text(cells);
+    if (text === '') return this.fault('is empty');
+    return this.notation.numbers.read(text, line) ?? this.fault('is not a number');
+  }
+
+  /** A number that is not negative. */
+  amount(cells: string[], line: number): Decimal | Fault {
+    const number = this.number(cells, line);
+    if (number instanceof Fault || !number.isNegative) return number;
+    const isMissing = this.table.format === 'swf' && SWF_MISSING.test(this.text(cells));
+    return this.fault(isMissing ? 'is missing (-1)' : 'is negative');
+  }
+
+  date(cells: string[], line: number): DateTime | Fault {
+    const text = this.text(cells);
+    if (text === '') return this.fault('is empty');
+    return (
+      this.notation.dates.read(text, line) ?? this.fault(isDateLike(text) ? 'is an impossible date' : 'is not a date')
+    );
+  }
+
+  fault(complaint: string): Fault {
+    const fault = this.faults.get(complaint) ?? new Fault(this, `${quoted(this.name)} ${complaint}`);
+    this.faults.set(complaint, fault);
+    return fault;
+  }
+}
+
+function indexOf({ columns, format }: Table, name: string, key: string[]): number {
+  // The closest spelling wins, so `time` and `Time` can both be named.
+  for (const spelling of [(text: string): string => text, folded, foldedName]) {
+    const wanted = spelling(name);
+    const matches = [...columns.keys()].filter((index) => wanted !== '' && spelling(columns[index]) === wanted);
+    if (matches.length === 1) return matches[0];
+    if (matches.length > 1) {
+      const [first, second] = matches.map((index) => index + 1);
+      throw new TraceError(
+        key,
+        `columns ${first} and ${second} are both called ${quoted(name)}; rename one in the file`,
+      );
+    }
+  }
+  const isUnsplit = format === 'csv' && columns.length === 1 && /[\s|]/.test(columns[0]);
+  const fix = isUnsplit
+    ? `its only column is ${quoted(columns[0])}; separate columns by commas, semicolons or tabs`
+    : suggestion(name, shortNames(columns));
+  throw new TraceError(key, `the file has no column ${quoted(name)}; ${fix}`);
+}
+
+/** Names that are fit for a message. */
+export function shortNames(columns: readonly string[]): string[] {
+  return columns.map((name) => quoted(name).slice(1, -1));
+}

@@ -1,0 +1,80 @@
+import { quoted } from '../../engine/options';
+import type { FilterCondition, TraceReading } from '../../engine/trace-options';
+import { folded } from '../../scenario/traces/cells';
+import { parseDate } from '../../scenario/traces/dates';
+import { nsBetween } from '../../scenario/traces/instant';
+import { compareNumbers, type Decimal, parseNumber } from '../../scenario/traces/numbers';
+import { Column, Fault } from './column';
+import { TraceError } from './error';
+import type { Notation } from './notation';
+import type { Table } from './table';
+
+type Test = (cells: string[], line: number) => boolean | Fault;
+type Value = string | number | boolean;
+
+/** One thing that a row must meet to be kept. */
+export interface Requirement {
+  column: Column;
+  /** What the rows that fail it are counted as. */
+  reason: string;
+  test: Test;
+}
+
+export function requirementsOf(table: Table, notation: Notation, { filter = {} }: TraceReading): Requirement[] {
+  return Object.entries(filter).flatMap(([name, condition]) => {
+    const column = new Column(table, notation, name, ['filter', name]);
+    const reason = `left out by the filter on ${quoted(column.name)}`;
+    return testsOf(column, condition).map((test) => ({ column, reason, test }));
+  });
+}
+
+function testsOf(column: Column, condition: FilterCondition): Test[] {
+  if (typeof condition !== 'object' || Array.isArray(condition)) return [among(column, [condition].flat())];
+  const { not, min, max } = condition;
+  const tests: Test[] = [];
+  if (not !== undefined) {
+    const isAmong = among(column, [not].flat());
+    tests.push((cells, line) => !isAmong(cells, line));
+  }
+  if (min !== undefined) tests.push(within(column, 'min', min));
+  if (max !== undefined) tests.push(within(column, 'max', max));
+  return tests;
+}
+
+function among(column: Column, values: Value[]): Test {
+  const spelled = ({ isNegative, billions, ones, fraction }: Decimal): string =>
+    `${isNegative} ${billions} ${ones} ${fraction}`;
+  const texts = new Set(values.filter((value) => typeof value !== 'number').map((value) => folded(String(value))));
+  const numbers = new Set(
+    values.flatMap((value) => (typeof value === 'number' && parseNumber(String(value), 'point')) || []).map(spelled),
+  );
+  return (cells, line) => {
+    if (texts.size > 0 && texts.has(folded(column.text(cells)))) return true;
+    if (numbers.size === 0) return false;
+    const number = column.number(cells, line);
+    return !(number instanceof Fault) && numbers.has(spelled(number));
+  };
+}
+
+/** An empty cell is within no bound, so a bound also serves to leave out the rows that lack a value. */
+function within(column: Column, side: 'min' | 'max', bound: string | number): Test {
+  const text = String(bound).trim();
+  const sign = side === 'min' ? 1 : -1;
+  const number = text.includes(',') ? undefined : parseNumber(text, 'point');
+  const date = parseDate(text, 'ymd');
+  const unlessEmpty = (fault: Fault, cells: string[]): Fault | false => column.text(cells) !== '' && fault;
+  if (number) {
+    return (cells, line) => {
+      const value = column.number(cells, line);
+      return value instanceof Fault ? unlessEmpty(value, cells) : sign * compareNumbers(value, number) >= 0;
+    };
+  }
+  if (date?.isPlain) {
+    return (cells, line) => {
+      const value = column.date(cells, line);
+      return value instanceof Fault ? unlessEmpty(value, cells) : sign * nsBetween(date, value) >= 0;
+    };
+  }
+  const fix = "write a number in the column's own unit, or a date such as `2024-01-31 12:00:00`";
+  throw new TraceError([...column.key, side], `\`${side}\` cannot be ${quoted(text)}; ${fix}`);
+}

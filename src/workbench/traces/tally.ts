@@ -1,0 +1,93 @@
+// Counts the rows that are left out, and judges whether what remains is still the trace.
+import { quoted } from '../../engine/options';
+import type { SkippedRows } from '../../scenario/traces/preview';
+import type { Fault } from './column';
+import { counted, TraceError } from './error';
+import type { Requirement } from './filter';
+
+type Kind = 'aside' | 'malformed' | 'faulty' | 'filtered' | 'outside';
+
+interface Entry extends SkippedRows {
+  kind: Kind;
+  key: string[];
+  /** What the first such row has. */
+  text: string;
+}
+
+export class Tally {
+  private readonly entries = new Map<string, Entry>();
+
+  aside(reason: string, line: number): void {
+    this.add('aside', reason, line, ['file'], '');
+  }
+
+  malformed(reason: string, line: number, text: string): void {
+    this.add('malformed', reason, line, ['file'], text);
+  }
+
+  faulty({ reason, column }: Fault, cells: string[], line: number): void {
+    this.add('faulty', reason, line, column.key, column.text(cells));
+  }
+
+  filtered({ reason, column }: Requirement, cells: string[], line: number): void {
+    this.add('filtered', reason, line, column.key, column.text(cells));
+  }
+
+  outside(line: number): void {
+    this.add('outside', 'outside the window', line, ['window'], '');
+  }
+
+  /** In the order of their first lines. */
+  skipped(): SkippedRows[] {
+    return [...this.entries.values()].map(({ reason, count, firstLine, kind }) => ({
+      reason,
+      count,
+      firstLine,
+      ...((kind === 'filtered' || kind === 'outside') && { isChosen: true }),
+    }));
+  }
+
+  count(...kinds: Kind[]): number {
+    return this.of(kinds).reduce((total, { count }) => total + count, 0);
+  }
+
+  /** Throws if most rows could not be read, or the filter left none. */
+  check(kept: number): void {
+    const readable = kept + this.count('outside');
+    const failed = this.count('malformed', 'faulty');
+    const [filtered] = this.of(['filtered']);
+    // A malformed row might not have met the filter, so it is weighed against all rows.
+    if (failed > readable + this.count('filtered') || this.count('faulty') > readable) {
+      const [{ key, firstLine, text, reason, kind }] = this.of(['malformed', 'faulty']).sort(
+        (a, b) => b.count - a.count,
+      );
+      const extent =
+        readable === 0
+          ? 'no row can be read'
+          : `${counted(failed)} of ${counted(failed + readable)} rows cannot be read`;
+      const fix =
+        kind === 'faulty'
+          ? 'name another column, mend the rows, or leave them out with `filter`'
+          : 'mend the rows, or export the file again';
+      throw new TraceError(
+        key,
+        `${extent}; line ${firstLine} has ${text ? quoted(text) : 'no value'}: ${reason}; ${fix}`,
+      );
+    }
+    if (readable === 0 && filtered) {
+      const { key, firstLine, text } = filtered;
+      const example = `line ${firstLine}, for one, has ${text ? quoted(text) : 'no value'} in ${quoted(key[1])}`;
+      throw new TraceError(key, `no row meets the filter; ${example}; change or remove the condition`);
+    }
+  }
+
+  private of(kinds: Kind[]): Entry[] {
+    return [...this.entries.values()].filter(({ kind }) => kinds.includes(kind));
+  }
+
+  private add(kind: Kind, reason: string, firstLine: number, key: string[], text: string): void {
+    const entry = this.entries.get(reason);
+    if (entry) entry.count++;
+    else this.entries.set(reason, { kind, reason, count: 1, firstLine, key, text });
+  }
+}
