@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { Command, CommanderError, Option } from 'commander';
 import { toFailure } from '../workbench/errors';
 import { PATHS } from '../workbench/paths';
@@ -11,6 +12,16 @@ import { configOption, jobsOption, setOption, splitAssignment, wholeNumber, work
 
 const { version, description } = JSON.parse(readFileSync(PATHS.manifest, 'utf8')) as Record<string, string>;
 const program = new Command('rackbench').description(description).version(version).exitOverride();
+
+// A first word that looks like no file's name is a command, perhaps mistyped, and must not open the app.
+const [firstWord] = parseArgs({ options: { workspace: { type: 'string' } }, strict: false }).positionals;
+
+program
+  .command('app', { isDefault: firstWord === undefined || /[./\\]/.test(firstWord) })
+  .description('open the desktop app, or a browser where it cannot open (the default command)')
+  .argument('[file]', 'a file to open in it')
+  .addOption(workspaceOption())
+  .action(async (file, flags) => (await import('./commands/app')).app(file, flags));
 
 program
   .command('run')

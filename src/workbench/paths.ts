@@ -6,6 +6,7 @@ import envPaths from 'env-paths';
 const ROOT = join(fileURLToPath(import.meta.url), '..', '..', '..');
 
 export const PATHS = {
+  root: ROOT,
   manifest: join(ROOT, 'package.json'),
   examples: join(ROOT, 'resources', 'examples'),
   fonts: join(ROOT, 'resources', 'fonts'),

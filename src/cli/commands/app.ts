@@ -1,0 +1,82 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { extname, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { WorkbenchError } from '../../workbench/errors';
+import { PATHS } from '../../workbench/paths';
+import { serve } from './serve';
+
+/** An app that dies sooner than this, by a signal or for want of a library, never opened. */
+const START_MS = 10_000;
+const DOWNLOAD_MS = 600_000;
+const MISSING_LIBRARY = 127;
+
+/** Its message is the reason that the desktop app cannot open here. */
+class NoDesktop extends Error {}
+
+function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+function electronPackage(): string {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 22 || (major === 22 && minor < 12))
+    throw new NoDesktop(`Electron needs Node 22.12 or later, and this is ${process.version}`);
+  try {
+    return createRequire(import.meta.url).resolve('electron');
+  } catch {
+    throw new NoDesktop('Electron is not installed');
+  }
+}
+
+/** Loading Electron's package downloads the binary if need be. Another process does so, since a failure is noisy. */
+async function electronBinary(): Promise<string> {
+  const loading = promisify(execFile)(process.execPath, ['-p', 'require(process.argv[1])', electronPackage()], {
+    timeout: DOWNLOAD_MS,
+  });
+  const notice = setTimeout(() => console.error('Downloading Electron…'), 3000);
+  const { stdout } = await loading.catch(() => ({ stdout: '' }));
+  clearTimeout(notice);
+  const binary = stdout.trim().split('\n').at(-1);
+  if (!binary || !existsSync(binary)) throw new NoDesktop('Electron could not be downloaded');
+  return binary;
+}
+
+/** Runs the desktop app until it quits, and returns its exit status. */
+async function runDesktop(args: string[]): Promise<number> {
+  if (!hasDisplay()) throw new NoDesktop('There is no display');
+  const binary = await electronBinary();
+  // Chromium refuses to run its sandbox as root.
+  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  // The terminals of some editors set this variable, which would turn Electron into plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const startedAt = Date.now();
+  const child = spawn(binary, [PATHS.root, ...sandbox, ...args], { stdio: 'inherit', env });
+  const stop = (): void => void child.kill('SIGTERM');
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  const [code] = (await once(child, 'exit').catch(() => [null])) as [number | null];
+  process.off('SIGINT', stop).off('SIGTERM', stop);
+  if (child.killed) return code ?? 0;
+  if ((code === null || code === MISSING_LIBRARY) && Date.now() - startedAt < START_MS)
+    throw new NoDesktop('Electron does not start on this machine');
+  return code ?? 1;
+}
+
+/** Opens the desktop app, or else the same workbench in a browser. */
+export async function app(file: string | undefined, { workspace }: { workspace?: string }): Promise<void> {
+  if (file !== undefined && !existsSync(file)) throw new WorkbenchError('input', `There is no file ${file}.`);
+  try {
+    process.exitCode = await runDesktop([
+      ...(workspace ? [`--workspace=${resolve(workspace)}`] : []),
+      ...(file ? [resolve(file)] : []),
+    ]);
+  } catch (error) {
+    if (!(error instanceof NoDesktop)) throw error;
+    console.error(`${error.message}, so Rackbench runs in your browser instead.`);
+    const isWorkspace = extname(file ?? '') === '.rackbench';
+    if (file && !isWorkspace) console.error(`Open ${file} from the page.`);
+    await serve({ workspace: isWorkspace ? file : workspace, port: 0, open: hasDisplay() });
+  }
+}
