@@ -93,7 +93,10 @@ export async function* executors() {
   const [messages, events] = await inTurns(
     3,
     () =>
-      perSecond({ ...example('15-executors-stable-crashes.yaml'), duration: '50000s' }, ({ counters }) => counters.messages),
+      perSecond(
+        { ...example('15-executors-stable-crashes.yaml'), duration: '50000s' },
+        ({ counters }) => counters.messages,
+      ),
     () => perSecond(supermarket(100, 5e6), (run) => run.events),
   );
   yield {

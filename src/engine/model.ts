@@ -6,6 +6,7 @@ import type { Population } from './recording/population';
 import type { Recorder } from './recording/recorder';
 import type { Tracer } from './recording/tracer';
 import type { ModelReport } from './result';
+import type { TraceSource } from './traces';
 
 export type Path = readonly (string | number)[];
 
@@ -38,6 +39,7 @@ export interface RunContext {
   events: EventQueue;
   streams: Streams;
   recorder: Recorder;
+  traces: TraceSource;
   /** Present only in a replay. Call it as `tracer?.…`, so that the arguments are not even computed otherwise. */
   tracer?: Tracer;
 }

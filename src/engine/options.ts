@@ -137,7 +137,7 @@ export const commonOptions = {
     .describe('Version of the scenario format.'),
   name: label().optional().describe('Label in lists and legends. Defaults to the name of the file.'),
   description: z.string().optional().describe('What the scenario is for.'),
-  duration: period().describe('Simulated time, warm-up included.'),
+  duration: period().describe("Simulated time, warm-up included. With a trace, it defaults to the trace's span."),
   warmup: delay().prefault(0).describe('Statistics leave out this first stretch.'),
   drain: z.boolean().default(false).describe('At `duration`, stop new work and go on until every task has ended.'),
   seed: wholeNumber(0, Number.MAX_SAFE_INTEGER)

@@ -6,12 +6,15 @@ import { MODELS, type Scenario } from './models';
 import { Recorder } from './recording/recorder';
 import type { Tracer } from './recording/tracer';
 import type { RunResult } from './result';
+import type { TraceSource } from './traces';
 
 export interface RunHooks {
   /** Called often, with the share of the duration that has been simulated. */
   onProgress?: (share: number) => void;
   /** Makes the run a replay. Tracing never changes the result. */
   trace?: (clock: Clock) => Tracer;
+  /** For a scenario that replays a trace file. */
+  traces?: TraceSource;
 }
 
 const EVENTS_BETWEEN_REPORTS = 1 << 16;
@@ -39,6 +42,7 @@ class Run {
     this.simulation = model.start(scenario, {
       events,
       recorder: this.recorder,
+      traces: hooks.traces ?? (() => this.fail('the rows of its trace were not given')),
       streams: streamsOf(scenario.seed, replication),
       tracer: hooks.trace?.(events),
     });

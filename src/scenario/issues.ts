@@ -24,6 +24,10 @@ const EXAMPLES: Record<string, string> = {
   balancer: '{ policy: random }',
   heartbeat: '{ interval: 1ms }',
   network: '{ latency: 50us }',
+  objective: '{ p99: 20ms }',
+  parameter: 'workload.load',
+  file: 'requests.csv',
+  trace: '{ file: jobs.swf }',
   sweep: '{ workload.load: [0.5, 0.9] }',
 };
 

@@ -9,6 +9,10 @@ export const FILE_LIMITS = {
   runs: 100_000,
   /** Values in all the points of a sweep together, each of which is validated and stored. */
   sweptValues: 20_000_000,
+  /** Different ways of reading trace files, in all the points of a sweep together. */
+  traces: 100,
+  /** Values among which one search chooses. */
+  searchValues: 2000,
   diagnostics: 100,
 } as const;
 

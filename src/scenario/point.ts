@@ -1,30 +1,42 @@
 import { RUN_LIMITS } from '../engine/limits';
-import type { Finding, Outline } from '../engine/model';
+import type { Outline } from '../engine/model';
 import { MODELS, type Scenario } from '../engine/models';
 import { quoted, suggestion } from '../engine/options';
-import type { Mapping } from './data';
+import type { TraceOptions } from '../engine/traces';
+import { type Mapping, valueAt } from './data';
 import { isError } from './diagnostics';
 import { findingsOf, type PlacedFinding } from './issues';
+import { type AskTrace, completeFromTraces, PARSED_TRACES, parsedTracesOf } from './trace-sections';
 
 export interface CheckedPoint {
   findings: PlacedFinding[];
   /** Present when no finding is an error. */
-  valid?: { scenario: Scenario; outline: Outline };
+  valid?: {
+    scenario: Scenario;
+    outline: Outline;
+    /** As they are stored: with the facts of any traces. */
+    settings: Mapping;
+  };
 }
 
 /** Validates a scenario that has no sweep: the one gate through which anything reaches the engine. */
-export function checkPoint(settings: Mapping): CheckedPoint {
+export function checkPoint(settings: Mapping, ask: AskTrace): CheckedPoint {
   const name = settings.model ?? 'cluster';
   if (typeof name !== 'string' || !Object.hasOwn(MODELS, name)) {
     const message = `\`model\` cannot be ${quoted(name)}; ${suggestion(String(name), Object.keys(MODELS))}`;
     return { findings: [{ severity: 'error', path: ['model'], message }] };
   }
   const model = MODELS[name as Scenario['model']];
-  const parsed = model.schema.safeParse(settings);
-  if (!parsed.success) return { findings: findingsOf(parsed.error.issues, settings) };
+  const { completed, traces, findings } = completeFromTraces(settings, ask);
+  const parsed = model.schema.safeParse(completed ?? settings);
+  const issues = parsed.success ? [] : findingsOf(parsed.error.issues, completed ?? settings);
+  // A trace that cannot be read might have supplied what is missing.
+  const certain = issues.filter(({ path }) => completed || !/^(duration|cpu|gap|work)$/.test(String(path.at(-1))));
+  if (!completed || !parsed.success) return { findings: [...findings, ...certain] };
 
   const scenario = parsed.data as Scenario;
-  const findings: Finding[] = model.check(scenario);
+  for (const { path, facts } of traces) (valueAt(scenario, path) as TraceOptions).facts = facts;
+  findings.push(...model.check(scenario));
   if (scenario.warmup >= scenario.duration) {
     const message = '`warmup` leaves nothing to measure; make it shorter than `duration`';
     findings.push({ severity: 'error', path: ['warmup'], message });
@@ -32,7 +44,11 @@ export function checkPoint(settings: Mapping): CheckedPoint {
   if (findings.some(isError)) return { findings };
 
   const outline = model.outline(scenario);
-  if (outline.expectedEvents <= RUN_LIMITS.events) return { findings, valid: { scenario, outline } };
+  if (outline.expectedEvents <= RUN_LIMITS.events) {
+    const parsedTraces = Object.fromEntries(traces.map(({ request, facts }) => [request, facts]));
+    const stored = traces.length > 0 ? { ...settings, [PARSED_TRACES]: parsedTraces } : settings;
+    return { findings, valid: { scenario, outline, settings: stored } };
+  }
   const [expected, limit] = [outline.expectedEvents, RUN_LIMITS.events].map((count) =>
     count.toExponential(1).replace('+', ''),
   );
@@ -40,9 +56,19 @@ export function checkPoint(settings: Mapping): CheckedPoint {
   return { findings: [...findings, { severity: 'error', path: ['duration'], message }] };
 }
 
+/** Stored settings as they were written. */
+export function writtenPart(settings: Mapping): Mapping {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => key !== PARSED_TRACES));
+}
+
+export function checkStored(settings: Mapping): CheckedPoint {
+  const known = parsedTracesOf(settings);
+  return checkPoint(writtenPart(settings), (request) => ({ facts: known[request], findings: [] }));
+}
+
 /** The engine's form of settings that were validated before they were stored. */
 export function scenarioOf(settings: Mapping): Scenario {
-  const { valid, findings } = checkPoint(settings);
+  const { valid, findings } = checkStored(settings);
   if (!valid) throw new Error(`The stored scenario is not valid: ${findings.find(isError)?.message}`);
   return valid.scenario;
 }

@@ -1,19 +1,22 @@
 // The one validator behind the editor, the command line and the queue.
+import type { z } from 'zod';
 import type { Outline, Path } from '../engine/model';
 import type { Scenario } from '../engine/models';
 import { quoted } from '../engine/options';
-import { countValues, isMapping, type Mapping, withValueAt } from './data';
+import { childOf, countValues, isMapping, type Mapping, withValueAt } from './data';
 import { type Diagnostic, FILE_START, isError, type Place } from './diagnostics';
 import { findingsOf, type PlacedFinding } from './issues';
 import { FILE_LIMITS } from './limits';
 import { checkPoint } from './point';
+import { LEAST_REPLICATIONS, type SearchSpec, searchSteps } from './search';
 import { parseSource, type Source } from './source';
 import { combinations, experimentOptions } from './sweep';
+import type { AskTrace, TraceAnswers } from './trace-sections';
 
 export interface Point {
   /** The swept values, as they were written. */
   params: Mapping;
-  /** The scenario as it was written, with those values in place and no sweep. */
+  /** The scenario as it was written, with those values in place, no sweep, and the facts of its traces. */
   settings: Mapping;
   scenario: Scenario;
   outline: Outline;
@@ -22,13 +25,17 @@ export interface Point {
 export interface Plan {
   sweptPaths: string[];
   replications: number;
+  /** In a search, every value that it might try. Its parameter is then the last of the swept paths. */
   points: Point[];
+  search?: SearchSpec;
 }
 
 export interface Reading {
   diagnostics: Diagnostic[];
-  /** Present when no diagnostic is an error. */
+  /** Present when no diagnostic is an error, and no trace is wanted. */
   plan?: Plan;
+  /** Requests for traces that had no answer. Read the text again with them answered. */
+  wanted: string[];
 }
 
 /** A value from `--set`, which replaces the file's and pins the path if it is swept. */
@@ -37,13 +44,13 @@ export interface Override {
   value: unknown;
 }
 
-export function readScenario(text: string, overrides: readonly Override[] = []): Reading {
+export function readScenario(text: string, overrides: readonly Override[] = [], answers: TraceAnswers = {}): Reading {
   const source = parseSource(text);
-  const { diagnostics, plan }: Reading = Array.isArray(source)
-    ? { diagnostics: source }
-    : new Reader(source).read(overrides);
+  const { diagnostics, plan, wanted }: Reading = Array.isArray(source)
+    ? { diagnostics: source, wanted: [] }
+    : new Reader(source, answers).read(overrides);
   diagnostics.sort((a, b) => a.line - b.line || a.column - b.column);
-  return { diagnostics: diagnostics.slice(0, FILE_LIMITS.diagnostics), plan };
+  return { diagnostics: diagnostics.slice(0, FILE_LIMITS.diagnostics), plan, wanted };
 }
 
 /** A part of the data that did not come from its own place in the text. */
@@ -60,22 +67,36 @@ const FAULTY_POINTS_SHOWN = 50;
 class Reader {
   private readonly diagnostics = new Map<string, Diagnostic>();
   private readonly overridden: Origin[] = [];
+  private readonly requests = new Set<string>();
   private errors = 0;
 
-  constructor(private readonly source: Source) {}
+  constructor(
+    private readonly source: Source,
+    private readonly answers: TraceAnswers,
+  ) {}
+
+  private readonly ask: AskTrace = (request) => {
+    this.requests.add(request);
+    if (this.requests.size <= FILE_LIMITS.traces) return this.answers[request];
+    const message = `over ${FILE_LIMITS.traces} readings of trace files would be needed; sweep fewer of their options`;
+    return { findings: [{ severity: 'error', path: [], message }] };
+  };
 
   read(overrides: readonly Override[]): Reading {
-    const { sweep, replications, ...base } = this.override(overrides);
-    const experiment = experimentOptions.safeParse({ sweep, replications });
+    const { sweep, replications, search, ...base } = this.override(overrides);
+    const experiment = experimentOptions.safeParse({ sweep, replications, search });
     let plan: Plan | undefined;
     if (experiment.success) {
-      plan = this.expand(base, experiment.data.sweep ?? {}, experiment.data.replications);
+      plan = this.expand(base, experiment.data);
     } else {
-      this.report(findingsOf(experiment.error.issues, { sweep, replications }), []);
-      // Keys that only the sweep supplies would wrongly be reported as missing.
-      if (sweep === undefined) this.report(checkPoint(base).findings, []);
+      this.report(findingsOf(experiment.error.issues, { sweep, replications, search }), []);
+      // Keys that only the sweep or the search supplies would wrongly be reported as missing.
+      if (sweep === undefined && search === undefined) this.report(checkPoint(base, this.ask).findings, []);
     }
-    return { diagnostics: [...this.diagnostics.values()], plan: this.errors === 0 ? plan : undefined };
+    const wanted =
+      this.requests.size > FILE_LIMITS.traces ? [] : [...this.requests].filter((each) => !this.answers[each]);
+    const isValid = this.errors === 0 && wanted.length === 0;
+    return { diagnostics: [...this.diagnostics.values()], plan: isValid ? plan : undefined, wanted };
   }
 
   private override(overrides: readonly Override[]): Mapping {
@@ -89,6 +110,7 @@ class Reader {
       }
       data = change.data;
       this.overridden.push({ path: change.path, dotted });
+      if (childOf(data.search, 'parameter') === dotted) data = { ...data, search: undefined };
       if (isMapping(data.sweep)) {
         data = { ...data, sweep: Object.fromEntries(Object.entries(data.sweep).filter(([swept]) => swept !== dotted)) };
       }
@@ -96,7 +118,15 @@ class Reader {
     return data;
   }
 
-  private expand(base: Mapping, sweep: Record<string, unknown[]>, replications: number): Plan | undefined {
+  private expand(base: Mapping, options: z.output<typeof experimentOptions>): Plan | undefined {
+    const firstReplications = Math.max(options.replications, LEAST_REPLICATIONS);
+    const search = options.search && {
+      ...options.search,
+      firstReplications,
+      maxReplications: Math.max(firstReplications, options.search.maxReplications),
+    };
+    const replications = search ? firstReplications : options.replications;
+    const sweep = { ...options.sweep, ...(search && { [search.parameter]: search.values }) };
     const sweptPaths = Object.keys(sweep);
     const sizes = sweptPaths.map((dotted) => sweep[dotted].length);
     const pointCount = sizes.reduce((product, size) => product * size, 1);
@@ -106,8 +136,17 @@ class Reader {
     const valuesPerPoint = largestValues.reduce((total, count) => total + count, countValues(base));
     const refuse = (message: string, path: Path = ['sweep']): undefined =>
       void this.report([{ severity: 'error', path, message, isAboutKey: true }], []);
-    if (pointCount * replications > FILE_LIMITS.runs) {
-      const [runs, limit] = [pointCount * replications, FILE_LIMITS.runs].map((count) => count.toLocaleString('en'));
+    if (search && Object.hasOwn(options.sweep ?? {}, search.parameter)) {
+      return refuse(`${quoted(search.parameter)} is both swept and searched; remove it here`, [
+        'sweep',
+        search.parameter,
+      ]);
+    }
+    const mostRuns = search
+      ? Math.max(pointCount, (pointCount / search.values.length) * 2 * searchSteps(search) * search.maxReplications)
+      : pointCount * replications;
+    if (mostRuns > FILE_LIMITS.runs) {
+      const [runs, limit] = [mostRuns, FILE_LIMITS.runs].map((count) => count.toLocaleString('en'));
       return refuse(`${runs} runs are over the limit of ${limit}; sweep fewer values or lower \`replications\``);
     }
     if (pointCount * valuesPerPoint > FILE_LIMITS.sweptValues) {
@@ -115,20 +154,27 @@ class Reader {
         'the sweep is too large for a scenario this long; sweep fewer values, or use `count` for nodes that are alike',
       );
     }
-    const reserved = sweptPaths.find((dotted) => /^(sweep|replications|model)(\.|$)/.test(dotted));
-    if (reserved) return refuse(`${quoted(reserved)} cannot be swept; set it at the top level`, ['sweep', reserved]);
+    const reserved = sweptPaths.find((dotted) => /^(sweep|replications|search|model)(\.|$)/.test(dotted));
+    if (reserved)
+      return refuse(`${quoted(reserved)} cannot be swept; set it at the top level`, axisPath(reserved, search));
 
     const points: Point[] = [];
     let faulty = 0;
     for (const indexes of combinations(sizes)) {
-      const point = this.checkCombination(base, sweep, indexes);
+      const errors = this.errors;
+      const point = this.checkCombination(base, sweep, indexes, search);
       if (point) points.push(point);
-      else if (++faulty === FAULTY_POINTS_SHOWN) break;
+      else if (this.errors > errors && ++faulty === FAULTY_POINTS_SHOWN) break;
     }
-    return { sweptPaths, replications, points };
+    return { sweptPaths, replications, points, search };
   }
 
-  private checkCombination(base: Mapping, sweep: Record<string, unknown[]>, indexes: number[]): Point | undefined {
+  private checkCombination(
+    base: Mapping,
+    sweep: Record<string, unknown[]>,
+    indexes: number[],
+    search?: SearchSpec,
+  ): Point | undefined {
     const params: Mapping = {};
     const origins: Origin[] = [];
     let settings = base;
@@ -136,16 +182,21 @@ class Reader {
       const value = sweep[dotted][indexes[axis]];
       const change = withValueAt(settings, dotted, value);
       if ('problem' in change) {
-        this.report([{ severity: 'error', path: ['sweep', dotted], message: change.problem, isAboutKey: true }], []);
+        this.report(
+          [{ severity: 'error', path: axisPath(dotted, search), message: change.problem, isAboutKey: true }],
+          [],
+        );
         return undefined;
       }
       params[dotted] = value;
       settings = change.data;
-      origins.push({ path: change.path, dotted, written: ['sweep', dotted, indexes[axis]] });
+      origins.push({ path: change.path, dotted, written: [...axisPath(dotted, search), indexes[axis]] });
     }
-    const { findings, valid } = checkPoint(settings);
-    this.report(findings, origins);
-    return valid && { params, settings, ...valid };
+    const { findings, valid } = checkPoint(settings, this.ask);
+    // A search is expected to reach into overload, so only its easiest value is worth a warning.
+    const isQuiet = search && indexes.at(-1) !== (search.find === 'largest' ? 0 : search.values.length - 1);
+    this.report(isQuiet ? findings.filter(isError) : findings, origins);
+    return valid && { params, ...valid };
   }
 
   private report(findings: readonly PlacedFinding[], swept: readonly Origin[]): void {
@@ -177,6 +228,11 @@ class Reader {
     if (!this.diagnostics.has(key)) this.diagnostics.set(key, { ...place, severity, message });
     if (severity === 'error') this.errors++;
   }
+}
+
+/** Where the values of a swept or searched path are written. */
+function axisPath(dotted: string, search?: SearchSpec): Path {
+  return dotted === search?.parameter ? ['search', 'parameter'] : ['sweep', dotted];
 }
 
 function startsWith(path: Path, prefix: Path): boolean {

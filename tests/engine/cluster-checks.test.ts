@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { checkPoint } from '../../src/scenario/point';
+import { checkStored } from '../../src/scenario/point';
 
 const workload = { load: 0.5, cpu: '1ms' };
 const base = { duration: '1s', nodes: [{ name: 'web', count: 3 }], workload };
 const heartbeat = { interval: '10ms' };
 const fault = (keys) => ({ faults: [{ type: 'crash', node: 'web', ...keys }] });
 const findings = (settings) =>
-  checkPoint({ ...base, ...settings }).findings.map(
+  checkStored({ ...base, ...settings }).findings.map(
     ({ severity, path, message }) => `${severity} ${path.join('.')}: ${message}`,
   );
 
@@ -60,6 +60,6 @@ test('a live view needs no heartbeats', () => {
 
 test('the outline averages the profile over the run', () => {
   const profile = [{ at: '500ms', factor: 0, over: '500ms' }];
-  const { outline } = checkPoint({ ...base, workload: { ...workload, profile } }).valid!;
+  const { outline } = checkStored({ ...base, workload: { ...workload, profile } }).valid!;
   expect(outline).toMatchObject({ offeredLoad: 0.375, expectedTasks: 1125 });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Collection } from '../../src/engine/executors/job';
 import { Kind, KINDS } from '../../src/engine/executors/messages';
-import { checkPoint } from '../../src/scenario/point';
+import { checkStored } from '../../src/scenario/point';
 import { audit, drawScenario } from '../support/executors-audit';
 import { run } from '../support/scenarios';
 
@@ -80,7 +80,7 @@ test('without crashes nothing is resent, run twice or reported unasked', () => {
 test('the expected number of events is of the right order', () => {
   const ratios = seeds(60).map((seed) => {
     const settings = drawScenario(seed);
-    return run(settings).counters.messages / checkPoint(settings).valid.outline.expectedEvents;
+    return run(settings).counters.messages / checkStored(settings).valid.outline.expectedEvents;
   });
   expect(Math.max(...ratios)).toBeLessThan(10);
   expect(ratios.toSorted((a, b) => a - b)[30]).toBeGreaterThan(0.1);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { jsonSchemaOf, resolved } from '../../src/scenario/json-schema';
 import { resolveParameters } from '../../src/scenario/parameters';
-import { checkPoint } from '../../src/scenario/point';
+import { checkStored } from '../../src/scenario/point';
 import { readScenario } from '../../src/scenario/read';
 import { fourExecutors } from '../support/executors';
 import { run } from '../support/scenarios';
@@ -29,7 +29,7 @@ test.each([
   [{ client: { statusInterval: '1ns' } }, 'duration', /events, over the limit/],
   [{ client: { gap: '200us' }, executor: { count: 10_000 }, duration: '1000s' }, 'duration', /events, over the limit/],
 ])('%j is refused', (change, path, message) => {
-  const errors = checkPoint(scenario(change)).findings.filter(({ severity }) => severity === 'error');
+  const errors = checkStored(scenario(change)).findings.filter(({ severity }) => severity === 'error');
   expect(errors.map((error) => [error.path.join('.'), error.message])).toEqual([
     [path, expect.stringMatching(message)],
   ]);
@@ -43,18 +43,18 @@ test.each([
   [{ client: { gap: '10ms', work: '10ms' } }, /newJobs may not settle/],
   [{ executors: [{ name: 'slow', speed: 0.25, balanceEvery: 0 }, { speed: 4 }] }, /`slow` gets 200%/],
 ])('%j runs with a warning', (change, message) => {
-  const { findings, valid } = checkPoint(scenario(change));
+  const { findings, valid } = checkStored(scenario(change));
   expect(findings).toEqual([expect.objectContaining({ severity: 'warning', message: expect.stringMatching(message) })]);
   expect(valid).toBeDefined();
 });
 
 test('jobs of no work are legal', () => {
-  expect(checkPoint(scenario({ client: { work: 0 } })).findings).toEqual([]);
+  expect(checkStored(scenario({ client: { work: 0 } })).findings).toEqual([]);
   expect(run(scenario({ client: { work: 0 }, drain: true })).tasks.completed).toBe(99);
 });
 
 test('the outline has three tiers and the offered load', () => {
-  const { outline } = checkPoint(fourExecutors).valid;
+  const { outline } = checkStored(fourExecutors).valid;
   expect(outline).toMatchObject({ arrivalsPerSecond: 20, offeredLoad: 6.25, expectedTasks: 8000 });
   expect(outline.tiers.map(({ title, boxes }) => [title, boxes.map(({ count }) => count)])).toEqual([
     ['Clients', [1, 1]],

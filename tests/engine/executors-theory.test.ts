@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkPoint } from '../../src/scenario/point';
+import { checkStored } from '../../src/scenario/point';
 import { fourExecutors, storm } from '../support/executors';
 import { exponential, run } from '../support/scenarios';
 
@@ -36,7 +36,7 @@ test('the published overload: what arrives, what ends, and how evenly the rest i
   );
   expect(mean(runs, ({ nodes }) => spread(nodes.map(({ cpuQueue }) => cpuQueue.final)))).toBeLessThan(6);
   expectNear(
-    checkPoint(fourExecutors).valid.outline.expectedEvents,
+    checkStored(fourExecutors).valid.outline.expectedEvents,
     mean(runs, ({ counters }) => counters.messages),
     0.1,
   );

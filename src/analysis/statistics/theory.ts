@@ -4,7 +4,7 @@ import { isIdeal } from '../../engine/cluster/network';
 import type { Scenario } from '../../engine/models';
 import { meanOf, meanSquareOf } from '../../engine/quantities/distribution';
 import type { Mapping } from '../../scenario/data';
-import { checkPoint } from '../../scenario/point';
+import { checkStored } from '../../scenario/point';
 
 export interface Theory {
   name: string;
@@ -19,7 +19,7 @@ const PLAIN_WORKLOAD_KEYS = new Set(['rate', 'load', 'gap', 'cpu', 'io', 'payloa
 
 /** The formula for a scenario that is exactly a stable M/M/1, M/M/c or M/G/1 queue. */
 export function theoryOf(settings: Mapping): Theory | undefined {
-  const scenario: Scenario | undefined = checkPoint(settings).valid?.scenario;
+  const scenario: Scenario | undefined = checkStored(settings).valid?.scenario;
   if (scenario?.model !== 'cluster') return undefined;
   const { nodes, workload, timeSlice, dispatcher } = scenario;
   const [{ count, cores, speed, overhead, queueLimit }] = nodes;

@@ -2,6 +2,7 @@
 import { Random } from '../kernel/random';
 import { type Distribution, meanOf } from '../quantities/distribution';
 import { Sampler } from '../quantities/sampler';
+import { meanGapNs } from '../traces';
 import type { ClusterOptions } from './options';
 import { Profile } from './profile';
 
@@ -21,7 +22,8 @@ export function ioCapacity({ nodes, workload }: ClusterOptions): number {
 
 /** Before `profile` scales it. */
 export function arrivalsPerSecond(options: ClusterOptions): number {
-  const { rate, load, gap, perSlice, sliceRate } = options.workload;
+  const { rate, load, gap, perSlice, sliceRate, trace } = options.workload;
+  if (trace) return 1e9 / meanGapNs(trace, options.duration);
   if (load !== undefined) return load * cpuCapacity(options);
   if (gap) return 1e9 / meanOf(gap);
   if (perSlice) return (meanRoundedDown(perSlice) * 1e9) / (options.timeSlice ?? Infinity);

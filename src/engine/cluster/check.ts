@@ -37,12 +37,15 @@ function checkArrivals(options: ClusterOptions): Finding[] {
   if ((workload.perSlice ?? workload.sliceRate) && timeSlice === undefined) {
     return [error(path, `\`${key}\` needs time slices; add \`timeSlice: 1ms\` at the top level, or use \`rate\``)];
   }
+  if (workload.trace && workload.profile) {
+    return [error(['workload', 'profile'], '`profile` cannot scale a trace; remove it, or set `speedup` in the trace')];
+  }
   const capacity = cpuCapacity(options);
   if (key === 'load' && (capacity === 0 || capacity === Infinity)) {
     return [error(path, '`load` needs a mean `cpu` time that is finite and above 0; change `cpu`, or use `rate`')];
   }
   const [, peak] = new Profile(workload.profile ?? []).rangeOver(0, options.duration);
-  if (arrivalsPerSecond(options) * Math.max(1, peak) > 1e9)
+  if (!workload.trace && arrivalsPerSecond(options) * Math.max(1, peak) > 1e9)
     return [error(path, 'the mean gap between tasks is below the limit of 1ns; let fewer arrive')];
   if (peak === 0) return [warning(['workload', 'profile'], '`profile` gives no tasks; raise a `factor` above 0')];
   const rate = meanArrivalsPerSecond(options);

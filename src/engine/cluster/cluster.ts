@@ -42,10 +42,10 @@ export class Cluster implements Simulation {
   private nextRoundAtNs: number;
 
   constructor(options: ClusterOptions, run: RunContext) {
-    const { events, streams, recorder, tracer } = run;
+    const { events, streams, recorder, traces, tracer } = run;
     const { names } = recorder.nodes;
     const living = new Roster(names.length);
-    const context = { events, streams, recorder, tracer, options, tasks: new TaskPool(), names, living };
+    const context = { events, streams, recorder, traces, tracer, options, tasks: new TaskPool(), names, living };
     this.context = context;
     this.intervalNs = heartbeatIntervalNs(options) ?? Infinity;
     this.nextRoundAtNs = this.intervalNs;

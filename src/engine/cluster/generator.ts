@@ -1,9 +1,18 @@
 import { meanOf } from '../quantities/distribution';
 import { Sampler } from '../quantities/sampler';
+import type { Trace } from '../trace-options';
+import { replayedAtNs, type TraceOptions } from '../traces';
 import { arrivalsPerSecond } from './capacity';
 import type { ClusterContext } from './context';
 import { Event } from './events';
 import { Profile } from './profile';
+
+interface Replay {
+  options: TraceOptions;
+  rows: Trace;
+  /** The row of the next task. */
+  next: number;
+}
 
 /** The task generator. It makes tasks at times before `duration`, each field from a stream of its own. */
 export class Generator {
@@ -14,6 +23,7 @@ export class Generator {
   private readonly payload: Sampler | undefined;
   private readonly arrivesBySlice: boolean;
   private readonly profile: Profile | undefined;
+  private readonly replay: Replay | undefined;
   /** The fraction of a nanosecond, or of a task, that rounding left over. Carrying it keeps the rate exact. */
   private remainder = 0;
 
@@ -29,11 +39,14 @@ export class Generator {
     this.io = meanOf(workload.io) === 0 ? undefined : new Sampler(workload.io, streams('io'));
     this.payload = meanOf(workload.payload) === 0 ? undefined : new Sampler(workload.payload, streams('payload'));
     this.profile = workload.profile?.length ? new Profile(workload.profile) : undefined;
+    const { trace } = workload;
+    this.replay = trace && { options: trace, rows: context.traces(trace.facts.hash), next: 0 };
     if (this.profile) this.recordRate(this.profile);
     if (!bySlice) this.scheduleNext();
   }
 
   scheduleNext(): void {
+    if (this.replay) return this.scheduleRow(this.replay);
     if (this.profile) return this.scheduleAlong(this.profile);
     const { events, options } = this.context;
     const gapNs = this.arrivals.next() + this.remainder;
@@ -64,7 +77,24 @@ export class Generator {
     if (this.io) tasks.ioNs[task] = this.io.next();
     if (this.payload) tasks.payloadBytes[task] = this.payload.next();
     tasks.hops[task] = 0;
+    if (this.replay) this.takeRow(this.replay, task);
     return task;
+  }
+
+  private scheduleRow({ options, rows, next }: Replay): void {
+    if (next === rows.arrivalsNs.length) return;
+    const { events } = this.context;
+    const atNs = replayedAtNs(rows.arrivalsNs[next], options);
+    if (atNs < this.context.options.duration) events.scheduleSole(atNs - events.nowNs, Event.Arrival);
+  }
+
+  private takeRow(replay: Replay, task: number): void {
+    const { tasks } = this.context;
+    const { cpuNs, ioNs, payloadBytes } = replay.rows;
+    const row = replay.next++;
+    if (cpuNs) tasks.cpuNs[task] = cpuNs[row];
+    if (ioNs) tasks.ioNs[task] = ioNs[row];
+    if (payloadBytes) tasks.payloadBytes[task] = payloadBytes[row];
   }
 
   private scheduleAlong(profile: Profile): void {

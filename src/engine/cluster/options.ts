@@ -14,6 +14,7 @@ import {
   wholeNumber,
 } from '../options';
 import { distribution } from '../quantities/distribution-options';
+import { traceOption } from '../traces';
 import { faultOption } from './fault-options';
 import { policyOption } from './policies/table';
 import { profileOption } from './profile';
@@ -45,7 +46,7 @@ const node = section({
   network: link.optional().describe("This node's outgoing link. Keys left out come from the top-level `network`."),
 });
 
-export const ARRIVAL_KEYS = ['rate', 'load', 'gap', 'perSlice', 'sliceRate'] as const;
+export const ARRIVAL_KEYS = ['rate', 'load', 'gap', 'perSlice', 'sliceRate', 'trace'] as const;
 
 const workload = section({
   rate: positiveQuantity('rate').optional().describe('Poisson arrivals at this rate.'),
@@ -60,7 +61,10 @@ const workload = section({
   sliceRate: distribution('rate')
     .optional()
     .describe('A rate drawn for each slice. The remainder is carried, so the load does not depend on `timeSlice`.'),
-  cpu: distribution('time').describe("A task's CPU time at speed 1."),
+  trace: traceOption
+    .optional()
+    .describe('Replays the arrivals in a file. A field that it does not map is drawn from the distribution here.'),
+  cpu: distribution('time').describe("A task's CPU time at speed 1. Not needed where `trace` maps it."),
   io: distribution('time').prefault(0).describe("A task's IO time at speed 1. With 0 it skips the IO stage."),
   payload: distribution('size').prefault(0).describe("A task's size on the network."),
   timeout: period()

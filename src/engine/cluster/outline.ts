@@ -47,9 +47,10 @@ function tiersOf(options: ClusterOptions, rate: number): Tier[] {
   const times = Object.entries({ CPU: meanOf(workload.cpu), IO: meanOf(workload.io) })
     .filter(([, ns]) => ns > 0)
     .map(([stage, ns]) => `${stage} ${ns === Infinity ? 'unbounded' : formatQuantity('time', ns, 3)}`);
-  const { timeout, retries, profile } = workload;
+  const { timeout, retries, profile, trace } = workload;
   const details = [
     ...times,
+    ...(trace ? [`replays ${trace.facts.rows.toLocaleString('en')} rows`] : []),
     ...(profile?.length ? ['changing rate'] : []),
     ...(timeout === undefined ? [] : [`timeout ${formatQuantity('time', timeout, 3)}`]),
     ...(retries === 0 ? [] : [retries === 1 ? '1 retry' : `${retries} retries`]),

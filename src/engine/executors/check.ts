@@ -51,8 +51,11 @@ function checkTimes(options: ExecutorsOptions): Finding[] {
   const findings: Finding[] = [];
   const unbounded = (key: string): string =>
     `\`${key}\` has no finite mean, so a drain may never end; give it a \`max\``;
-  options.clients.forEach(({ gap, work, ackTimeout }, index) => {
-    if (withRoundTripNs(options, meanOf(gap)) < 1) {
+  options.clients.forEach(({ gap, work, ackTimeout, trace }, index) => {
+    for (const key of (['io', 'payload'] as const).filter((each) => trace?.[each])) {
+      findings.push(error(['clients', index, 'trace', key], `a job has no \`${key}\`; remove it`));
+    }
+    if (!trace && withRoundTripNs(options, meanOf(gap)) < 1) {
       findings.push(
         error(['clients', index, 'gap'], 'the mean gap between jobs is below the limit of 1ns; raise `gap`'),
       );

@@ -1,6 +1,8 @@
 import type { Random } from '../kernel/random';
 import { RunLimitError } from '../limits';
 import { Sampler } from '../quantities/sampler';
+import type { Trace } from '../trace-options';
+import { replayedAtNs } from '../traces';
 import type { Alarm } from './alarms';
 import { DRAWS_AHEAD, type ExecutorsContext } from './context';
 import type { Job, Submission } from './job';
@@ -20,6 +22,7 @@ export class Client {
   private readonly name: string;
   private readonly gaps: Sampler;
   private readonly works: Sampler;
+  private readonly rows: Trace | undefined;
   private readonly targets: Random;
   private readonly gapAlarm: Alarm;
   private readonly ackAlarm: Alarm;
@@ -38,11 +41,14 @@ export class Client {
     private readonly context: ExecutorsContext,
     private readonly index: number,
     private readonly options: ClientOptions,
+    /** With a trace, the row of the next job. It starts as this client's place in its entry. */
+    private row: number,
   ) {
     const { streams, alarms, names } = context;
     this.name = names.client[index];
     this.gaps = new Sampler(options.gap, streams(`gaps of ${this.name}`), DRAWS_AHEAD);
     this.works = new Sampler(options.work, streams(`work of ${this.name}`), DRAWS_AHEAD);
+    this.rows = options.trace && context.traces(options.trace.facts.hash);
     this.targets = streams(`targets of ${this.name}`);
     this.gapAlarm = alarms.create(() => this.onGapOver());
     this.ackAlarm = alarms.create(() => this.onAckTimeout());
@@ -67,6 +73,12 @@ export class Client {
 
   private startGap(): void {
     const { events, options } = this.context;
+    if (this.rows && this.options.trace) {
+      const dueAtNs = replayedAtNs(this.rows.arrivalsNs[this.row] ?? Infinity, this.options.trace);
+      if (dueAtNs >= options.duration) return;
+      // A row that is late, because the last job had no id yet, is sent at once, even in a drain.
+      return dueAtNs < events.nowNs ? this.onGapOver() : this.gapAlarm.setIn(dueAtNs - events.nowNs);
+    }
     const gapNs = Math.round(this.gaps.next());
     if (events.nowNs + gapNs < options.duration) this.gapAlarm.setIn(gapNs);
   }
@@ -76,7 +88,8 @@ export class Client {
     const { nowNs } = events;
     if (recorder.tasks.all.inSystem >= EXECUTORS_LIMITS.jobsInSystem) throw tooManyJobs();
     const task = recorder.tasks.arrive();
-    const workNs = this.works.next();
+    const workNs = this.rows?.cpuNs?.[this.row] ?? this.works.next();
+    this.row += this.options.count;
     meters.gap.add(this.index, nowNs - this.lastArrivalNs, nowNs >= options.warmup);
     meters.work.add(this.index, workNs, nowNs >= options.warmup);
     tracer?.note(task, this.name, 'arrives');

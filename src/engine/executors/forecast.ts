@@ -37,7 +37,8 @@ function sum<Item>(items: readonly Item[], pick: (item: Item) => number): number
 }
 
 /** Of all the clients of an entry. Each waits for an id between its gaps. */
-function arrivalsOf(options: ExecutorsOptions, { count, gap }: ClientOptions): number {
+function arrivalsOf(options: ExecutorsOptions, { count, gap, trace }: ClientOptions): number {
+  if (trace) return 1e9 / meanOf(gap);
   return (count * 1e9) / withRoundTripNs(options, meanOf(gap));
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { commonOptions, delay, factor, groupList, label, period, section, wholeNumber } from '../options';
 import { distribution } from '../quantities/distribution-options';
+import { traceOption } from '../traces';
 import { EXECUTORS_LIMITS } from './limits';
 
 const client = section({
@@ -8,6 +9,11 @@ const client = section({
   count: wholeNumber(1, EXECUTORS_LIMITS.clients).default(1).describe('How many clients are like this one.'),
   gap: distribution('time').describe("Time from getting one job's id to sending the next job."),
   work: distribution('time').describe('Time that a job takes on an executor of speed 1.'),
+  trace: traceOption
+    .optional()
+    .describe(
+      'Replays a file in place of `gap`, and of `work` where it maps `cpu`. These clients take its rows in turn.',
+    ),
   ackTimeout: delay()
     .prefault('500ms')
     .describe("How long to wait for a job's id before sending it again. Twice the `latency` is added."),

@@ -19,8 +19,9 @@ function tiersOf({ clients, executors, network }: ExecutorsOptions, rate: number
   return [
     {
       title: 'Clients',
-      boxes: clients.map(({ name, count, gap, work }) => {
-        return { name, count, details: [`gap ${describeMean(gap)}`, `work ${describeMean(work)}`] };
+      boxes: clients.map(({ name, count, gap, work, trace }) => {
+        const arrivals = trace ? `replays ${trace.facts.rows.toLocaleString('en')} rows` : `gap ${describeMean(gap)}`;
+        return { name, count, details: [arrivals, `work ${describeMean(work)}`] };
       }),
     },
     {

@@ -18,7 +18,8 @@ export class System implements Simulation {
   private readonly clients: readonly Client[];
   private readonly context: ExecutorsContext;
 
-  constructor(options: ExecutorsOptions, { events, streams, recorder, tracer }: RunContext) {
+  constructor(options: ExecutorsOptions, run: RunContext) {
+    const { events, recorder, tracer } = run;
     const clients = clientPopulation(options.clients);
     const executor = recorder.nodes.names;
     const names = { client: clients.names, executor, storage: executor.map((name) => name + STORAGE_SUFFIX) };
@@ -26,11 +27,13 @@ export class System implements Simulation {
     const alarms = new Alarms(events, channels);
     const meters = new Meters(recorder, clients);
     const patienceNs = patienceOf(options);
-    const context = { events, streams, recorder, tracer, options, names, channels, alarms, meters, patienceNs };
+    const context = { ...run, options, names, channels, alarms, meters, patienceNs };
     this.context = context;
     this.storages = executor.map((_, index) => new Storage(context, index));
     this.executors = perMember(options.executors).map((entry, index) => new Executor(context, index, entry));
-    this.clients = perMember(options.clients).map((entry, index) => new Client(context, index, entry));
+    this.clients = options.clients
+      .flatMap((entry) => Array.from({ length: entry.count }, (_, place) => ({ entry, place })))
+      .map(({ entry, place }, index) => new Client(context, index, entry, place));
   }
 
   handle(kind: Event, subject: number): void {

@@ -1,0 +1,55 @@
+// A trace as the models meet it: its options, what is known of it without its rows, and the rows themselves.
+import { z } from 'zod';
+import { factor, section } from './options';
+import { readingKeys, type Trace } from './trace-options';
+
+export const TRACE_FIELDS = ['arrivalsNs', 'cpuNs', 'ioNs', 'payloadBytes'] as const satisfies (keyof Trace)[];
+
+/** Enough to validate a scenario. A mean is present where the trace has that field. */
+export const traceFacts = z.object({
+  /** Of the parsed rows, which the workspace keeps under it. */
+  hash: z.string().regex(/^[0-9a-f]{64}$/),
+  /** Of the file that they came from. */
+  sha256: z.string().regex(/^[0-9a-f]{64}$/),
+  rows: z.number().int().min(1),
+  spanNs: z.number().min(0),
+  meanCpuNs: z.number().min(0).optional(),
+  meanIoNs: z.number().min(0).optional(),
+  meanPayloadBytes: z.number().min(0).optional(),
+});
+
+export type TraceFacts = z.output<typeof traceFacts>;
+
+/** The rows that belong to a hash. */
+export type TraceSource = (hash: string) => Trace;
+
+export const traceKeys = section({
+  file: z
+    .string()
+    .regex(/^\P{Cc}{1,1000}$/u, 'must be the name of a file')
+    .describe('CSV, TSV, JSON Lines or SWF, optionally gzipped. Relative to the scenario.'),
+  sha256: z
+    .string()
+    .regex(/^[0-9a-f]{12,64}$/, 'must be the first 12 or more characters of a SHA-256 sum')
+    .optional()
+    .describe(
+      "The start of the file's SHA-256 sum. It finds the trace after the file has moved, and refuses a changed one.",
+    ),
+  ...readingKeys,
+  speedup: factor().default(1).describe('Divides the gaps between arrivals. Task times stay as they are.'),
+});
+
+/** Validation adds `facts`. */
+export type TraceOptions = z.output<typeof traceKeys> & { facts: TraceFacts };
+
+export const traceOption = traceKeys as unknown as z.ZodType<TraceOptions>;
+
+/** When a row arrives in the run. */
+export function replayedAtNs(arrivalNs: number, { speedup }: Pick<TraceOptions, 'speedup'>): number {
+  return Math.round(arrivalNs / speedup);
+}
+
+/** The mean gap between arrivals over a run. One that outlasts the trace has a quiet end. */
+export function meanGapNs(trace: Pick<TraceOptions, 'speedup' | 'facts'>, durationNs: number): number {
+  return Math.max(replayedAtNs(trace.facts.spanNs, trace), durationNs) / trace.facts.rows;
+}

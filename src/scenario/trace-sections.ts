@@ -1,0 +1,110 @@
+// What a scenario takes from its traces. Validation cannot read files, so it asks the host and is given answers.
+import type { Finding, Path } from '../engine/model';
+import { delay } from '../engine/options';
+import type { TraceReading } from '../engine/trace-options';
+import { meanGapNs, replayedAtNs, type TraceFacts, traceKeys } from '../engine/traces';
+import { childOf, isMapping, type Mapping, valueAt } from './data';
+import { findingsOf } from './issues';
+
+/** A file and how to read it. It is JSON, and its text is its identity. */
+export interface TraceRequest {
+  file: string;
+  sha256?: string;
+  reading: TraceReading;
+}
+
+export interface TraceAnswer {
+  /** Absent where a finding is an error. */
+  facts?: TraceFacts;
+  /** With paths inside the trace's section. */
+  findings: Finding[];
+}
+
+/** Takes a request's JSON. Undefined means that the answer is not known yet. */
+export type AskTrace = (request: string) => TraceAnswer | undefined;
+
+/** Stored settings keep the facts of their traces under this key, by request, and so stand without any file. */
+export const PARSED_TRACES = 'parsedTraces';
+
+export function parsedTracesOf(settings: Mapping): Record<string, TraceFacts> {
+  return (settings[PARSED_TRACES] ?? {}) as Record<string, TraceFacts>;
+}
+
+/** The paths of the mappings that have a `trace`. */
+export function traceOwners(settings: Mapping): Path[] {
+  const { model, clients } = settings;
+  const owners =
+    model === 'executors' && Array.isArray(clients) ? clients.map((_, at) => ['clients', at]) : [['workload']];
+  return owners.filter((path) => childOf(valueAt(settings, path), 'trace') !== undefined);
+}
+
+export interface Completion {
+  findings: Finding[];
+  /** With the duration, and the means of the traces in place of the distributions that they replace. */
+  completed?: Mapping;
+  traces: { path: Path; request: string; facts: TraceFacts; speedup: number }[];
+}
+
+/** Nothing is completed while a trace has an error or no answer. */
+export function completeFromTraces(settings: Mapping, ask: AskTrace): Completion {
+  const owners = traceOwners(settings);
+  const findings: Finding[] = [];
+  const traces = owners.flatMap((owner) => {
+    const path = [...owner, 'trace'];
+    const parsed = traceKeys.safeParse(valueAt(settings, path));
+    if (!parsed.success) {
+      findings.push(...findingsOf(parsed.error.issues, settings, path));
+      return [];
+    }
+    const { file, sha256, speedup, ...reading } = parsed.data;
+    const request = JSON.stringify({ file, sha256, reading } satisfies TraceRequest);
+    const { facts, findings: own = [] } = ask(request) ?? {};
+    findings.push(...own.map((finding) => ({ ...finding, path: [...path, ...finding.path] })));
+    return facts ? [{ path, request, facts, speedup }] : [];
+  });
+  if (traces.length < owners.length) return { findings, traces };
+  if (traces.length === 0) return { findings, traces, completed: settings };
+
+  // Tasks arrive before `duration`, so it ends just after the last one.
+  const spanNs = traces.reduce((most, trace) => Math.max(most, replayedAtNs(trace.facts.spanNs, trace) + 1), 0);
+  const completed = JSON.parse(JSON.stringify({ duration: `${spanNs}ns`, ...settings })) as Mapping;
+  const durationNs = delay().safeParse(completed.duration).data ?? spanNs;
+  for (const trace of traces) {
+    const path = trace.path.slice(0, -1);
+    const owner = valueAt(completed, path);
+    const { meanCpuNs, meanIoNs, meanPayloadBytes } = trace.facts;
+    const replaced: [key: string, mean: number | undefined, unit: string][] =
+      path[0] === 'clients'
+        ? [
+            ['gap', meanGapNs(trace, durationNs), 'ns'],
+            ['work', meanCpuNs, 'ns'],
+          ]
+        : [
+            ['cpu', meanCpuNs, 'ns'],
+            ['io', meanIoNs, 'ns'],
+            ['payload', meanPayloadBytes, 'B'],
+          ];
+    for (const [key, mean, unit] of replaced) {
+      if (mean === undefined || !isMapping(owner)) continue;
+      const message = `\`${key}\` comes from the trace, so this value is not used; remove it`;
+      if (owner[key] !== undefined) findings.push({ severity: 'warning', path: [...path, key], message });
+      owner[key] = `${mean}${unit}`;
+    }
+  }
+  return { findings, traces, completed };
+}
+
+export type TraceAnswers = Record<string, TraceAnswer | undefined>;
+
+/** Reads a scenario again and again until `find` has answered all that it wants to know of its traces. */
+export async function withTraces<Read extends { wanted: string[] }>(
+  read: (answers: TraceAnswers) => Read | Promise<Read>,
+  find: (request: string) => Promise<TraceAnswer>,
+): Promise<Read> {
+  const answers: TraceAnswers = {};
+  for (;;) {
+    const reading = await read(answers);
+    if (reading.wanted.length === 0) return reading;
+    for (const request of reading.wanted) answers[request] = await find(request);
+  }
+}
