@@ -1,5 +1,6 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'electron-vite';
+import { licences } from './scripts/licences';
 
 // Older than the Electron that users get, since the command line and the tests' runtime must run the same build.
 const NODE = 'node20.18';
@@ -7,6 +8,7 @@ const CHROME = 'chrome130';
 
 export default defineConfig({
   main: {
+    plugins: [licences()],
     build: {
       target: NODE,
       // A few bundled files start much sooner than hundreds of modules, and every worker process pays for its start.
@@ -29,10 +31,10 @@ export default defineConfig({
     },
   },
   renderer: {
-    plugins: [vue()],
+    plugins: [vue(), licences()],
     // monaco-yaml still uses paths that Monaco no longer exports.
     resolve: { alias: [{ find: /^monaco-editor\/esm\/vs\//, replacement: 'monaco-editor/' }] },
-    worker: { format: 'es' },
+    worker: { format: 'es', plugins: () => [licences()] },
     build: { target: CHROME, minify: true, chunkSizeWarningLimit: 6000 },
   },
 });
