@@ -30,7 +30,7 @@ const UNREPEATABLE = [
 const POW = 'Its last bit differs between Node versions; use power().';
 
 export default defineConfig(
-  { ignores: ['out', 'test-results'] },
+  { ignores: ['out', 'dist', 'test-results'] },
   js.configs.recommended,
   typescript.configs.strict,
   vue.configs['flat/recommended'],

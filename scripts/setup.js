@@ -8,12 +8,14 @@ export const ROOT = join(import.meta.dirname, '..');
 const [MAJOR, MINOR] = process.versions.node.split('.').map(Number);
 /** Electron's installer and better-sqlite3 13 both need this. */
 export const IS_MODERN_NODE = MAJOR > 22 || (MAJOR === 22 && MINOR >= 12);
+const QUIET = ['--no-audit', '--no-fund', '--loglevel=error'];
 
 /** Runs a command in the project's folder, and ends this process if it fails. */
 export function run(command, ...args) {
   // On Windows, npm is a batch file, which only a shell can start.
   const shell = process.platform === 'win32' && command === 'npm';
-  const { status, error } = spawnSync(command, args, { cwd: ROOT, stdio: 'inherit', shell });
+  const [file, words] = shell ? [`npm "${args.join('" "')}"`, []] : [command, args];
+  const { status, error } = spawnSync(file, words, { cwd: ROOT, stdio: 'inherit', shell });
   if (status === 0) return;
   console.error(`Failed: ${command} ${args.join(' ')}${error ? ` (${error.message})` : ''}`);
   process.exit(status ?? 1);
@@ -41,7 +43,7 @@ function sqliteMajor() {
   return parseInt(JSON.parse(readFileSync(join(ROOT, 'node_modules/better-sqlite3/package.json'), 'utf8')).version);
 }
 
-export function setUp() {
+export function install() {
   if (MAJOR < 20 || (MAJOR === 20 && MINOR < 19)) {
     console.error(`Building Rackbench needs Node 20.19 or later, and this is ${process.version}.`);
     process.exit(1);
@@ -50,22 +52,26 @@ export function setUp() {
   unlessCurrent('node_modules/.rackbench-installed', `${hashOf(['package-lock.json'])} ${line}`, () => {
     console.error('Installing dependencies…');
     // better-sqlite3 13 ships its binary, but its install script would still ask for Python.
-    run('npm', 'ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error');
+    run('npm', 'ci', '--ignore-scripts', '--include=dev', ...QUIET);
   });
-  if (!IS_MODERN_NODE) {
-    // Checked every time, since any `npm install` brings version 13 back.
-    const quiet = ['--no-audit', '--no-fund', '--loglevel=error'];
-    if (sqliteMajor() >= 13)
-      run('npm', 'install', '--no-save', '--ignore-scripts', '--include=dev', ...quiet, 'better-sqlite3@12');
-    if (!existsSync(join(ROOT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node'))) {
-      console.error(`Preparing better-sqlite3 12 for Node ${MAJOR}, which may compile for a few minutes…`);
-      run('npm', 'rebuild', 'better-sqlite3', ...quiet);
-    }
+}
+
+/** Checked every time, since any `npm install` brings version 13 back. */
+function useSqlite12() {
+  if (sqliteMajor() >= 13)
+    run('npm', 'install', '--no-save', '--ignore-scripts', '--include=dev', ...QUIET, 'better-sqlite3@12');
+  if (!existsSync(join(ROOT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node'))) {
+    console.error(`Preparing better-sqlite3 12 for Node ${MAJOR}, which may compile for a few minutes…`);
+    run('npm', 'rebuild', 'better-sqlite3', ...QUIET);
   }
+}
+
+export function build() {
   const sources = [
     'src',
     'resources/fonts',
     'resources/icon.svg',
+    'scripts/licences.ts',
     'electron.vite.config.ts',
     'tsconfig.json',
     'package-lock.json',
@@ -76,20 +82,10 @@ export function setUp() {
   });
 }
 
-/** The path of Electron's binary, downloaded if need be, or else why there is none. */
-export function findElectron() {
-  if (!IS_MODERN_NODE) return { problem: `Electron needs Node 22.12 or later, and this is ${process.version}` };
-  const { status, stdout } = spawnSync(process.execPath, ['-p', 'require("electron")'], {
-    cwd: ROOT,
-    encoding: 'utf8',
-    timeout: 600_000,
-  });
-  const path = stdout.trim().split('\n').at(-1);
-  return status === 0 && existsSync(path) ? { path } : { problem: 'Electron could not be downloaded' };
-}
-
-export function hasDisplay() {
-  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+export function setUp() {
+  install();
+  if (!IS_MODERN_NODE) useSqlite12();
+  build();
 }
 
 if (realpathSync(process.argv[1]) === import.meta.filename) setUp();

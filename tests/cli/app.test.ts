@@ -1,0 +1,81 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { commandLine, QUICK } from '../support/workbench';
+
+/** The command line, with a shell script in place of Electron. With no PATH, no real browser opens. */
+function withElectron(script, variables = {}) {
+  const { bin, env, folder, write } = commandLine();
+  if (script) writeFileSync(join(folder, 'electron'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  const display = { DISPLAY: ':0', WAYLAND_DISPLAY: '' };
+  const options = {
+    cwd: folder,
+    env: { ...env, ...display, PATH: folder, ELECTRON_OVERRIDE_DIST_PATH: folder, ...variables },
+  };
+  return {
+    folder: realpathSync(folder),
+    write,
+    run: (...args) => spawnSync(process.execPath, [bin, ...args], { ...options, encoding: 'utf8' }),
+    async start(...args) {
+      const child = spawn(process.execPath, [bin, ...args], options);
+      const closed = once(child, 'close');
+      let stderr = '';
+      child.stderr.on('data', (text) => (stderr += text));
+      const stop = async () => (child.kill(), { status: (await closed)[0], stderr });
+      onTestFinished(async () => void (await stop()));
+      return { stdout: String(await once(child.stdout, 'data')), stop };
+    },
+  };
+}
+
+test('a mistyped command or a missing file opens nothing', () => {
+  const { rackbench } = commandLine();
+  expect(rackbench('rnu', 'x.yaml')).toMatchObject({
+    status: 2,
+    stderr: "error: unknown command 'rnu'\n(Did you mean run?)\n",
+  });
+  expect(rackbench('x.yaml')).toMatchObject({ status: 2, stderr: 'There is no file x.yaml.\n' });
+});
+
+describe.runIf(process.platform === 'linux')('on Linux', () => {
+  test('with no display, a workspace that is named as the file is served', async () => {
+    const { start, write, folder } = withElectron('exit 0', { DISPLAY: '' });
+    const { stdout, stop } = await start(write('other.rackbench', ''));
+    expect(stdout).toContain('http://127.0.0.1:');
+    expect((await stop()).stderr).toMatch(/^There is no display, so Rackbench runs in your browser instead\.\n/);
+    expect(existsSync(join(folder, 'w.rackbench'))).toBe(false);
+  });
+
+  describe.runIf(parseInt(process.versions.node) >= 22)('with a Node that has Electron', () => {
+    test('the app gets its folder and absolute paths, and gives its exit status', () => {
+      const { run, write, folder } = withElectron('printf "%s\\n" "$@" $ELECTRON_RUN_AS_NODE; exit 3', {
+        ELECTRON_RUN_AS_NODE: '1',
+      });
+      const { stdout, status } = run('--workspace', 'my.rackbench', write('a b.yaml', QUICK));
+      expect(status).toBe(3);
+      expect(stdout.replace('--no-sandbox\n', '').trim().split('\n')).toEqual([
+        join(import.meta.dirname, '../..'),
+        `--workspace=${folder}/my.rackbench`,
+        `${folder}/a b.yaml`,
+      ]);
+    });
+
+    test.each([
+      ['is missing', '', 'Electron could not be downloaded'],
+      ['lacks a library', 'exit 127', 'Electron does not start on this machine'],
+      ['crashes at once', 'kill -KILL $$', 'Electron does not start on this machine'],
+    ])('an Electron that %s gives way to the browser', async (_, script, reason) => {
+      const { stdout, stop } = await withElectron(script).start();
+      expect(stdout).toContain('http://127.0.0.1:');
+      expect((await stop()).stderr).toContain(`${reason}, so Rackbench runs in your browser instead.\n`);
+    });
+
+    test('stopping the command stops the app, and opens no browser', async () => {
+      const { stdout, stop } = await withElectron('echo $$; exec /bin/sleep 600').start();
+      expect(await stop()).toEqual({ status: 0, stderr: expect.not.stringContaining('browser') });
+      expect(() => process.kill(Number(stdout), 0)).toThrow('ESRCH');
+    });
+  });
+});

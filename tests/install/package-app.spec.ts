@@ -1,0 +1,34 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { _electron, expect } from '@playwright/test';
+import { openExample, queueAndWait } from '../e2e/steps';
+import { PACKAGE, test } from './installed';
+
+test('the app runs an experiment from the installed folder', async ({ installed }) => {
+  // Found as the command finds it, from the package and not from the checkout.
+  const found = execFileSync(process.execPath, ['-p', 'require("electron")'], { cwd: PACKAGE, encoding: 'utf8' });
+  const app = await _electron.launch({
+    executablePath: found.trim().split('\n').at(-1),
+    args: [PACKAGE, `--user-data-dir=${join(installed.folder, 'user')}`, '--disable-background-networking'],
+    env: installed.env,
+  });
+  try {
+    const page = await app.firstWindow();
+    await openExample(page, 'Two unequal nodes');
+    await queueAndWait(page, 1);
+  } finally {
+    await app.close();
+  }
+  expect(installed.type('list')).toContain('Two unequal nodes');
+});
+
+// Elsewhere the app would share the user's own settings, and a signal would not reach it.
+if (process.platform === 'linux') {
+  test('rackbench with no command opens the app, and ends with it', async ({ installed }) => {
+    const app = installed.start(['--workspace', 'other.rackbench']);
+    execFileSync('xdotool', ['search', '--sync', '--onlyvisible', '--name', 'Rackbench'], { timeout: 60_000 });
+    expect(installed.type('list --json --workspace other.rackbench')).toContain('[]');
+    expect(await app.stop()).toBe(0);
+    expect(app.output).not.toContain('browser instead');
+  });
+}
