@@ -35,6 +35,7 @@ export class Choosers {
     this.view = view;
     this.ownSends = ownSends;
     this.policy = POLICIES[choice.type].create(choice, {
+      role,
       nodes: names.length,
       choosers: isBalancer ? names.length : options.dispatcher.count,
       weights: perNode(options, weightOf),

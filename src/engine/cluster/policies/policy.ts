@@ -43,6 +43,7 @@ export interface OwnState {
 }
 
 export interface PolicyContext {
+  role: Role;
   nodes: number;
   /** The dispatchers, or for a balancer the nodes. */
   choosers: number;
