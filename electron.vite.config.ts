@@ -15,8 +15,25 @@ export default defineConfig({
       externalizeDeps: false,
       rolldownOptions: {
         input: { desktop: 'src/main/desktop.ts', cli: 'src/cli/main.ts', worker: 'src/workbench/workers/entry.ts' },
-        external: ['better-sqlite3', '@resvg/resvg-js', 'cbor-x', 'fontkit', 'pdfkit', 'svg-to-pdfkit', 'open'],
-        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+        external: [
+          'better-sqlite3',
+          '@resvg/resvg-js',
+          'cbor-x',
+          'fontkit',
+          'pdfkit',
+          'svg-to-pdfkit',
+          'open',
+          /^@jitl\//,
+        ],
+        // V8 treats a module's `var` and an enum's members as values that may change, which slows the engine.
+        optimization: { inlineConst: { mode: 'all', pass: 3 } },
+        transform: { typescript: { optimizeEnums: true } },
+        output: {
+          format: 'es',
+          chunkFileNames: '[name]-[hash].js',
+          topLevelVar: false,
+          minify: { compress: true, mangle: false, codegen: false },
+        },
       },
     },
   },

@@ -5,10 +5,11 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { _electron } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
-import { findElectron, hasDisplay, ROOT } from '../../scripts/setup.js';
+import { ROOT } from '../../scripts/setup.js';
+import { electronProblem, HAS_DISPLAY } from '../../scripts/suites.js';
 import { inTurns, median, runInto, scratch, supermarket } from './tools.js';
 
-const problem = hasDisplay() ? findElectron().problem : 'no display; use xvfb-run';
+const problem = HAS_DISPLAY ? electronProblem() : 'no display; use xvfb-run';
 const ms = (...values) =>
   values.map((value) => `${value.toPrecision(3)} ms`.replace(/^\S*e\S*/, Math.round(value))).join(', ');
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { parse } from 'yaml';
 import { ROOT } from '../../scripts/setup.js';
+import { POWER_OF_D } from '../../tests/support/power-of-d-script.js';
 import { exponential, inTurns, runInto, scratch, simulate, supermarket } from './tools.js';
 
 const millions = (value) => `${(value / 1e6).toPrecision(3)} M/s`;
@@ -85,6 +86,27 @@ export async function* heartbeats() {
       value: few / many,
       most: 4,
       from: `${millions(many)}, ${millions(few)}`,
+    };
+  }
+}
+
+export async function* scripts() {
+  const using = (policy) => () => perSecond({ ...supermarket(100, 1e6), dispatcher: { policy } });
+  const twoChoices = `function pick(nodes) {
+    const a = nodes[random.below(nodes.length)], b = nodes[random.below(nodes.length)];
+    return view.held(b) < view.held(a) ? b : a;
+  }`;
+  const [builtIn, ...scripted] = await inTurns(
+    3,
+    using('power-of-d'),
+    using({ type: 'script', code: twoChoices }),
+    using({ type: 'script', code: POWER_OF_D, params: { d: 2 } }),
+  );
+  for (const [index, name] of ['two choices in two lines', '`power-of-d`, draw for draw'].entries()) {
+    yield {
+      what: `A script of ${name}: cost per task over the built-in`,
+      value: builtIn / scripted[index],
+      from: `${millions(scripted[index])}, ${millions(builtIn)}`,
     };
   }
 }

@@ -1,4 +1,26 @@
+import { SCRIPT_LIMITS } from './cluster/policies/script/interface';
+import { adoptQuickJs } from './cluster/policies/script/sandbox';
 import type { Scenario } from './models';
 
-/** Loads whatever simulating these scenarios needs besides their data. `simulate` itself never waits. */
-export async function prepareEngine(_scenarios: readonly Scenario[]): Promise<void> {}
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => never };
+
+const PAGE_BYTES = 65_536;
+
+function hasScript(scenario: Scenario): boolean {
+  return (
+    scenario.model === 'cluster' &&
+    [scenario.dispatcher, scenario.balancer].some(({ policy }) => policy.type === 'script')
+  );
+}
+
+/** Loads what one run of a scenario needs besides its data, since `simulate` itself never waits. */
+export async function prepareEngine(scenario: Scenario): Promise<void> {
+  if (!hasScript(scenario)) return;
+  const { default: variant } = await import('@jitl/quickjs-wasmfile-release-sync');
+  const [Ffi, load] = await Promise.all([variant.importFFI(), variant.importModuleLoader()]);
+  // Each run has a new memory that cannot grow. That is the limit, and pages that stay unused cost nothing.
+  const pages = SCRIPT_LIMITS.memoryBytes / PAGE_BYTES;
+  const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+  const module = await (load as Extract<typeof load, (options: never) => unknown>)({ wasmMemory });
+  adoptQuickJs({ module, ffi: new Ffi(module) });
+}

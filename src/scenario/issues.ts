@@ -27,6 +27,7 @@ const EXAMPLES: Record<string, string> = {
   objective: '{ p99: 20ms }',
   parameter: 'workload.load',
   file: 'requests.csv',
+  code: '"function pick(nodes) { return nodes[0]; }"',
   trace: '{ file: jobs.swf }',
   sweep: '{ workload.load: [0.5, 0.9] }',
 };
@@ -89,7 +90,7 @@ function complaint(issue: Issue, path: Path, value: unknown): string {
       if (issue.origin === 'array') return 'needs at least one entry';
       return `must be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}`;
     case 'too_big':
-      return `is over the limit of ${issue.maximum.toLocaleString('en')}${issue.origin === 'array' ? ' entries' : ''}`;
+      return `is over the limit of ${issue.maximum.toLocaleString('en')}${{ array: ' entries', string: ' characters' }[issue.origin as string] ?? ''}`;
     default:
       return issue.message;
   }

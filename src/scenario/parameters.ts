@@ -1,3 +1,4 @@
+import { scramble } from '../engine/kernel/random';
 import type { Scenario } from '../engine/models';
 import { formatQuantity, parseQuantity } from '../engine/quantities/units';
 import { entryKey, isMapping, type Mapping } from './data';
@@ -26,12 +27,15 @@ export function resolveParameters(settings: Mapping): Parameters {
     const form = formOf(root, schema, value);
     if (Array.isArray(value)) {
       value.forEach((entry, index) => add(`${path}.${entryKey(entry, index)}`, form.items ?? {}, entry));
+    } else if (isMapping(value) && !form.properties) {
+      for (const [key, each] of Object.entries(value))
+        parameters[`${path}.${key}`] = typeof each === 'object' ? describeValue(each) : (each as ParameterValue);
     } else if (isMapping(value)) {
       for (const [key, child] of Object.entries(form.properties ?? {})) {
         if (key !== 'name') add(key === 'type' ? path : `${path}.${key}`, child, value[key]);
       }
     } else {
-      parameters[path] = spelled(form, value as ParameterValue);
+      parameters[path] = path.endsWith('.code') ? digestOf(String(value)) : spelled(form, value as ParameterValue);
     }
   }
 
@@ -46,10 +50,21 @@ function spelled({ dimension }: JsonSchema, value: ParameterValue): ParameterVal
   return dimension === 'count' ? parsed.value : formatQuantity(dimension, parsed.value);
 }
 
+/** Stands for a script's code, which is too long for a table or a legend. */
+function digestOf(code: string): string {
+  const hash = [...code].reduce((mixed, letter) => scramble(mixed + letter.charCodeAt(0)), 0);
+  return `script ${(hash >>> 8).toString(16).padStart(6, '0')}`;
+}
+
 /** A swept value on one line: `random`, `power-of-d (d 3)`. */
 export function describeValue(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(describeValue).join('; ')}]`;
+  if (typeof value === 'string' && /\bpick ?[(=]/.test(value)) return digestOf(value);
   if (!isMapping(value)) return String(value);
+  if (value.type === 'script') {
+    const { code, name = code, params, ...rest } = value;
+    return describeValue({ ...(params as Mapping), ...rest, type: name });
+  }
   const { type, ...rest } = value;
   const options = Object.entries(rest)
     .map(([key, each]) => `${key} ${describeValue(each)}`)

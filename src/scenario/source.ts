@@ -23,7 +23,10 @@ import { FILE_LIMITS, TOO_LARGE } from './limits';
 
 export interface Source {
   data: Mapping;
-  /** The place of the value or key at `path`, or else of the nearest key above it that was written. */
+  /**
+   * The place of the value or key at `path`, or else of the nearest key above it that was written. A number after a
+   * block of text is a line of it.
+   */
   placeOf(path: Path, part?: 'key' | 'value'): Place;
 }
 
@@ -55,6 +58,11 @@ export function parseSource(text: string): Source | Diagnostic[] {
     return { line: from.line, column: from.col, endLine: to.line, endColumn: to.col };
   };
   const placeOfNode = ({ range }: Node): Place => (range ? placeAt(range[0], range[1]) : FILE_START);
+  const placeOfLine = (line: number): Place => {
+    const start = lines.lineStarts[Math.min(line, lines.lineStarts.length) - 1];
+    const [, indent, rest] = /^( *)(.*)/.exec(text.slice(start)) ?? [];
+    return placeAt(start + indent.length, start + indent.length + rest.length);
+  };
   const errorAt = (place: Place, message: string): Diagnostic => ({ ...place, severity: 'error', message });
 
   if (text.length > FILE_LIMITS.bytes) return [errorAt(FILE_START, TOO_LARGE)];
@@ -98,6 +106,9 @@ export function parseSource(text: string): Source | Diagnostic[] {
   return {
     data,
     placeOf(path, part = 'value') {
+      const line = path.at(-1);
+      const block = typeof line === 'number' && nodeAt(document, path.slice(0, -1), 'value');
+      if (isScalar(block) && block.type === 'BLOCK_LITERAL') return placeOfLine(placeOfNode(block).line + Number(line));
       const node = nodeAt(document, path, part);
       return node ? placeOfNode(node) : FILE_START;
     },

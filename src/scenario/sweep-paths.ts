@@ -9,7 +9,7 @@ export interface SweepPath {
   choices: string[];
 }
 
-const UNSWEPT = new Set(['version', 'name', 'description', 'model', 'replications', 'sweep', 'type']);
+const UNSWEPT = new Set(['version', 'name', 'description', 'model', 'replications', 'sweep', 'search', 'type']);
 
 export function modelOf({ model }: Mapping): Scenario['model'] {
   return typeof model === 'string' && Object.hasOwn(MODELS, model) ? (model as Scenario['model']) : 'cluster';
@@ -29,6 +29,8 @@ export function sweepPathsOf(settings: Mapping): SweepPath[] {
       return Array.isArray(value)
         ? value.flatMap((entry, index) => below(`${prefix}${entryKey(entry, index)}.`, items, entry))
         : [];
+    if (prefix.endsWith('.params.') && isMapping(value))
+      return Object.keys(value).map((key) => ({ path: prefix + key, help: 'A parameter of the script.', choices: [] }));
     return Object.entries(properties)
       .filter(([key]) => !UNSWEPT.has(key))
       .flatMap(([key, child]) => {

@@ -22,7 +22,7 @@ export function checkPolicies(options: ClusterOptions): Finding[] {
 
 function checkRole(options: ClusterOptions, role: Role): Finding[] {
   const { policy, view } = options[role];
-  const { needsHeartbeats, readsLoads, keepsPairs, maxNodes = Infinity } = POLICIES[policy.type];
+  const { check, needsHeartbeats, readsLoads, keepsPairs, maxNodes = Infinity } = POLICIES[policy.type];
   const nodes = memberCount(options.nodes);
   const choosers = role === 'balancer' ? nodes : options.dispatcher.count;
   const problems: string[] = [];
@@ -39,5 +39,9 @@ function checkRole(options: ClusterOptions, role: Role): Finding[] {
       `keeps a record for each ${role} and node, and ${pairs} are over the limit of ${limit}; use fewer, or \`power-of-d\``,
     );
   }
-  return problems.map((problem) => error([role, 'policy'], `\`${policy.type}\` ${problem}`));
+  const own = check?.(policy, role, heartbeatIntervalNs(options) !== undefined) ?? [];
+  return [
+    ...problems.map((problem) => error([role, 'policy'], `\`${policy.type}\` ${problem}`)),
+    ...own.map((finding) => ({ ...finding, path: [role, 'policy', ...finding.path] })),
+  ];
 }

@@ -106,7 +106,7 @@ export class Cluster implements Simulation {
         this.heartbeatRound();
         return this.context.events.schedule(this.nextRoundAtNs, Event.HeartbeatRound, 0);
       case Event.RoundHeard:
-        return this.balancers.policy.onRoundHeard?.();
+        return this.onRoundHeard();
       case Event.SliceBoundary:
         return this.onSliceBoundary(this.context.options.timeSlice ?? Infinity);
       case Event.Suspicion:
@@ -231,12 +231,17 @@ export class Cluster implements Simulation {
     this.detector?.watchUntil(this.nextRoundAtNs);
     this.dispatchers.policy.optimize?.();
     balancers.policy.optimize?.();
-    if (balancers.policy.onRoundHeard) {
+    if (balancers.policy.onRoundHeard || this.dispatchers.policy.onRoundHeard) {
       const { longestDelayNs } = heartbeats;
       const waits = longestDelayNs > 0 && events.nowNs + longestDelayNs < this.nextRoundAtNs;
       if (waits) events.scheduleAfter(longestDelayNs, Event.RoundHeard, 0);
-      else balancers.policy.onRoundHeard();
+      else this.onRoundHeard();
     }
     if (options.timeSlice === undefined) this.stealing.askForIdleNodes();
+  }
+
+  private onRoundHeard(): void {
+    this.dispatchers.policy.onRoundHeard?.();
+    this.balancers.policy.onRoundHeard?.();
   }
 }

@@ -3,6 +3,8 @@ import type { Random } from '../kernel/random';
 /** The nodes that are up, or believed to be. Every operation takes constant time. */
 export class Roster {
   size: number;
+  /** Rises whenever a node joins or leaves. */
+  version = 0;
   /** All the nodes, with the `size` members first. */
   private readonly order: Int32Array;
   private readonly places: Int32Array;
@@ -46,5 +48,6 @@ export class Roster {
     this.places[displaced] = this.places[node];
     this.order[place] = node;
     this.places[node] = place;
+    this.version++;
   }
 }

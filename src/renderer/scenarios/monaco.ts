@@ -27,6 +27,7 @@ import 'monaco-editor/languages/definitions/yaml/register';
 import { configureMonacoYaml, type JSONSchema } from 'monaco-yaml';
 import { DARK, LIGHT } from '../../analysis/palette';
 import { editorSchema } from '../../scenario/json-schema';
+import { completeScript, explainScript } from './script-completion';
 import { completeSweep } from './sweep-completion';
 import YamlWorker from './yaml.worker?worker';
 
@@ -55,6 +56,11 @@ monaco.languages.registerCompletionItemProvider('yaml', {
   triggerCharacters: ['.', '['],
   provideCompletionItems: completeSweep,
 });
+monaco.languages.registerCompletionItemProvider('yaml', {
+  triggerCharacters: ['.'],
+  provideCompletionItems: completeScript,
+});
+monaco.languages.registerHoverProvider('yaml', { provideHover: explainScript });
 
 for (const [name, theme, [key, value]] of [
   ['light', LIGHT, ['1d62c9', '157a4c']],

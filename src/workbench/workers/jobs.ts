@@ -42,7 +42,7 @@ const JOBS = {
   ): Promise<Outcome & { expectedEvents: number }> {
     const scenario = scenarioOf(JSON.parse(settings) as Mapping);
     const outline = MODELS[scenario.model].outline(scenario);
-    await prepareEngine([scenario]);
+    await prepareEngine(scenario);
     const startedAt = performance.now();
     const { summary, ...details } = simulate(scenario, replication, { onProgress });
     const wallSeconds = (performance.now() - startedAt) / 1000;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Clock } from '../../kernel/event-queue';
 import type { Random } from '../../kernel/random';
+import type { Finding } from '../../model';
 import type { Level } from '../../recording/level';
 import type { SignalInfo } from '../../result';
 import type { Roster } from '../roster';
@@ -108,6 +109,8 @@ export interface PolicyDefinition<Shape extends z.ZodRawShape = z.ZodRawShape> {
   maxNodes?: number;
   /** The default for `balancer.maxHops`, where that is not 1. */
   maxHops?: number;
+  /** Faults that the options' types cannot tell, with paths inside the policy. */
+  check?(options: z.output<z.ZodObject<Shape>>, role: Role, hasHeartbeats: boolean): Finding[];
   create(options: z.output<z.ZodObject<Shape>>, context: PolicyContext): Policy;
 }
 

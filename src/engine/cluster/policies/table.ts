@@ -11,6 +11,7 @@ import type { PolicyDefinition, Role } from './policy';
 import { powerOfD } from './power-of-d';
 import { random } from './random';
 import { roundRobin } from './round-robin';
+import { script } from './script/policy';
 import { shortestDelay } from './shortest-delay';
 import { shortestQueue } from './shortest-queue';
 import { waterFill } from './water-fill';
@@ -33,6 +34,7 @@ export const POLICIES: Record<string, PolicyDefinition> = {
   'accept-ratio': acceptRatio,
   malcolm,
   cooperative,
+  script,
 };
 
 export type PolicyChoice = { type: string } & Record<string, unknown>;
@@ -47,7 +49,14 @@ export function policyOption(role: Role): z.ZodType<PolicyChoice> {
   const byName = z
     .string()
     .pipe(choice(names))
-    .transform((type) => withOptions.parse({ type }))
+    .transform((type, context) => {
+      const { data } = withOptions.safeParse({ type });
+      if (!data)
+        context.addIssue(
+          `needs its options; write \`{ type: ${type}, ${Object.keys(POLICIES[type].options)[0]}: … }\``,
+        );
+      return data ?? z.NEVER;
+    })
     .meta({ enum: names, markdownEnumDescriptions: names.map((name) => POLICIES[name].help) });
   return z.union([byName, withOptions]).meta({ policyOf: role });
 }

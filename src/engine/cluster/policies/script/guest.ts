@@ -1,0 +1,51 @@
+// The code that runs beside a script inside the sandbox.
+import { nameOf, SCRIPT_FUNCTIONS } from './interface';
+
+/** In the order in which `start` returns them. Each takes its arguments from the shared numbers. */
+export const ENTRIES = ['create', 'list', 'pick', 'onHeartbeat', 'onEnded', 'refuse'] as const;
+
+/**
+ * A function that makes one chooser's hooks, so that each has variables of its own. The script keeps its line numbers,
+ * and may reuse any name that it is given.
+ */
+export function wrapped(marked: string, hooks: Iterable<string>): string {
+  const given = '(view, own, random, now, params, nodeCount) => (self) => { let $line = 0;';
+  const inner = `(() => { 'use strict'; ${marked}\n;return { ${[...hooks].join(', ')} }; })()`;
+  return `${given} return { ...${inner}, line: () => $line }; }`;
+}
+
+/** Takes the wrapped script, the shared numbers, the roster's `at` and then the lent functions. */
+export function starter(params: object, nodeCount: number): string {
+  return `'use strict'; (script, buffer, at, ...lent) => {
+    const shared = new Float64Array(buffer);
+    const scope = { view: {}, own: {}, random: {}, Math };
+    ${JSON.stringify(Object.keys(SCRIPT_FUNCTIONS).map(nameOf))}.forEach((path, index) => {
+      const [owner, name] = path.split('.');
+      if (name) scope[owner][name] = lent[index];
+      else scope[owner] = lent[index];
+    });
+    const { freeze } = Object;
+    const params = freeze(JSON.parse(${JSON.stringify(JSON.stringify(params))}));
+    const make = script(freeze(scope.view), freeze(scope.own), freeze(scope.random), scope.now, params, ${nodeCount});
+    const choosers = [];
+    let nodes, picked;
+    return [
+      () => { choosers[shared[0]] = make(shared[0] | 0); },
+      () => {
+        const listed = [];
+        for (let place = 0; place < shared[0]; place++) listed[place] = at(place);
+        nodes = freeze(listed);
+      },
+      () => {
+        picked = choosers[shared[0] | 0].pick(nodes, shared[1]);
+        shared[1] = typeof picked === 'number' ? picked : NaN;
+      },
+      () => { choosers[shared[0] | 0].onHeartbeat(nodes); },
+      () => { choosers[shared[0] | 0].onEnded(shared[1] | 0, shared[2], shared[3] > 0); },
+      () => {
+        shared[1] = choosers[shared[0]].line();
+        throw typeof picked === 'string' ? JSON.stringify(picked) : Array.isArray(picked) ? 'a list' : String(picked);
+      },
+    ];
+  }`;
+}

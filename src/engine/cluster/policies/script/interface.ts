@@ -1,0 +1,45 @@
+// What a script may use and define. The editor's completion and the manual's table are made from this.
+
+export const SCRIPT_LIMITS = {
+  characters: 100_000,
+  /** Turns of loops and calls of functions, in one call of a hook. */
+  steps: 10_000_000,
+  /** For all the scripts of a run together. */
+  memoryBytes: 256 * 1024 * 1024,
+} as const;
+
+/** The functions that the engine lends to a script, by their names there. */
+export const SCRIPT_FUNCTIONS = {
+  'view.held(node)': "Tasks waiting or running at a node. It counts this chooser's own sends as `countOwnSends` says.",
+  'view.waiting(node)': "Tasks in a node's CPU and IO queues.",
+  'view.running(node)': "Tasks on a node's cores.",
+  'view.weight(node)': "A node's `weight`.",
+  'view.cores(node)': "A node's CPU cores.",
+  'view.age(node)': 'How old the news of a node is, in seconds.',
+  'view.executionTime(node)': "A node's measured mean time on a core, in seconds. 0 until a heartbeat has told it.",
+  'own.cpuQueue()': 'For a balancer: the tasks in its own CPU queue, live.',
+  'own.freeCores()': 'For a balancer: its own idle CPU cores, live.',
+  'random.below(n)': 'A whole number from 0 to `n` − 1, from the seeded stream.',
+  'Math.random()': 'A number from 0 to below 1, from the same stream.',
+  'now()': 'Simulated time, in seconds.',
+} as const;
+
+export const SCRIPT_VALUES = {
+  params: "The policy's `params`.",
+  self: "The number of this dispatcher, or of a balancer's own node.",
+  nodeCount: 'How many nodes there are, up or down. They are numbered from 0, in the order of `nodes`.',
+} as const;
+
+export const SCRIPT_HOOKS = {
+  'pick(nodes, hops)':
+    'Returns the node for the next task. `nodes` lists those that may be chosen, and `hops` is how often the task ' +
+    'has been forwarded. A balancer keeps the task by returning `self`.',
+  'onHeartbeat(nodes)': 'Optional. Runs when a round of heartbeats has arrived.',
+  'onEnded(node, seconds, isAnswered)':
+    'Optional, for a dispatcher. A task that it sent to `node` has ended, `seconds` later.',
+} as const;
+
+/** `view.held` for `view.held(node)`. */
+export function nameOf(signature: string): string {
+  return signature.replace(/\(.*/, '');
+}

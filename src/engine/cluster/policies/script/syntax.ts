@@ -1,0 +1,74 @@
+// Reads a script without running it, so that the editor can mark its faults and a failure can name its line.
+import { type Node, parse, type Program } from 'acorn';
+import { ancestor } from 'acorn-walk';
+import { nameOf, SCRIPT_HOOKS } from './interface';
+
+export interface ScriptOutline {
+  /** The hooks that it defines, each with its line. */
+  hooks: Map<string, number>;
+  /** The names read as `params.name`, each with its line. */
+  params: Map<string, number>;
+  /** The same lines of code, in which each loop, and each `return` of `pick`, leaves its line in `$line`. */
+  marked: string;
+}
+
+export interface ScriptProblem {
+  line?: number;
+  problem: string;
+}
+
+const HOOKS = Object.keys(SCRIPT_HOOKS).map(nameOf);
+
+function lineOf({ loc }: Node): number {
+  return loc?.start.line ?? 1;
+}
+
+function outlineOf(program: Program, code: string): ScriptOutline {
+  const declared = program.body.flatMap((statement): { name: string; value: Node }[] => {
+    if (statement.type === 'FunctionDeclaration') return [{ name: statement.id.name, value: statement }];
+    if (statement.type !== 'VariableDeclaration') return [];
+    return statement.declarations.flatMap(({ id, init }) =>
+      id.type === 'Identifier' && init ? [{ name: id.name, value: init }] : [],
+    );
+  });
+  const pick = declared.findLast(({ name }) => name === 'pick')?.value;
+  const params = new Map<string, number>();
+  const insertions: [at: number, text: string][] = [];
+  const mark = (statement: Node): void =>
+    void insertions.push([statement.start, `{$line=${lineOf(statement)};`], [statement.end, '}']);
+  // QuickJS blames the statement before a loop for what happens at its head, so each is given one on its own line.
+  const markLoop = (loop: Node, _: unknown, ancestors: Node[]): void =>
+    mark(ancestors[ancestors.slice(0, -1).findLastIndex(({ type }) => type !== 'LabeledStatement') + 1] ?? loop);
+  ancestor(program, {
+    MemberExpression({ object, property, computed }) {
+      if (object.type === 'Identifier' && object.name === 'params' && property.type === 'Identifier' && !computed)
+        params.set(property.name, params.get(property.name) ?? lineOf(property));
+    },
+    ReturnStatement(statement, _, ancestors) {
+      if (ancestors.findLast(({ type }) => type.includes('Function')) === pick) mark(statement);
+    },
+    WhileStatement: markLoop,
+    DoWhileStatement: markLoop,
+    ForStatement: markLoop,
+  });
+  const marked = insertions
+    .sort(([a], [b]) => a - b)
+    .map(([at, text], index) => text + code.slice(at, insertions[index + 1]?.[0]));
+  const hooks = declared.filter(({ name }) => HOOKS.includes(name));
+  return {
+    hooks: new Map(hooks.map(({ name, value }) => [name, lineOf(value)])),
+    params,
+    marked: code.slice(0, insertions[0]?.[0]) + marked.join(''),
+  };
+}
+
+export function readScript(code: string): ScriptOutline | ScriptProblem {
+  try {
+    const outline = outlineOf(parse(code, { ecmaVersion: 2023, locations: true, strict: true }), code);
+    return outline.hooks.has('pick') ? outline : { problem: 'the script must define `function pick(nodes)`' };
+  } catch (error) {
+    const { message, loc } = error as SyntaxError & { loc?: { line: number } };
+    if (!loc || /stack/.test(message)) return { problem: 'the script nests too deeply' };
+    return { line: loc.line, problem: `the script is not valid JavaScript: ${message.replace(/ \(\d+:\d+\)$/, '')}` };
+  }
+}
