@@ -27,7 +27,6 @@ export default defineConfig({
         ],
         // V8 treats a module's `var` and an enum's members as values that may change, which slows the engine.
         optimization: { inlineConst: { mode: 'all', pass: 3 } },
-        transform: { typescript: { optimizeEnums: true } },
         output: {
           format: 'es',
           chunkFileNames: '[name]-[hash].js',

@@ -6,6 +6,8 @@ export const pick = z.string().regex(/^\d{1,9}(\.\d{1,6}){0,2}$/);
 
 const text = z.string().max(500);
 
+export const TABLE_NAMES = ['summary', 'differences', 'parameters', 'nodes', 'counters', 'answers', 'steps'] as const;
+
 export const LEGEND_PLACES = ['top', 'bottom', 'right', 'inside left', 'inside right', 'none'] as const;
 
 const axisStyle = z.object({
@@ -47,7 +49,7 @@ export const comparison = z.object({
   /** A group's key, or `path=value` for the group that differs from each other one in just that. */
   baseline: z.string().nullable().default(null),
   /** Null picks the one that suits the runs. */
-  tab: z.enum(['time', 'sweep', 'distribution', 'nodes']).nullable().default(null),
+  tab: z.enum(['search', 'time', 'sweep', 'distribution', 'nodes']).nullable().default(null),
 
   /** Time charts draw the cluster, every node, or the one named in `node`. */
   scope: z.enum(['cluster', 'nodes', 'node']).default('cluster'),
@@ -87,6 +89,24 @@ export type LegendPlace = (typeof LEGEND_PLACES)[number];
 
 export function styleOf({ styles }: Comparison, chart: string): FigureStyle {
   return Object.hasOwn(styles, chart) ? styles[chart] : figureStyle.parse({});
+}
+
+/** The same comparison in a workspace where its experiments have other numbers. Picks of any others are dropped. */
+export function renumbered(view: Comparison, numbers: ReadonlyMap<number, number>): Comparison {
+  // A group's key is a pick, and the key of one of its lines may go on after a slash.
+  const moved = (key: string): string =>
+    key.replace(/^\d+(?=(\.\d+){1,2}(\/|$)|$)/, (number) => String(numbers.get(Number(number)) ?? 0));
+  const styles = Object.entries(view.styles).map(([chart, style]) => {
+    const series = Object.entries(style.series).map(([key, edits]) => [moved(key), edits]);
+    return [chart, { ...style, series: Object.fromEntries(series) as FigureStyle['series'] }];
+  });
+  return {
+    ...view,
+    picks: view.picks.filter((each) => numbers.has(parseInt(each))).map(moved),
+    baseline: view.baseline && moved(view.baseline),
+    focus: view.focus && moved(view.focus),
+    styles: Object.fromEntries(styles) as Comparison['styles'],
+  };
 }
 
 /** A request that the chosen runs cannot meet. The message is written for the user. */

@@ -71,3 +71,9 @@ export function formatWait(seconds: number): string {
   if (seconds < 90) return `${Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
+
+/** `2 experiments and 12 runs`, from counts under plural nouns. Empty where all are 0. */
+export function countsInWords(counts: Record<string, number>): string {
+  const parts = Object.entries(counts).filter(([, count]) => count > 0);
+  return new Intl.ListFormat('en').format(parts.map(([nouns, count]) => counted(count, nouns.slice(0, -1))));
+}

@@ -1,6 +1,8 @@
 import type { RunResult, RunSummary } from '../engine/result';
+import type { TraceSource } from '../engine/traces';
 import type { Mapping } from '../scenario/data';
 import { describeValue, type Parameters, resolveParameters } from '../scenario/parameters';
+import type { SearchSpec } from '../scenario/search';
 import type { Comparison } from './comparison';
 import { distinctSlots, slotOf } from './palette';
 import type { Diagnosis } from './statistics/diagnosis';
@@ -23,6 +25,9 @@ export interface SweepPoint {
   /** The swept values. Empty in an experiment without a sweep. */
   params: Mapping;
   settings: Mapping;
+  search?: SearchSpec;
+  /** For replays of a scenario that has a trace. */
+  traces?: TraceSource;
 }
 
 export interface FinishedRun {

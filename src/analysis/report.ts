@@ -23,7 +23,7 @@ export interface Report {
   axes: { x?: Factor; y?: Factor };
   hasReplications: boolean;
   /** A sweep reads best against its parameter, unless it is a few runs in which something happens over time. */
-  suggestedTab: 'time' | 'sweep';
+  suggestedTab: 'search' | 'time' | 'sweep';
   signals: SignalInfo[];
   nodes: string[];
   /** The name of a formula that describes some of the runs. */
@@ -46,10 +46,12 @@ export function reportOn(runs: readonly FinishedRun[], view: Comparison): Report
     focus?.members.transfers?.[way].flat().some(Boolean),
   );
   const isEventful = signals.has('arrivalRate') || series.some(({ episodes }) => episodes.length > 0);
+  const isSweep = varyingPaths(all.map(({ point }) => point)).length > 0 && !(all.length <= 8 && isEventful);
   const formulas = unique(groups.flatMap(({ point }) => theoryOf(point.settings)?.name ?? []));
   const cut =
     all.length > groups.length ? ` The first ${groups.length} of ${all.length} groups; an export has all.` : '';
   const tables = Object.entries(TABLES).map(([name, build]) => {
+    if (name === 'answers' || name === 'steps') return [name, build(all, view)];
     const table = build(groups, view);
     return [name, { ...table, note: (table.note + cut).trim() }];
   });
@@ -64,8 +66,7 @@ export function reportOn(runs: readonly FinishedRun[], view: Comparison): Report
     })),
     factors,
     axes: axesOf(factors, view),
-    suggestedTab:
-      varyingPaths(all.map(({ point }) => point)).length > 0 && !(all.length <= 8 && isEventful) ? 'sweep' : 'time',
+    suggestedTab: points.some(({ search }) => search) ? 'search' : isSweep ? 'sweep' : 'time',
     hasReplications: runs.length > points.length,
     signals: [...signals.values()].map(([signal]) => signal),
     nodes: unique(series.flatMap((each) => tracksOf(each, 'cpuQueue').slice(1)).map(({ name }) => name)),

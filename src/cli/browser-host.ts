@@ -1,12 +1,16 @@
 import { randomUUID, timingSafeEqual } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { ReadableStream as WebStream } from 'node:stream/web';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
-import { exportRequest } from '../workbench/api';
+import { z } from 'zod';
+import { TRACE_LIMITS } from '../engine/trace-options';
+import { exportRequest, hostParameters } from '../workbench/api';
 import { replyOf } from '../workbench/errors';
 import { pageFile } from '../workbench/page-files';
 import type { Workbench } from '../workbench/workbench';
@@ -14,6 +18,7 @@ import type { Workbench } from '../workbench/workbench';
 /** Any port, since an SSH tunnel may use another at its own end. */
 const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 const MAX_BODY_BYTES = 32e6;
+const upload = z.object({ kind: z.enum(['trace', 'bundle']), name: hostParameters.fileName });
 
 /**
  * Offers a workbench to a browser. Every address starts with the token; a cookie would also be sent to any other
@@ -35,6 +40,21 @@ export function browserHost(workbench: Workbench, token: string, folder: string)
     }
     return next();
   });
+
+  // A trace stays in the folder, to be read again in other ways. A bundle is not needed once it is imported.
+  app.post('/:token/upload', async (context) => {
+    if (!(Number(context.req.header('Content-Length')) <= TRACE_LIMITS.bytes))
+      return context.text(`The file is over the limit of ${TRACE_LIMITS.bytes / 1e9} GB.`, 413);
+    const path = join(folder, randomUUID());
+    const reply = await replyOf(async () => {
+      const { kind, name } = upload.parse(context.req.query());
+      await pipeline(Readable.fromWeb(context.req.raw.body as WebStream), createWriteStream(path));
+      return workbench.receive(kind, path, name);
+    });
+    if (!reply.ok || reply.value.kind === 'bundle') await rm(path, { force: true });
+    return context.json(reply);
+  });
+
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES }));
 
   app.post('/:token/call/:method', async (context) => {

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { parse } from 'yaml';
 import type { Override } from '../scenario/read';
+import type { Shard } from '../workbench/store/submission';
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
@@ -38,4 +39,17 @@ export function workspaceOption(): Option {
 
 export function jobsOption(): Option {
   return new Option('--jobs <n>', 'runs at once (default: one for each core)').argParser(wholeNumber(1, 1024));
+}
+
+export function shardOf(text: string): Shard {
+  const [index, count] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Write K/N with K from 1 to N, such as 3/8.');
+}
+
+export function matching(pattern: RegExp, example: string): (text: string) => string {
+  return (text) => {
+    if (pattern.test(text)) return text;
+    throw new InvalidArgumentError(`Write it like ${example}.`);
+  };
 }

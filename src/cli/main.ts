@@ -1,14 +1,25 @@
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Command, CommanderError, Option } from 'commander';
+import { TABLE_NAMES } from '../analysis/comparison';
 import { toFailure } from '../workbench/errors';
 import { PATHS } from '../workbench/paths';
 import { convert } from './commands/convert';
 import { exportCommand } from './commands/export';
 import { list } from './commands/list';
 import { run } from './commands/run';
+import { slurm } from './commands/slurm';
 import { validate } from './commands/validate';
-import { configOption, jobsOption, setOption, splitAssignment, wholeNumber, workspaceOption } from './flags';
+import {
+  configOption,
+  jobsOption,
+  matching,
+  setOption,
+  shardOf,
+  splitAssignment,
+  wholeNumber,
+  workspaceOption,
+} from './flags';
 
 const { version, description } = JSON.parse(readFileSync(PATHS.manifest, 'utf8')) as Record<string, string>;
 const program = new Command('rackbench').description(description).version(version).exitOverride();
@@ -31,6 +42,12 @@ program
   .addOption(setOption())
   .option('--json', 'print the results as JSON, with times in seconds')
   .option('--no-save', 'leave the workspace alone')
+  .option('-o, --output <file>', 'also write the results as a bundle')
+  .addOption(
+    new Option('--shard <k/n>', 'run share K of N into a bundle, and use no workspace')
+      .argParser(shardOf)
+      .conflicts('workspace'),
+  )
   .addOption(workspaceOption())
   .addOption(jobsOption())
   .action(run);
@@ -61,20 +78,16 @@ program
 
 program
   .command('export')
-  .description('write a figure, a table or the data of saved runs')
+  .description('write a figure, a table, the data or a bundle of saved runs')
   .argument('[runs...]', 'experiments by number or name, sweep points (7.2) or single runs (7.2.0)')
   .option('-o, --output <file>', 'its ending sets the format (default: standard output)')
-  .addOption(new Option('--format <format>').choices(['svg', 'png', 'pdf', 'csv', 'md', 'tex']))
+  .addOption(new Option('--format <format>').choices(['svg', 'png', 'pdf', 'csv', 'md', 'tex', 'rackbundle']))
   .option('--comparison <name>', 'start from a comparison saved in the app, with its edits')
   .option(
     '--chart <name>',
-    'utilization, queue, latency or any other signal; sweep, sweep-map, cdf, tail, nodes, utilization-map, queue-map, modes, forwarded, stolen, sequence',
+    'utilization, queue, latency or any other signal; sweep, sweep-map, search, cdf, tail, nodes, utilization-map, queue-map, modes, forwarded, stolen, sequence',
   )
-  .addOption(
-    new Option('--table <name>')
-      .choices(['summary', 'differences', 'parameters', 'nodes', 'counters'])
-      .conflicts('chart'),
-  )
+  .addOption(new Option('--table <name>').choices(TABLE_NAMES).conflicts('chart'))
   .addOption(
     new Option('--data <name>', 'tidy CSV of every run').choices(['summary', 'series']).conflicts(['chart', 'table']),
   )
@@ -105,6 +118,33 @@ program
   .option('--dpi <n>', 'of a PNG (default: 300)', wholeNumber(36, 1200))
   .addOption(workspaceOption())
   .action(exportCommand);
+
+program
+  .command('import')
+  .description('add bundles or shards to the workspace')
+  .argument('<bundle...>')
+  .addOption(workspaceOption())
+  .action(async (files, flags) => (await import('./commands/import')).importCommand(files, flags));
+
+program
+  .command('verify')
+  .description("run a bundle's experiments again, and compare their fingerprints and figures")
+  .argument('<bundle>')
+  .addOption(jobsOption())
+  .action(async (file, flags) => (await import('./commands/verify')).verify(file, flags));
+
+program
+  .command('slurm')
+  .description('write a Slurm job-array script that runs a scenario in shards')
+  .argument('<file>')
+  .addOption(configOption())
+  .addOption(setOption())
+  .option('--shards <n>', 'tasks of the array (default: up to 16)', wholeNumber(1, 100_000))
+  .option('--cpus <n>', 'cores for each task', wholeNumber(1, 1024), 1)
+  .option('--time <limit>', 'for each task (default: a generous estimate)', matching(/^\d[\d:-]*$/, '2:30:00'))
+  .option('--partition <name>', "Slurm's partition", matching(/^[\w.,-]+$/, 'batch'))
+  .option('-o, --output <file>', 'where to write it (default: standard output)')
+  .action(slurm);
 
 program
   .command('serve')

@@ -1,9 +1,14 @@
-import { parse } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, parse, resolve } from 'node:path';
 import { type Diagnostic, formatDiagnostic } from '../scenario/diagnostics';
 import { importForeign } from '../scenario/import';
-import { type Override, type Plan, readScenario } from '../scenario/read';
+import type { Override, Plan, Reading } from '../scenario/read';
 import { WorkbenchError } from '../workbench/errors';
+import { defaultWorkspace } from '../workbench/paths';
+import { readWithTraces } from '../workbench/planning';
 import { readScenarioFile } from '../workbench/scenario-file';
+import { Database } from '../workbench/store/database';
+import { TraceFinder } from '../workbench/traces/finder';
 
 export interface ScenarioFlags {
   set?: Override[];
@@ -21,8 +26,41 @@ function print(file: string, diagnostics: Diagnostic[]): void {
   for (const diagnostic of diagnostics) console.error(formatDiagnostic(file, diagnostic));
 }
 
-/** Reads and validates a file, and prints what there is to say of it. On an error, sets the exit status as well. */
-export async function loadScenario(file: string, { set, config }: ScenarioFlags): Promise<ScenarioInput | undefined> {
+/** The workspace may hold a trace whose file has moved. It is opened only for a scenario that has a trace. */
+async function read(
+  file: string,
+  text: string,
+  overrides?: Override[],
+  target?: () => Promise<Database>,
+): Promise<Reading> {
+  let database: Database | undefined;
+  let finder: TraceFinder | undefined;
+  const find: TraceFinder['find'] = async (...request) => {
+    if (!finder && (target || existsSync(defaultWorkspace())))
+      database = await (target?.() ?? Database.open(defaultWorkspace()));
+    return (finder ??= new TraceFinder(database)).find(...request);
+  };
+  try {
+    return await readWithTraces(
+      { text, overrides },
+      { find },
+      { folder: dirname(resolve(file)) },
+      target !== undefined,
+    );
+  } finally {
+    if (!target) await database?.close();
+  }
+}
+
+/**
+ * Reads and validates a file, and prints what there is to say of it. On an error, sets the exit status as well.
+ * The rows of its traces are stored in the workspace that `target` opens.
+ */
+export async function loadScenario(
+  file: string,
+  { set, config }: ScenarioFlags,
+  target?: () => Promise<Database>,
+): Promise<ScenarioInput | undefined> {
   const written = await readScenarioFile(file);
   const imported = importForeign(written, { fileName: file, config });
   if (config !== undefined && imported?.format !== 'omnetpp') {
@@ -30,7 +68,7 @@ export async function loadScenario(file: string, { set, config }: ScenarioFlags)
   }
   print(file, imported?.diagnostics ?? []);
   const text = imported ? imported.text : written;
-  const { diagnostics = [], plan } = text === undefined ? {} : readScenario(text, set);
+  const { diagnostics = [], plan } = text === undefined ? {} : await read(file, text, set, target);
   print(imported ? `${file} (converted)` : file, diagnostics);
   if (text === undefined || !plan) {
     process.exitCode = 2;

@@ -6,7 +6,7 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 
 const PAGE_BYTES = 65_536;
 
-function hasScript(scenario: Scenario): boolean {
+export function hasScript(scenario: Scenario): boolean {
   return (
     scenario.model === 'cluster' &&
     [scenario.dispatcher, scenario.balancer].some(({ policy }) => policy.type === 'script')

@@ -1,27 +1,52 @@
+import { basename } from 'node:path';
 import { type BrowserWindow, ipcMain } from 'electron';
-import { hostParameters } from '../workbench/api';
+import { z } from 'zod';
+import { kindOf } from '../scenario/file-kinds';
+import { type ExportRequest, hostParameters, type Opened } from '../workbench/api';
 import { type Reply, replyOf } from '../workbench/errors';
-import type { Workbench } from '../workbench/workbench';
-import { Files } from './files';
+import { askToOpen, askToSave } from './dialogs';
 import { PAGE_URL } from './security';
+import type { Session } from './session';
 
-/** Answers the preload script's calls, from our own page and no other sender. */
-export function connect(window: BrowserWindow, workbench: Workbench): void {
-  const { webContents } = window;
-  const { linkedFile, exportRequest, fileName } = hostParameters;
-  const files = new Files(window, workbench);
-  const handle = (channel: string, answer: (...values: unknown[]) => Promise<Reply<unknown>>): void =>
+/** Answers the preload script's calls, from our own page and no other sender. `waiting` has files to be opened. */
+export function connect({ webContents }: BrowserWindow, session: Session, waiting: string[]): void {
+  const { linkedFile, exportRequest, fileName, kind } = hostParameters;
+  const handle = (channel: string, answer: (...values: unknown[]) => Promise<unknown>): void =>
     ipcMain.handle(channel, ({ sender, senderFrame }, ...values: unknown[]) => {
       if (sender !== webContents || !senderFrame?.url.startsWith(PAGE_URL)) throw new Error('Refused.');
       return answer(...values);
     });
 
-  handle('call', (method, input) => workbench.reply(method, input));
-  handle('openScenario', () => replyOf(() => files.openScenario()));
-  handle('saveScenario', (file) => replyOf(() => files.saveScenario(linkedFile.parse(file))));
-  handle('exportFile', (request, name) =>
-    replyOf(() => files.exportFile(exportRequest.parse(request), fileName.parse(name))),
+  async function openFile(wanted: Opened['kind']): Promise<Opened | null> {
+    const path = await askToOpen(wanted);
+    return path === null ? null : session.open(path, wanted === 'scenario' ? (kindOf(path) ?? wanted) : wanted);
+  }
+
+  async function exportFile(
+    request: ExportRequest,
+    name: string,
+  ): Promise<{ fileName: string; warnings: string[] } | null> {
+    const path = await askToSave(name, { name: request.format.toUpperCase(), extensions: [request.format] });
+    return path === null
+      ? null
+      : { fileName: basename(path), warnings: await session.workbench.exportTo(request, path) };
+  }
+
+  async function takeOpened(): Promise<Reply<Opened | null>[]> {
+    const replies: Reply<Opened | null>[] = [];
+    for (const path of waiting.splice(0)) replies.push(await replyOf(() => session.open(path)));
+    return replies;
+  }
+
+  handle('call', (method, input) => session.workbench.reply(method, input));
+  handle('openFile', (wanted) => replyOf(() => openFile(kind.parse(wanted))));
+  // Only the preload script can learn a dropped file's path, and a page cannot make up a file that has one.
+  handle('openDropped', (path) =>
+    replyOf(() => session.open(z.string().min(1, 'save it as a file first').parse(path))),
   );
-  const unsubscribe = workbench.onChange((topics) => webContents.send('change', topics));
-  window.on('close', unsubscribe);
+  handle('takeOpened', takeOpened);
+  handle('saveScenario', (file) => replyOf(() => session.files.save(linkedFile.parse(file))));
+  handle('exportFile', (request, name) =>
+    replyOf(() => exportFile(exportRequest.parse(request), fileName.parse(name))),
+  );
 }

@@ -1,16 +1,23 @@
 import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme } from 'electron';
 import type { Command } from '../workbench/api';
 import { PATHS } from '../workbench/paths';
+import { showFailure } from './dialogs';
+import type { Session } from './session';
 
 const separator: MenuItemConstructorOptions = { type: 'separator' };
 
-export function installMenu(window: BrowserWindow): void {
+export function installMenu(window: BrowserWindow, session: Session): void {
   const isMac = process.platform === 'darwin';
   const item = (label: string, command: Command, keys?: string): MenuItemConstructorOptions => ({
     id: command,
     label,
     accelerator: keys && `CmdOrCtrl+${keys}`,
     click: () => window.webContents.send('command', command),
+  });
+  const action = (label: string, id: string, run: () => Promise<unknown>): MenuItemConstructorOptions => ({
+    id,
+    label,
+    click: () => void run().catch(showFailure),
   });
   const themes = Object.entries({ system: 'Follow the System', light: 'Light', dark: 'Dark' }).map(
     ([theme, label]): MenuItemConstructorOptions => ({
@@ -33,8 +40,17 @@ export function installMenu(window: BrowserWindow): void {
         item('Save Scenario', 'save', 'S'),
         item('Save Scenario As…', 'save-as', 'Shift+S'),
         separator,
+        item('Import Trace…', 'import-trace'),
+        item('Import Bundle…', 'import-bundle'),
+        separator,
+        item('Export Bundle…', 'export-bundle'),
         item('Export Summary CSV…', 'export-summary', 'E'),
         item('Export Series CSV…', 'export-series', 'Shift+E'),
+        separator,
+        action('New Workspace…', 'new-workspace', () => session.choose('new')),
+        action('Open Workspace…', 'open-workspace', () => session.choose('existing')),
+        action('Back Up Workspace…', 'back-up', () => session.backUp()),
+        item('Compact Workspace…', 'compact'),
         separator,
         { role: isMac ? 'close' : 'quit' },
       ],

@@ -1,11 +1,13 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { Host } from '../workbench/api';
 
 const host: Host = {
   call: (method, params) => ipcRenderer.invoke('call', method, params),
   onChange: (listener) => void ipcRenderer.on('change', (_, topics) => listener(topics)),
   onCommand: (listener) => void ipcRenderer.on('command', (_, command) => listener(command)),
-  openScenario: () => ipcRenderer.invoke('openScenario'),
+  openFile: (kind) => ipcRenderer.invoke('openFile', kind),
+  openDropped: (file) => ipcRenderer.invoke('openDropped', webUtils.getPathForFile(file)),
+  takeOpened: () => ipcRenderer.invoke('takeOpened'),
   saveScenario: (file) => ipcRenderer.invoke('saveScenario', file),
   exportFile: (request, fileName) => ipcRenderer.invoke('exportFile', request, fileName),
 };

@@ -1,23 +1,28 @@
 // The workbench's methods and events. Every host checks calls against this, and pages take their types from it.
 import { z } from 'zod';
-import { type Comparison, comparison } from '../analysis/comparison';
+import { type Comparison, comparison, TABLE_NAMES } from '../analysis/comparison';
 import type { Figure } from '../analysis/figures/figure';
 import type { StoredSummary } from '../analysis/groups';
 import type { Report } from '../analysis/report';
+import type { TraceProfile } from '../analysis/trace-profile';
 import type { Mapping } from '../scenario/data';
 import { FILE_LIMITS } from '../scenario/limits';
+import type { TraceAnswer } from '../scenario/trace-sections';
+import type { TracePreview } from '../scenario/traces/preview';
 import type { Reply } from './errors';
 
 const id = z.number().int().min(0);
-const name = z
+export const name = z
   .string()
   .trim()
   .regex(/^\P{Cc}{1,200}$/u, 'must be one line of 1 to 200 characters');
 /** Roomier than a valid scenario, so that an edit which is too long is still kept. */
-const text = z.string().max(4 * FILE_LIMITS.bytes);
+export const text = z.string().max(4 * FILE_LIMITS.bytes);
 const none = z.object({});
 const page = { offset: id.default(0), limit: z.number().int().min(1).max(FILE_LIMITS.runs).default(100) };
 const linkedFile = z.object({ handle: z.string().nullable(), name: z.string(), text });
+/** Of the scenario's file, beside which its traces are looked for. */
+const handle = z.string().nullable().default(null);
 const target = z.object({ experiment: id, run: id.optional() });
 
 export const exportRequest = z.intersection(
@@ -31,15 +36,18 @@ export const exportRequest = z.intersection(
     }),
     z.object({
       kind: z.literal('table'),
-      table: z.enum(['summary', 'differences', 'parameters', 'nodes', 'counters']),
+      table: z.enum(TABLE_NAMES),
       format: z.enum(['csv', 'md', 'tex']),
     }),
     z.object({ kind: z.literal('data'), data: z.enum(['summary', 'series']), format: z.literal('csv') }),
+    /** Without picks, the whole workspace. */
+    z.object({ kind: z.literal('bundle'), format: z.literal('rackbundle') }),
   ]),
 );
 
 export const PARAMETERS = {
   'workspace.info': none,
+  'workspace.compact': none,
   'settings.set': z.object({ key: z.enum(['theme', 'screen', 'scenario', 'comparison']), value: z.json() }),
   'examples.list': none,
 
@@ -48,23 +56,28 @@ export const PARAMETERS = {
   'scenarios.update': z.object({ id, name, text, file: linkedFile.nullable() }),
   'scenarios.delete': z.object({ id }),
 
+  /** Answers a request that validation made. With `keeps`, the workspace stores its rows. */
+  'traces.find': z.object({ request: z.string().max(FILE_LIMITS.bytes), handle, keeps: z.boolean().default(false) }),
+
   'experiments.submit': z.object({
     text,
     /** For a scenario that has no `name`. */
     name,
     overrides: z.array(z.object({ path: z.string(), value: z.unknown() })).default([]),
+    handle,
   }),
   'experiments.list': z.object({
     ...page,
     search: z.string().default(''),
     tag: z.string().nullable().default(null),
-    state: z.enum(['any', 'finished', 'active', 'stopped']).default('any'),
+    state: z.enum(['any', 'finished', 'active', 'stopped', 'deleted']).default('any'),
     sort: z.enum(['number', 'name', 'runs', 'mean', 'p99', 'lost', 'utilization']).default('number'),
     isDescending: z.boolean().default(true),
   }),
   'experiments.get': z.object({ experiment: id }),
   'experiments.label': z.object({ experiment: id, name, tags: z.array(name).max(50), note: z.string().max(100_000) }),
   'experiments.delete': z.object({ experiments: z.array(id) }),
+  'experiments.restore': z.object({ experiments: z.array(id) }),
   'points.list': z.object({ experiment: id, ...page }),
   'runs.list': z.object({ experiment: id, point: id.optional(), state: z.enum(['failed']).optional(), ...page }),
 
@@ -97,7 +110,9 @@ export type SettingKey = Params<'settings.set'>['key'];
 
 interface Results {
   'workspace.info': { file: string; settings: Partial<Record<SettingKey, unknown>> };
+  'workspace.compact': { bytesBefore: number; bytesAfter: number };
   'examples.list': Example[];
+  'traces.find': FoundTrace;
   'scenarios.list': SavedScenario[];
   'scenarios.create': SavedScenario;
   'experiments.submit': Experiment;
@@ -160,11 +175,40 @@ export interface Experiment extends Headline, Record<RunState, number> {
   reused: number;
   isPaused: boolean;
   expectedEventsPerRun: number;
+  /** A search adds runs as it goes, and uses only some of its points. */
+  isSearch: boolean;
+  shards: number | null;
+  /** Numbered from 1. */
+  missingShards: number[];
 }
+
+export interface FoundTrace extends TraceAnswer {
+  profile?: TraceProfile | null;
+}
+
+export interface Imported {
+  /** What the workspace did not have before. */
+  added: Record<'experiments' | 'runs' | 'scenarios' | 'comparisons', number>;
+  /** All that the bundle has, as they now stand. */
+  experiments: Experiment[];
+}
+
+export interface OfferedTrace {
+  name: string;
+  sha256: string;
+  preview: TracePreview;
+}
+
+/** What came of a file that the user handed over. A bundle has been imported by then. */
+export type Opened =
+  | { kind: 'scenario'; file: LinkedFile }
+  | { kind: 'trace'; trace: OfferedTrace }
+  | { kind: 'bundle'; name: string; imported: Imported };
 
 export interface PointRow extends Headline {
   point: number;
   params: Mapping;
+  runs: number;
   done: number;
 }
 
@@ -188,6 +232,8 @@ export interface QueueEntry extends Experiment {
 
 export interface QueueState {
   isPaused: boolean;
+  /** Why nothing can be saved. No run starts until the queue is resumed. */
+  problem: string | null;
   workers: number;
   eventsPerSecond: number;
   /** In the order in which they will run. */
@@ -204,6 +250,11 @@ export type Command =
   | 'pause'
   | 'export-summary'
   | 'export-series'
+  | 'import-trace'
+  | 'import-bundle'
+  | 'export-bundle'
+  | 'compact'
+  | 'take-opened'
   | 'shortcuts'
   | `screen:${'scenarios' | 'queue' | 'runs' | 'compare'}`
   | `theme:${'system' | 'light' | 'dark'}`;
@@ -215,9 +266,17 @@ export interface Host {
   /** For a host with a native menu. */
   onCommand?(listener: (command: Command) => void): void;
   /** Each of these gives null when the user cancels. */
-  openScenario(): Promise<Reply<LinkedFile | null>>;
+  openFile(kind: Opened['kind']): Promise<Reply<Opened | null>>;
+  openDropped(file: File): Promise<Reply<Opened | null>>;
+  /** For a host that the system hands files to: opens those that wait. */
+  takeOpened?(): Promise<Reply<Opened | null>[]>;
   saveScenario(file: LinkedFile): Promise<Reply<LinkedFile | null>>;
   exportFile(request: ExportRequest, fileName: string): Promise<Reply<{ fileName: string; warnings: string[] } | null>>;
 }
 
-export const hostParameters = { linkedFile, exportRequest, fileName: z.string().max(300) };
+export const hostParameters = {
+  linkedFile,
+  exportRequest,
+  fileName: z.string().max(300),
+  kind: z.enum(['scenario', 'trace', 'bundle']),
+};

@@ -19,6 +19,31 @@ export class WorkbenchError extends Error implements Failure {
   }
 }
 
+export const DAMAGED = 'The workspace is damaged. Restore a backup, or start another and import your bundles.';
+
+const STORAGE_PROBLEMS: [code: RegExp, message: string][] = [
+  [
+    /^(SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT)/,
+    'The disk is full. Free some space and try again; what was saved before is whole.',
+  ],
+  [
+    /^(SQLITE_READONLY|EROFS|EACCES|EPERM)/,
+    'The file or its folder is read-only, or not yours. Use one where you may write.',
+  ],
+  [/^SQLITE_CORRUPT/, DAMAGED],
+  [/^SQLITE_BUSY/, 'Another program has kept the workspace locked for a minute. Close it and try again.'],
+  [
+    /^SQLITE_(IOERR|CANTOPEN)/,
+    'The disk did not take it. Check that it is connected, has room and holds a file of this name.',
+  ],
+];
+
+/** What is wrong with the disk or the workspace's file, where that is the cause. */
+export function storageProblem(error: unknown): string | undefined {
+  const code = String((error as { code?: unknown } | undefined)?.code);
+  return STORAGE_PROBLEMS.find(([pattern]) => pattern.test(code))?.[1];
+}
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof WorkbenchError) return { code: error.code, message: error.message };
   if (error instanceof AnalysisError) return { code: 'input', message: error.message };
@@ -28,7 +53,7 @@ export function toFailure(error: unknown): Failure {
       message: error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '),
     };
   }
-  return { code: 'failed', message: error instanceof Error ? error.message : String(error) };
+  return { code: 'failed', message: storageProblem(error) ?? (error instanceof Error ? error.message : String(error)) };
 }
 
 export async function replyOf<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {

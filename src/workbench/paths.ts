@@ -1,6 +1,8 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
+import writeFileAtomic from 'write-file-atomic';
 
 /** This file lies two folders below the root, both as source and when built. */
 const ROOT = join(fileURLToPath(import.meta.url), '..', '..', '..');
@@ -16,7 +18,17 @@ export const PATHS = {
   renderer: join(ROOT, 'out', 'renderer'),
 };
 
+const DATA = envPaths('rackbench', { suffix: '' }).data;
+/** Holds the path of the workspace that was last chosen in the app. */
+const POINTER = join(DATA, 'current-workspace');
+
 /** The workspace that the app and the command line share unless they are given another. */
 export function defaultWorkspace(): string {
-  return process.env.RACKBENCH_WORKSPACE || join(envPaths('rackbench', { suffix: '' }).data, 'workspace.rackbench');
+  const chosen = existsSync(POINTER) ? readFileSync(POINTER, 'utf8') : '';
+  return process.env.RACKBENCH_WORKSPACE || (existsSync(chosen) ? chosen : join(DATA, 'workspace.rackbench'));
+}
+
+export function setDefaultWorkspace(file: string): void {
+  mkdirSync(DATA, { recursive: true });
+  writeFileAtomic.sync(POINTER, file);
 }

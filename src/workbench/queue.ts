@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Experiment, QueueEntry, QueueState, Topic } from './api';
-import { toFailure, WorkbenchError } from './errors';
+import { replyOf, toFailure } from './errors';
 import * as claims from './store/claims';
 import type { Database } from './store/database';
 import { getSetting, setSetting } from './store/documents';
@@ -33,6 +33,8 @@ function isKnownDead(owner: string): boolean {
 /** Keeps a pool of workers busy with the workspace's queued runs. Several hosts may do so at once. */
 export class Queue {
   eventsPerSecond: number;
+  /** Why the workspace could not be written. No run starts while this is set. */
+  problem: string | null = null;
 
   private readonly owner = `${hostname()}/${process.pid}/${randomUUID()}`;
   private readonly slots: Slot[];
@@ -45,7 +47,6 @@ export class Queue {
     startProcess: StartProcess,
     workers: number,
     private readonly changed: (...topics: Topic[]) => void,
-    private readonly onError: (error: unknown) => void,
   ) {
     this.slots = Array.from({ length: workers }, () => ({ worker: new Worker(startProcess) }));
     this.eventsPerSecond = Number(getSetting(database, 'eventsPerSecond') ?? USUAL_EVENTS_PER_SECOND);
@@ -54,7 +55,7 @@ export class Queue {
   /** Until this is called, the queue runs nothing. */
   start(only: number | null = null): void {
     this.only = only;
-    this.timer = setInterval(() => void this.tick(), TICK_MS);
+    this.timer ??= setInterval(() => void this.tick(), TICK_MS);
     void this.tick();
   }
 
@@ -69,9 +70,10 @@ export class Queue {
     this.timer = undefined;
     for (const slot of this.slots) this.abandon(slot);
     if (!wasStarted) return;
-    await this.database.write(() => {
-      for (const { id } of claims.listRunning(this.database)) claims.release(this.database, id, this.owner);
-    });
+    // If this fails, the next host frees them.
+    await this.database
+      .write(() => claims.listRunning(this.database).forEach(({ id }) => claims.release(this.database, id, this.owner)))
+      .catch(this.halt);
   }
 
   /** Renews this host's claims, frees those of dead hosts, drops cancelled work and starts new work. */
@@ -80,7 +82,11 @@ export class Queue {
     const orphans = (): claims.RunningRun[] =>
       claims
         .listRunning(database)
-        .filter((run) => run.owner !== owner && (run.leaseUntil < Date.now() || isKnownDead(run.owner)));
+        .filter((run) =>
+          run.owner === owner
+            ? this.progressOf(run.id) === undefined
+            : run.leaseUntil < Date.now() || isKnownDead(run.owner),
+        );
     try {
       if (this.slots.some(({ run }) => run) || orphans().length > 0) {
         await database.write(() => {
@@ -93,12 +99,18 @@ export class Queue {
       }
       await this.fill();
     } catch (error) {
-      this.onError(error);
+      this.halt(error);
     }
   }
 
   get isPaused(): boolean {
-    return getSetting(this.database, 'isQueuePaused') === true;
+    return this.problem !== null || getSetting(this.database, 'isQueuePaused') === true;
+  }
+
+  /** Call inside a write. */
+  setPaused(isPaused: boolean): void {
+    setSetting(this.database, 'isQueuePaused', isPaused);
+    this.problem = null;
   }
 
   /** How far a run has come, if it is running here. */
@@ -111,12 +123,13 @@ export class Queue {
     const active = selectExperiments(database, 'WHERE queued + running > 0 ORDER BY position, number');
     const ended = selectExperiments(
       database,
-      'WHERE queued + running = 0 AND NOT isCleared ORDER BY number DESC LIMIT ?',
+      'WHERE queued + running = 0 AND NOT isCleared AND NOT isDeleted ORDER BY number DESC LIMIT ?',
       ENDED_SHOWN,
     );
     const running = claims.listRunning(database);
     return {
       isPaused: this.isPaused,
+      problem: this.problem,
       workers: this.slots.length,
       eventsPerSecond: this.eventsPerSecond,
       active: active.map((experiment) => this.entryOf(experiment, running)),
@@ -145,7 +158,7 @@ export class Queue {
 
   private mayStart(): boolean {
     // A command that waits for its own experiment is not held up by the app's pause.
-    return this.timer !== undefined && (this.only !== null || !this.isPaused);
+    return this.timer !== undefined && (this.only === null ? !this.isPaused : this.problem === null);
   }
 
   private async fill(): Promise<void> {
@@ -167,27 +180,38 @@ export class Queue {
     const { database, owner } = this;
     const run = { id: claim.id, progress: 0, startedAt: Date.now() };
     slot.run = run;
-    try {
-      const { expectedEvents, ...outcome } = await slot.worker.run('simulate', claim, (progress) => {
+    const reply = await replyOf(() =>
+      slot.worker.run('simulate', { ...claim, workspace: database.file }, (progress) => {
         run.progress = progress;
         this.changed('queue');
-      });
+      }),
+    );
+    // A run that was abandoned is no longer this host's to end.
+    if (slot.run !== run) return;
+    try {
       await database.write(() => {
-        claims.finish(database, claim, owner, outcome);
-        this.learnSpeed(expectedEvents, outcome.summary.wallSeconds);
+        if (reply.ok) {
+          claims.finish(database, claim, owner, reply.value);
+          this.learnSpeed(reply.value.expectedEvents, reply.value.summary.wallSeconds);
+        } else {
+          claims.fail(database, claim.id, owner, reply.error.message);
+        }
         if (slot.run === run) slot.run = undefined;
         // The worker goes on while this result is still being committed.
         this.startRuns();
       });
     } catch (error) {
-      // A run that was abandoned is no longer this host's to fail.
-      if (slot.run !== run && error instanceof WorkbenchError) return;
-      await database.write(() => claims.fail(database, claim.id, owner, toFailure(error).message)).catch(this.onError);
-      if (slot.run === run) slot.run = undefined;
+      this.halt(error);
     }
     this.changed('queue', 'runs');
-    await this.fill().catch(this.onError);
   }
+
+  /** The runs under way could not be saved either, so they go back to the queue as soon as that can be written. */
+  private readonly halt = (error: unknown): void => {
+    this.problem = toFailure(error).message;
+    for (const slot of this.slots) if (slot.run) this.abandon(slot);
+    this.changed('queue');
+  };
 
   private learnSpeed(events: number, seconds: number): void {
     // A short run is mostly set-up, and so counts for little.

@@ -1,12 +1,24 @@
 import { availableParallelism } from 'node:os';
-import { type ExportRequest, type Input, type Method, PARAMETERS, type Params, type Result, type Topic } from './api';
-import { type Reply, replyOf, toFailure, WorkbenchError } from './errors';
+import type { TraceRequest } from '../scenario/trace-sections';
+import {
+  type ExportRequest,
+  type Input,
+  type Method,
+  type Opened,
+  PARAMETERS,
+  type Params,
+  type Result,
+  type Topic,
+} from './api';
+import { type Reply, replyOf, WorkbenchError } from './errors';
 import { listExamples } from './examples';
+import { PATHS } from './paths';
 import { Queue } from './queue';
 import * as claims from './store/claims';
 import { Database } from './store/database';
 import * as documents from './store/documents';
 import * as experiments from './store/experiments';
+import type { TracePlace } from './traces/finder';
 import { type StartProcess, Worker } from './workers/worker';
 
 export interface WorkbenchOptions {
@@ -14,6 +26,8 @@ export interface WorkbenchOptions {
   startProcess: StartProcess;
   /** How many runs may go at once. Defaults to one for each core. */
   workers?: number;
+  /** The folder of a scenario file that this host gave a handle. */
+  folderOf?(handle: string): string | undefined;
 }
 
 type Handlers = { [Name in Method]: (params: Params<Name>) => Result<Name> | Promise<Result<Name>> };
@@ -42,20 +56,21 @@ export class Workbench {
 
   private constructor(
     readonly database: Database,
-    { startProcess, workers = availableParallelism() }: WorkbenchOptions,
+    private readonly options: WorkbenchOptions,
   ) {
-    const onError = (error: unknown): void =>
-      console.error(`The queue cannot use the workspace: ${toFailure(error).message}`);
-    this.queue = new Queue(database, startProcess, workers, (...topics) => this.changed(...topics), onError);
+    const { startProcess, workers = availableParallelism() } = options;
+    this.queue = new Queue(database, startProcess, workers, (...topics) => this.changed(...topics));
     [this.analyst, this.editor, this.exporter] = [0, 1, 2].map(() => new Worker(startProcess));
     this.handlers = this.createHandlers();
 
     let seen = database.dataVersion;
-    this.watcher = setInterval(() => {
+    const watch = (): void => {
       if (database.dataVersion === seen) return;
       seen = database.dataVersion;
       this.changed('queue', 'runs', 'scenarios', 'comparisons');
-    }, WATCH_MS).unref();
+    };
+    // A workspace that cannot be read just now is reported by the next call that needs it.
+    this.watcher = setInterval(() => void replyOf(watch), WATCH_MS).unref();
   }
 
   async call<Name extends Method>(method: Name, input: Input<Name>): Promise<Result<Name>> {
@@ -71,6 +86,19 @@ export class Workbench {
   /** For hosts alone, since it takes a path. Returns any warnings. */
   async exportTo(request: ExportRequest, path: string): Promise<string[]> {
     return (await this.exporter.run('export', { workspace: this.database.file, request, path })).warnings;
+  }
+
+  /** For hosts alone: imports a bundle, or reads the start of a trace and remembers where it lies. */
+  async receive(kind: 'trace' | 'bundle', path: string, name: string): Promise<Opened> {
+    const file = { workspace: this.database.file, path, name };
+    if (kind === 'trace') return { kind, trace: await this.editor.run('offerTrace', file) };
+    const imported = await this.editor.run('importBundle', file);
+    this.changed('queue', 'runs', 'scenarios', 'comparisons');
+    return { kind, name, imported };
+  }
+
+  backUp(path: string): Promise<void> {
+    return this.exporter.run('backUp', { workspace: this.database.file, path });
   }
 
   /** Returns a function that ends the subscription. */
@@ -97,6 +125,12 @@ export class Workbench {
     }, ANNOUNCE_MS).unref();
   }
 
+  /** A scenario that has no file can name the examples' traces, and any that it pins by their sums. */
+  private placeOf(handle: string | null): TracePlace {
+    const folder = handle === null ? undefined : this.options.folderOf?.(handle);
+    return folder === undefined ? { folder: PATHS.examples, limit: 'inside' } : { folder, limit: 'traces' };
+  }
+
   private createHandlers(): Handlers {
     const { database, queue } = this;
     const workspace = database.file;
@@ -118,6 +152,7 @@ export class Workbench {
           PARAMETERS['settings.set'].shape.key.options.map((key) => [key, documents.getSetting(database, key)]),
         ),
       }),
+      'workspace.compact': () => this.editor.run('compact', { workspace }).finally(afterQueueEdit),
       'settings.set': ({ key, value }) => edit('settings', () => documents.setSetting(database, key, value)),
       'examples.list': listExamples,
 
@@ -126,8 +161,16 @@ export class Workbench {
       'scenarios.update': (scenario) => database.write(() => void documents.saveScenario(database, scenario)),
       'scenarios.delete': ({ id }) => edit('scenarios', () => documents.deleteScenario(database, id)),
 
+      'traces.find': ({ request, handle, keeps }) =>
+        this.editor.run('findTrace', {
+          workspace,
+          request: JSON.parse(request) as TraceRequest,
+          place: this.placeOf(handle),
+          keeps,
+        }),
+
       'experiments.submit': async (request) => {
-        const number = await this.editor.run('submit', { workspace, ...request });
+        const number = await this.editor.run('submit', { workspace, ...request, place: this.placeOf(request.handle) });
         await afterQueueEdit();
         return experiments.getExperiment(database, number);
       },
@@ -137,7 +180,8 @@ export class Workbench {
         text: experiments.textOf(database, experiment),
       }),
       'experiments.label': (labels) => editQueue(() => experiments.labelExperiment(database, labels)),
-      'experiments.delete': (request) => this.editor.run('delete', { workspace, ...request }).then(afterQueueEdit),
+      'experiments.delete': (request) => editQueue(() => experiments.setDeleted(database, request.experiments, true)),
+      'experiments.restore': (request) => editQueue(() => experiments.setDeleted(database, request.experiments, false)),
       'points.list': (query) => experiments.listPoints(database, query),
       'runs.list': (query) =>
         experiments
@@ -147,9 +191,7 @@ export class Workbench {
       'queue.state': () => queue.state(),
       'queue.pause': ({ experiment, isPaused }) =>
         editQueue(() =>
-          experiment === undefined
-            ? documents.setSetting(database, 'isQueuePaused', isPaused)
-            : claims.pause(database, experiment, isPaused),
+          experiment === undefined ? queue.setPaused(isPaused) : claims.pause(database, experiment, isPaused),
         ),
       'queue.move': (request) => editQueue(() => claims.move(database, request)),
       'queue.cancel': (target) => editQueue(() => claims.cancel(database, target)),

@@ -106,6 +106,7 @@ test('an edited experiment reuses the runs that did not change, which outlive th
   );
   await until(edited, ({ done }) => done === 6);
   await workbench.call('experiments.delete', { experiments: [1] });
+  await workbench.call('workspace.compact', {});
 
   expect((await get(edited)).reused).toBe(2);
   expect((await fingerprints(workbench, edited)).slice(0, 2)).toEqual(before.slice(2));

@@ -18,7 +18,7 @@ describe('opening a file', () => {
     const old = await Database.open(file);
     await old.write(() => old.run(`INSERT INTO settings VALUES ('kept', '1')`));
     await old.close();
-    const upgraded = await Database.open(file, later);
+    const upgraded = await Database.open(file, { migrations: later });
     expect([upgraded.all('SELECT * FROM added'), upgraded.all('SELECT key FROM settings')]).toEqual([
       [],
       [{ key: 'kept' }],
@@ -36,14 +36,18 @@ describe('opening a file', () => {
 
   test('a migration that fails leaves the version as it was', async () => {
     const { file } = fileIn();
-    await expect(Database.open(file, [...MIGRATIONS, 'CREATE TABLE added (id INTEGER); nonsense'])).rejects.toThrow(
-      'Cannot open',
-    );
-    await (await Database.open(file, later)).close();
+    await expect(
+      Database.open(file, { migrations: [...MIGRATIONS, 'CREATE TABLE added (id INTEGER); nonsense'] }),
+    ).rejects.toThrow('Cannot open');
+    await (await Database.open(file, { migrations: later })).close();
   });
 
   test.each([
-    ['from a newer version', async (file) => (await Database.open(file, later)).close(), 'newer Rackbench'],
+    [
+      'from a newer version',
+      async (file) => (await Database.open(file, { migrations: later })).close(),
+      'newer Rackbench',
+    ],
     [
       'of another program',
       (file) => new Sqlite(file).exec('CREATE TABLE theirs (id)').close(),

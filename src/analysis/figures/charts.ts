@@ -4,6 +4,7 @@ import { latencyDistribution } from './distribution';
 import type { Figure } from './figure';
 import { modes, nodeBars, nodeMap, transfers } from './nodes';
 import { overTime } from './over-time';
+import { search } from './search';
 import { sequence } from './sequence';
 import { sweep, sweepMap } from './sweep';
 
@@ -11,6 +12,7 @@ import { sweep, sweepMap } from './sweep';
 export const CHARTS: Record<string, (groups: readonly Group[], view: Comparison) => Figure> = {
   sweep,
   'sweep-map': sweepMap,
+  search,
   cdf: (groups, view) => latencyDistribution(groups, view, 'cdf'),
   tail: (groups, view) => latencyDistribution(groups, view, 'tail'),
   nodes: nodeBars,

@@ -15,8 +15,13 @@ export function withIntervals(estimates: readonly (Estimate | null)[]): Values {
 }
 
 /** Puts lines from stored units into the unit that suits them, and gives the axis for it. */
-export function scaleY(lines: readonly Line[], label: string, unit: SignalUnit): { lines: Line[]; y: Axis } {
-  const scale = scaleFor(unit, median(lines.map(({ y }) => largest(y))));
+export function scaleY(
+  lines: readonly Line[],
+  label: string,
+  unit: SignalUnit,
+  typical = median(lines.map(({ y }) => largest(y))),
+): { lines: Line[]; y: Axis } {
+  const scale = scaleFor(unit, typical);
   const scaled = (values: Line['y']): Line['y'] =>
     values.map((value) => (value === null ? null : value * scale.factor));
   return {

@@ -97,6 +97,7 @@ function replay(group: Group, task: number | undefined, windowNs: [number, numbe
   let collector: Collector | undefined;
   try {
     simulate(scenarioOf(group.point.settings), group.runs[0].replication, {
+      traces: group.point.traces,
       trace: (clock) => (collector = new Collector(clock, task, windowNs)),
       onProgress() {
         if (collector?.isDone) throw new ReplayDone();

@@ -41,8 +41,8 @@ function spansWidely(values: readonly number[], ratio: number): boolean {
   );
 }
 
-/** A metric against a parameter, with a line for each combination of the other parameters. */
-export function sweep(groups: readonly Group[], view: Comparison): LineFigure {
+/** A metric against a parameter, with a line for each combination of the other parameters, and last for any limit. */
+export function sweep(groups: readonly Group[], view: Comparison, limit?: { name: string; value: number }): LineFigure {
   const factor = axesOf(factorsOf(groups), view).x;
   if (!factor) throw new AnalysisError('These runs differ in no parameter. Choose a sweep, or runs that differ.');
   const metric = metricNamed(view.metric);
@@ -73,7 +73,12 @@ export function sweep(groups: readonly Group[], view: Comparison): LineFigure {
     return [line, ...(view.theory && scale ? theoryLine(family, factor, metric, line, scale) : [])];
   });
 
-  const scaled = scaleY(lines, metric.label, metric.unit);
+  if (limit) {
+    const ends = [factor.values[0], factor.values[factor.values.length - 1]].map(placeOf);
+    lines.push({ key: 'limit', name: limit.name, look: 'theory', slot: 0, x: ends, y: [limit.value, limit.value] });
+  }
+
+  const scaled = scaleY(lines, metric.label, metric.unit, limit?.value);
   const heights = lines.flatMap(({ y }) => y.filter((value) => value !== null));
   return {
     kind: 'lines',

@@ -8,6 +8,7 @@ import { differingPaths, type Group, unique } from '../groups';
 import { estimateOf, type Metric, metricNamed } from '../metrics';
 import { cautionsAbout } from '../statistics/cautions';
 import { estimate, pairedDifference } from '../statistics/intervals';
+import { answers, steps } from './search';
 import { type Cell, type Column, exactly, numberColumn, type Table, textColumn } from './table';
 
 /** A percentile is the middle of a histogram bin, so two that differ by less than a bin may be equal. */
@@ -267,7 +268,7 @@ function nodes(groups: readonly Group[]): Table {
   ]);
 }
 
-export const TABLES = { summary, differences, parameters, nodes, counters } satisfies Record<
+export const TABLES = { summary, differences, parameters, nodes, counters, answers, steps } satisfies Record<
   string,
   (groups: readonly Group[], view: Comparison) => Table
 >;

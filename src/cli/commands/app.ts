@@ -2,8 +2,9 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { extname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { kindOf } from '../../scenario/file-kinds';
 import { WorkbenchError } from '../../workbench/errors';
 import { PATHS } from '../../workbench/paths';
 import { serve } from './serve';
@@ -75,7 +76,7 @@ export async function app(file: string | undefined, { workspace }: { workspace?:
   } catch (error) {
     if (!(error instanceof NoDesktop)) throw error;
     console.error(`${error.message}, so Rackbench runs in your browser instead.`);
-    const isWorkspace = extname(file ?? '') === '.rackbench';
+    const isWorkspace = kindOf(file ?? '') === 'workspace';
     if (file && !isWorkspace) console.error(`Open ${file} from the page.`);
     await serve({ workspace: isWorkspace ? file : workspace, port: 0, open: hasDisplay() });
   }

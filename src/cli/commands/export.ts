@@ -34,7 +34,12 @@ export interface ExportFlags extends WorkspaceFlags {
 }
 
 const CHART_ALIASES: Record<string, string | undefined> = { utilization: 'cpuUtilization', queue: 'cpuQueue' };
-const FORMATS = { figure: ['svg', 'png', 'pdf', 'csv'], table: ['csv', 'md', 'tex'], data: ['csv'] };
+const FORMATS = {
+  figure: ['svg', 'png', 'pdf', 'csv'],
+  table: ['csv', 'md', 'tex'],
+  data: ['csv'],
+  bundle: ['rackbundle'],
+};
 
 function refuse(message: string): never {
   throw new WorkbenchError('input', message);
@@ -42,7 +47,11 @@ function refuse(message: string): never {
 
 /** A name stands for the newest experiment that has it, so that a Makefile need not know numbers. */
 function pickOf(workbench: Workbench, reference: string): string {
-  const [named] = selectExperiments(workbench.database, 'WHERE name = ? ORDER BY number DESC LIMIT 1', reference);
+  const [named] = selectExperiments(
+    workbench.database,
+    'WHERE name = ? AND NOT isDeleted ORDER BY number DESC LIMIT 1',
+    reference,
+  );
   const picked = pick.safeParse(reference).data ?? (named && String(named.number));
   if (picked && new FinishedRuns(workbench.database).picked([picked]).length > 0) return picked;
   return refuse(`No finished run is called "${reference}". See \`rackbench list\`.`);
@@ -53,11 +62,12 @@ async function viewOf(
   references: string[],
   chart: string,
   flags: ExportFlags,
+  needsRuns: boolean,
 ): Promise<Comparison> {
   const saved = (await workbench.call('comparisons.list', {})).find(({ name }) => name === flags.comparison)?.view;
   if (flags.comparison !== undefined && !saved)
     refuse(`No comparison is called "${flags.comparison}". See \`rackbench list\`.`);
-  if (references.length === 0 && !saved)
+  if (references.length === 0 && !saved && needsRuns)
     refuse('Name the runs to export, or a saved --comparison. See `rackbench list`.');
   const defined = (values: object): object =>
     Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
@@ -101,12 +111,18 @@ export function exportCommand(references: string[], flags: ExportFlags): Promise
       .toLowerCase();
   const isPicture = ['svg', 'png', 'pdf'].includes(extension);
   const chart = CHART_ALIASES[flags.chart ?? ''] ?? flags.chart ?? 'latency';
-  const kind = table ? 'table' : flags.chart || (isPicture && !flags.data) ? 'figure' : 'data';
+  const kind = table
+    ? 'table'
+    : flags.chart || (isPicture && !flags.data)
+      ? 'figure'
+      : extension === 'rackbundle' && !flags.data
+        ? 'bundle'
+        : 'data';
   const format = extension || FORMATS[kind][0];
   if (!FORMATS[kind].includes(format)) refuse(`This export cannot be ${format}. Use ${FORMATS[kind].join(', ')}.`);
 
   return withWorkbench(existing(flags), async (workbench) => {
-    const view = await viewOf(workbench, references, chart, flags);
+    const view = await viewOf(workbench, references, chart, flags, kind !== 'bundle');
     checkPaths(workbench, view, flags);
     const path = output ? resolve(output) : join(scratchFolder(), 'export');
     const warnings = await workbench.exportTo(exportRequest.parse({ view, kind, chart, table, data, format }), path);

@@ -1,4 +1,5 @@
 import { describeParams } from '../../analysis/groups';
+import { missingShardsNote } from '../../analysis/shards';
 import { type Column, exactly, numberColumn, textColumn } from '../../analysis/tables/table';
 import { FILE_LIMITS } from '../../scenario/limits';
 import type { Experiment, Headline } from '../../workbench/api';
@@ -34,7 +35,8 @@ function statesOf(experiment: Experiment): string {
   const states = (['done', 'running', 'queued', 'failed', 'cancelled'] as const).filter(
     (state) => experiment[state] > 0,
   );
-  return states.map((state) => `${experiment[state]} ${state}`).join(', ');
+  const counts = states.map((state) => `${experiment[state]} ${state}`).join(', ');
+  return [counts, missingShardsNote(experiment)].filter(Boolean).join('. ');
 }
 
 /** The experiments, or with a number that experiment's sweep points. */

@@ -1,127 +1,103 @@
-import { join } from 'node:path';
-import { SingleBar } from 'cli-progress';
+import { accessSync, constants } from 'node:fs';
+import { dirname, join, parse, resolve } from 'node:path';
 import { comparison } from '../../analysis/comparison';
-import { counted, formatWait } from '../../analysis/format';
-import { describeParams, type FinishedRun } from '../../analysis/groups';
-import { reportOn } from '../../analysis/report';
-import type { Table } from '../../analysis/tables/table';
-import { simulate } from '../../engine/run';
-import { scenarioOf } from '../../scenario/point';
-import type { Experiment } from '../../workbench/api';
+import { counted } from '../../analysis/format';
+import { describeParams } from '../../analysis/groups';
+import type { Plan } from '../../scenario/read';
 import { WorkbenchError } from '../../workbench/errors';
 import { getExperiment } from '../../workbench/store/experiments';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
+import { insertExperiment, type Shard } from '../../workbench/store/submission';
 import type { Workbench } from '../../workbench/workbench';
-import { scratchFolder, withWorkbench, type WorkspaceFlags } from '../host';
-import { loadScenario, type ScenarioFlags } from '../scenario-input';
-import { printTable } from '../terminal';
+import { openWorkbench, scratchFolder, type WorkspaceFlags } from '../host';
+import { runToEnd } from '../progress';
+import { printJson, printTables } from '../results';
+import { loadScenario, type ScenarioFlags, type ScenarioInput } from '../scenario-input';
 
 interface RunFlags extends ScenarioFlags, WorkspaceFlags {
   json?: boolean;
   save: boolean;
+  shard?: Shard;
+  output?: string;
 }
 
-const CAUTIONS_SHOWN = 10;
-
-export async function run(file: string, flags: RunFlags): Promise<void> {
-  const input = await loadScenario(file, flags);
-  if (!input) return;
-  const workspace = flags.save ? flags.workspace : join(scratchFolder(), 'unsaved.rackbench');
-  await withWorkbench({ ...flags, workspace }, async (workbench) => {
-    workbench.queue.warmUp(input.plan.points.length * input.plan.replications);
-    const { number } = await workbench.call('experiments.submit', {
-      text: input.text,
-      name: input.name,
-      overrides: flags.set,
-    });
-    const experiment = await runToEnd(workbench, number);
-
-    const runs = new FinishedRuns(workbench.database).picked([String(number)]);
-    if (flags.json) printJson(runs);
-    else if (runs.length > 0) printTables(runs);
-    if (flags.save)
-      console.error(
-        `Saved as experiment ${number}${experiment.reused > 0 ? `; reused ${counted(experiment.reused, 'earlier run')}` : ''}.`,
-      );
-
-    for (const { params, replication, error } of await workbench.call('runs.list', {
-      experiment: number,
-      state: 'failed',
-    })) {
-      console.error(
-        `error: ${[describeParams(params), `replication ${replication}`].filter(Boolean).join(', ')}: ${error}`,
-      );
-    }
-    if (experiment.done < experiment.runs) {
-      throw new WorkbenchError(
-        'failed',
-        `Of ${counted(experiment.runs, 'run')}, ${experiment.failed} failed and ${experiment.cancelled} were cancelled.`,
-      );
-    }
-  });
+export function checkShards({ search, points, replications }: Plan, count: number): void {
+  const runs = points.length * replications;
+  if (search) throw new WorkbenchError('input', 'A search cannot be split, since each step depends on the one before.');
+  if (count > runs)
+    throw new WorkbenchError('input', `${count} shards are more than the experiment's ${counted(runs, 'run')}.`);
 }
 
-/** Shows progress on a terminal, and every ten seconds in a log. Ctrl+C cancels the runs that are left. */
-async function runToEnd(workbench: Workbench, number: number): Promise<Experiment> {
-  const bar = new SingleBar({
-    format: '{bar} {percentage}%  {done} of {runs} runs  {left} left',
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    clearOnComplete: true,
-    noTTYOutput: true,
-    notTTYSchedule: 10_000,
-  });
-  const cancel = (): void => void workbench.call('queue.cancel', { experiment: number });
-  const startedAt = Date.now();
-  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+/** Where the results go as a bundle, if anywhere. A wrong folder is found now, and not after hours of runs. */
+function bundleFor(file: string, { output, shard }: RunFlags): string | undefined {
+  const bundle = output ?? (shard && `${parse(file).name}-${shard.index}-of-${shard.count}.rackbundle`);
+  if (bundle === undefined) return undefined;
+  if (!bundle.endsWith('.rackbundle'))
+    throw new WorkbenchError(
+      'input',
+      `${bundle} must end in .rackbundle. For figures and CSV, use \`rackbench export\`.`,
+    );
   try {
-    workbench.queue.start(number);
-    for (;;) {
-      const entry = workbench.queue.entryOf(getExperiment(workbench.database, number));
-      if (entry.queued + entry.running === 0) return entry;
-      const shown = { done: entry.done, runs: entry.runs, left: formatWait(entry.secondsLeft) };
-      if (bar.isActive) bar.update(entry.progress, shown);
-      else if (process.stderr.isTTY || Date.now() - startedAt > 10_000) bar.start(1, entry.progress, shown);
-      await new Promise<void>((resolve) => {
-        const unsubscribe = workbench.onChange(() => resolve(void unsubscribe()));
-      });
-    }
+    accessSync(dirname(resolve(bundle)), constants.W_OK);
+  } catch {
+    throw new WorkbenchError('input', `Cannot write ${bundle}: its folder is missing or read-only.`);
+  }
+  return bundle;
+}
+
+export async function run(file: string, given: RunFlags): Promise<void> {
+  // Shards run side by side on machines that share a disk, where one SQLite file would not be safe.
+  const flags = { ...given, save: given.save && !given.shard };
+  const bundle = bundleFor(file, flags);
+  let workbench: Workbench | undefined;
+  const opened = async (): Promise<Workbench> =>
+    (workbench ??= await openWorkbench(
+      flags.save ? flags : { ...flags, workspace: join(scratchFolder(), 'unsaved.rackbench') },
+    ));
+  try {
+    const input = await loadScenario(file, flags, async () => (await opened()).database);
+    if (input && flags.shard) checkShards(input.plan, flags.shard.count);
+    if (input) await runIn(await opened(), input, flags, bundle);
   } finally {
-    bar.stop();
-    process.off('SIGINT', cancel).off('SIGTERM', cancel);
+    await workbench?.close();
   }
 }
 
-/** One run to a line, so that no single string has to hold a large experiment. */
-function printJson(runs: FinishedRun[]): void {
-  process.stdout.write('{"version":1,"runs":[');
-  runs.forEach(({ point, replication, summary, details }, index) => {
-    // The workspace cannot hold every node of a very large cluster, but the run gives the same figures again.
-    const { members } = details().areMembersFolded ? simulate(scenarioOf(point.settings), replication) : details();
-    const run = { params: point.params, replication, ...summary, ...members };
-    process.stdout.write(`${index > 0 ? ',' : ''}\n${JSON.stringify(run)}`);
-  });
-  process.stdout.write('\n]}\n');
-}
+async function runIn(workbench: Workbench, input: ScenarioInput, flags: RunFlags, bundle?: string): Promise<void> {
+  const { database } = workbench;
+  const { plan } = input;
+  workbench.queue.warmUp(plan.points.length * plan.replications);
+  const number = await database.write(() =>
+    insertExperiment(database, plan, { ...input, overrides: flags.set, shard: flags.shard }),
+  );
+  const elsewhere = getExperiment(database, number).cancelled;
+  const { done, failed, cancelled, reused, runs: total } = await runToEnd(workbench, number);
 
-function printTables(runs: FinishedRun[]): void {
-  const { tables, cautions, groupCount } = reportOn(runs, comparison.parse({}));
-  const only = (table: Table, titles: RegExp): Table => ({
-    ...table,
-    columns: table.columns.filter(({ section, title }) => titles.test(section ? `${section} ${title}` : title)),
-  });
-  const summary = only(tables.summary, /^(Runs?|Mean latency|p(50|99) latency|Failed.*|CPU.*)$/);
-  const hasDagger = summary.columns.some(({ cells }) => cells.some(({ caution }) => caution));
-  printTable(hasDagger ? summary : { ...summary, note: summary.note.replace(/ ?†.*/, '') });
-  if (groupCount === 1 && tables.nodes.columns[0].cells.length <= 32) {
-    console.log();
-    printTable({
-      ...only(tables.nodes, /^(Node|Completed|CPU utilization mean|(CPU queue|Latency) (mean|max))$/),
-      note: '',
-    });
+  if (bundle) {
+    await workbench.exportTo(
+      { kind: 'bundle', format: 'rackbundle', view: comparison.parse({ picks: [String(number)] }) },
+      resolve(bundle),
+    );
+    console.error(`Wrote ${counted(done, 'run')} to ${bundle}.`);
   }
-  const doubts = cautions.filter(({ kind }) => groupCount === 1 || kind !== 'warm-up');
-  for (const { group, text } of doubts.slice(0, CAUTIONS_SHOWN))
-    console.error(`warning: ${groupCount > 1 ? `${group}: ` : ''}${text}`);
-  if (doubts.length > CAUTIONS_SHOWN) console.error(`warning: and ${doubts.length - CAUTIONS_SHOWN} more like these`);
+  const runs = new FinishedRuns(database).picked([String(number)]);
+  if (flags.json) await printJson(runs);
+  else if (runs.length > 0 && !flags.shard) printTables(runs);
+  if (flags.save)
+    console.error(`Saved as experiment ${number}${reused > 0 ? `; reused ${counted(reused, 'earlier run')}` : ''}.`);
+
+  for (const { params, replication, error } of await workbench.call('runs.list', {
+    experiment: number,
+    state: 'failed',
+  })) {
+    console.error(
+      `error: ${[describeParams(params), `replication ${replication}`].filter(Boolean).join(', ')}: ${error}`,
+    );
+  }
+  if (done < total - elsewhere) {
+    throw new WorkbenchError(
+      'failed',
+      `Of ${counted(total - elsewhere, 'run')}, ${failed} failed and ${cancelled - elsewhere} were cancelled.`,
+    );
+  }
 }

@@ -1,4 +1,5 @@
 import { counted } from '../../analysis/format';
+import { workOf } from '../../scenario/work';
 import { toFailure } from '../../workbench/errors';
 import { loadScenario, type ScenarioFlags } from '../scenario-input';
 
@@ -7,10 +8,10 @@ export async function validate(files: string[], flags: ScenarioFlags): Promise<v
     try {
       const plan = (await loadScenario(file, flags))?.plan;
       if (!plan) continue;
-      const tasks = plan.replications * plan.points.reduce((total, { outline }) => total + outline.expectedTasks, 0);
+      const { runs, tasks } = workOf(plan);
       const rounded = Math.round(Number(tasks.toPrecision(2)));
       console.log(
-        `${file}: valid; ${counted(plan.points.length * plan.replications, 'run')}, about ${counted(rounded, 'task')}`,
+        `${file}: valid; ${plan.search ? 'a search of about ' : ''}${counted(runs, 'run')}, about ${counted(rounded, 'task')}`,
       );
     } catch (error) {
       console.error(toFailure(error).message);

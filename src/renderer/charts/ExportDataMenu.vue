@@ -1,13 +1,15 @@
 <script setup lang="ts">
 import { Download } from '@lucide/vue';
 import type { Comparison } from '../../analysis/comparison';
-import { exportData } from '../shared/exporting';
+import { exportBundle, exportData } from '../shared/exporting';
 import MenuButton from '../shared/MenuButton.vue';
 
 const props = defineProps<{ view: Comparison }>();
 const items = [
   { label: 'Summary of each run as CSV', run: () => exportData(props.view, 'summary') },
   { label: 'All series as CSV', run: () => exportData(props.view, 'series') },
+  null,
+  { label: 'These experiments as a bundle', run: () => exportBundle(props.view.picks) },
 ];
 </script>
 

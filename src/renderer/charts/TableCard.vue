@@ -64,7 +64,7 @@ const exports = computed((): MenuItem[] => {
       <MenuButton :icon="Download" label="Export the table" :items="exports" :disabled="rows.length === 0" />
     </div>
     <div v-if="rows.length > 0" class="rows" tabindex="0">
-      <table class="data" :class="{ 'is-narrow': table.columns.length <= 3 }">
+      <table class="data" :class="{ 'is-narrow': table.columns.length <= 3 && name !== 'answers' }">
         <thead>
           <tr v-if="sections.length > 0">
             <component

@@ -20,6 +20,7 @@ import { useCompare } from './store';
 
 const ScenarioDiff = defineAsyncComponent(() => import('./ScenarioDiff.vue'));
 const TABS: Record<NonNullable<Comparison['tab']>, string> = {
+  search: 'Search',
   time: 'Over time',
   sweep: 'Sweep',
   distribution: 'Distribution',
@@ -64,6 +65,7 @@ function filter(path: string, value: string | null): void {
         <div v-if="report?.groupCount" class="row tabs" role="group" aria-label="Kind of chart">
           <button
             v-for="(label, key) in TABS"
+            v-show="key !== 'search' || report.suggestedTab === 'search'"
             :key="key"
             class="plain"
             :aria-pressed="tab === key"
@@ -80,7 +82,14 @@ function filter(path: string, value: string | null): void {
       </header>
 
       <div class="scroll stack padded">
-        <div v-if="report && (report.filters.length > 0 || report.hasReplications)" class="row wrap">
+        <div
+          v-if="
+            report &&
+            (tab !== 'search' || Object.keys(view.where).length > 0) &&
+            (report.filters.length > 0 || report.hasReplications)
+          "
+          class="row wrap"
+        >
           <SelectField
             v-for="{ path, values } in report.filters"
             :key="path"
@@ -92,6 +101,11 @@ function filter(path: string, value: string | null): void {
           <CheckField v-if="report.hasReplications" v-model="groupReplications" label="Group replications" />
         </div>
         <p v-if="error" class="danger">{{ error }}</p>
+        <template v-else-if="report?.groupCount && tab === 'search'">
+          <TableCard name="answers" />
+          <ChartCard chart="search" :height="340" />
+          <TableCard name="steps" />
+        </template>
         <template v-else-if="report?.groupCount && view.picks.length > 0">
           <CompareCharts :report="report" />
           <CautionList />

@@ -50,6 +50,9 @@ async function dropOn(index: number): Promise<void> {
         </NButton>
       </header>
       <div class="scroll stack padded">
+        <p v-if="queue.state.problem" class="card padded danger" role="alert">
+          {{ queue.state.problem }} Then resume the queue.
+        </p>
         <EmptyState
           v-if="queue.entries.length === 0"
           :icon="ListOrdered"

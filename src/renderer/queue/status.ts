@@ -1,4 +1,5 @@
 import { formatWait } from '../../analysis/format';
+import { missingShardsNote } from '../../analysis/shards';
 import type { Experiment, QueueEntry } from '../../workbench/api';
 
 /** Where an experiment stands, in a few words. */
@@ -7,6 +8,8 @@ export function statusOf(entry: Experiment | QueueEntry, isQueuePaused = false):
   const count = runs > 1 ? `${done.toLocaleString('en')} of ${runs.toLocaleString('en')} done` : '';
   const counted = (number: number, state: string): string =>
     number === 0 ? '' : runs > 1 ? `${number.toLocaleString('en')} ${state.toLowerCase()}` : state;
+  if (entry.missingShards.length > 0) return missingShardsNote(entry).slice(0, -1);
+  if (entry.isSearch && running > 0) return `Searching, ${done.toLocaleString('en')} done`;
   if (queued + running === 0)
     return done === runs
       ? 'Done'

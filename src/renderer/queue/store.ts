@@ -1,9 +1,9 @@
 import { defineStore } from 'pinia';
-import { computed, reactive, watchEffect } from 'vue';
-import type { QueueEntry } from '../../workbench/api';
+import { computed, reactive, watch, watchEffect } from 'vue';
+import type { Input, QueueEntry } from '../../workbench/api';
 import { useRuns } from '../runs/store';
 import { call } from '../shared/host';
-import { notify } from '../shared/notices';
+import { notify, whileBusy } from '../shared/notices';
 import { useQuery } from '../shared/query';
 import { useShell } from '../shell/store';
 
@@ -11,6 +11,11 @@ export const useQueue = defineStore('queue', () => {
   const { data: state } = useQuery('queue.state', () => ({}), 'queue');
   const entries = computed(() => [...(state.value?.active ?? []), ...(state.value?.ended ?? [])]);
   const runsLeft = computed(() => entries.value.reduce((total, { queued, running }) => total + queued + running, 0));
+
+  watch(
+    () => state.value?.problem,
+    (problem) => problem && notify({ kind: 'error', text: `The queue has stopped. ${problem}` }),
+  );
 
   /** The experiments that were queued here and have not ended, each with whether its chart may open unasked. */
   const awaited = reactive(new Map<number, () => boolean>());
@@ -34,8 +39,8 @@ export const useQueue = defineStore('queue', () => {
       notify({ kind: 'info', text: `“${entry.name}” is done.`, action: { label: 'Show', run: open } });
   }
 
-  async function submit(name: string, text: string, mayOpen: () => boolean): Promise<number> {
-    const { number } = await call('experiments.submit', { name, text });
+  async function submit(scenario: Input<'experiments.submit'>, mayOpen: () => boolean): Promise<number> {
+    const { number } = await whileBusy('Queueing…', call('experiments.submit', scenario));
     awaited.set(number, mayOpen);
     return number;
   }

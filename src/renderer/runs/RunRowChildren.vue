@@ -41,13 +41,13 @@ function headlineOf({ summary }: Run): Headline {
     <RunRow
       :pick="`${number}.${row.point}`"
       :name="describeParams(row.params)"
-      :runs="experiment.replications"
+      :runs="row.runs"
       :headline="row"
       :can-open="row.done > 0"
       :depth="depth"
       @open="store.openRun(`${number}.${row.point}`)"
     >
-      <span v-if="row.done < experiment.replications" class="muted small">{{ row.done }} done</span>
+      <span v-if="row.done < row.runs" class="muted small">{{ row.done }} done</span>
     </RunRow>
     <RunRowChildren
       v-if="store.expanded.has(`${number}.${row.point}`)"
@@ -75,7 +75,12 @@ function headlineOf({ summary }: Run): Headline {
       >{{ run.error ?? run.state }}</span
     >
   </RunRow>
-  <tr v-if="limit < (point === undefined ? experiment.points : experiment.replications)">
+  <tr
+    v-if="
+      (points ?? runs)?.length === limit &&
+      (experiment.isSearch || limit < (points ? experiment.points : experiment.replications))
+    "
+  >
     <td />
     <td colspan="8">
       <button class="plain link muted" @click="limit += STEP">Show {{ STEP }} more</button>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { ChartLine, Pencil, Table2, Trash2 } from '@lucide/vue';
-import { NButton, NInput, NPagination, useDialog } from 'naive-ui';
+import { ChartLine, Pencil, Table2, Trash2, Undo2 } from '@lucide/vue';
+import { NButton, NInput, NPagination } from 'naive-ui';
 import { computed, shallowRef, watch } from 'vue';
 import { counted } from '../../analysis/format';
 import { slotOf } from '../../analysis/palette';
@@ -23,6 +23,7 @@ const STATES = [
   ['finished', 'Finished'],
   ['active', 'In the queue'],
   ['stopped', 'Failed or cancelled'],
+  ['deleted', 'Deleted'],
 ] as const;
 const COLUMNS = [
   ['name', 'Name'],
@@ -43,7 +44,6 @@ const dates = new Intl.DateTimeFormat('en', {
 
 const runs = useRuns();
 const shell = useShell();
-const dialog = useDialog();
 const { data: found } = useQuery(
   'experiments.list',
   () => ({ ...runs.filters, offset: (runs.page - 1) * PAGE_SIZE, limit: PAGE_SIZE }),
@@ -53,6 +53,7 @@ const labelled = shallowRef<Experiment>();
 const isFiltered = computed(
   () => runs.filters.search !== '' || runs.filters.tag !== null || runs.filters.state !== 'any',
 );
+const showsDeleted = computed(() => runs.filters.state === 'deleted');
 const listed = computed(() => found.value?.rows.map(({ number }) => String(number)) ?? []);
 const areAllSelected = computed(
   () => listed.value.length > 0 && listed.value.every((pick) => runs.selected.includes(pick)),
@@ -62,18 +63,6 @@ const deletable = computed(() => runs.selected.filter((pick) => !pick.includes('
 watch(found, (result) => {
   if (result?.rows.length === 0 && runs.page > 1) runs.page--;
 });
-
-function confirmDelete(experiments: number[], name?: string): void {
-  dialog.error({
-    title: `Delete ${name ? `“${name}”` : counted(experiments.length, 'experiment')}?`,
-    content: 'The runs and their results are removed from the workspace for good.',
-    showIcon: false,
-    transformOrigin: 'center',
-    positiveText: 'Delete',
-    negativeText: 'Cancel',
-    onPositiveClick: () => runs.remove(experiments),
-  });
-}
 </script>
 
 <template>
@@ -99,10 +88,18 @@ function confirmDelete(experiments: number[], name?: string): void {
       />
       <span class="grow" />
       <IconButton
+        v-if="showsDeleted"
+        :icon="Undo2"
+        label="Restore the selected experiments"
+        :disabled="deletable.length === 0"
+        @click="runs.restore(deletable)"
+      />
+      <IconButton
+        v-else
         :icon="Trash2"
         label="Delete the selected experiments"
         :disabled="deletable.length === 0"
-        @click="confirmDelete(deletable)"
+        @click="runs.remove(deletable)"
       />
       <ExportDataMenu :view="runs.shownView" />
       <NButton
@@ -170,7 +167,7 @@ function confirmDelete(experiments: number[], name?: string): void {
               :place="row.sweptPaths.length > 0 ? undefined : slotOf(row.number)"
               :runs="row.runs"
               :headline="row"
-              :can-open="row.done > 0"
+              :can-open="row.done > 0 && !showsDeleted"
               :when="dates.format(row.createdAt)"
               @open="runs.openExperiment(row)"
             >
@@ -181,7 +178,8 @@ function confirmDelete(experiments: number[], name?: string): void {
               <span class="grow clip muted small" :title="row.note">{{ row.note || row.sweptPaths.join(' × ') }}</span>
               <template #actions>
                 <IconButton :icon="Pencil" label="Rename, tag or annotate" @click="labelled = row" />
-                <IconButton :icon="Trash2" label="Delete" @click="confirmDelete([row.number], row.name)" />
+                <IconButton v-if="showsDeleted" :icon="Undo2" label="Restore" @click="runs.restore([row.number])" />
+                <IconButton v-else :icon="Trash2" label="Delete" @click="runs.remove([row.number], row.name)" />
               </template>
             </RunRow>
             <RunRowChildren
@@ -195,7 +193,10 @@ function confirmDelete(experiments: number[], name?: string): void {
       </table>
     </div>
     <footer v-if="found && found.total > 0" class="row footer">
-      <span class="grow muted small">{{ counted(found.total, 'experiment') }}</span>
+      <span class="grow muted small"
+        >{{ counted(found.total, 'experiment')
+        }}{{ showsDeleted ? ', kept until you compact the workspace' : '' }}</span
+      >
       <NPagination
         v-if="found.total > PAGE_SIZE"
         v-model:page="runs.page"

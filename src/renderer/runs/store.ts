@@ -1,9 +1,11 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import { type Comparison, comparison } from '../../analysis/comparison';
+import { counted } from '../../analysis/format';
 import type { Experiment, Params } from '../../workbench/api';
 import { useCompare } from '../compare/store';
 import { call } from '../shared/host';
+import { notify } from '../shared/notices';
 import { useShell } from '../shell/store';
 
 export const PAGE_SIZE = 50;
@@ -42,18 +44,42 @@ export const useRuns = defineStore('runs', () => {
   }
 
   /** A sweep opens in Compare, and any other experiment on its own page. */
-  function openExperiment({ number, points }: Experiment): void {
-    if (points > 1) useCompare().open([String(number)]);
+  function openExperiment({ number, points, isSearch }: Experiment): void {
+    if (points > 1 || isSearch) useCompare().open([String(number)]);
     else openRun(String(number));
   }
 
-  async function remove(experiments: number[]): Promise<void> {
+  async function remove(experiments: number[], name?: string): Promise<void> {
     const isKept = (pick: string): boolean => !experiments.includes(parseInt(pick));
     await call('experiments.delete', { experiments });
     selected.value = selected.value.filter(isKept);
     if (!pageView.value.picks.every(isKept)) openRun(null);
     useCompare().forget(experiments);
+    const action = { label: 'Undo', run: () => void restore(experiments) };
+    notify({
+      kind: 'info',
+      text: `Deleted ${name ? `“${name}”` : counted(experiments.length, 'experiment')}.`,
+      action,
+    });
   }
 
-  return { filters, page, selected, expanded, pageView, shownView, sortBy, toggle, openRun, openExperiment, remove };
+  async function restore(experiments: number[]): Promise<void> {
+    await call('experiments.restore', { experiments });
+    selected.value = [];
+  }
+
+  return {
+    filters,
+    page,
+    selected,
+    expanded,
+    pageView,
+    shownView,
+    sortBy,
+    toggle,
+    openRun,
+    openExperiment,
+    remove,
+    restore,
+  };
 });

@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { FilePlus, FolderOpen } from '@lucide/vue';
+import { FilePlus, FolderOpen, Import } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { groupBy } from '../../analysis/groups';
 import { useQuery } from '../shared/query';
+import { openFile } from '../shell/opening';
 import { useScenarios } from './store';
 
 const scenarios = useScenarios();
@@ -23,8 +24,11 @@ const topics = computed(() => groupBy(examples.value ?? [], ({ topic }) => topic
           <NButton size="small" @click="scenarios.createBlank"
             ><template #icon><FilePlus /></template>Blank scenario</NButton
           >
-          <NButton size="small" @click="scenarios.openFile"
+          <NButton size="small" @click="openFile('scenario')"
             ><template #icon><FolderOpen /></template>Open a file</NButton
+          >
+          <NButton size="small" @click="openFile('trace')"
+            ><template #icon><Import /></template>Import a trace</NButton
           >
         </div>
       </header>

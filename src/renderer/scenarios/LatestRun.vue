@@ -6,6 +6,7 @@ import { useCompare } from '../compare/store';
 import { statusOf } from '../queue/status';
 import { useQueue } from '../queue/store';
 import { useRuns } from '../runs/store';
+import MessageText from '../shared/MessageText.vue';
 import ProgressBar from '../shared/ProgressBar.vue';
 
 const props = defineProps<{ experiment: number; earlier?: number }>();
@@ -26,7 +27,7 @@ const previous = computed(
       <span class="muted" :class="{ danger: entry.failed > 0 }">{{ statusOf(entry, queue.state?.isPaused) }}</span>
     </div>
     <ProgressBar v-if="entry.queued + entry.running > 0" label="Progress" :share="entry.progress" />
-    <p v-if="entry.error" class="danger small">{{ entry.error }}</p>
+    <p v-if="entry.error" class="danger small"><MessageText :text="entry.error" /></p>
     <dl v-if="entry.utilization !== null" class="facts">
       <dt>Mean latency</dt>
       <dd>{{ formatValue(entry.mean, 's') }}</dd>

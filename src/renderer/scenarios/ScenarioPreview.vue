@@ -15,19 +15,21 @@ const experiments = computed(() => scenarios.queuedAs[scenarios.current?.id ?? 0
 const facts = computed(() => {
   const { preview } = scenarios;
   if (!preview) return undefined;
-  const { loads, points, replications, tasks, events } = preview;
+  const { loads, points, replications, runs, isSearch, tasks, events } = preview;
   const percents = loads.map((load) =>
     Number.isFinite(load) ? `${Math.round(load * 100).toLocaleString('en')}%` : 'unbounded',
   );
   return {
     load: [...new Set(percents)].join(' to '),
-    isOverloaded: loads[1] >= 1,
-    runs:
-      points > 1 && replications > 1
-        ? `${(points * replications).toLocaleString('en')} (${counted(points, 'point')} × ${replications})`
-        : (points * replications).toLocaleString('en'),
+    // A search is meant to reach past what the cluster can do.
+    isOverloaded: loads[isSearch ? 0 : 1] >= 1,
+    runs: isSearch
+      ? `about ${runs.toLocaleString('en')}, as the search needs`
+      : points > 1 && replications > 1
+        ? `${runs.toLocaleString('en')} (${counted(points, 'point')} × ${replications})`
+        : runs.toLocaleString('en'),
     tasks: `about ${tasks.toLocaleString('en', { notation: tasks < 1e6 ? 'standard' : 'compact', compactDisplay: 'long', maximumSignificantDigits: 2 })}`,
-    wait: formatWait(queue.secondsFor(events, points * replications)),
+    wait: formatWait(queue.secondsFor(events, runs)),
   };
 });
 </script>
@@ -63,7 +65,7 @@ const facts = computed(() => {
         </dl>
       </section>
       <SystemDrawing :tiers="scenarios.preview.outline.tiers" />
-      <p v-if="scenarios.preview.points > 1" class="muted small">The drawing shows the sweep's first point.</p>
+      <p v-if="scenarios.preview.points > 1" class="muted small">The drawing shows the first point.</p>
     </div>
     <p v-else-if="isOutdated" class="muted">The preview appears once the errors are fixed.</p>
   </aside>

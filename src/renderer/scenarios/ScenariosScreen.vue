@@ -6,12 +6,15 @@ import { isError, type Place } from '../../scenario/diagnostics';
 import IconButton from '../shared/IconButton.vue';
 import MessageText from '../shared/MessageText.vue';
 import { MODIFIER } from '../shell/commands';
+import { openFile } from '../shell/opening';
 import ConfigDialog from './ConfigDialog.vue';
 import ExampleGallery from './ExampleGallery.vue';
 import ScenarioPreview from './ScenarioPreview.vue';
 import { useScenarios } from './store';
 
 const ScenarioEditor = defineAsyncComponent(() => import('./ScenarioEditor.vue'));
+
+const TraceDialog = defineAsyncComponent(() => import('../traces/TraceDialog.vue'));
 
 const scenarios = useScenarios();
 const editor = useTemplateRef<{ reveal(place: Place): void }>('editor');
@@ -29,7 +32,7 @@ const whereKept = computed(() => {
     <aside v-if="scenarios.all.length > 0" class="sidebar" aria-label="Your scenarios">
       <header class="toolbar">
         <h2 class="grow">Scenarios</h2>
-        <IconButton :icon="FolderOpen" label="Open a file" @click="scenarios.openFile" />
+        <IconButton :icon="FolderOpen" label="Open a file" @click="openFile('scenario')" />
         <IconButton :icon="Plus" label="New scenario" @click="scenarios.showExamples" />
       </header>
       <ul class="scroll list">
@@ -52,6 +55,12 @@ const whereKept = computed(() => {
       :configs="scenarios.undecided.configs"
       @choose="(config) => scenarios.undecided && scenarios.convert(scenarios.undecided.file, config)"
       @close="scenarios.undecided = undefined"
+    />
+    <TraceDialog
+      v-if="scenarios.offered"
+      :key="scenarios.offered.sha256"
+      :trace="scenarios.offered"
+      @close="scenarios.offered = undefined"
     />
     <ExampleGallery v-if="!scenarios.current" />
     <div v-else class="pane">

@@ -1,6 +1,8 @@
 import type { Outline } from '../../engine/model';
 import type { Diagnostic } from '../../scenario/diagnostics';
 import { readScenario } from '../../scenario/read';
+import type { TraceAnswers } from '../../scenario/trace-sections';
+import { workOf } from '../../scenario/work';
 
 export interface Preview {
   name?: string;
@@ -10,6 +12,9 @@ export interface Preview {
   loads: [least: number, most: number];
   points: number;
   replications: number;
+  /** A guess, in a search. */
+  runs: number;
+  isSearch: boolean;
   tasks: number;
   events: number;
 }
@@ -17,17 +22,16 @@ export interface Preview {
 export interface Checked {
   text: string;
   diagnostics: Diagnostic[];
+  wanted: string[];
   preview?: Preview;
 }
 
-export function check(text: string): Checked {
-  const { diagnostics, plan } = readScenario(text);
-  if (!plan) return { text, diagnostics };
+export function check(text: string, answers: TraceAnswers): Checked {
+  const { diagnostics, plan, wanted } = readScenario(text, [], answers);
+  if (!plan) return { text, diagnostics, wanted };
   const { points, replications } = plan;
   const [{ scenario, outline }] = points;
   const loads = points.map((point) => point.outline.offeredLoad).sort((a, b) => a - b);
-  const total = (key: 'expectedTasks' | 'expectedEvents'): number =>
-    replications * points.reduce((sum, point) => sum + point.outline[key], 0);
   const preview: Preview = {
     name: scenario.name,
     description: scenario.description,
@@ -35,8 +39,8 @@ export function check(text: string): Checked {
     loads: [loads[0], loads[loads.length - 1]],
     points: points.length,
     replications,
-    tasks: total('expectedTasks'),
-    events: total('expectedEvents'),
+    isSearch: plan.search !== undefined,
+    ...workOf(plan),
   };
-  return { text, diagnostics, preview };
+  return { text, diagnostics, wanted, preview };
 }

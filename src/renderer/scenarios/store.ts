@@ -1,14 +1,14 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { formatDiagnostic, isError } from '../../scenario/diagnostics';
-import type { LinkedFile, SavedScenario } from '../../workbench/api';
+import type { LinkedFile, OfferedTrace, SavedScenario } from '../../workbench/api';
 import { useQueue } from '../queue/store';
 import { fileNameOf } from '../shared/exporting';
 import { call, host, unwrap } from '../shared/host';
-import { notify } from '../shared/notices';
+import { notify, whileBusy } from '../shared/notices';
 import { coalesced } from '../shared/query';
 import { useShell } from '../shell/store';
-import CheckWorker from './check.worker?worker';
+import { Checker } from './checker';
 import type { Checked, Preview } from './preview';
 
 const BLANK = `name: My scenario
@@ -37,7 +37,15 @@ export const useScenarios = defineStore('scenarios', () => {
   /** An opened file that waits for one of its configurations to be chosen. */
   const undecided = shallowRef<{ file: LinkedFile; configs: string[] }>();
 
-  void call('scenarios.list', {}).then((saved) => (all.value = saved));
+  /** A trace that waits in the import dialog. */
+  const offered = shallowRef<OfferedTrace>();
+
+  /** Adds those that the page does not have yet, and leaves the others as they are being edited. */
+  async function load(): Promise<void> {
+    const saved = await call('scenarios.list', {});
+    all.value = saved.map((scenario) => all.value?.find(({ id }) => id === scenario.id) ?? scenario);
+  }
+  const loaded = load();
   watch(currentId, (value) => {
     checked.value = preview.value = undefined;
     return call('settings.set', { key: 'scenario', value });
@@ -48,7 +56,11 @@ export const useScenarios = defineStore('scenarios', () => {
   const flush = coalesced(async () => {
     for (const scenario of unsaved) {
       unsaved.delete(scenario);
-      await call('scenarios.update', scenario);
+      await call('scenarios.update', scenario).catch((error: unknown) => {
+        // The next edit tries again.
+        unsaved.add(scenario);
+        throw error;
+      });
     }
   });
   function update(scenario: SavedScenario, changes: Partial<SavedScenario>): void {
@@ -56,21 +68,19 @@ export const useScenarios = defineStore('scenarios', () => {
     void flush();
   }
 
-  const checker = new CheckWorker();
+  const checker = new Checker();
   const recheck = coalesced(async () => {
     const scenario = current.value;
     if (!scenario) return;
-    checker.postMessage(scenario.text);
-    const { data } = await new Promise<MessageEvent<Checked>>((resolve, reject) => {
-      checker.onmessage = resolve;
-      checker.onerror = ({ message }) => reject(new Error(message));
-    });
+    const data = await checker.check(scenario.text, { handle: scenario.file?.handle ?? null }, (found) =>
+      whileBusy('Reading the trace…', found),
+    );
     if (scenario !== current.value || data.text !== scenario.text) return;
     checked.value = data;
     preview.value = data.preview ?? preview.value;
     if (data.preview?.name && data.preview.name !== scenario.name) update(scenario, { name: data.preview.name });
   });
-  watch([current, () => current.value?.text], recheck);
+  watch([current, () => current.value?.text, () => current.value?.file?.handle], recheck);
 
   function show(id: number | null): void {
     currentId.value = id;
@@ -101,9 +111,27 @@ export const useScenarios = defineStore('scenarios', () => {
     notify({ kind: 'info', text: `Removed “${scenario.name}”. Its runs and file are kept.`, action: undo });
   }
 
-  async function openFile(): Promise<void> {
-    const file = await unwrap(host.openScenario());
-    if (!file || (await convert(file))) return;
+  /** A trace that the scenario in view is missing mends it. Any other goes to the import dialog. */
+  async function offer(trace: OfferedTrace): Promise<void> {
+    const { withPins } = await import('../../scenario/trace-edits');
+    await loaded;
+    await recheck();
+    const scenario = current.value;
+    const isMissed = checked.value?.diagnostics.some(
+      ({ message }) => message.startsWith(`${trace.name}: `) && message.includes('drop it'),
+    );
+    shell.screen = 'scenarios';
+    if (!scenario || !isMissed) return void (offered.value = trace);
+    update(scenario, {
+      text: withPins(scenario.text, (file) => (file.split(/[\\/]/).at(-1) === trace.name ? trace.sha256 : undefined)),
+    });
+    notify({ kind: 'info', text: `The scenario now reads this ${trace.name}.` });
+    await recheck();
+  }
+
+  async function adopt(file: LinkedFile): Promise<void> {
+    await loaded;
+    if (await convert(file)) return;
     const unedited = all.value?.find(
       (scenario) => file.handle && scenario.file?.handle === file.handle && scenario.text === scenario.file.text,
     );
@@ -151,7 +179,7 @@ export const useScenarios = defineStore('scenarios', () => {
     const { name, text } = scenario;
     const isUndisturbed = (): boolean =>
       shell.screen === 'queue' || (shell.screen === 'scenarios' && current.value?.text === text);
-    const number = await useQueue().submit(name, text, isUndisturbed);
+    const number = await useQueue().submit({ name, text, handle: scenario.file?.handle }, isUndisturbed);
     queuedAs.value[scenario.id] = [number, ...(queuedAs.value[scenario.id] ?? [])];
   }
 
@@ -170,7 +198,10 @@ export const useScenarios = defineStore('scenarios', () => {
     duplicate: ({ name, text }: SavedScenario) => add(name, text, null),
     edit: (text: string) => current.value && update(current.value, { text }),
     remove,
-    openFile,
+    offered,
+    load,
+    offer,
+    adopt,
     saveFile,
     queue,
   };

@@ -1,5 +1,6 @@
+import { ENDINGS, type FileKind, kindOf } from '../../scenario/file-kinds';
 import { FILE_LIMITS, NOT_UTF8, TOO_LARGE } from '../../scenario/limits';
-import type { Host, Topic } from '../../workbench/api';
+import type { Host, Opened, Topic } from '../../workbench/api';
 import type { Reply } from '../../workbench/errors';
 
 function refusal(message: string): Reply<never> {
@@ -9,7 +10,7 @@ function refusal(message: string): Reply<never> {
 /** Addresses are relative, so that they start with the token as the page's own does. */
 async function post<Value>(path: string, body: unknown): Promise<Reply<Value>> {
   try {
-    const response = await fetch(path, { method: 'POST', body: JSON.stringify(body) });
+    const response = await fetch(path, { method: 'POST', body: body instanceof File ? body : JSON.stringify(body) });
     return response.ok ? ((await response.json()) as Reply<Value>) : refusal(await response.text());
   } catch {
     return refusal('Rackbench is not answering. Is `rackbench serve` still running?');
@@ -20,12 +21,28 @@ function download(href: string, fileName: string): void {
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
 }
 
-function pickFile(): Promise<File | undefined> {
+function pickFile(kind: FileKind): Promise<File | undefined> {
   return new Promise((resolve) => {
-    const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.yaml,.yml,.json,.ini' });
+    const input = Object.assign(document.createElement('input'), {
+      type: 'file',
+      accept: ENDINGS[kind].map((ending) => `.${ending}`).join(),
+    });
     input.onchange = input.oncancel = () => resolve(input.files?.[0]);
     input.click();
   });
+}
+
+async function open(file: File, kind: FileKind): Promise<Reply<Opened>> {
+  const { name } = file;
+  if (kind === 'workspace') return refusal(`To open ${name}, start \`rackbench serve --workspace FILE\`.`);
+  if (kind !== 'scenario') return post(`upload?${new URLSearchParams({ kind, name })}`, file);
+  if (file.size > FILE_LIMITS.bytes) return refusal(`${name}: ${TOO_LARGE}`);
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
+    return { ok: true, value: { kind, file: { handle: null, name, text } } };
+  } catch {
+    return refusal(`${name}: ${NOT_UTF8}`);
+  }
 }
 
 /** In a browser, files are opened by upload and saved by download. */
@@ -37,17 +54,12 @@ export function browserHost(): Host {
       new EventSource('changes').onmessage = ({ data }: MessageEvent<string>) => listener(JSON.parse(data) as Topic[]);
     },
 
-    async openScenario() {
-      const file = await pickFile();
-      if (!file) return { ok: true, value: null };
-      if (file.size > FILE_LIMITS.bytes) return refusal(`${file.name}: ${TOO_LARGE}`);
-      try {
-        const text = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
-        return { ok: true, value: { handle: null, name: file.name, text } };
-      } catch {
-        return refusal(`${file.name}: ${NOT_UTF8}`);
-      }
+    async openFile(kind) {
+      const file = await pickFile(kind);
+      return file ? open(file, kind === 'scenario' ? (kindOf(file.name) ?? kind) : kind) : { ok: true, value: null };
     },
+
+    openDropped: (file) => open(file, kindOf(file.name) ?? 'trace'),
 
     async saveScenario(file) {
       const url = URL.createObjectURL(new Blob([file.text]));

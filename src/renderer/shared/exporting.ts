@@ -1,4 +1,4 @@
-import type { Comparison } from '../../analysis/comparison';
+import { type Comparison, comparison } from '../../analysis/comparison';
 import type { ExportRequest } from '../../workbench/api';
 import { call, host, plain, unwrap } from './host';
 import { notify } from './notices';
@@ -24,6 +24,14 @@ export async function exportFile(request: ExportRequest, title: string): Promise
 
 export function exportData(view: Comparison, data: 'summary' | 'series'): Promise<void> {
   return exportFile({ view, kind: 'data', data, format: 'csv' }, data);
+}
+
+/** Without picks, the whole workspace. */
+export function exportBundle(picks: string[]): Promise<void> {
+  return exportFile(
+    { view: comparison.parse({ picks }), kind: 'bundle', format: 'rackbundle' },
+    picks.length > 0 ? 'runs' : 'workspace',
+  );
 }
 
 export async function copyExport(request: ExportRequest): Promise<void> {

@@ -1,7 +1,7 @@
 import { shallowRef } from 'vue';
 
 export interface Notice {
-  kind: 'info' | 'warning' | 'error';
+  kind: 'info' | 'warning' | 'error' | 'busy';
   text: string;
   action?: { label: string; run(): void };
 }
@@ -16,7 +16,17 @@ export function dismiss(notice: Notice): void {
 
 export function notify(notice: Notice): void {
   notices.value = [...notices.value.filter(({ text }) => text !== notice.text).slice(-2), notice];
-  setTimeout(() => dismiss(notice), SHOWN_MS[notice.action ? 'warning' : notice.kind]);
+  if (notice.kind !== 'busy') setTimeout(() => dismiss(notice), SHOWN_MS[notice.action ? 'warning' : notice.kind]);
+}
+
+/** Says what is being waited for, if that takes long enough to notice. */
+export function whileBusy<Value>(text: string, work: Promise<Value>): Promise<Value> {
+  const notice: Notice = { kind: 'busy', text };
+  const timer = setTimeout(() => notify(notice), 700);
+  return work.finally(() => {
+    clearTimeout(timer);
+    dismiss(notice);
+  });
 }
 
 /** Whatever an action throws ends here, so no failure is silent. */

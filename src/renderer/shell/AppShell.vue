@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { ChartLine, FileCode, Keyboard, ListOrdered, SunMoon, Table2 } from '@lucide/vue';
-import { darkTheme, NConfigProvider, NDialogProvider } from 'naive-ui';
+import { ChartLine, FileCode, FolderInput, Keyboard, ListOrdered, SunMoon, Table2 } from '@lucide/vue';
+import { darkTheme, NConfigProvider } from 'naive-ui';
 import { computed, defineAsyncComponent } from 'vue';
 import icon from '../../../resources/icon.svg';
 import QueueScreen from '../queue/QueueScreen.vue';
@@ -8,8 +8,10 @@ import { useQueue } from '../queue/store';
 import ScenariosScreen from '../scenarios/ScenariosScreen.vue';
 import IconButton from '../shared/IconButton.vue';
 import MenuButton from '../shared/MenuButton.vue';
-import { listenForCommands, MODIFIER } from './commands';
+import { listenForCommands, MODIFIER, perform } from './commands';
+import CompactDialog from './CompactDialog.vue';
 import NoticeList from './NoticeList.vue';
+import { isDragging, listenForDrops, takeOpened } from './opening';
 import ShortcutsDialog from './ShortcutsDialog.vue';
 import { SCREENS, THEMES, useShell } from './store';
 import { componentTheme } from './theme';
@@ -35,41 +37,52 @@ const themes = computed(() =>
     run: () => (shell.theme = theme),
   })),
 );
+const files = [
+  { label: 'Open a scenario…', run: () => perform('open') },
+  { label: 'Import a trace…', run: () => perform('import-trace') },
+  { label: 'Import a bundle…', run: () => perform('import-bundle') },
+  null,
+  { label: 'Export the workspace as a bundle…', run: () => perform('export-bundle') },
+  { label: 'Compact the workspace…', run: () => perform('compact') },
+];
 listenForCommands();
+listenForDrops();
+void takeOpened();
 </script>
 
 <template>
   <NConfigProvider abstract :theme="shell.isDark ? darkTheme : null" :theme-overrides="overrides">
-    <NDialogProvider>
-      <div class="screen">
-        <nav aria-label="Screens">
-          <img :src="icon" alt="Rackbench" :title="`Workspace: ${shell.workspace.file}`" />
-          <button
-            v-for="(screen, index) in SCREENS"
-            :key="screen"
-            class="plain tab"
-            :aria-current="shell.screen === screen ? 'page' : undefined"
-            :title="`${MODIFIER}+${index + 1}`"
-            @click="shell.screen = screen"
-          >
-            <component :is="PAGES[screen].icon" />
-            {{ PAGES[screen].label }}
-            <span v-if="screen === 'queue' && queue.runsLeft > 0" class="badge">{{
-              queue.runsLeft > 999 ? '999+' : queue.runsLeft
-            }}</span>
-          </button>
-          <span class="grow" />
-          <IconButton :icon="Keyboard" label="Keyboard shortcuts" @click="shell.showsShortcuts = true" />
-          <MenuButton :icon="SunMoon" label="Theme" :items="themes" />
-        </nav>
-        <main class="grow">
-          <!-- The editor keeps its cursor and undo history while another screen is shown. -->
-          <KeepAlive include="ScenariosScreen"><component :is="PAGES[shell.screen].view" /></KeepAlive>
-        </main>
-      </div>
-      <NoticeList />
-      <ShortcutsDialog v-if="shell.showsShortcuts" @close="shell.showsShortcuts = false" />
-    </NDialogProvider>
+    <div class="screen">
+      <nav aria-label="Screens">
+        <img :src="icon" alt="Rackbench" :title="`Workspace: ${shell.workspace.file}`" />
+        <button
+          v-for="(screen, index) in SCREENS"
+          :key="screen"
+          class="plain tab"
+          :aria-current="shell.screen === screen ? 'page' : undefined"
+          :title="`${MODIFIER}+${index + 1}`"
+          @click="shell.screen = screen"
+        >
+          <component :is="PAGES[screen].icon" />
+          {{ PAGES[screen].label }}
+          <span v-if="screen === 'queue' && queue.runsLeft > 0" class="badge">{{
+            queue.runsLeft > 999 ? '999+' : queue.runsLeft
+          }}</span>
+        </button>
+        <span class="grow" />
+        <MenuButton :icon="FolderInput" label="Files" :items="files" />
+        <IconButton :icon="Keyboard" label="Keyboard shortcuts" @click="shell.showsShortcuts = true" />
+        <MenuButton :icon="SunMoon" label="Theme" :items="themes" />
+      </nav>
+      <main class="grow">
+        <!-- The editor keeps its cursor and undo history while another screen is shown. -->
+        <KeepAlive include="ScenariosScreen"><component :is="PAGES[shell.screen].view" /></KeepAlive>
+      </main>
+    </div>
+    <div v-if="isDragging" class="drop"><strong class="card padded">Drop a scenario, a trace or a bundle</strong></div>
+    <NoticeList />
+    <CompactDialog v-if="shell.asksToCompact" @close="shell.asksToCompact = false" />
+    <ShortcutsDialog v-if="shell.showsShortcuts" @close="shell.showsShortcuts = false" />
   </NConfigProvider>
 </template>
 
@@ -109,6 +122,17 @@ img {
 .tab[aria-current] {
   color: var(--accent);
   background: var(--selected);
+}
+.drop {
+  position: fixed;
+  inset: 8px;
+  z-index: 4000;
+  display: grid;
+  place-items: center;
+  border: 2px dashed var(--accent);
+  border-radius: 12px;
+  background: color-mix(in srgb, var(--page) 75%, transparent);
+  pointer-events: none;
 }
 .badge {
   position: absolute;

@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import { CircleAlert, CircleCheck, TriangleAlert, X } from '@lucide/vue';
+import { CircleAlert, CircleCheck, Hourglass, TriangleAlert, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import IconButton from '../shared/IconButton.vue';
 import MessageText from '../shared/MessageText.vue';
 import { dismiss, type Notice, notices } from '../shared/notices';
 
-const ICONS = { info: CircleCheck, warning: TriangleAlert, error: CircleAlert };
-const COLORS = { info: 'var(--good)', warning: 'var(--warning)', error: 'var(--danger)' };
+const ICONS = { info: CircleCheck, warning: TriangleAlert, error: CircleAlert, busy: Hourglass };
+const COLORS = { info: 'var(--good)', warning: 'var(--warning)', error: 'var(--danger)', busy: 'var(--muted)' };
 
 function act(notice: Notice): void {
   dismiss(notice);

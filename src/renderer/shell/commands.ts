@@ -4,9 +4,10 @@ import { useCompare } from '../compare/store';
 import { useQueue } from '../queue/store';
 import { useRuns } from '../runs/store';
 import { useScenarios } from '../scenarios/store';
-import { exportData } from '../shared/exporting';
+import { exportBundle, exportData } from '../shared/exporting';
 import { host } from '../shared/host';
 import { notify } from '../shared/notices';
+import { openFile, takeOpened } from './opening';
 import { type Screen, type ThemeChoice, useShell } from './store';
 
 export const MODIFIER = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
@@ -32,12 +33,17 @@ async function exportShown(data: 'summary' | 'series'): Promise<void> {
   else notify({ kind: 'info', text: 'Choose the runs to export first, in Runs or Compare.' });
 }
 
-async function perform(command: Command): Promise<void> {
+export async function perform(command: Command): Promise<void> {
   const [shell, scenarios] = [useShell(), useScenarios()];
   const [name, argument] = command.split(':');
   const actions: Record<string, () => unknown> = {
     new: scenarios.showExamples,
-    open: scenarios.openFile,
+    open: () => openFile('scenario'),
+    'import-trace': () => openFile('trace'),
+    'import-bundle': () => openFile('bundle'),
+    'export-bundle': () => exportBundle([]),
+    'take-opened': takeOpened,
+    compact: () => (shell.asksToCompact = true),
     save: () => scenarios.saveFile(false),
     'save-as': () => scenarios.saveFile(true),
     queue: scenarios.queue,

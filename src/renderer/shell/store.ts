@@ -14,6 +14,7 @@ export const useShell = defineStore('shell', () => {
   const screen = ref<Screen>('scenarios');
   const theme = ref<ThemeChoice>('system');
   const showsShortcuts = ref(false);
+  const asksToCompact = ref(false);
   /** As it was when the page loaded. */
   const workspace = shallowRef<Result<'workspace.info'>>({ file: '', settings: {} });
 
@@ -26,11 +27,12 @@ export const useShell = defineStore('shell', () => {
 
   function restore(info: Result<'workspace.info'>): void {
     workspace.value = info;
+    document.title = `${info.file.split(/[\\/]/).at(-1)} – Rackbench`;
     screen.value = SCREENS.find((each) => each === info.settings.screen) ?? 'scenarios';
     theme.value = THEMES.find((each) => each === info.settings.theme) ?? 'system';
     watch(screen, (value) => call('settings.set', { key: 'screen', value }));
     watch(theme, (value) => call('settings.set', { key: 'theme', value }));
   }
 
-  return { screen, theme, isDark, chartTheme, showsShortcuts, workspace, restore };
+  return { screen, theme, isDark, chartTheme, showsShortcuts, asksToCompact, workspace, restore };
 });

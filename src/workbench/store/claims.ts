@@ -1,8 +1,8 @@
 // The durable side of the queue. Each function that changes something is meant to run inside a write.
-import type { StoredSummary } from '../../analysis/groups';
-import { lostShare } from '../../analysis/metrics';
 import type { Params } from '../api';
 import type { Database } from './database';
+import { type Outcome, saveOutcome } from './runs';
+import { advanceSearch, searchOf } from './searches';
 
 /** A host that stops renewing its claims loses them after this long. */
 export const LEASE_MS = 15_000;
@@ -10,21 +10,17 @@ export const LEASE_MS = 15_000;
 export interface Claim {
   id: number;
   experiment: number;
+  point: number;
   replication: number;
   key: string;
   /** JSON. */
   settings: string;
 }
 
-export interface Outcome {
-  summary: StoredSummary;
-  details: Uint8Array;
-}
-
 /** The run that is next in line, within one experiment if that is given. */
 export function nextInLine(database: Database, only: number | null): Claim | undefined {
   return database.get<Claim>(
-    `SELECT id, experiment, replication, key, settings FROM runs JOIN points USING (experiment, point)
+    `SELECT id, experiment, point, replication, key, settings FROM runs JOIN points USING (experiment, point)
      WHERE state = 'queued' AND experiment = (
        SELECT number FROM experiments
        WHERE queued + running > 0 AND queued > 0 AND NOT isPaused AND (:only IS NULL OR number = :only)
@@ -56,25 +52,11 @@ export function renew(database: Database, run: number, owner: string, progress: 
   );
 }
 
-export function finish(database: Database, claim: Claim, owner: string, { summary, details }: Outcome): void {
+export function finish(database: Database, claim: Claim, owner: string, outcome: Outcome): void {
   if (!renew(database, claim.id, owner, 1)) return;
-  const { latency, cluster } = summary;
-  const identity = [claim.key, claim.replication];
-  let result = database.get<{ id: number | bigint }>(
-    'SELECT id FROM results WHERE key = ? AND replication = ?',
-    ...identity,
-  )?.id;
-  if (result === undefined) {
-    const headline = [latency.mean, latency.p99, lostShare(summary), cluster.cpuUtilization];
-    result = database.run(
-      'INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
-      ...identity,
-      ...headline,
-      JSON.stringify(summary),
-    ).lastInsertRowid;
-    database.run('INSERT INTO details VALUES (?, ?)', result, details);
-  }
-  database.run(`UPDATE runs SET state = 'done', result = ? WHERE id = ?`, result, claim.id);
+  saveOutcome(database, claim, outcome);
+  const search = searchOf(database, claim.experiment);
+  if (search) advanceSearch(database, claim.experiment, claim.point, search);
 }
 
 export function fail(database: Database, run: number, owner: string, reason: string): void {

@@ -1,14 +1,17 @@
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
-import { WorkbenchError } from '../errors';
+import { DAMAGED, toFailure, WorkbenchError } from '../errors';
 import { MIGRATIONS } from './migrations';
 
 /** "Rack" in ASCII. It tells a workspace from any other SQLite file. */
 const APPLICATION_ID = 0x5261636b;
 const LOCK_WAIT_MS = 60_000;
+/** Checking reads the whole file. In a larger one, damage is reported when it is met. */
+const CHECKED_BYTES = 128e6;
+const SMALLEST_PAGE = 512;
 
 function loadSqlite(): typeof Sqlite {
   const require = createRequire(import.meta.url);
@@ -26,6 +29,10 @@ function loadSqlite(): typeof Sqlite {
 
 function codeOf(error: unknown): string {
   return String((error as { code?: unknown }).code);
+}
+
+function notOurs(file: string): WorkbenchError {
+  return new WorkbenchError('input', `${file} is not a Rackbench workspace.`);
 }
 
 /** Waits for another process's lock without blocking this one. */
@@ -51,21 +58,28 @@ export class Database {
     private readonly sqlite: Sqlite.Database,
   ) {}
 
-  /** Creates or upgrades the file as needed. One that is not ours, or is from a newer version, stays untouched. */
-  static async open(file: string, migrations = MIGRATIONS): Promise<Database> {
+  /**
+   * Creates or upgrades the file as needed. One that is not ours, is damaged or is from a newer version stays untouched.
+   * A worker need not check what its host has checked.
+   */
+  static async open(file: string, { migrations = MIGRATIONS, checks = true } = {}): Promise<Database> {
     const Connection = loadSqlite();
     let sqlite: Sqlite.Database | undefined;
     try {
       mkdirSync(dirname(file), { recursive: true });
+      for (const path of [dirname(file), file].filter(existsSync)) accessSync(path, constants.W_OK);
+      const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+      // SQLite would take a file of one byte for an empty one.
+      if (size > 0 && size < SMALLEST_PAGE) throw notOurs(file);
       sqlite = new Connection(file, { timeout: 20 });
       const database = new Database(file, sqlite);
-      await whenUnlocked(() => database.prepareFile(migrations));
+      await whenUnlocked(() => database.prepareFile(migrations, checks && size < CHECKED_BYTES));
       return database;
     } catch (error) {
       sqlite?.close();
-      if (codeOf(error) === 'SQLITE_NOTADB') throw new WorkbenchError('input', `${file} is not a Rackbench workspace.`);
+      if (codeOf(error) === 'SQLITE_NOTADB') throw notOurs(file);
       if (error instanceof WorkbenchError) throw error;
-      throw new WorkbenchError('failed', `Cannot open the workspace ${file}: ${(error as Error).message}`);
+      throw new WorkbenchError('failed', `Cannot open ${file}. ${toFailure(error).message}`);
     }
   }
 
@@ -84,9 +98,27 @@ export class Database {
 
   /** Runs `work` in one transaction. Writes take effect in the order in which they were asked for. */
   write<Value>(work: () => Value): Promise<Value> {
-    const written = this.lastWrite.then(() => whenUnlocked(() => this.sqlite.transaction(work).immediate()));
-    this.lastWrite = written.catch(() => undefined);
-    return written;
+    return this.inTurn(() => whenUnlocked(() => this.sqlite.transaction(work).immediate()));
+  }
+
+  /** One transaction around work that waits for a file. Nothing else may use this connection meanwhile. */
+  streaming<Value>(mode: 'read' | 'write', work: () => Promise<Value>): Promise<Value> {
+    const { sqlite } = this;
+    return this.inTurn(async () => {
+      await whenUnlocked(() => sqlite.exec(mode === 'write' ? 'BEGIN IMMEDIATE' : 'BEGIN'));
+      try {
+        const value = await work();
+        sqlite.exec('COMMIT');
+        return value;
+      } finally {
+        if (sqlite.inTransaction) sqlite.exec('ROLLBACK');
+      }
+    });
+  }
+
+  /** For statements that cannot be part of a transaction. */
+  alone(sql: string, ...values: unknown[]): Promise<unknown> {
+    return this.inTurn(() => whenUnlocked(() => this.sqlite.prepare(sql).run(...values)));
   }
 
   /** Changes whenever another connection has written. */
@@ -99,8 +131,20 @@ export class Database {
     this.sqlite.close();
   }
 
+  private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const done = this.lastWrite.then(work);
+    this.lastWrite = done.catch(() => undefined);
+    return done;
+  }
+
   private pragma(name: string): number {
     return this.sqlite.pragma(name, { simple: true }) as number;
+  }
+
+  private isBlank(): boolean {
+    return (
+      this.pragma('application_id') + this.pragma('user_version') === 0 && !this.get('SELECT 1 FROM sqlite_schema')
+    );
   }
 
   private statement(sql: string): Sqlite.Statement {
@@ -109,16 +153,18 @@ export class Database {
     return statement;
   }
 
-  private prepareFile(migrations: readonly string[]): void {
+  private prepareFile(migrations: readonly string[], checks: boolean): void {
     const { sqlite, file } = this;
     const { version, isOurs } = sqlite.transaction(() => ({
       version: this.pragma('user_version'),
-      isOurs: this.pragma('application_id') === APPLICATION_ID || !this.get('SELECT 1 FROM sqlite_schema'),
+      isOurs: this.pragma('application_id') === APPLICATION_ID || this.isBlank(),
     }))();
-    if (!isOurs) throw new WorkbenchError('input', `${file} is not a Rackbench workspace.`);
+    if (!isOurs) throw notOurs(file);
     if (version > migrations.length) {
       throw new WorkbenchError('input', `${file} is from a newer Rackbench. Update Rackbench to open it.`);
     }
+    if (checks && sqlite.pragma('quick_check(1)', { simple: true }) !== 'ok')
+      throw new WorkbenchError('failed', `Cannot open ${file}. ${DAMAGED}`);
     sqlite.pragma('journal_mode = WAL');
     sqlite.pragma('synchronous = NORMAL');
     sqlite.pragma('foreign_keys = ON');

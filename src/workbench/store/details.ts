@@ -15,6 +15,8 @@ const cbor = new Encoder({ useRecords: false });
 const BUDGET_BYTES = 1_950_000;
 /** Up to about here, every member's figures fit beside the series. */
 const MAX_MEMBERS = 12_000;
+/** Far above any real run. It stops one from a bundle that would unpack without end. */
+const MAX_DECODED_BYTES = 200e6;
 
 function encoded(details: RunDetails): Uint8Array {
   return Buffer.concat([Uint8Array.of(FORMAT), brotliCompressSync(cbor.encode(details), FAST)]);
@@ -35,6 +37,10 @@ export function encodeDetails(whole: RunDetails): Uint8Array {
 export function loadDetails(database: Database, result: number): RunDetails {
   const bytes = database.get<{ bytes: Buffer }>('SELECT bytes FROM details WHERE result = ?', result)?.bytes;
   if (!bytes) throw new WorkbenchError('input', 'A chosen run has been deleted.');
+  return decodeDetails(bytes);
+}
+
+export function decodeDetails(bytes: Uint8Array): RunDetails {
   if (bytes[0] !== FORMAT) throw new WorkbenchError('input', 'A chosen run was saved by a newer Rackbench.');
-  return cbor.decode(brotliDecompressSync(bytes.subarray(1))) as RunDetails;
+  return cbor.decode(brotliDecompressSync(bytes.subarray(1), { maxOutputLength: MAX_DECODED_BYTES })) as RunDetails;
 }

@@ -1,14 +1,15 @@
-import { createHash, randomUUID } from 'node:crypto';
 import type { StoredSummary } from '../../analysis/groups';
-import { ENGINE_VERSION, type Scenario } from '../../engine/models';
 import type { Mapping } from '../../scenario/data';
-import type { Plan } from '../../scenario/read';
+import { withPins } from '../../scenario/trace-edits';
+import type { TraceRequest } from '../../scenario/trace-sections';
 import type { Experiment, Params, PointRow, Result, RunRow } from '../api';
 import { WorkbenchError } from '../errors';
+import { cancel } from './claims';
 import type { Database } from './database';
 
 const COLUMNS = `number, uuid, name, model, tags, note, createdAt, sweptPaths, points, replications, expectedEventsPerRun,
-  points * replications AS runs, isPaused, queued, running, done, failed, cancelled, reused, mean, p99, lost, utilization`;
+  queued + running + done + failed + cancelled AS runs, isPaused, queued, running, done, failed, cancelled, reused,
+  mean, p99, lost, utilization, search IS NOT NULL AS isSearch, shards`;
 
 /** `clauses` is SQL of our own. Whatever a user wrote goes in `values`. */
 export function selectExperiments(database: Database, clauses: string, ...values: unknown[]): Experiment[] {
@@ -18,7 +19,22 @@ export function selectExperiments(database: Database, clauses: string, ...values
     tags: JSON.parse(row.tags) as string[],
     sweptPaths: JSON.parse(row.sweptPaths) as string[],
     isPaused: Boolean(row.isPaused),
+    isSearch: Boolean(row.isSearch),
+    missingShards: row.shards !== null && row.done < row.runs ? missingShards(database, row.number) : [],
   }));
+}
+
+/** Which shard, from 1, a run belongs to: SQL over `runs` joined to `experiments`. */
+export const SHARD_OF_RUN = '(point * replications + replication) % shards + 1';
+
+function missingShards(database: Database, number: number): number[] {
+  return database
+    .all<{ shard: number }>(
+      `SELECT DISTINCT ${SHARD_OF_RUN} AS shard FROM runs JOIN experiments ON number = experiment
+       WHERE experiment = ? AND state = 'cancelled' ORDER BY shard`,
+      number,
+    )
+    .map(({ shard }) => shard);
 }
 
 export function getExperiment(database: Database, number: number): Experiment {
@@ -27,66 +43,24 @@ export function getExperiment(database: Database, number: number): Experiment {
   return experiment;
 }
 
+/** The experiment's scenario, with its traces named by their sums so that it runs again wherever their files are. */
 export function textOf(database: Database, number: number): string {
-  return database.get<{ text: string }>('SELECT text FROM experiments WHERE number = ?', number)?.text ?? '';
-}
-
-/** Equal for two scenarios exactly when their runs are bound to be equal. */
-function keyOf({ name, description, ...simulated }: Scenario): string {
-  return createHash('sha256')
-    .update(JSON.stringify([ENGINE_VERSION, simulated]))
-    .digest('base64url');
-}
-
-/** Queues every run of a plan, and marks as done those whose results the workspace already has. */
-export function insertExperiment(
-  database: Database,
-  plan: Plan,
-  { text, name, overrides }: Params<'experiments.submit'>,
-): number {
-  const { points, replications, sweptPaths } = plan;
-  const [{ scenario }] = points;
-  const { lastInsertRowid: number } = database.run(
-    `INSERT INTO experiments (uuid, name, model, createdAt, sweptPaths, points, replications, expectedEventsPerRun, queued, overrides, text, position)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(position), 0) + 1 FROM experiments WHERE queued + running > 0))`,
-    randomUUID(),
-    scenario.name ?? name,
-    scenario.model,
-    Date.now(),
-    JSON.stringify(sweptPaths),
-    points.length,
-    replications,
-    points.reduce((total, { outline }) => total + outline.expectedEvents, 0) / points.length,
-    points.length * replications,
-    JSON.stringify(overrides),
-    text,
-  );
-  points.forEach((point, index) => {
-    const [params, settings] = [point.params, point.settings].map((data) => JSON.stringify(data));
-    database.run('INSERT INTO points VALUES (?, ?, ?, ?, ?)', number, index, keyOf(point.scenario), params, settings);
-  });
-  // Runs start in this order, so a chart has all its points early and its intervals then narrow.
-  for (let replication = 0; replication < replications; replication++) {
-    database.run(
-      'INSERT INTO runs (experiment, point, replication) SELECT experiment, point, ? FROM points WHERE experiment = ? ORDER BY point',
-      replication,
-      number,
-    );
-  }
-  database.run(
-    `UPDATE runs SET state = 'done', result = results.id FROM points JOIN results USING (key)
-     WHERE runs.experiment = ? AND points.experiment = runs.experiment AND points.point = runs.point AND results.replication = runs.replication`,
+  const { text = '' } = database.get<{ text: string }>('SELECT text FROM experiments WHERE number = ?', number) ?? {};
+  const traces = database.all<{ request: string; sum: string }>(
+    `SELECT DISTINCT traces.key AS request, value ->> 'sha256' AS sum
+     FROM points, json_each(settings, '$.parsedTraces') AS traces WHERE experiment = ?`,
     number,
   );
-  database.run('UPDATE experiments SET reused = done WHERE number = ?', number);
-  return Number(number);
+  const sums = new Map(traces.map(({ request, sum }) => [(JSON.parse(request) as TraceRequest).file, sum]));
+  return sums.size > 0 ? withPins(text, (file) => sums.get(file)) : text;
 }
 
 const STATE_FILTERS: Record<Params<'experiments.list'>['state'], string> = {
-  any: 'true',
-  finished: 'done = points * replications',
+  any: 'NOT isDeleted',
+  finished: 'queued + running + failed + cancelled = 0 AND NOT isDeleted',
   active: 'queued + running > 0',
-  stopped: 'failed + cancelled > 0',
+  stopped: 'failed + cancelled > 0 AND NOT isDeleted',
+  deleted: 'isDeleted',
 };
 
 export function listExperiments(database: Database, query: Params<'experiments.list'>): Result<'experiments.list'> {
@@ -102,7 +76,7 @@ export function listExperiments(database: Database, query: Params<'experiments.l
     total: database.get<{ total: number }>(`SELECT count(*) AS total FROM experiments ${where}`, filter)?.total ?? 0,
     tags: database
       .all<{ value: string }>(
-        `SELECT DISTINCT value FROM experiments, json_each(tags) WHERE tags <> '[]' ORDER BY value`,
+        `SELECT DISTINCT value FROM experiments, json_each(tags) WHERE tags <> '[]' AND NOT isDeleted ORDER BY value`,
       )
       .map(({ value }) => value),
   };
@@ -121,16 +95,20 @@ export function labelExperiment(
   );
 }
 
-export function deleteExperiment(database: Database, number: number): void {
-  database.run('DELETE FROM experiments WHERE number = ?', number);
+/** Deleting hides an experiment and cancels its runs. Only compacting removes it. */
+export function setDeleted(database: Database, experiments: readonly number[], isDeleted: boolean): void {
+  for (const experiment of experiments) {
+    if (isDeleted) cancel(database, { experiment });
+    database.run('UPDATE experiments SET isDeleted = ? WHERE number = ?', Number(isDeleted), experiment);
+  }
 }
 
 export function listPoints(database: Database, query: Params<'points.list'>): PointRow[] {
   return database
     .all<Omit<PointRow, 'params'> & { params: string }>(
-      `SELECT point, params, count(result) AS done, avg(mean) AS mean, avg(p99) AS p99, avg(lost) AS lost, avg(utilization) AS utilization
+      `SELECT point, params, count(*) AS runs, count(result) AS done, avg(mean) AS mean, avg(p99) AS p99, avg(lost) AS lost, avg(utilization) AS utilization
        FROM points JOIN runs USING (experiment, point) LEFT JOIN results ON results.id = result
-       WHERE experiment = :experiment AND point >= :offset AND point < :offset + :limit GROUP BY point`,
+       WHERE experiment = :experiment GROUP BY point ORDER BY point LIMIT :limit OFFSET :offset`,
       query,
     )
     .map((row) => ({ ...row, params: JSON.parse(row.params) as Mapping }));

@@ -1,8 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { FinishedRun, RunDetails, StoredSummary, SweepPoint } from '../../analysis/groups';
+import type { TraceSource } from '../../engine/traces';
 import type { Mapping } from '../../scenario/data';
+import type { SearchSpec } from '../../scenario/search';
 import type { Database } from './database';
 import { loadDetails } from './details';
+import { traceSource } from './traces';
 
 const CACHE_BYTES = 400e6;
 
@@ -18,7 +21,10 @@ function bytesOf({ series, members }: RunDetails): number {
 export class FinishedRuns {
   private readonly details: LRUCache<number, RunDetails>;
 
+  readonly traces: TraceSource;
+
   constructor(private readonly database: Database) {
+    this.traces = traceSource(database);
     this.details = new LRUCache({
       maxSize: CACHE_BYTES,
       sizeCalculation: bytesOf,
@@ -59,8 +65,9 @@ export class FinishedRuns {
   }
 
   point(experiment: number, index: number): SweepPoint | undefined {
-    const row = this.database.get<Record<'name' | 'params' | 'settings', string>>(
-      'SELECT name, params, settings FROM points JOIN experiments ON number = experiment WHERE experiment = ? AND point = ?',
+    const row = this.database.get<Record<'name' | 'params' | 'settings', string> & { search: string | null }>(
+      `SELECT name, params, settings, search FROM points JOIN experiments ON number = experiment
+       WHERE experiment = ? AND point = ? AND NOT isDeleted`,
       experiment,
       index,
     );
@@ -71,6 +78,8 @@ export class FinishedRuns {
         name: row.name,
         params: JSON.parse(row.params) as Mapping,
         settings: JSON.parse(row.settings) as Mapping,
+        search: row.search ? (JSON.parse(row.search) as SearchSpec) : undefined,
+        traces: this.traces,
       }
     );
   }

@@ -93,4 +93,32 @@ export const MIGRATIONS: readonly string[] = [
     DELETE FROM results WHERE id = old.result AND NOT EXISTS (SELECT 1 FROM runs WHERE result = old.result);
   END;
   `,
+  `
+  -- A search's points are all the values that it might try. Their runs are added as it goes.
+  ALTER TABLE experiments ADD search TEXT;
+  -- Into how many shares it was split. The runs of a share that is missing are cancelled.
+  ALTER TABLE experiments ADD shards INTEGER;
+  -- A deleted experiment stays until the workspace is compacted.
+  ALTER TABLE experiments ADD isDeleted INTEGER NOT NULL DEFAULT 0;
+
+  -- The rows of a parsed trace, as little-endian doubles.
+  CREATE TABLE traceChunks (
+    hash TEXT NOT NULL,
+    field TEXT NOT NULL,
+    chunk INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    UNIQUE (hash, field, chunk)
+  ) STRICT;
+  -- What one way of reading one file gave. One that came in a bundle has no profile.
+  CREATE TABLE traceReadings (
+    sha256 TEXT NOT NULL,
+    reading TEXT NOT NULL,
+    name TEXT NOT NULL,
+    facts TEXT NOT NULL,
+    profile TEXT,
+    PRIMARY KEY (sha256, reading)
+  ) STRICT;
+  -- Where the files that were handed to the app lay.
+  CREATE TABLE traceFiles (sha256 TEXT NOT NULL, path TEXT PRIMARY KEY) STRICT;
+  `,
 ];

@@ -1,80 +1,122 @@
 // Everything that could hold up a host for long. It runs in worker processes.
+import { createWriteStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { stringify } from 'yaml';
 import type { Comparison } from '../../analysis/comparison';
 import { buildFigure } from '../../analysis/figures/charts';
-import { groupRuns } from '../../analysis/groups';
+import { focusOf, type Group, groupRuns } from '../../analysis/groups';
 import { reportOn } from '../../analysis/report';
-import { diagnose } from '../../analysis/statistics/diagnosis';
-import { ENGINE_VERSION, MODELS } from '../../engine/models';
 import { prepareEngine } from '../../engine/prepare';
-import { simulate } from '../../engine/run';
 import type { Mapping } from '../../scenario/data';
 import { formatDiagnostic, isError } from '../../scenario/diagnostics';
-import { scenarioOf } from '../../scenario/point';
-import { readScenario } from '../../scenario/read';
-import type { ExportRequest, Params, Result } from '../api';
+import { scenarioOf, writtenPart } from '../../scenario/point';
+import { PARSED_TRACES, type TraceRequest } from '../../scenario/trace-sections';
+import type { ExportRequest, FoundTrace, Imported, OfferedTrace, Params, Result } from '../api';
 import { WorkbenchError } from '../errors';
-import type { Outcome } from '../store/claims';
+import type { Content } from '../exports/export';
+import { readWithTraces } from '../planning';
 import { Database } from '../store/database';
-import { encodeDetails } from '../store/details';
-import { deleteExperiment, insertExperiment } from '../store/experiments';
 import { FinishedRuns } from '../store/finished-runs';
+import { insertExperiment } from '../store/submission';
+import { rememberFile } from '../store/traces';
+import { backUp, compact } from '../store/upkeep';
+import { TraceError } from '../traces/error';
+import { sumOf, TraceFinder, type TracePlace } from '../traces/finder';
+import { inspectTrace } from '../traces/inspect';
+import { writeWhole } from '../whole-file';
+import { outcomeOf } from './simulation';
 import type { JobMessage } from './worker';
 
 type In<Rest> = { workspace: string } & Rest;
-type Opened = { database: Database; runs: FinishedRuns };
+type NamedFile = In<{ path: string; name: string }>;
+type Opened = { database: Database; runs: FinishedRuns; finder: TraceFinder };
 
 const workspaces = new Map<string, Opened>();
 
 async function open(workspace: string): Promise<Opened> {
   const known = workspaces.get(workspace);
   if (known) return known;
-  const database = await Database.open(workspace);
-  const opened = { database, runs: new FinishedRuns(database) };
+  const database = await Database.open(workspace, { checks: false });
+  const opened = { database, runs: new FinishedRuns(database), finder: new TraceFinder(database) };
   workspaces.set(workspace, opened);
   return opened;
 }
 
+/** The chosen runs, with the engine ready if the chart replays one. */
+async function groupsFor(workspace: string, view: Comparison, chart?: string): Promise<Group[]> {
+  const groups = groupRuns((await open(workspace)).runs.picked(view.picks), view);
+  if (chart === 'sequence' && groups.length > 0) await prepareEngine(scenarioOf(focusOf(groups, view).point.settings));
+  return groups;
+}
+
+// Drawing and bundles are loaded when they are needed, since most processes only simulate.
+async function contentOf(workspace: string, request: ExportRequest): Promise<Content> {
+  if (request.kind === 'bundle') {
+    const { exportBundle } = await import('../bundles/export');
+    return { stream: exportBundle((await open(workspace)).database, request.view.picks), warnings: [] };
+  }
+  const { exportGroups } = await import('../exports/export');
+  return exportGroups(
+    await groupsFor(workspace, request.view, 'chart' in request ? request.chart : undefined),
+    request,
+  );
+}
+
 const JOBS = {
   async simulate(
-    { settings, replication }: { settings: string; replication: number },
+    { workspace, settings, replication }: In<{ settings: string; replication: number }>,
     onProgress: (share: number) => void,
-  ): Promise<Outcome & { expectedEvents: number }> {
-    const scenario = scenarioOf(JSON.parse(settings) as Mapping);
-    const outline = MODELS[scenario.model].outline(scenario);
-    await prepareEngine(scenario);
-    const startedAt = performance.now();
-    const { summary, ...details } = simulate(scenario, replication, { onProgress });
-    const wallSeconds = (performance.now() - startedAt) / 1000;
-    return {
-      summary: {
-        ...summary,
-        wallSeconds,
-        engineVersion: ENGINE_VERSION,
-        diagnosis: diagnose(scenario, outline, details.series),
-      },
-      details: encodeDetails(details),
-      expectedEvents: outline.expectedEvents,
-    };
+  ): ReturnType<typeof outcomeOf> {
+    const parsed = JSON.parse(settings) as Mapping;
+    const traces = PARSED_TRACES in parsed ? (await open(workspace)).runs.traces : undefined;
+    return outcomeOf(parsed, replication, { onProgress, traces });
   },
 
-  async submit({ workspace, ...request }: In<Params<'experiments.submit'>>): Promise<number> {
-    const { plan, diagnostics } = readScenario(request.text, request.overrides);
-    if (!plan)
-      throw new WorkbenchError(
-        'input',
-        diagnostics
-          .filter(isError)
-          .map((each) => formatDiagnostic(request.name, each))
-          .join('\n'),
-      );
-    const { database } = await open(workspace);
-    return database.write(() => insertExperiment(database, plan, request));
+  async submit({
+    workspace,
+    place,
+    ...request
+  }: In<Params<'experiments.submit'> & { place: TracePlace }>): Promise<number> {
+    const { database, finder } = await open(workspace);
+    const { plan, diagnostics } = await readWithTraces(request, finder, place, true);
+    if (plan) return database.write(() => insertExperiment(database, plan, request));
+    const errors = diagnostics.filter(isError).map((each) => formatDiagnostic(request.name, each));
+    throw new WorkbenchError('input', errors.join('\n'));
   },
 
-  async delete({ workspace, experiments }: In<Params<'experiments.delete'>>): Promise<void> {
+  async findTrace({
+    workspace,
+    request,
+    place,
+    keeps,
+  }: In<{ request: TraceRequest; place: TracePlace; keeps: boolean }>): Promise<FoundTrace> {
+    return (await open(workspace)).finder.find(request, place, keeps);
+  },
+
+  async offerTrace({ workspace, path, name }: NamedFile): Promise<OfferedTrace> {
     const { database } = await open(workspace);
-    await database.write(() => experiments.forEach((number) => deleteExperiment(database, number)));
+    try {
+      const preview = await inspectTrace(path);
+      const sha256 = (await sumOf(path)) ?? '';
+      await database.write(() => rememberFile(database, sha256, path));
+      return { name, sha256, preview };
+    } catch (error) {
+      throw error instanceof TraceError ? new WorkbenchError('input', `${name}: ${error.message}`) : error;
+    }
+  },
+
+  async importBundle({ workspace, path, name }: NamedFile): Promise<Imported> {
+    const { importBundle } = await import('../bundles/import');
+    return importBundle((await open(workspace)).database, path, name);
+  },
+
+  async backUp({ workspace, path }: In<{ path: string }>): Promise<void> {
+    return backUp((await open(workspace)).database, path);
+  },
+
+  async compact({ workspace }: In<object>): Promise<Result<'workspace.compact'>> {
+    return compact((await open(workspace)).database);
   },
 
   async report({ workspace, view }: In<{ view: Comparison }>): Promise<Result<'analysis.report'>> {
@@ -82,28 +124,27 @@ const JOBS = {
   },
 
   async figure({ workspace, view, chart }: In<Params<'analysis.figure'>>): Promise<Result<'analysis.figure'>> {
-    return buildFigure(chart, groupRuns((await open(workspace)).runs.picked(view.picks), view), view);
+    return buildFigure(chart, await groupsFor(workspace, view, chart), view);
   },
 
   async scenario({ workspace, experiment, point }: In<Params<'analysis.scenario'>>): Promise<string> {
     const found = (await open(workspace)).runs.point(experiment, point);
     if (!found) throw new WorkbenchError('input', 'This run has been deleted.');
-    return stringify(found.settings, { aliasDuplicateObjects: false, lineWidth: 0 });
+    return stringify(writtenPart(found.settings), { aliasDuplicateObjects: false, lineWidth: 0 });
   },
 
-  /** Writes to `path`, or without one returns the bytes. */
+  /** Writes to `path`, or without one returns the bytes. All of it shows the workspace at one moment. */
   async export({
     workspace,
     request,
     path,
   }: In<{ request: ExportRequest; path?: string }>): Promise<Result<'export.render'>> {
-    // Drawing needs ECharts, fonts and PDF code, which a process that only simulates should not load.
-    const { exportGroups } = await import('../exports/export');
-    return exportGroups(
-      groupRuns((await open(workspace)).runs.picked(request.view.picks), request.view),
-      request,
-      path,
-    );
+    return (await open(workspace)).database.streaming('read', async () => {
+      const { stream, warnings } = await contentOf(workspace, request);
+      if (path === undefined) return { base64: (await buffer(stream)).toString('base64'), warnings };
+      await writeWhole(path, workspace, (partial) => pipeline(stream, createWriteStream(partial)));
+      return { base64: '', warnings };
+    });
   },
 };
 

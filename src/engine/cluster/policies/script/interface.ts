@@ -1,4 +1,4 @@
-// What a script may use and define. The editor's completion and the manual's table are made from this.
+// What a script may use and define. The editor's completion is made from this.
 
 export const SCRIPT_LIMITS = {
   characters: 100_000,

@@ -1,0 +1,24 @@
+import { AnalysisError, type Comparison } from '../comparison';
+import { factorsOf } from '../factors';
+import { formatValue, largest } from '../format';
+import type { Group } from '../groups';
+import { metricNamed } from '../metrics';
+import type { LineFigure } from './figure';
+import { sweep } from './sweep';
+
+/** The values that a search tried, against the limit that it had to meet. */
+export function search(groups: readonly Group[], view: Comparison): LineFigure {
+  const searched = groups.filter(({ point }) => point.search);
+  const spec = searched[0]?.point.search;
+  if (!spec) throw new AnalysisError('None of these runs belongs to a search.');
+  if (!factorsOf(searched).some(({ path }) => path === spec.parameter))
+    throw new AnalysisError('The chart appears once two values have been tried.');
+  const [{ metric, most }] = spec.limits;
+  const name = `Objective, ${formatValue(most, metricNamed(metric).unit)}`;
+  const figure = sweep(searched, { ...view, x: spec.parameter, metric, theory: false }, { name, value: most });
+  // Overloaded values would otherwise flatten the part that matters.
+  const limit = figure.lines[figure.lines.length - 1].y[0] ?? 0;
+  const heights = figure.lines.flatMap(({ y }) => y);
+  const isLog = heights.every((height) => height !== 0) && largest(heights) > 5 * limit;
+  return { ...figure, y: { ...figure.y, log: isLog } };
+}

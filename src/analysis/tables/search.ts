@@ -1,0 +1,106 @@
+import { type Group, unique } from '../groups';
+import { metricNamed } from '../metrics';
+import { answerOf, branchesOf, objectiveOf } from '../search/answers';
+import { cautionsAbout } from '../statistics/cautions';
+import { estimate } from '../statistics/intervals';
+import { type Column, exactly, numberColumn, type Table, textColumn } from './table';
+
+const NO_SEARCH = 'None of these runs belongs to a search.';
+const VERDICTS = { met: 'met', missed: 'missed', overloaded: 'missed: overloaded', close: 'too close to call' };
+
+function valueColumn(title: string, values: (string | number | undefined)[]): Column {
+  return {
+    ...textColumn(
+      title,
+      values.map((value) => String(value ?? '–')),
+    ),
+    isNumeric: true,
+  };
+}
+
+export function answers(groups: readonly Group[]): Table {
+  const branches = branchesOf(groups);
+  const found = branches.map(answerOf);
+  const wanted = unique(
+    branches.map(({ search }) => `${search.find === 'largest' ? 'Largest' : 'Smallest'} ${search.parameter}`),
+  );
+  const objectives = unique(branches.map(({ search }) => objectiveOf(search)));
+  return {
+    title: 'Answer',
+    columns: [
+      textColumn(
+        'Search',
+        branches.map(({ name }) => name),
+      ),
+      valueColumn(
+        wanted.length === 1 ? wanted[0] : 'Value',
+        found.map(({ value }) => value),
+      ),
+      textColumn(
+        'Finding',
+        found.map(({ words }) => words),
+      ),
+    ],
+    note: branches.length > 0 ? `Objective: ${objectives.join('; or ')}.` : NO_SEARCH,
+  };
+}
+
+/** Every value that was tried, in rising order, with the runs that decided it. */
+export function steps(groups: readonly Group[]): Table {
+  const branches = branchesOf(groups);
+  const rows = branches.flatMap((branch) =>
+    branch.progress.steps
+      .toSorted((a, b) => a.value - b.value)
+      .map((step) => ({ ...step, branch, runs: branch.runsAt(step.value).slice(0, step.replications) })),
+  );
+  const metrics = unique(branches.flatMap(({ search }) => search.limits.map(({ metric }) => metric))).map(metricNamed);
+  const measured = metrics.map((metric): Column => {
+    const summaries = rows.map(({ runs }) => runs.map(({ summary }) => summary));
+    const column = numberColumn(
+      metric.label,
+      metric.unit,
+      summaries.map((own) => estimate(own.map(metric.of))),
+    );
+    const doubts = summaries.map((own) =>
+      cautionsAbout(own, metric)
+        .map(({ text }) => text)
+        .join(' '),
+    );
+    return { ...column, cells: column.cells.map((cell, row) => ({ ...cell, caution: doubts[row] || undefined })) };
+  });
+  const parameters = unique(branches.map(({ search }) => search.parameter));
+  const hasDoubts = measured.some(({ cells }) => cells.some(({ caution }) => caution));
+  const note = `A value is decided when the 95% intervals lie on one side of the limits.${hasDoubts ? ' † Overloaded, or resting on too few finished tasks.' : ''}`;
+  return {
+    title: 'Values tried',
+    columns: [
+      textColumn(
+        'Point',
+        rows.map(({ runs: [{ point }] }) => `${point.experiment}.${point.index}`),
+      ),
+      ...(branches.length > 1
+        ? [
+            textColumn(
+              'Search',
+              rows.map(({ branch }) => branch.name),
+            ),
+          ]
+        : []),
+      valueColumn(
+        parameters.length === 1 ? parameters[0] : 'Value',
+        rows.map(({ branch, value }) => branch.search.values[value]),
+      ),
+      numberColumn(
+        'Runs',
+        '',
+        rows.map(({ replications }) => exactly(replications)),
+      ),
+      ...measured,
+      textColumn(
+        'Objective',
+        rows.map(({ verdict }) => VERDICTS[verdict]),
+      ),
+    ],
+    note: branches.length > 0 ? note : NO_SEARCH,
+  };
+}

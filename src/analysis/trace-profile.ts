@@ -1,0 +1,35 @@
+// What the import dialog shows of a parsed trace.
+import type { Finding } from '../engine/model';
+import type { Trace } from '../engine/trace-options';
+import type { SkippedRows } from '../scenario/traces/preview';
+
+const RATE_BARS = 80;
+const DURATION_BARS = 40;
+
+export interface TraceProfile {
+  rowsRead: number;
+  skipped: SkippedRows[];
+  warnings: Finding[];
+  /** Arrivals in equal stretches of the span. */
+  arrivals: number[];
+  /** Tasks by CPU time, in bars of equal ratio from the shortest above 0 to the longest. The first holds the zeros. */
+  durations?: { counts: number[]; shortestNs: number; longestNs: number };
+}
+
+function barsOf(values: Float64Array, bars: number, shareOf: (value: number) => number): number[] {
+  const counts = Array<number>(bars).fill(0);
+  for (const value of values) counts[Math.max(0, Math.min(bars - 1, Math.floor(shareOf(value) * bars) || 0))]++;
+  return counts;
+}
+
+export function shapesOf({ arrivalsNs, cpuNs }: Trace): Pick<TraceProfile, 'arrivals' | 'durations'> {
+  const spanNs = arrivalsNs[arrivalsNs.length - 1];
+  const bars = Math.min(RATE_BARS, Math.ceil(arrivalsNs.length / 4));
+  const arrivals = barsOf(arrivalsNs, bars, (atNs) => atNs / spanNs);
+  if (!cpuNs) return { arrivals };
+  const longestNs = cpuNs.reduce((most, ns) => Math.max(most, ns), 0);
+  const shortestNs = cpuNs.reduce((least, ns) => (ns > 0 && ns < least ? ns : least), longestNs);
+  const range = Math.log(longestNs / shortestNs);
+  const counts = barsOf(cpuNs, range > 0 ? DURATION_BARS : 1, (ns) => Math.log(ns / shortestNs) / range);
+  return { arrivals, durations: { counts, shortestNs, longestNs } };
+}

@@ -1,0 +1,75 @@
+// Prints the results of an experiment.
+import { comparison } from '../analysis/comparison';
+import { type FinishedRun, type Group, groupRuns } from '../analysis/groups';
+import { answerOf, branchesOf } from '../analysis/search/answers';
+import { cautionsOf } from '../analysis/statistics/cautions';
+import type { Table } from '../analysis/tables/table';
+import { TABLES } from '../analysis/tables/tables';
+import { prepareEngine } from '../engine/prepare';
+import { simulate } from '../engine/run';
+import { scenarioOf } from '../scenario/point';
+import { printTable } from './terminal';
+
+const CAUTIONS_SHOWN = 10;
+const GROUPS_SHOWN = 300;
+/** The table of nodes has to load the series of every run. */
+const RUNS_WITH_NODES = 100;
+const VIEW = comparison.parse({});
+
+function searchesOf(groups: Group[]): object[] {
+  return branchesOf(groups).map((branch) => {
+    const { params, search, progress } = branch;
+    const { value = null, words } = answerOf(branch);
+    const steps = progress.steps.map((step) => ({ ...step, value: search.values[step.value] }));
+    return { params, parameter: search.parameter, outcome: progress.outcome, value, words, steps };
+  });
+}
+
+/** One run to a line, so that no single string has to hold a large experiment. */
+export async function printJson(runs: FinishedRun[]): Promise<void> {
+  const searches = runs[0]?.point.search && `"search":${JSON.stringify(searchesOf(groupRuns(runs, VIEW)))},`;
+  process.stdout.write(`{"version":1,${searches ?? ''}"runs":[`);
+  for (const [index, { point, replication, summary, details }] of runs.entries()) {
+    let { members } = details();
+    // The workspace cannot hold every node of a very large cluster, but the run gives the same figures again.
+    if (details().areMembersFolded) {
+      const scenario = scenarioOf(point.settings);
+      await prepareEngine(scenario);
+      members = simulate(scenario, replication, { traces: point.traces }).members;
+    }
+    const run = { params: point.params, replication, ...summary, ...members };
+    process.stdout.write(`${index > 0 ? ',' : ''}\n${JSON.stringify(run)}`);
+  }
+  process.stdout.write('\n]}\n');
+}
+
+function only(table: Table, titles: RegExp): Table {
+  const columns = table.columns.filter(({ section, title }) => titles.test(section ? `${section} ${title}` : title));
+  const hasDagger = columns.some(({ cells }) => cells.some(({ caution }) => caution));
+  return { ...table, columns, note: hasDagger ? table.note : table.note.replace(/ ?†.*/, '') };
+}
+
+export function printTables(runs: FinishedRun[]): void {
+  const all = groupRuns(runs, VIEW);
+  if (runs[0].point.search) {
+    printTable(TABLES.steps(all));
+    console.log();
+    return printTable(TABLES.answers(all));
+  }
+  const groups = all.slice(0, GROUPS_SHOWN);
+  printTable(only(TABLES.summary(groups, VIEW), /^(Runs?|Mean latency|p(50|99) latency|Failed.*|CPU.*)$/));
+  if (all.length > groups.length) console.log(`The first ${groups.length} of ${all.length} points; an export has all.`);
+  const isAlone = all.length === 1;
+  const nodes = isAlone && runs.length <= RUNS_WITH_NODES && TABLES.nodes(groups);
+  if (nodes && nodes.columns[0].cells.length <= 32) {
+    console.log();
+    printTable({ ...only(nodes, /^(Node|Completed|CPU utilization mean|(CPU queue|Latency) (mean|max))$/), note: '' });
+  }
+  const doubts = all.flatMap(({ name, runs: own }) =>
+    cautionsOf(own.map(({ summary }) => summary))
+      .filter(({ kind }) => isAlone || kind !== 'warm-up')
+      .map(({ text }) => (isAlone ? text : `${name}: ${text}`)),
+  );
+  for (const text of doubts.slice(0, CAUTIONS_SHOWN)) console.error(`warning: ${text}`);
+  if (doubts.length > CAUTIONS_SHOWN) console.error(`warning: and ${doubts.length - CAUTIONS_SHOWN} more like these`);
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { dialog } from 'electron';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import type { LinkedFile } from '../workbench/api';
+import { readScenarioFile } from '../workbench/scenario-file';
+import { askToSave, parent } from './dialogs';
+import { Preference } from './preferences';
+
+const picked = z.array(z.object({ handle: z.string(), path: z.string(), modifiedAt: z.number() }));
+
+/** The scenario files that the user picked. A page knows them by handle, and can write no other. */
+export class LinkedFiles {
+  private readonly picked = new Preference('files', picked, []);
+
+  async open(path: string): Promise<LinkedFile> {
+    return this.link(path, await readScenarioFile(path));
+  }
+
+  /** Asks where to, unless the file has a handle. */
+  async save({ handle, name, text }: LinkedFile): Promise<LinkedFile | null> {
+    const known = this.picked.read().find((file) => file.handle === handle);
+    const modifiedAt = known && statSync(known.path, { throwIfNoEntry: false })?.mtimeMs;
+    if (known && modifiedAt !== undefined && modifiedAt !== known.modifiedAt) {
+      const { response } = await dialog.showMessageBox(parent(), {
+        type: 'warning',
+        message: `${basename(known.path)} has changed since Rackbench last read it.`,
+        detail: 'Saving replaces those changes.',
+        buttons: ['Cancel', 'Replace'],
+        cancelId: 0,
+      });
+      if (response === 0) return null;
+    }
+    const filter = { name: 'Scenarios', extensions: ['yaml', 'yml', 'json'] };
+    const path = known && modifiedAt !== undefined ? known.path : await askToSave(name, filter);
+    if (path === null) return null;
+    await writeFileAtomic(path, text);
+    return this.link(path, text);
+  }
+
+  folderOf(handle: string): string | undefined {
+    const known = this.picked.read().find((file) => file.handle === handle);
+    return known && dirname(known.path);
+  }
+
+  private link(path: string, text: string): LinkedFile {
+    const files = this.picked.read();
+    const handle = files.find((file) => file.path === path)?.handle ?? randomUUID();
+    this.picked.write([
+      ...files.filter((file) => file.path !== path),
+      { handle, path, modifiedAt: statSync(path).mtimeMs },
+    ]);
+    return { handle, name: basename(path), text };
+  }
+}

@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { basename, parse } from 'node:path';
+import { BrowserWindow, dialog, nativeTheme } from 'electron';
+import { type FileKind, kindOf } from '../scenario/file-kinds';
+import type { Opened } from '../workbench/api';
+import { toFailure, WorkbenchError } from '../workbench/errors';
+import { setDefaultWorkspace } from '../workbench/paths';
+import { Workbench } from '../workbench/workbench';
+import { askToOpen, askToSave, filterOf, parent } from './dialogs';
+import { LinkedFiles } from './linked-files';
+import { markTheme } from './menu';
+import { startUtilityProcess } from './utility-process';
+
+/** The app's one open workspace, and the ways in which the user changes it. */
+export class Session {
+  readonly files = new LinkedFiles();
+  /** Set by the first `use` that succeeds, before which there is no window. */
+  workbench!: Workbench;
+
+  /** The workspace that was open stays so if this one cannot be opened. */
+  async use(workspace: string): Promise<void> {
+    const previous = this.workbench as Workbench | undefined;
+    if (previous?.database.file === workspace) return;
+    const workbench = await Workbench.open({
+      workspace,
+      startProcess: startUtilityProcess,
+      folderOf: (handle) => this.files.folderOf(handle),
+    });
+    // The page must be gone first, or an edit of its own could land in the other workspace.
+    const [window] = BrowserWindow.getAllWindows();
+    const page = window?.webContents.getURL();
+    await window?.loadURL('about:blank');
+    await previous?.close();
+    this.workbench = workbench;
+    await this.followTheme();
+    workbench.onChange((topics) => {
+      for (const { webContents } of BrowserWindow.getAllWindows()) webContents.send('change', topics);
+      if (topics.includes('settings')) void this.followTheme();
+    });
+    workbench.queue.start();
+    if (page) void window.loadURL(page);
+  }
+
+  /** Asks for a workspace, which the next start and the command line then use too. False when the user cancels. */
+  async choose(which: 'new' | 'existing'): Promise<boolean> {
+    const path = await (which === 'new'
+      ? askToSave('workspace.rackbench', filterOf('workspace'))
+      : askToOpen('workspace'));
+    if (path === null) return false;
+    if (which === 'new' && existsSync(path))
+      throw new WorkbenchError(
+        'input',
+        `${basename(path)} exists, and Rackbench never replaces a workspace. Open it, or choose another name.`,
+      );
+    await this.use(path);
+    setDefaultWorkspace(path);
+    return true;
+  }
+
+  async backUp(): Promise<void> {
+    const { workbench } = this;
+    const name = `${parse(workbench.database.file).name}-${new Date().toISOString().slice(0, 10)}.rackbench`;
+    const path = await askToSave(name, filterOf('workspace'));
+    if (path === null) return;
+    await workbench.backUp(path);
+    await dialog.showMessageBox(parent(), {
+      message: `Backed up to ${basename(path)}.`,
+      detail: 'To go back to it, choose File, Open Workspace.',
+    });
+  }
+
+  /** A workspace gives null, since the page is loaded anew. */
+  async open(path: string, kind: FileKind = kindOf(path) ?? 'trace'): Promise<Opened | null> {
+    if (kind === 'scenario') return { kind, file: await this.files.open(path) };
+    if (kind !== 'workspace') return this.workbench.receive(kind, path, basename(path));
+    if (!existsSync(path)) throw new WorkbenchError('input', `There is no workspace ${path}.`);
+    await this.use(path);
+    return null;
+  }
+
+  private async followTheme(): Promise<void> {
+    const { theme } = (await this.workbench.call('workspace.info', {})).settings;
+    nativeTheme.themeSource = theme === 'light' || theme === 'dark' ? theme : 'system';
+    markTheme();
+  }
+}
+
+/** Opens the first workspace. Where that fails, says why and offers another. False when the user gives up. */
+export async function startSession(session: Session, workspace: string): Promise<boolean> {
+  let attempt = (): Promise<boolean> => session.use(workspace).then(() => true);
+  let detail = '';
+  for (;;) {
+    try {
+      if (await attempt()) return true;
+    } catch (error) {
+      detail = toFailure(error).message;
+      console.error(detail);
+    }
+    const { response } = await dialog.showMessageBox({
+      type: 'error',
+      title: 'Rackbench',
+      message: 'Rackbench cannot open its workspace.',
+      detail,
+      buttons: ['Quit', 'New Workspace…', 'Open Another…'],
+      cancelId: 0,
+    });
+    if (response === 0) return false;
+    attempt = () => session.choose(response === 1 ? 'new' : 'existing');
+  }
+}

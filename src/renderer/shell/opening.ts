@@ -1,0 +1,75 @@
+// What becomes of the files that are picked, dropped on the window, or handed over by the system.
+import { ref } from 'vue';
+import { countsInWords } from '../../analysis/format';
+import { missingShardsNote } from '../../analysis/shards';
+import type { Opened } from '../../workbench/api';
+import type { Reply } from '../../workbench/errors';
+import { useScenarios } from '../scenarios/store';
+import { host } from '../shared/host';
+import { notify, whileBusy } from '../shared/notices';
+import { useShell } from './store';
+
+export const isDragging = ref(false);
+
+/** Several at once are told as one, so that a folder of shards makes one notice. */
+async function show(replies: Reply<Opened | null>[]): Promise<void> {
+  const scenarios = useScenarios();
+  const opened = replies.flatMap((reply) => (reply.ok && reply.value ? [reply.value] : []));
+  const errors = replies.flatMap((reply) => (reply.ok ? [] : [reply.error.message]));
+  if (errors.length > 0) notify({ kind: 'error', text: errors.join('\n') });
+  for (const each of opened) {
+    if (each.kind === 'scenario') await scenarios.adopt(each.file);
+    if (each.kind === 'trace') await scenarios.offer(each.trace);
+  }
+
+  const bundles = opened.filter((each) => each.kind === 'bundle');
+  if (bundles.length === 0) return;
+  const added = { experiments: 0, runs: 0, scenarios: 0, comparisons: 0 };
+  for (const { imported } of bundles)
+    for (const key of Object.keys(added) as (keyof typeof added)[]) added[key] += imported.added[key];
+  const latest = new Map(bundles.flatMap(({ imported }) => imported.experiments).map((each) => [each.number, each]));
+  const gaps = [...latest.values()].filter(({ missingShards }) => missingShards.length > 0);
+  const source = bundles.length > 1 ? `${bundles.length} bundles` : bundles[0].name;
+  const lines = [
+    countsInWords(added)
+      ? `Added ${countsInWords(added)} from ${source}.`
+      : `The workspace already has all of ${source}.`,
+    ...gaps.map((experiment) => `“${experiment.name}”: ${missingShardsNote(experiment)}`),
+  ];
+  notify({ kind: gaps.length > 0 ? 'warning' : 'info', text: lines.join('\n') });
+  await scenarios.load();
+  if (latest.size > 0) useShell().screen = 'runs';
+}
+
+export async function openFile(kind: Opened['kind']): Promise<void> {
+  await show([await host.openFile(kind)]);
+}
+
+export async function takeOpened(): Promise<void> {
+  await show(await whileBusy('Opening…', host.takeOpened?.() ?? Promise.resolve([])));
+}
+
+export function listenForDrops(): void {
+  const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes('Files') === true;
+  // Capturing keeps a file from Monaco, which would paste its name.
+  const on = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => unknown): void =>
+    window.addEventListener(
+      type,
+      (event) => {
+        if (!hasFiles(event)) return;
+        event.preventDefault();
+        event.stopPropagation();
+        handle(event);
+      },
+      { capture: true },
+    );
+  on('dragover', () => (isDragging.value = true));
+  on('dragleave', ({ relatedTarget }) => (isDragging.value = relatedTarget !== null));
+  on('drop', async ({ dataTransfer }) => {
+    isDragging.value = false;
+    const replies: Reply<Opened | null>[] = [];
+    for (const file of Array.from(dataTransfer?.files ?? []))
+      replies.push(await whileBusy(`Reading ${file.name}…`, host.openDropped(file)));
+    await show(replies);
+  });
+}

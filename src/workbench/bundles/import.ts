@@ -1,0 +1,145 @@
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { type Comparison, renumbered } from '../../analysis/comparison';
+import type { Imported } from '../api';
+import type { Database } from '../store/database';
+import { listComparisons, saveComparison, saveScenario } from '../store/documents';
+import { getExperiment } from '../store/experiments';
+import { saveOutcome } from '../store/runs';
+import { insertHead, insertPoint } from '../store/submission';
+import { insertChunk, insertReading } from '../store/traces';
+import { checkBundle } from './check';
+import { blaming, BundleProblem, recordsOf } from './file';
+import type { BundleRecord, RecordOf } from './records';
+
+/** Adds what the workspace lacks of records that have been checked. */
+class Importer {
+  readonly added = { experiments: 0, runs: 0, scenarios: 0, comparisons: 0 };
+  /** From the bundle's numbers to the workspace's. */
+  readonly numbers = new Map<number, number>();
+  private current = { number: 0, uuid: '', name: '', points: 0, isHeld: false };
+
+  constructor(private readonly database: Database) {}
+
+  take(record: BundleRecord): void {
+    const { database } = this;
+    if (record.is === 'chunk') insertChunk(database, record);
+    else if (record.is === 'reading') insertReading(database, { ...record, profile: null });
+    else if (record.is === 'scenario') this.scenario(record);
+    else if (record.is === 'experiment') this.experiment(record);
+    else if (record.is === 'point') this.point(record);
+    else if (record.is === 'run') this.run(record);
+    else if (record.is === 'comparison') this.comparison(record.name, renumbered(record.view, this.numbers));
+  }
+
+  private scenario({ name, text }: RecordOf<'scenario'>): void {
+    if (this.database.get('SELECT 1 FROM scenarios WHERE text = ?', text)) return;
+    saveScenario(this.database, { name, text, file: null });
+    this.added.scenarios++;
+  }
+
+  private experiment({ is, number: own, ...head }: RecordOf<'experiment'>): void {
+    const { database } = this;
+    const { uuid, name } = head;
+    this.release();
+    const known = database.get<{ number: number; points: number; replications: number; isDeleted: number }>(
+      'SELECT number, points, replications, isDeleted FROM experiments WHERE uuid = ?',
+      uuid,
+    );
+    if (known && (known.points !== head.points || known.replications !== head.replications)) throw this.conflict(name);
+    const number = known?.number ?? insertHead(database, head);
+    if (!known || known.isDeleted) this.added.experiments++;
+    // With one run too many in the queue, the headline is worked out once at the end and not after every run.
+    database.run(
+      'UPDATE experiments SET isDeleted = 0, isCleared = max(isCleared, ?), queued = queued + 1 WHERE number = ?',
+      Number(!known),
+      number,
+    );
+    this.numbers.set(own, number);
+    this.current = { number, uuid, name, points: 0, isHeld: true };
+  }
+
+  /** Call after an experiment's last run. */
+  release(): void {
+    if (!this.current.isHeld) return;
+    const { number } = this.current;
+    this.current.isHeld = false;
+    this.database.run('UPDATE experiments SET queued = queued - 1 WHERE number = ?', number);
+    this.database.run(
+      `UPDATE experiments SET (mean, p99, lost, utilization) = (
+         SELECT avg(mean), avg(p99), avg(lost), avg(utilization) FROM runs JOIN results ON results.id = result
+         WHERE experiment = number
+       ) WHERE number = ? AND points = 1`,
+      number,
+    );
+  }
+
+  private point({ key, params, settings }: RecordOf<'point'>): void {
+    const { number, uuid, name } = this.current;
+    const index = this.current.points++;
+    // A key of its own keeps a result that was made elsewhere from ever standing in for a run that is queued here.
+    insertPoint(this.database, number, index, { key: `${uuid}/${key.slice(-43)}`, params, settings });
+    const [kept] = this.database.all<{ settings: string }>(
+      'SELECT settings FROM points WHERE experiment = ? AND point = ?',
+      number,
+      index,
+    );
+    if (kept.settings !== JSON.stringify(settings)) throw this.conflict(name);
+  }
+
+  private run({ point, replication, error, outcome }: RecordOf<'run'>): void {
+    const { database } = this;
+    const place = [this.current.number, point, replication];
+    const isNew =
+      database.run('INSERT OR IGNORE INTO runs (experiment, point, replication) VALUES (?, ?, ?)', ...place).changes >
+      0;
+    if (isNew) database.run('UPDATE experiments SET queued = queued + 1 WHERE number = ?', this.current.number);
+    const [run] = database.all<{ id: number; key: string; state: string }>(
+      'SELECT id, key, state FROM runs JOIN points USING (experiment, point) WHERE experiment = ? AND point = ? AND replication = ?',
+      ...place,
+    );
+    if (outcome && run.state !== 'done') {
+      saveOutcome(database, { ...run, replication }, outcome);
+      this.added.runs++;
+    } else if (isNew || (error && run.state === 'cancelled')) {
+      database.run(
+        'UPDATE runs SET state = ?, error = ? WHERE id = ?',
+        error ? 'failed' : 'cancelled',
+        error ?? null,
+        run.id,
+      );
+    }
+  }
+
+  /** One whose name is taken by another comparison is numbered. */
+  private comparison(name: string, view: Comparison): void {
+    const saved = new Map(listComparisons(this.database).map((each) => [each.name, each.view]));
+    for (let copy = 1; ; copy++) {
+      const candidate = copy === 1 ? name : `${name.slice(0, 190)} (${copy})`;
+      if (isDeepStrictEqual(saved.get(candidate), view)) return;
+      if (saved.has(candidate)) continue;
+      saveComparison(this.database, candidate, view);
+      return void this.added.comparisons++;
+    }
+  }
+
+  private conflict(name: string): BundleProblem {
+    return new BundleProblem(`has another “${name}” under the identity of one in this workspace`);
+  }
+}
+
+/** All of the bundle or none of it. `name` is what messages call the file. */
+export function importBundle(database: Database, path: string, name = basename(path)): Promise<Imported> {
+  return blaming(name, async () => {
+    await checkBundle(path);
+    const importer = new Importer(database);
+    await database.streaming('write', async () => {
+      for await (const record of recordsOf(path)) importer.take(record);
+      importer.release();
+    });
+    return {
+      added: importer.added,
+      experiments: [...importer.numbers.values()].map((number) => getExperiment(database, number)),
+    };
+  });
+}

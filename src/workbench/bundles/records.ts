@@ -1,0 +1,67 @@
+// A bundle is JSON Lines under gzip: a header, and then these records. Points and runs follow their experiment.
+import { z } from 'zod';
+import { comparison } from '../../analysis/comparison';
+import { TRACE_FIELDS, traceFacts } from '../../engine/traces';
+import { countValues } from '../../scenario/data';
+import { FILE_LIMITS } from '../../scenario/limits';
+import { searchSpec } from '../../scenario/search';
+import { name, text } from '../api';
+import { storedSummary } from './results';
+
+export const BUNDLE_FORMAT = 'rackbench-bundle';
+/** A later version must still read every earlier one. */
+export const BUNDLE_VERSION = 1;
+
+export const BUNDLE_LIMITS = {
+  recordBytes: 32e6,
+  /** After decompression. */
+  bytes: 200e9,
+  /** Real bundles shrink to a fifth at best, unless they are small. */
+  compression: 300,
+} as const;
+
+export const header = z.object({ format: z.literal(BUNDLE_FORMAT), version: z.number() });
+
+const index = z.number().int().min(0).max(FILE_LIMITS.runs);
+const bounded = z.unknown().refine((value) => countValues(value) < Infinity, 'is too large or nests too deeply');
+const mapping = bounded.pipe(z.record(z.string(), z.unknown()));
+const bytes = z.string().transform((base64): Uint8Array => Buffer.from(base64, 'base64'));
+
+export const record = z.discriminatedUnion('is', [
+  z.object({ is: z.literal('scenario'), name, text }),
+  z.object({ is: z.literal('chunk'), hash: z.string(), field: z.enum(TRACE_FIELDS), chunk: index, bytes }),
+  z.object({ is: z.literal('reading'), reading: z.string(), name: z.string(), facts: traceFacts }),
+  z.object({
+    is: z.literal('experiment'),
+    /** In the workspace that it came from, which is how the bundle's comparisons name it. */
+    number: z.number().int(),
+    uuid: z.guid(),
+    name,
+    model: z.enum(['cluster', 'executors']),
+    tags: z.array(name).max(50),
+    note: z.string().max(100_000),
+    createdAt: z.number().int().min(0).max(8e15),
+    sweptPaths: z.array(z.string()),
+    points: index.min(1),
+    replications: index.min(1),
+    expectedEventsPerRun: z.number(),
+    overrides: z.array(z.object({ path: z.string(), value: bounded })),
+    text,
+    search: searchSpec.nullable(),
+    shards: index.min(1).nullable(),
+  }),
+  z.object({ is: z.literal('point'), key: z.string(), params: mapping, settings: mapping }),
+  z.object({
+    is: z.literal('run'),
+    point: index,
+    replication: index,
+    /** A run with neither of these had not ended. */
+    error: z.string().optional(),
+    outcome: z.object({ summary: storedSummary, details: bytes }).optional(),
+  }),
+  z.object({ is: z.literal('comparison'), name, view: comparison }),
+  z.object({ is: z.literal('end'), records: z.number() }),
+]);
+
+export type BundleRecord = z.output<typeof record>;
+export type RecordOf<Kind extends BundleRecord['is']> = Extract<BundleRecord, { is: Kind }>;

@@ -1,0 +1,73 @@
+// Checks an imported experiment by running its scenario again.
+import type { FinishedRun } from '../../analysis/groups';
+import { ENGINE_VERSION } from '../../engine/models';
+import { isError } from '../../scenario/diagnostics';
+import { type Override, readScenario } from '../../scenario/read';
+import { parsedTracesOf, type TraceAnswers } from '../../scenario/trace-sections';
+import type { Database } from '../store/database';
+import { searchOf } from '../store/searches';
+import { insertExperiment } from '../store/submission';
+
+/** Whether `fresh` has all that `claimed` has. A later version may record more. */
+function bearsOut(fresh: unknown, claimed: unknown): boolean {
+  if (typeof claimed !== 'object' || claimed === null) return fresh === claimed || Object.is(fresh, claimed);
+  if (typeof fresh !== 'object' || fresh === null) return false;
+  if (!('length' in claimed))
+    return Object.entries(claimed).every(([key, value]) => bearsOut((fresh as Record<string, unknown>)[key], value));
+  const [made, listed] = [fresh, claimed] as unknown[][];
+  return made.length === listed.length && listed.every((value, index) => bearsOut(made[index], value));
+}
+
+/**
+ * Queues the finished runs of an experiment anew, from its text and not from its stored points, so that a result
+ * cannot pass under a scenario that did not make it. Gives the new number, or why it cannot. Call inside a write.
+ */
+export function queueAgain(database: Database, experiment: number): number | string {
+  const [{ text, name, overrides }] = database.all<Record<'text' | 'name' | 'overrides', string>>(
+    'SELECT text, name, overrides FROM experiments WHERE number = ?',
+    experiment,
+  );
+  const points = database.all<Record<'params' | 'settings', string>>(
+    'SELECT params, settings FROM points WHERE experiment = ? ORDER BY point',
+    experiment,
+  );
+  const answers: TraceAnswers = {};
+  for (const { settings } of points)
+    for (const [request, facts] of Object.entries(parsedTracesOf(JSON.parse(settings) as Record<string, unknown>)))
+      answers[request] = { facts, findings: [] };
+  const submission = { text, name, overrides: JSON.parse(overrides) as Override[] };
+  const { plan, diagnostics } = readScenario(text, submission.overrides, answers);
+  if (!plan) return `its scenario is not valid: ${diagnostics.find(isError)?.message ?? 'a trace is missing'}`;
+  const follows =
+    plan.points.length === points.length &&
+    bearsOut(plan.search, searchOf(database, experiment)) &&
+    plan.points.every(
+      (point, index) =>
+        JSON.stringify(point.settings) === points[index].settings &&
+        JSON.stringify(point.params) === points[index].params,
+    );
+  if (!follows) return 'its runs were not made from the scenario that it shows';
+
+  const number = insertExperiment(database, plan, submission);
+  database.run(
+    `UPDATE runs SET state = 'cancelled' WHERE experiment = :number AND state = 'queued' AND (point, replication) NOT IN (
+       SELECT point, replication FROM runs WHERE experiment = :experiment AND state = 'done'
+     )`,
+    { number, experiment },
+  );
+  return number;
+}
+
+/** How a run differs from what it gave when it was run again, if it does. */
+export function differenceOf(claimed: FinishedRun, fresh: FinishedRun | undefined): string | undefined {
+  const { wallSeconds, engineVersion, diagnosis, events, ...figures } = claimed.summary;
+  const version =
+    engineVersion === ENGINE_VERSION ? '' : ` (made by engine ${engineVersion}; this is ${ENGINE_VERSION})`;
+  if (!fresh) return `it gave no result here${version}`;
+  if (fresh.summary.fingerprint !== figures.fingerprint)
+    return `its fingerprint is ${figures.fingerprint}, and ${fresh.summary.fingerprint} here${version}`;
+  if (!bearsOut(fresh.summary, figures)) return `its fingerprint is the same, but its statistics are not${version}`;
+  return bearsOut(fresh.details(), claimed.details())
+    ? undefined
+    : `its fingerprint is the same, but its series are not${version}`;
+}

@@ -1,0 +1,46 @@
+// Adds runs and their results. Call inside a write.
+import type { StoredSummary } from '../../analysis/groups';
+import { lostShare } from '../../analysis/metrics';
+import type { Database } from './database';
+
+export interface Outcome {
+  summary: StoredSummary;
+  details: Uint8Array;
+}
+
+/** Queues those of the runs that the experiment lacks. One whose result the workspace already has is done at once. */
+export function addRuns(database: Database, experiment: number, runs: [point: number, replication: number][]): void {
+  const insert = 'INSERT OR IGNORE INTO runs (experiment, point, replication) VALUES (?, ?, ?)';
+  const added = runs.reduce((total, run) => total + database.run(insert, experiment, ...run).changes, 0);
+  database.run('UPDATE experiments SET queued = queued + ? WHERE number = ?', added, experiment);
+  const { changes: reused } = database.run(
+    `UPDATE runs SET state = 'done', result = results.id FROM points JOIN results USING (key)
+     WHERE runs.experiment = ? AND state = 'queued'
+       AND points.experiment = runs.experiment AND points.point = runs.point AND results.replication = runs.replication`,
+    experiment,
+  );
+  database.run('UPDATE experiments SET reused = reused + ? WHERE number = ?', reused, experiment);
+}
+
+/** Makes a run done. An equal result that is already there serves it too. */
+export function saveOutcome(
+  database: Database,
+  { id, key, replication }: { id: number; key: string; replication: number },
+  { summary, details }: Outcome,
+): void {
+  const { latency, cluster } = summary;
+  const { changes, lastInsertRowid } = database.run(
+    'INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
+    key,
+    replication,
+    ...[latency.mean, latency.p99, lostShare(summary), cluster.cpuUtilization],
+    JSON.stringify(summary),
+  );
+  if (changes > 0) database.run('INSERT INTO details VALUES (?, ?)', lastInsertRowid, details);
+  database.run(
+    `UPDATE runs SET state = 'done', error = NULL, result = (SELECT id FROM results WHERE key = ? AND replication = ?) WHERE id = ?`,
+    key,
+    replication,
+    id,
+  );
+}

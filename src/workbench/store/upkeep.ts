@@ -1,0 +1,33 @@
+import { existsSync, statSync } from 'node:fs';
+import { WorkbenchError } from '../errors';
+import { writeWhole } from '../whole-file';
+import type { Database } from './database';
+import { dropUnusedTraces } from './traces';
+
+function bytesOf({ file }: Database): number {
+  return [file, `${file}-wal`].reduce(
+    (total, path) => total + (statSync(path, { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+}
+
+/** Writes a copy that is whole even while runs are being saved. */
+export function backUp(database: Database, path: string): Promise<void> {
+  return writeWhole(path, database.file, (partial) => {
+    // SQLite would apply that log to the copy.
+    if (existsSync(`${path}-wal`)) throw new WorkbenchError('input', `${path} is in use. Choose another name.`);
+    return database.alone('VACUUM INTO ?', partial);
+  });
+}
+
+/** Removes deleted experiments and unused traces for good, and gives their space back. */
+export async function compact(database: Database): Promise<{ bytesBefore: number; bytesAfter: number }> {
+  const bytesBefore = bytesOf(database);
+  await database.write(() => {
+    database.run('DELETE FROM experiments WHERE isDeleted');
+    dropUnusedTraces(database);
+  });
+  await database.alone('VACUUM');
+  await database.alone('PRAGMA wal_checkpoint(TRUNCATE)');
+  return { bytesBefore, bytesAfter: bytesOf(database) };
+}

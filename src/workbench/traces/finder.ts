@@ -1,0 +1,148 @@
+// Answers a scenario's requests for traces, from their files or from what the workspace has kept of them.
+import { createHash } from 'node:crypto';
+import { createReadStream, statSync } from 'node:fs';
+import { basename, isAbsolute, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { LRUCache } from 'lru-cache';
+import { shapesOf, type TraceProfile } from '../../analysis/trace-profile';
+import type { Finding } from '../../engine/model';
+import { quoted } from '../../engine/options';
+import { type Trace, TRACE_LIMITS } from '../../engine/trace-options';
+import { kindOf } from '../../scenario/file-kinds';
+import type { TraceRequest } from '../../scenario/trace-sections';
+import type { FoundTrace } from '../api';
+import type { Database } from '../store/database';
+import * as store from '../store/traces';
+import { counted, fileError, TraceError } from './error';
+import { readTrace } from './read';
+
+/** Where the names in a scenario lead. */
+export interface TracePlace {
+  folder: string;
+  /** What a page may name: only what looks like a trace and, `inside`, only below the folder. */
+  limit?: 'traces' | 'inside';
+}
+
+const sums = new LRUCache<string, string>({ max: 1000 });
+
+/** Undefined where there is no such file. */
+export async function sumOf(path: string): Promise<string | undefined> {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (!stats.isFile()) throw fileError('this is a folder or a device; name a file');
+    if (stats.size > TRACE_LIMITS.bytes)
+      throw fileError(`the file is over the limit of ${TRACE_LIMITS.bytes / 1e9} GB`);
+    const key = [path, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+    if (!sums.has(key)) {
+      const hash = createHash('sha256');
+      await pipeline(createReadStream(path), hash);
+      sums.set(key, hash.digest('hex'));
+    }
+    return sums.get(key);
+  } catch (error) {
+    if (error instanceof TraceError) throw error;
+    throw fileError(`the file cannot be read (${(error as NodeJS.ErrnoException).code})`);
+  }
+}
+
+function pathOf(file: string, { folder, limit }: TracePlace): string | undefined {
+  const leaves = isAbsolute(file) || file.includes('..');
+  return (limit && kindOf(file) !== 'trace' && !/\.json$/i.test(file)) || (limit === 'inside' && leaves)
+    ? undefined
+    : resolve(folder, file);
+}
+
+function skippedWarnings({ skipped }: TraceProfile): Finding[] {
+  return skipped
+    .filter(({ isChosen }) => !isChosen)
+    .map(({ reason, count, firstLine }) => ({
+      severity: 'warning',
+      path: ['file'],
+      message: `${count === 1 ? 'line' : `${counted(count)} rows are skipped, the first at line`} ${firstLine}${count === 1 ? ' is skipped' : ''}: ${reason}`,
+    }));
+}
+
+export class TraceFinder {
+  private readonly readings = new LRUCache<string, store.StoredReading>({ max: 1000 });
+  /** The rows of the file that was read last, which is usually the next to be kept. */
+  private latest: { hash: string; trace: Trace } | undefined;
+
+  /** Without a workspace, only files are found. */
+  constructor(private readonly database?: Database) {}
+
+  /** With `keeps`, the rows are in the workspace afterwards. */
+  async find(request: TraceRequest, place: TracePlace, keeps: boolean): Promise<FoundTrace> {
+    const name = basename(request.file);
+    try {
+      const { facts, profile } = await this.reading(request, place, keeps);
+      const findings = profile ? [...profile.warnings, ...skippedWarnings(profile)] : [];
+      return { facts, profile, findings: findings.map((each) => ({ ...each, message: `${name}: ${each.message}` })) };
+    } catch (error) {
+      if (!(error instanceof TraceError)) throw error;
+      return { findings: [{ severity: 'error', path: error.key, message: `${name}: ${error.message}` }] };
+    }
+  }
+
+  private stored(clauses: string, ...values: unknown[]): store.StoredReading[] {
+    return this.database ? store.selectReadings(this.database, clauses, ...values) : [];
+  }
+
+  private async reading(request: TraceRequest, place: TracePlace, keeps: boolean): Promise<store.StoredReading> {
+    const { file, sha256: pin } = request;
+    const keptFor = (sum: string): store.StoredReading | undefined =>
+      this.stored('WHERE instr(sha256, ?) = 1 AND reading = ?', sum, JSON.stringify(request.reading))[0];
+    const pinned = pin === undefined ? undefined : keptFor(pin);
+    if (pinned?.profile) return pinned;
+
+    const named = pathOf(file, place);
+    const remembered = pin && this.database ? store.rememberedFiles(this.database, pin) : [];
+    let other: string | undefined;
+    for (const path of [...(named ? [named] : []), ...remembered]) {
+      const sum = await sumOf(path);
+      if (sum?.startsWith(pin ?? '')) {
+        const kept = keptFor(sum);
+        return kept?.profile ? kept : this.parse(path, sum, request, keeps);
+      }
+      other ??= sum;
+    }
+    if (pinned) return pinned;
+    if (other) {
+      const fix = `if that is meant, write \`sha256: "${other.slice(0, 12)}"\``;
+      throw new TraceError(['sha256'], `the file has changed since this scenario was written; ${fix}`);
+    }
+    const [namesake] = pin ? [] : this.stored('WHERE name = ?', basename(file));
+    const where =
+      named && place.limit !== 'inside' ? `there is no file ${quoted(named.slice(-60))}` : 'the file is not known here';
+    const fix = place.limit ? 'drop it on this window' : 'its path is relative to the scenario';
+    const kept = namesake
+      ? `, or add \`sha256: "${namesake.facts.sha256.slice(0, 12)}"\` for the workspace's copy`
+      : '';
+    throw fileError(`${where}; ${fix}${kept}`);
+  }
+
+  private async parse(path: string, sum: string, request: TraceRequest, keeps: boolean): Promise<store.StoredReading> {
+    const { database } = this;
+    const reading = JSON.stringify(request.reading);
+    let found = this.readings.get(sum + reading);
+    if (!found || (keeps && this.latest?.hash !== found.facts.hash)) {
+      this.latest = undefined;
+      const { trace, rowsRead, skipped, ...read } = await readTrace(path, request.reading);
+      if ((await sumOf(path)) !== sum) throw fileError('the file changed while it was read; try again, or use a copy');
+      const warnings = read.warnings.map(({ key, message }): Finding => ({ severity: 'warning', path: key, message }));
+      const profile = { rowsRead, skipped, warnings, ...shapesOf(trace) };
+      found = { reading, name: basename(request.file), facts: store.factsOf(trace, sum), profile };
+      this.readings.set(sum + reading, found);
+      this.latest = { hash: found.facts.hash, trace };
+    }
+    const [parsed, rows] = [found, this.latest];
+    if (keeps && database && rows) {
+      await database.write(() => {
+        store.insertRows(database, rows.hash, rows.trace);
+        store.insertReading(database, parsed);
+      });
+      this.latest = undefined;
+    }
+    return found;
+  }
+}
