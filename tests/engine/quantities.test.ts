@@ -1,9 +1,11 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/engine/kernel/random';
 import { meanOf, meanSquareOf } from '../../src/engine/quantities/distribution';
 import { distribution } from '../../src/engine/quantities/distribution-options';
 import { Sampler } from '../../src/engine/quantities/sampler';
 import { formatQuantity, parseQuantity } from '../../src/engine/quantities/units';
+import { damaged, FUZZ } from '../support/damage';
 
 test.each([
   ['time', '50us', 5e4],
@@ -85,4 +87,22 @@ test('a lognormal meets its percentiles', () => {
 
 test('an unbounded Pareto of shape 1 or less has no mean', () => {
   expect([1, 0.5].map((shape) => meanOf({ type: 'pareto', min: 1, shape }))).toEqual([Infinity, Infinity]);
+});
+
+test.each([
+  ['time', '12.5e-1 ms'],
+  ['size', '1024KiB'],
+  ['bandwidth', '2.5Gbit/s'],
+  ['rate', '900 / min'],
+])('a damaged %s is a number that can be written again, or has a problem', (dimension, original) => {
+  const outcomes = new Set();
+  const property = fc.property(damaged(original, 's', 'e', '/', '9'.repeat(400)), (text) => {
+    const { value, problem } = parseQuantity(dimension, text);
+    outcomes.add(problem === undefined);
+    if (problem) return void expect(problem).not.toMatch(/NaN|undefined|\[object/);
+    expect(value).toBeGreaterThanOrEqual(0);
+    expect(parseQuantity(dimension, formatQuantity(dimension, value)).value / value || 1).toBeCloseTo(1, 6);
+  });
+  fc.assert(property, FUZZ);
+  expect(outcomes.size).toBe(2);
 });
