@@ -18,7 +18,7 @@ test('a trace beside its scenario is replayed, faster with speedup, and in the e
   mkdirSync(join(folder, 'study'));
   write('study/log.csv', LOG);
   const latency = (more) => firstRun(rackbench('run', write('study/s.yaml', scenario(more)), '--json')).latency;
-  expect(latency()).toMatchObject({ min: 0.01, max: 0.04, mean: expect.closeTo(0.08 / 3) });
+  expect(latency()).toMatchObject({ min: 0.01, max: 0.04, mean: expect.closeTo(0.08 / 3, 9) });
   expect(latency(', speedup: 10')).toMatchObject({ min: 0.03, max: 0.05 });
 
   const executors = `model: executors\ndrain: true\nexecutors: [{ count: 2 }]\nclients: [{ trace: ${trace()} }]`;
@@ -45,8 +45,11 @@ test('a run stays reproducible after its file is gone, and a changed file is nev
   expect(firstRun(rackbench('run', 'p.yaml', '--json', '--set', 'seed=2')).fingerprint).toBe(fingerprint);
   expect(rackbench('export', '1', '--chart', 'sequence', '--format', 'svg').stdout).toContain('the slowest (40.0 ms)');
 
-  const { workbench, get, submit } = await openWorkbench(env.RACKBENCH_WORKSPACE);
-  expect(await get(await submit((await get(1)).text))).toMatchObject({ done: 1, mean: expect.closeTo(0.08 / 3) });
+  const { workbench, get, submit, until } = await openWorkbench(env.RACKBENCH_WORKSPACE);
+  workbench.queue.start();
+  const again = await submit((await get(1)).text);
+  await until(again, ({ done }) => done === 1);
+  expect((await get(again)).mean).toBeCloseTo(0.08 / 3, 9);
   const kept = () => workbench.database.get('SELECT count(DISTINCT hash) AS traces FROM traceChunks').traces;
   await workbench.call('experiments.delete', { experiments: [1, 2] });
   expect(kept()).toBe(2);

@@ -17,7 +17,7 @@ export function bundleOf(records) {
 
 /** Every row of a workspace, for telling whether anything has changed. */
 export function contentsOf(database) {
-  const tables = database.all(`SELECT name FROM sqlite_schema WHERE type = 'table'`);
+  const tables = database.all(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'sqlite_sequence'`);
   return JSON.stringify(
     tables.map(({ name }) => database.all(`SELECT * FROM ${name}`)),
     (_, value) => (value?.type === 'Buffer' ? value.data.length : value),

@@ -17,7 +17,7 @@ test.each([
 
   expect((await workbench.call('experiments.list', { isDescending: false })).rows).toMatchObject([
     { name: 'Sweep', done: 4, tags: ['paper'], note: 'Kept' },
-    { name: 'Trace', done: 1, mean: expect.closeTo(0.08 / 3) },
+    { name: 'Trace', done: 1, mean: expect.closeTo(0.08 / 3, 9) },
     { name: 'Executors', done: 1 },
     { name: 'Script', done: 1, failed: 1 },
     { name: 'Shards', done: 1, missingShards: [2] },
@@ -33,5 +33,5 @@ test.each([
   workbench.queue.start();
   const again = await submit(`${(await get(2)).text}seed: 5\n`);
   await until(again, ({ done }) => done === 1);
-  expect((await get(again)).mean).toBeCloseTo(0.08 / 3);
+  expect((await get(again)).mean).toBeCloseTo(0.08 / 3, 9);
 });

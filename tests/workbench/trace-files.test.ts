@@ -79,8 +79,8 @@ test('the window, the filter and bad rows are each counted', async () => {
   const result = await read(content, { ...SECONDS, window: { from: '1s', to: '5s' }, filter: { kind: 'a' } });
   expect(result).toMatchObject({ arrivals: [0, 2e9], rowsRead: 7 });
   expect(result.skipped.map(({ reason, count }) => [reason, count]).sort()).toEqual([
-    ['`kind` is not `a`', 1],
     ['`took` is empty', 1],
+    ['left out by the filter on `kind`', 1],
     ['outside the window', 3],
   ]);
 });
