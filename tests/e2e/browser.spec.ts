@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from '@playwright/test';
+import { BUNDLE_1 } from '../support/bundles';
 import { overlayAndExport, queueTwoAndCancelAThird } from './main-path';
-import { button } from './steps';
+import { button, choose, queueAndWait, rackbench } from './steps';
 
 test.use({
   viewport: { width: 1280, height: 720 },
@@ -38,6 +39,21 @@ test('the main path works in a browser against serve, and asks no other host', a
     await expect(page.getByRole('heading', { name: 'M/M/1 queue' })).toBeVisible();
     const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Save to a file').click()]);
     expect(saved.suggestedFilename()).toBe('05-mm1.yaml');
+
+    const upload = async (item, file) => {
+      const [picker] = await Promise.all([page.waitForEvent('filechooser'), choose(page, button(page, 'Files'), item)]);
+      await picker.setFiles(file);
+    };
+    await upload('Import a trace', 'resources/examples/traces/requests.csv');
+    await button(page.getByRole('dialog'), 'Import').click();
+    await expect(page.getByRole('heading', { name: 'requests', exact: true })).toBeVisible();
+    await queueAndWait(page, 4);
+    await upload('Import a bundle', BUNDLE_1);
+    await expect(page.getByText(/^Added 6 experiments/)).toBeVisible();
+    const bundle = await downloaded('all.rackbundle', () =>
+      choose(page, button(page, 'Files'), 'Export the workspace'),
+    );
+    expect(await rackbench('verify', bundle)).toContain('requests: 1 run reproduced.');
     expect(strays).toEqual([]);
   } finally {
     server.kill();

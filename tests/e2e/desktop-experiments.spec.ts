@@ -1,10 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { readCsv, readPdf } from '../support/files';
 import { test } from './desktop';
-import { button, chart, choose, goTo, openExample, queueAndWait } from './steps';
+import { button, chart, choose, goTo, openExample, queueAndWait, rackbench } from './steps';
 
 test("from an example sweep to a paper's figure, which a script can draw again", async ({ desktop }) => {
   let { page } = desktop;
@@ -54,9 +53,7 @@ test("from an example sweep to a paper's figure, which a script can draw again",
   await button(page, 'Figure 3').click();
   await expect(page.getByRole('img', { name: 'Tail latency; =1+1; <img src=x>' })).toBeVisible();
   const flags = ['--workspace', desktop.workspace, '--comparison', 'Figure 3', '--chart', 'sweep', '--format', 'csv'];
-  expect(execFileSync(process.execPath, ['bin/rackbench.js', 'export', ...flags], { encoding: 'utf8' })).toBe(
-    readFileSync(csv, 'utf8'),
-  );
+  expect(await rackbench('export', ...flags)).toBe(readFileSync(csv, 'utf8'));
 
   await goTo(page, 'Scenarios');
   await button(page, 'Queue run').click();

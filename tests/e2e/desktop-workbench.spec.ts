@@ -83,7 +83,9 @@ test('the editor completes, explains, opens and saves; the page has no other pow
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
 });
 
-test('the queue can be paused and reordered, and runs labelled, searched and deleted', async ({ desktop }) => {
+test('the queue can be paused and reordered, and runs labelled, searched, deleted and brought back', async ({
+  desktop,
+}) => {
   const { page } = desktop;
   await desktop.menu('pause');
   for (const name of ['Two unequal nodes', 'Two nodes, slow network']) {
@@ -116,6 +118,7 @@ test('the queue can be paused and reordered, and runs labelled, searched and del
 
   await button(page, 'All runs').click();
   await button(page, 'Delete').click();
-  await button(page.getByRole('dialog'), 'Delete').click();
   await expect(page.getByText('No run matches')).toBeVisible();
+  await button(page, 'Undo').click();
+  await expect(page.locator('tbody tr')).toHaveText([/<img src=x>/]);
 });

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { _electron, test as base, expect } from '@playwright/test';
 
 /** The real app on a workspace of its own. Native dialogs are answered for the user. */
@@ -13,13 +13,25 @@ export class Desktop {
     return join(this.folder, 'test.rackbench');
   }
 
-  async start() {
-    const flags = [
-      `--user-data-dir=${join(this.folder, 'user')}`,
-      `--workspace=${this.workspace}`,
-      '--disable-background-networking',
-    ];
-    this.app = await _electron.launch({ args: ['.', ...flags], colorScheme: null });
+  /** Keeps the app from the user's own default workspace and preferences. */
+  get launch() {
+    const [user, data] = ['user', 'data'].map((name) => join(this.folder, name));
+    return {
+      args: ['.', `--user-data-dir=${user}`, '--disable-background-networking'],
+      env: {
+        ...process.env,
+        XDG_DATA_HOME: data,
+        LOCALAPPDATA: data,
+        ...(process.platform === 'darwin' && { HOME: data }),
+      },
+    };
+  }
+
+  /** With a workspace of null, the app chooses. */
+  async start(workspace = this.workspace) {
+    const { args, env } = this.launch;
+    if (workspace) args.push(`--workspace=${workspace}`);
+    this.app = await _electron.launch({ args, env, colorScheme: null });
     this.page = await this.app.firstWindow();
     this.page.setDefaultTimeout(30_000);
     this.page.on('pageerror', (error) => error.name !== 'Canceled' && this.errors.push(error.message));
@@ -56,6 +68,23 @@ export class Desktop {
     await action();
     await expect(this.page.getByText(`Exported ${name}.`)).toBeVisible();
     return path;
+  }
+
+  /** Answers message boxes with their first button. Returns a function that gives their messages. */
+  async willDismiss() {
+    await this.app.evaluate(({ dialog }) => {
+      globalThis.messages = [];
+      dialog.showMessageBox = async (_, { message }) => (globalThis.messages.push(message), { response: 0 });
+    });
+    return () => this.app.evaluate(() => globalThis.messages);
+  }
+
+  /** Drops files from the disk on the window. */
+  async drop(...files) {
+    const input = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: files.map((file) => resolve(file)), dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await input.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
   }
 
   menu(id) {

@@ -1,10 +1,9 @@
 // The path from an example to exported files, which both hosts must offer.
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { readCsv, readPngSize } from '../support/files';
-import { button, chart, choose, goTo, openExample, queueAndWait, replaceText, typeAtEnd } from './steps';
+import { button, chart, choose, goTo, openExample, queueAndWait, rackbench, replaceText, typeAtEnd } from './steps';
 
 export const ENDLESS = 'name: Endless\nduration: 30d\nnodes: [{}]\nworkload: { load: 0.5, cpu: 1ms }\n';
 
@@ -60,9 +59,7 @@ export async function overlayAndExport(page, folder, exported) {
     edited,
     `${readFileSync('resources/examples/01-two-nodes-published.yaml', 'utf8')}warmup: 500ms\nseed: 2`,
   );
-  const [run] = JSON.parse(
-    execFileSync(process.execPath, ['bin/rackbench.js', 'run', edited, '--json', '--no-save']),
-  ).runs;
+  const [run] = JSON.parse(await rackbench('run', edited, '--json', '--no-save')).runs;
   const summary = readCsv(await exported('summary.csv', () => choose(page, button(page, 'Export data'), 'Summary')));
   expect(
     summary.find((row) => row.run === '2.0.0' && row.node === 'big' && row.metric === 'cpuUtilization'),

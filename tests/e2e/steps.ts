@@ -1,4 +1,6 @@
 // What a user does, the same in the desktop app and in a browser.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: typeof name === 'string' });
@@ -13,7 +15,7 @@ export async function openExample(page, name) {
   await goTo(page, 'Scenarios');
   if (await button(page, 'New scenario').isVisible()) await button(page, 'New scenario').click();
   await page.locator('.example', { has: page.getByText(name, { exact: true }) }).click();
-  await expect(page.locator('.view-lines')).toContainText('duration');
+  await expect(page.locator('.view-lines')).toContainText('name:');
   await expect(page.getByRole('heading', { name: 'Offered load' })).toBeVisible();
 }
 
@@ -42,4 +44,9 @@ export async function queueAndWait(page, number) {
 export async function choose(page, menu, item) {
   await menu.click();
   await page.locator('.n-dropdown-option').filter({ hasText: item, visible: true }).last().click();
+}
+
+/** Runs the command line beside the app, and gives what it printed. */
+export async function rackbench(...args) {
+  return (await promisify(execFile)(process.execPath, ['bin/rackbench.js', ...args], { maxBuffer: 1e9 })).stdout;
 }

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { POLICIES } from '../../src/engine/cluster/policies/table';
+import { namesFor, plainPolicy, prepare } from '../support/policies';
 import { exponential, run } from '../support/scenarios';
 
 const micros = (min, max) => fc.integer({ min, max }).map((us) => `${us}us`);
@@ -9,7 +10,6 @@ const time = fc.oneof(micros(0, 3000), micros(1, 3000).map(exponential), fc.cons
 const optional = (shape, requiredKeys = []) => fc.record(shape, { requiredKeys });
 const link = optional({ latency: micros(0, 2500), bandwidth: fc.constantFrom('10Mbit/s', '1Gbit/s') });
 const view = fc.constantFrom('live', 'heartbeat');
-const namesFor = (role) => Object.keys(POLICIES).filter((name) => POLICIES[name].roles.includes(role));
 const flags = {
   countOwnSends: fc.boolean(),
   replacement: fc.boolean(),
@@ -18,7 +18,7 @@ const flags = {
 };
 const policyOf = (type) =>
   fc.record({
-    type: fc.constant(type),
+    ...Object.fromEntries(Object.entries(plainPolicy(type)).map(([key, value]) => [key, fc.constant(value)])),
     ...Object.fromEntries(Object.entries(flags).filter(([key]) => key in POLICIES[type].options)),
   });
 
@@ -125,8 +125,9 @@ function audit({ nodes, dispatcher }) {
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 describe.each(['dispatcher', 'balancer'])('%s', (role) => {
-  test.each(namesFor(role))('%s loses no task, counts none twice and double-books no core', (type) => {
-    const property = fc.property(scenarios(role, type), (scenario) => {
+  test.each(namesFor(role))('%s loses no task, counts none twice and double-books no core', async (type) => {
+    const property = fc.asyncProperty(scenarios(role, type), async (scenario) => {
+      await prepare(scenario);
       const { books, trace } = audit(scenario);
       // The run itself fails if the tasks found in queues, on cores and on links differ from the recorder's count.
       const { tasks, nodes, counters, fingerprint, series } = run(scenario, 0, { trace });
@@ -145,55 +146,64 @@ describe.each(['dispatcher', 'balancer'])('%s', (role) => {
         if (id.endsWith('Utilization'))
           expect(min.every((share) => share >= 0) && max.every((share) => share <= 1), id).toBe(true);
       }
+      await prepare(scenario);
       expect(run(scenario).fingerprint).toBe(fingerprint);
     });
-    fc.assert(property, {
+    await fc.assert(property, {
       seed: [...`${role}${type}`].reduce((seed, letter) => seed + letter.charCodeAt(0), 0),
       numRuns: 30,
     });
   });
 });
 
-test('no policy changes the faults that a run meets', () => {
-  const episodes = (policy) =>
-    run({
+test('no policy changes the faults that a run meets', async () => {
+  const episodes = async (type) => {
+    const settings = {
       duration: '100ms',
       nodes: [{ count: 4 }],
       heartbeat: { interval: '1ms' },
-      balancer: { policy },
+      balancer: { policy: plainPolicy(type) },
       faults: [{ type: 'crash', node: 'node', every: exponential('30ms'), for: exponential('3ms') }],
       workload: { load: 0.5, cpu: exponential('1ms') },
-    }).series.episodes;
-  expect(episodes('none').length).toBeGreaterThan(5);
-  for (const policy of namesFor('balancer')) expect(episodes(policy)).toEqual(episodes('none'));
+    };
+    await prepare(settings);
+    return run(settings).series.episodes;
+  };
+  const plain = await episodes('none');
+  expect(plain.length).toBeGreaterThan(5);
+  for (const type of namesFor('balancer')) expect(await episodes(type)).toEqual(plain);
 });
 
-test.each(namesFor('balancer'))('%s never starts a task on a core that a crash or slowdown has left busy', (policy) => {
-  // Every task takes 1 ms, so two that start under 1 ms apart on one core overlap, unless a crash came between.
-  const lastStartNs = new Map();
-  let closestNs = Infinity;
-  const trace = (clock) => ({
-    message() {},
-    note() {},
-    mode: (node) => lastStartNs.delete(node),
-    activity(_, node, activity) {
-      if (activity !== 'running') return;
-      closestNs = Math.min(closestNs, clock.nowNs - (lastStartNs.get(node) ?? -Infinity));
-      lastStartNs.set(node, clock.nowNs);
-    },
-  });
-  const every = exponential('10ms');
-  const settings = {
-    duration: '300ms',
-    nodes: [{ count: 4 }],
-    heartbeat: { interval: '1ms' },
-    balancer: { policy, stealing: 'random' },
-    faults: [
-      { type: 'crash', node: 'node', every, for: '200us' },
-      { type: 'slowdown', node: 'node', every, for: '700us', factor: 3 },
-    ],
-    workload: { load: 0.9, cpu: '1ms', timeout: '8ms', retries: 1 },
-  };
-  run(settings, 0, { trace });
-  expect(closestNs).toBe(1e6);
-});
+test.each(namesFor('balancer'))(
+  '%s never starts a task on a core that a crash or slowdown has left busy',
+  async (type) => {
+    // Every task takes 1 ms, so two that start under 1 ms apart on one core overlap, unless a crash came between.
+    const lastStartNs = new Map();
+    let closestNs = Infinity;
+    const trace = (clock) => ({
+      message() {},
+      note() {},
+      mode: (node) => lastStartNs.delete(node),
+      activity(_, node, activity) {
+        if (activity !== 'running') return;
+        closestNs = Math.min(closestNs, clock.nowNs - (lastStartNs.get(node) ?? -Infinity));
+        lastStartNs.set(node, clock.nowNs);
+      },
+    });
+    const every = exponential('10ms');
+    const settings = {
+      duration: '300ms',
+      nodes: [{ count: 4 }],
+      heartbeat: { interval: '1ms' },
+      balancer: { policy: plainPolicy(type), stealing: 'random' },
+      faults: [
+        { type: 'crash', node: 'node', every, for: '200us' },
+        { type: 'slowdown', node: 'node', every, for: '700us', factor: 3 },
+      ],
+      workload: { load: 0.9, cpu: '1ms', timeout: '8ms', retries: 1 },
+    };
+    await prepare(settings);
+    run(settings, 0, { trace });
+    expect(closestNs).toBe(1e6);
+  },
+);

@@ -1,6 +1,7 @@
 // A change here means that results changed. If that is on purpose, raise ENGINE_VERSION in the same commit.
 import { expect, test } from 'vitest';
 import { POLICIES } from '../../src/engine/cluster/policies/table';
+import { namesFor } from '../support/policies';
 import { exponential, run } from '../support/scenarios';
 
 const troubled = {
@@ -26,7 +27,8 @@ const troubled = {
 };
 
 function fingerprints(role, settingsOf) {
-  const names = Object.keys(POLICIES).filter((name) => POLICIES[name].roles.includes(role));
+  // A script's fingerprint is tested against that of the policy which it restates.
+  const names = namesFor(role).filter((name) => name !== 'script');
   return Object.fromEntries(names.map((policy) => [policy, run({ ...troubled, ...settingsOf(policy) }).fingerprint]));
 }
 

@@ -1,0 +1,111 @@
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
+import { expect } from '@playwright/test';
+import Sqlite from 'better-sqlite3';
+import fc from 'fast-check';
+import { test } from './desktop';
+import { button, goTo, openExample, rackbench, typeAtEnd } from './steps';
+
+const KILLS = Number(process.env.KILLS ?? 3);
+
+function sweepFile(folder, name, replications, seed = 1) {
+  const file = join(folder, `${name}.yaml`);
+  const lines = ['duration: 20s', 'nodes: [{ count: 8 }]', 'workload: { cpu: { type: exponential, mean: 1ms } }'];
+  writeFileSync(
+    file,
+    [...lines, `seed: ${seed}`, `replications: ${replications}`, 'sweep: { workload.load: [0.6, 0.8] }'].join('\n'),
+  );
+  return file;
+}
+
+/** Reads a copy, so that it is the app which recovers the file itself. Gives each finished run's fingerprint and series. */
+function finishedRuns(workspace, experiment = 1) {
+  const folder = `${workspace}-copy`;
+  mkdirSync(folder);
+  for (const ending of ['', '-wal'].filter((each) => existsSync(workspace + each)))
+    cpSync(workspace + ending, join(folder, `w${ending}`));
+  const database = new Sqlite(join(folder, 'w'));
+  expect(database.pragma('integrity_check', { simple: true })).toBe('ok');
+  expect(database.pragma('foreign_key_check')).toEqual([]);
+  const runs = database
+    .prepare(
+      `SELECT point, runs.replication, summary ->> 'fingerprint', data FROM runs
+      LEFT JOIN results ON results.id = runs.result LEFT JOIN details ON details.result = runs.result
+      WHERE experiment = ? AND state = 'done' ORDER BY 1, 2`,
+    )
+    .raw()
+    .all(experiment);
+  expect(database.prepare('SELECT done FROM experiments WHERE number = ?').pluck().get(experiment)).toBe(runs.length);
+  database.close();
+  rmSync(folder, { recursive: true });
+  return runs.map(([point, replication, fingerprint, data]) => [point, replication, fingerprint, crc32(data)].join());
+}
+
+test(`a sweep that is killed ${KILLS} times keeps each finished run whole, and ends as an unbroken one`, async ({
+  desktop,
+}) => {
+  test.setTimeout(KILLS * 60_000);
+  const file = sweepFile(desktop.folder, 'sweep', 15 * KILLS * availableParallelism());
+  const unbroken = join(desktop.folder, 'unbroken.rackbench');
+  await rackbench('run', file, '--workspace', unbroken);
+  const expected = finishedRuns(unbroken);
+
+  await desktop.drop(file);
+  await button(desktop.page, 'Queue run').click();
+  await expect(desktop.page.getByRole('region', { name: 'Latest run' })).toContainText('#1');
+  let before = [];
+  for (const delay of fc.sample(fc.noBias(fc.nat(900)), { seed: 1, numRuns: KILLS })) {
+    await sleep(delay);
+    await desktop.kill();
+    const kept = finishedRuns(desktop.workspace);
+    expect(new Set(kept).difference(new Set(expected)).size).toBe(0);
+    expect(new Set(before).difference(new Set(kept)).size).toBe(0);
+    expect(kept.length).toBeLessThan(expected.length);
+    before = kept;
+    await desktop.start();
+  }
+  expect(before.length).toBeGreaterThan(0);
+  await goTo(desktop.page, 'Queue');
+  await expect(desktop.page.getByRole('listitem', { name: 'sweep' })).toContainText('Done', {
+    timeout: KILLS * 30_000,
+  });
+  await desktop.restart();
+  expect(finishedRuns(desktop.workspace)).toEqual(expected);
+});
+
+test('the app and two command lines fill one workspace at once', async ({ desktop }) => {
+  const { page, folder, workspace } = desktop;
+  const files = ['app', 'first', 'second'].map((name, seed) => sweepFile(folder, name, 15, seed));
+  const fingerprints = async (file, ...flags) =>
+    JSON.parse(await rackbench('run', file, '--json', ...flags)).runs.map((run) => run.fingerprint);
+  await desktop.drop(files[0]);
+  await button(page, 'Queue run').click();
+  const together = await Promise.all(files.slice(1).map((file) => fingerprints(file, '--workspace', workspace)));
+
+  await page.keyboard.press('ControlOrMeta+2');
+  await expect(page.getByRole('listitem').filter({ hasText: 'Done' })).toHaveCount(3);
+  together.unshift(finishedRuns(workspace).map((run) => run.split(',')[2]));
+  for (const [index, file] of files.entries()) expect(together[index]).toEqual(await fingerprints(file, '--no-save'));
+});
+
+test('a page that crashes comes back with its unsaved text', async ({ desktop }) => {
+  const { page, app } = desktop;
+  await openExample(page, 'M/M/1 queue');
+  await typeAtEnd(page, 'seed: unsaved');
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('seed must be a number');
+  // Playwright gives up a page that has crashed, so the main process looks.
+  await app.evaluate(async ({ BrowserWindow }) => {
+    const [{ webContents }] = BrowserWindow.getAllWindows();
+    const loaded = new Promise((resolve) => webContents.once('did-finish-load', resolve));
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    await loaded;
+  });
+  const shown = () =>
+    app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText'),
+    );
+  await expect.poll(shown).toMatch(/seed:\sunsaved/);
+});
