@@ -39,7 +39,7 @@ export default defineConfig(
   {
     files: ['**/*.vue'],
     languageOptions: { globals: globals.browser, parserOptions: { parser: typescript.parser } },
-    rules: { 'vue/require-default-prop': 'off' },
+    rules: { 'vue/require-default-prop': 'off', 'vue/no-undef-components': 'error' },
   },
   {
     files: ['src/**'],

@@ -33,7 +33,7 @@ for (const [theme, width, height] of [
     const results = async (example, name) => {
       await openExample(page, example);
       await button(page, 'Queue run').click();
-      await expect(chart(page, name).getByRole('img').first()).toBeVisible({ timeout: 90_000 });
+      await expect(chart(page, name).getByRole('img').first()).toBeVisible();
     };
     await desktop.menu(`theme:${theme}`);
     await desktop.app.evaluate(

@@ -32,7 +32,7 @@ function finishedRuns(workspace, experiment = 1) {
   expect(database.pragma('foreign_key_check')).toEqual([]);
   const runs = database
     .prepare(
-      `SELECT point, runs.replication, summary ->> 'fingerprint', data FROM runs
+      `SELECT point, runs.replication, summary ->> 'fingerprint', bytes FROM runs
       LEFT JOIN results ON results.id = runs.result LEFT JOIN details ON details.result = runs.result
       WHERE experiment = ? AND state = 'done' ORDER BY 1, 2`,
     )
@@ -41,7 +41,7 @@ function finishedRuns(workspace, experiment = 1) {
   expect(database.prepare('SELECT done FROM experiments WHERE number = ?').pluck().get(experiment)).toBe(runs.length);
   database.close();
   rmSync(folder, { recursive: true });
-  return runs.map(([point, replication, fingerprint, data]) => [point, replication, fingerprint, crc32(data)].join());
+  return runs.map(([point, replication, fingerprint, bytes]) => [point, replication, fingerprint, crc32(bytes)].join());
 }
 
 test(`a sweep that is killed ${KILLS} times keeps each finished run whole, and ends as an unbroken one`, async ({

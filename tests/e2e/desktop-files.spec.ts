@@ -25,7 +25,7 @@ test('a bundle goes out of one workspace and into a new one, which the next star
   await expect(page.getByText(/cut\.rackbundle.*cut short/)).toBeVisible();
 
   await desktop.drop(bundle);
-  await expect(page.getByText('Added 1 experiment, 1 run and 1 scenario from mine.rackbundle.')).toBeVisible();
+  await expect(page.getByText('Added 1 experiment, 1 run, and 1 scenario from mine.rackbundle.')).toBeVisible();
   await desktop.drop(bundle);
   await expect(page.getByText('The workspace already has all of mine.rackbundle.')).toBeVisible();
   await expect(rows(page)).toHaveText([/Two unequal nodes/]);

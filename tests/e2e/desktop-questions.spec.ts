@@ -23,7 +23,7 @@ test("a spreadsheet's log is dropped, mapped and replayed, and outlives its file
   await dialog.getByRole('combobox', { name: 'Rows' }).selectOption({ label: 'where Kind' });
   await dialog.getByRole('textbox', { name: 'is', exact: true }).fill('api');
   await expect(dialog.getByRole('region', { name: 'Result' })).toContainText(
-    /Tasks\s*3\s*Offered load.*%\s*Rows skipped\s*2/,
+    /Tasks\s*3\s*Offered load on 2 nodes.*%\s*Rows skipped\s*2/,
   );
   await expect(dialog.getByRole('listitem')).toHaveText([/1 row/, /1 row/]);
   await expect(dialog.getByRole('img')).toHaveCount(2);
@@ -47,8 +47,8 @@ test('a script is completed and run, and its faults name their line', async ({ d
   await expect(page.locator('.suggest-widget')).toContainText('held');
   await page.keyboard.press('Escape');
 
-  await replaceText(page, `${head}      function pick(nodes) {\n        return fetch(nodes);\n      }\n`);
-  await expect(page.getByRole('list', { name: 'Problems' })).toContainText(/fetch.*9:/);
+  await replaceText(page, `${head}      function pick(nodes) {\n        return params.first;\n      }\n`);
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText(/has no first.*9:/);
 
   await replaceText(page, `${head}      function pick(nodes) {\n        for (;;) {}\n      }\n`);
   await button(page, 'Queue run').click();
@@ -67,11 +67,12 @@ test('a search answers with the runs that it rests on, and a chart', async ({ de
   const { page } = desktop;
   await openExample(page, 'Fewest nodes, with one down');
   await button(page, 'Queue run').click();
-  await expect(page.getByText('Met at 9, and missed at 8.')).toBeVisible({ timeout: 90_000 });
+  // The work fills 12 cores, which is all that seven nodes have with one down.
+  await expect(page.getByText('Met at 8, and missed at 7.')).toBeVisible();
   await expect(chart(page, 'search').getByRole('img')).toBeVisible();
-  await expect(page.getByRole('row', { name: /^8 .*Missed/ })).toBeVisible();
-  await expect(page.getByRole('row', { name: /^9 .*Met/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: / 7 .*missed/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: / 8 .*met/ })).toBeVisible();
   await goTo(page, 'Runs');
   await button(page, 'Runs of Fewest nodes, with one down').click();
-  await expect(page.getByRole('row', { name: /count = 9/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /count = 8/ })).toBeVisible();
 });

@@ -6,6 +6,7 @@ import { computed, defineAsyncComponent, ref } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
 import { provideAnalysis } from '../charts/analysis';
 import CautionList from '../charts/CautionList.vue';
+import ChartCard from '../charts/ChartCard.vue';
 import ExportDataMenu from '../charts/ExportDataMenu.vue';
 import TableCard from '../charts/TableCard.vue';
 import CheckField from '../shared/CheckField.vue';

@@ -11,7 +11,7 @@ import MessageText from '../shared/MessageText.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import { coalesced } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
-import { firstChoices, newScenario, sectionOf } from './mapping';
+import { firstChoices, newScenario, nodesFor, sectionOf } from './mapping';
 import MappingFields from './MappingFields.vue';
 import TraceSummary from './TraceSummary.vue';
 
@@ -101,6 +101,7 @@ async function finish(): Promise<void> {
           :facts="result.found.facts"
           :profile="result.found.profile"
           :load="result.checked.preview?.loads[1]"
+          :nodes="isNew ? nodesFor(section, result.found.facts) : undefined"
         />
         <p v-if="!result" class="muted">Reading the file…</p>
         <p
@@ -146,6 +147,10 @@ async function finish(): Promise<void> {
 .sample {
   max-height: 142px;
   overflow: auto;
+}
+.sample:focus-visible {
+  outline: none;
+  border-color: var(--accent);
 }
 .sample td {
   max-width: 220px;

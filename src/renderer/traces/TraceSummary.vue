@@ -6,7 +6,7 @@ import type { TraceFacts } from '../../engine/traces';
 import MessageText from '../shared/MessageText.vue';
 import BarStrip from './BarStrip.vue';
 
-const props = defineProps<{ facts: TraceFacts; profile: TraceProfile; load?: number }>();
+const props = defineProps<{ facts: TraceFacts; profile: TraceProfile; load?: number; nodes?: number }>();
 
 function timeOf(ns: number): string {
   return ns < 90e9 ? formatValue(ns / 1e9, 's') : formatWait(ns / 1e9);
@@ -41,7 +41,7 @@ const durationTicks = computed(() => {
       <dl class="facts">
         <dt>Tasks</dt>
         <dd>{{ facts.rows.toLocaleString('en') }}</dd>
-        <dt>Offered load</dt>
+        <dt>Offered load{{ nodes ? ` on ${counted(nodes, 'node')}` : '' }}</dt>
         <dd :class="{ danger: (load ?? 0) >= 1 }">{{ load === undefined ? '–' : formatValue(load, 'share') }}</dd>
         <dt>Rows skipped</dt>
         <dd>{{ (profile.rowsRead - facts.rows).toLocaleString('en') }}</dd>

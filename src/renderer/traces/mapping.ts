@@ -78,14 +78,18 @@ export function sectionOf(trace: OfferedTrace, choices: Choices): Mapping {
 const USUAL_LOAD = 0.7;
 const MOST_NODES = 10_000;
 
-/** A scenario for a trace to go into, with about as many cores as it needs. */
-export function newScenario(name: string, section: Mapping, facts?: TraceFacts): string {
+/** About as many nodes of one core as a trace needs. */
+export function nodesFor(section: Mapping, facts?: TraceFacts): number {
   const speedup = Number(section.speedup ?? 1);
   const busyCores = facts ? (facts.rows * (facts.meanCpuNs ?? 1e6) * speedup) / Math.max(1, facts.spanNs) : 0;
-  const count = Math.min(MOST_NODES, Math.max(2, Math.ceil(busyCores / USUAL_LOAD) || 0));
+  return Math.min(MOST_NODES, Math.max(2, Math.ceil(busyCores / USUAL_LOAD) || 0));
+}
+
+/** A scenario for a trace to go into. */
+export function newScenario(name: string, section: Mapping, facts?: TraceFacts): string {
   const cpu = section.cpu ? '' : '\n  cpu: { type: exponential, mean: 1ms }';
   return `${stringify({ name: name.replace(/(?<=.)(\.\w+){1,2}$/, '').slice(0, 200) })}nodes:
-  - { name: node, count: ${count} }
+  - { name: node, count: ${nodesFor(section, facts)} }
 workload:${cpu}
 dispatcher: { policy: power-of-d }
 `;
