@@ -163,6 +163,6 @@ ${table(
   ],
 )}
 
-Above ${count(RUN_LIMITS.nodesWithPercentiles)} nodes, latency percentiles are kept for the cluster but not for each node.
+Above ${count(RUN_LIMITS.nodesWithPercentiles)} nodes, latency percentiles are kept for the cluster but not for each node. [Traces](traces.md#limits), [scripts](scripts.md#the-sandbox) and [bundles](sharing.md#bundles) have limits of their own.
 `;
 }
