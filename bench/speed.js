@@ -3,7 +3,11 @@ import { cpus } from 'node:os';
 import { setUp } from '../scripts/setup.js';
 
 setUp();
-const groups = { ...(await import('./speed/engine.js')), ...(await import('./speed/app.js')) };
+const groups = {
+  ...(await import('./speed/engine.js')),
+  ...(await import('./speed/traces.js')),
+  ...(await import('./speed/app.js')),
+};
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
 const unknown = names.find((name) => !Object.hasOwn(groups, name));
 if (unknown) throw new Error(`There is no group ${unknown}. Use ${Object.keys(groups).join(', ')}.`);

@@ -228,6 +228,7 @@ export const blocking = inApp('The main process', async function* () {
       await longestBlock('deleting 1,000 runs', () =>
         window.rackbench.call('experiments.delete', { experiments: [1] }),
       ),
+      await longestBlock('removing them for good', () => window.rackbench.call('workspace.compact', {})),
     ];
   });
 });
