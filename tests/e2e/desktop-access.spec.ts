@@ -74,9 +74,8 @@ for (const [theme, width, height] of [
       await inspect(screen);
     }
     await button(page, 'Runs of A policy of your own').click();
-    await button(page, /patience = 1.*probes = 1/)
-      .last()
-      .click();
+    await button(page, 'Runs of patience 1, probes 1').click();
+    await button(page, /^Replication 0/i).click();
     await expect(chart(page, 'cpuQueue').locator('canvas')).toBeVisible();
     await inspect('run');
     expect(faults).toEqual([]);

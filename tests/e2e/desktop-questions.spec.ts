@@ -74,5 +74,5 @@ test('a search answers with the runs that it rests on, and a chart', async ({ de
   await expect(page.getByRole('row', { name: / 8 .*met/ })).toBeVisible();
   await goTo(page, 'Runs');
   await button(page, 'Runs of Fewest nodes, with one down').click();
-  await expect(page.getByRole('row', { name: /count = 8/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /count 8/ })).toBeVisible();
 });

@@ -74,6 +74,33 @@ export interface LegendEntry {
 /** The space between the plot and its margins that tick labels and axis titles take, in font sizes. */
 export const AXIS_ROOM = { left: 4.3, bottom: 3.2, top: 0.9, right: 1 };
 
+/** In font sizes. */
+const LEGEND = { lineIcon: 2, gap: 0.9, row: 1.35 };
+const MOST_ROWS_ADDED = 3;
+
+/** The entries of each row. They are broken here rather than by ECharts, which would not say how many it made. */
+function rowsOf(widths: readonly number[], room: number, gap: number): number[][] {
+  const rows: number[][] = [];
+  let used = Infinity;
+  widths.forEach((itemWidth, index) => {
+    if (used + itemWidth > room) {
+      rows.push([]);
+      used = 0;
+    }
+    used += itemWidth + gap;
+    rows[rows.length - 1].push(index);
+  });
+  return rows;
+}
+
+/** How much taller a chart must be, so that a legend of several rows takes nothing from its plot. */
+export function legendGrowth(names: readonly string[], canvas: Canvas): number {
+  const { fontSize: em, width } = canvas;
+  const widths = names.map((name) => em * LEGEND.lineIcon + 5 + canvas.textWidth(name, em));
+  const added = rowsOf(widths, width - em, em * LEGEND.gap).length - 1;
+  return Math.round(Math.max(0, Math.min(MOST_ROWS_ADDED, added)) * em * LEGEND.row);
+}
+
 /** Places the legend, and takes its room out of `margins`. Entries that would crowd out the plot are only counted. */
 export function legendOf(
   entries: LegendEntry[],
@@ -84,28 +111,17 @@ export function legendOf(
   if (place === 'none' || entries.length === 0) return [];
   const { fontSize: em, theme, width, height } = canvas;
   const isColumn = place !== 'top' && place !== 'bottom';
-  const [iconWidth, gap] = [em * (entries.every(({ icon }) => icon) ? 0.8 : 2), em * 0.9];
+  const [iconWidth, gap] = [em * (entries.every(({ icon }) => icon) ? 0.8 : LEGEND.lineIcon), em * LEGEND.gap];
   const room = (width - margins.left - margins.right) * (isColumn ? 0.45 : 1);
   const names = entries.map(({ name }) => truncated(name, room - iconWidth - em * 2, canvas));
   const widths = names.map((name) => iconWidth + 5 + canvas.textWidth(name, em));
 
-  // Rows are broken here rather than by ECharts, which would not say how many it made.
-  const rowHeight = em * 1.35;
+  const rowHeight = em * LEGEND.row;
   const maxRows = Math.max(
     1,
     Math.floor(((height - margins.top - margins.bottom) * (isColumn ? 0.75 : 0.36)) / rowHeight),
   );
-  const rows: number[][] = [];
-  let used = Infinity;
-  widths.forEach((itemWidth, index) => {
-    if (isColumn || used + itemWidth > room) {
-      rows.push([]);
-      used = 0;
-    }
-    used += itemWidth + gap;
-    rows[rows.length - 1].push(index);
-  });
-  const shown = rows.slice(0, maxRows);
+  const shown = rowsOf(widths, isColumn ? 0 : room, gap).slice(0, maxRows);
   const left = entries.length - shown.flat().length;
   const counter = left > 0 ? shown.flat().length - 1 : -1;
   if (left > 0) names[counter] = `and ${left + 1} more`;

@@ -4,24 +4,13 @@ import { AnalysisError, type Comparison } from '../comparison';
 import { axesOf, type Factor, factorsOf, familiesOf, type Family, numberOf } from '../factors';
 import { largest, median, type Scale, scaleFor } from '../format';
 import { type Group, groupBy, valueOf } from '../groups';
+import { labelOf } from '../labels';
 import { estimateOf, type Metric, metricNamed } from '../metrics';
 import { cautionsAbout } from '../statistics/cautions';
 import { theoryOf } from '../statistics/theory';
 import type { Axis, CellFigure, Line, LineFigure } from './figure';
 import { scaleY, withIntervals } from './lines';
 import { intervalNote, joinNotes, lostNote, nameWithLosses } from './notes';
-
-const LABELS: Record<string, string | undefined> = {
-  'workload.load': 'Load',
-  'workload.rate': 'Arrival rate',
-  'heartbeat.interval': 'Heartbeat interval',
-  'dispatcher.policy': 'Dispatcher policy',
-  'balancer.policy': 'Balancer policy',
-};
-
-function labelOf({ path }: Factor): string {
-  return LABELS[path] ?? path;
-}
 
 function scaleOf(dimension: Dimension, typical: number): Scale {
   if (dimension === 'time') {
@@ -50,8 +39,8 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
   const scale = factor.dimension && scaleOf(factor.dimension, median(numbers));
   const isLog = spansWidely(numbers, 30) && median(numbers) < largest(numbers) / 3;
   const x: Axis = scale
-    ? { label: labelOf(factor), unit: scale.unit, log: isLog }
-    : { label: labelOf(factor), unit: '', categories: factor.values };
+    ? { label: labelOf(factor.path), unit: scale.unit, log: isLog }
+    : { label: labelOf(factor.path), unit: '', categories: factor.values };
   const placeOf = (value: string): number => (scale ? numberOf(value) * scale.factor : factor.values.indexOf(value));
 
   const families = familiesOf(groups, [factor.path]);
@@ -151,8 +140,8 @@ export function sweepMap(groups: readonly Group[], view: Comparison): CellFigure
   return {
     kind: 'cells',
     title: `${metric.label} over two parameters`,
-    x: { label: labelOf(x), unit: '', categories: x.values },
-    y: { label: labelOf(y), unit: '', categories: y.values },
+    x: { label: labelOf(x.path), unit: '', categories: x.values },
+    y: { label: labelOf(y.path), unit: '', categories: y.values },
     value: { label: metric.label, unit: scale.unit, log: spansWidely(values, 30) },
     cells: measured.map((cell) => ({ ...cell, value: cell.value * scale.factor })),
     note: joinNotes(

@@ -8,6 +8,11 @@ import { isIdeal } from './network';
 import { type ClusterOptions, heartbeatIntervalNs, linkOf, type LinkOptions, type NodeOptions } from './options';
 import { POLICIES } from './policies/table';
 
+/** A script may have a name of its own. */
+function nameOf({ type, name }: { type: string; name?: unknown }): string {
+  return typeof name === 'string' ? name : type;
+}
+
 export function outlineCluster(options: ClusterOptions): Outline {
   const { duration, timeSlice, workload, dispatcher, balancer } = options;
   const rate = meanArrivalsPerSecond(options);
@@ -56,7 +61,7 @@ function tiersOf(options: ClusterOptions, rate: number): Tier[] {
     ...(retries === 0 ? [] : [retries === 1 ? '1 retry' : `${retries} retries`]),
   ];
   const balancing = [
-    ...(balancer.policy.type === 'none' ? [] : [`balanced by ${balancer.policy.type}`]),
+    ...(balancer.policy.type === 'none' ? [] : [`balanced by ${nameOf(balancer.policy)}`]),
     ...(balancer.stealing === 'none' ? [] : [`${balancer.stealing} stealing`]),
   ];
   return [
@@ -64,7 +69,7 @@ function tiersOf(options: ClusterOptions, rate: number): Tier[] {
     {
       title: 'Dispatcher',
       link: formatQuantity('rate', rate, 3),
-      boxes: [{ name: dispatcher.policy.type, count: dispatcher.count, details: [] }],
+      boxes: [{ name: nameOf(dispatcher.policy), count: dispatcher.count, details: [] }],
     },
     {
       title: ['Nodes', ...balancing].join(', '),

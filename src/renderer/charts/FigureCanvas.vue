@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, shallowRef, useTemplateRef } from 'vue';
 import type { Canvas } from '../../analysis/drawing/canvas';
+import { legendGrowth } from '../../analysis/drawing/frame';
 import { sequenceHeight } from '../../analysis/drawing/sequence';
 import type { Presented } from '../../analysis/figures/presentation';
 import { readoutAt } from '../../analysis/figures/readout';
@@ -29,7 +30,9 @@ const canvas = computed((): Canvas => {
   };
   if (figure.kind === 'sequence') return { ...base, height: sequenceHeight(figure, base) };
   const rows = figure.y.categories?.length;
-  return rows ? { ...base, height: Math.min(460, 90 + rows * 30) } : base;
+  if (rows) return { ...base, height: Math.min(460, 90 + rows * 30) };
+  const names = figure.kind === 'lines' ? figure.lines.map(({ name }) => name) : [];
+  return { ...base, height: base.height + legendGrowth(names, base) };
 });
 const drawn = useDrawing(
   useTemplateRef<HTMLElement>('surface'),

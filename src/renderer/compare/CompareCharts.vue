@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Plus } from '@lucide/vue';
 import { computed } from 'vue';
+import { labelOf } from '../../analysis/labels';
 import { METRICS } from '../../analysis/metrics';
 import type { Report } from '../../analysis/report';
 import { useAnalysis } from '../charts/analysis';
@@ -29,7 +30,7 @@ const signalItems = computed(() =>
     };
   }),
 );
-const paths = computed(() => props.report.factors.map(({ path }) => [path, path] as const));
+const paths = computed(() => props.report.factors.map(({ path }) => [path, labelOf(path)] as const));
 </script>
 
 <template>

@@ -4,6 +4,7 @@ import { NButton } from 'naive-ui';
 import { storeToRefs } from 'pinia';
 import { computed, defineAsyncComponent, ref } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
+import { labelOf } from '../../analysis/labels';
 import { provideAnalysis } from '../charts/analysis';
 import CautionList from '../charts/CautionList.vue';
 import ChartCard from '../charts/ChartCard.vue';
@@ -94,7 +95,7 @@ function filter(path: string, value: string | null): void {
           <SelectField
             v-for="{ path, values } in report.filters"
             :key="path"
-            :label="path"
+            :label="labelOf(path)"
             :options="[[null, 'All'], ...values.map((value) => [value, value] as const)]"
             :model-value="view.where[path] ?? null"
             @update:model-value="(value) => filter(path, value)"

@@ -1,0 +1,15 @@
+const LABELS = new Map([
+  ['workload.load', 'Load'],
+  ['workload.rate', 'Arrival rate'],
+  ['heartbeat.interval', 'Heartbeat interval'],
+  ['dispatcher.policy', 'Dispatcher policy'],
+  ['balancer.policy', 'Balancer policy'],
+]);
+
+/** What axes and selectors call a parameter: words where there are some, and otherwise its path. */
+export function labelOf(path: string): string {
+  return (
+    LABELS.get(path) ??
+    path.replace(/^nodes\.(\D[^.]*)\.count$/, 'Number of $1 nodes').replace(/^\w+\.policy\.params\./, '')
+  );
+}
