@@ -13,3 +13,8 @@ export function labelOf(path: string): string {
     path.replace(/^nodes\.(\D[^.]*)\.count$/, 'Number of $1 nodes').replace(/^\w+\.policy\.params\./, '')
   );
 }
+
+/** The same, inside a sentence. */
+export function phraseOf(path: string): string {
+  return labelOf(path).replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+}

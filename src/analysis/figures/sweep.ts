@@ -4,7 +4,7 @@ import { AnalysisError, type Comparison } from '../comparison';
 import { axesOf, type Factor, factorsOf, familiesOf, type Family, numberOf } from '../factors';
 import { largest, median, type Scale, scaleFor } from '../format';
 import { type Group, groupBy, valueOf } from '../groups';
-import { labelOf } from '../labels';
+import { labelOf, phraseOf } from '../labels';
 import { estimateOf, type Metric, metricNamed } from '../metrics';
 import { cautionsAbout } from '../statistics/cautions';
 import { theoryOf } from '../statistics/theory';
@@ -71,7 +71,7 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
   const heights = lines.flatMap(({ y }) => y.filter((value) => value !== null));
   return {
     kind: 'lines',
-    title: `${metric.label} against ${LABELS[factor.path]?.toLowerCase() ?? factor.path}`,
+    title: `${metric.label} against ${phraseOf(factor.path)}`,
     x,
     y: { ...scaled.y, log: spansWidely(heights, 30) && metric.unit !== 'share' },
     lines: scaled.lines,

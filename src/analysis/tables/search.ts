@@ -1,5 +1,5 @@
 import { type Group, unique } from '../groups';
-import { labelOf } from '../labels';
+import { phraseOf } from '../labels';
 import { metricNamed } from '../metrics';
 import { answerOf, branchesOf, objectiveOf } from '../search/answers';
 import { cautionsAbout } from '../statistics/cautions';
@@ -23,10 +23,7 @@ export function answers(groups: readonly Group[]): Table {
   const branches = branchesOf(groups);
   const found = branches.map(answerOf);
   const wanted = unique(
-    branches.map(
-      ({ search }) =>
-        `${search.find === 'largest' ? 'Largest' : 'Smallest'} ${labelOf(search.parameter).replace(/^[A-Z]/, (first) => first.toLowerCase())}`,
-    ),
+    branches.map(({ search }) => `${search.find === 'largest' ? 'Largest' : 'Smallest'} ${phraseOf(search.parameter)}`),
   );
   const objectives = unique(branches.map(({ search }) => objectiveOf(search)));
   return {
