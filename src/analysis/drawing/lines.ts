@@ -70,7 +70,9 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
       shapeSeries(2, (plot) => lines.filter(isPlain).flatMap((line) => curveShapes(line, plot, canvas))),
       shapeSeries(1, (plot) => [
         ...figure.marks.flatMap((mark) => markShapes(mark, figure, plot, yTicks, canvas)),
-        ...lines.filter(({ look }) => look === 'curve').flatMap((line) => bandShapes(line, plot, yTicks, canvas)),
+        ...lines
+          .filter(({ look }) => look === 'curve')
+          .flatMap((line) => bandShapes(line, lines.length, plot, yTicks, canvas)),
       ]),
       shapeSeries(4, (plot) => lines.flatMap((line) => pointShapes(figure, line, plot, yTicks, canvas))),
     ],
@@ -160,7 +162,8 @@ function curveShapes(line: Line, plot: Plot, canvas: Canvas): Shape[] {
     }));
 }
 
-function bandShapes(line: Line, plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
+/** The more lines there are, the fainter each band, or together they would hide the lines. */
+function bandShapes(line: Line, lineCount: number, plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
   const { x, low, high } = line;
   if (!low || !high) return [];
   const stretches: number[][] = [[]];
@@ -172,7 +175,10 @@ function bandShapes(line: Line, plot: Plot, ticks: Ticks, canvas: Canvas): Shape
     .filter((stretch) => stretch.length > 1)
     .map((stretch) => {
       const points = [...stretch.map((at) => edge(high, at)), ...stretch.toReversed().map((at) => edge(low, at))];
-      return polygon(points, { fill: lineColor(line, canvas), opacity: 0.17 });
+      return polygon(points, {
+        fill: lineColor(line, canvas),
+        opacity: Math.max(0.02, Math.min(0.17, 0.7 / lineCount)),
+      });
     });
 }
 

@@ -92,6 +92,7 @@ export const EDITOR_OPTIONS = {
   minimap: { enabled: false },
   padding: { top: 12, bottom: 12 },
   scrollBeyondLastLine: false,
+  renderFinalNewline: 'on',
   renderLineHighlight: 'none',
   hideCursorInOverviewRuler: true,
   overviewRulerBorder: false,
