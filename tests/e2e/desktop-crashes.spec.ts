@@ -56,8 +56,12 @@ test(`a sweep that is killed ${KILLS} times keeps each finished run whole, and e
   await desktop.drop(file);
   await button(desktop.page, 'Queue run').click();
   await expect(desktop.page.getByRole('region', { name: 'Latest run' })).toContainText('#1');
+  const done = () =>
+    desktop.page.evaluate(async () => (await window.rackbench.call('queue.state', {})).value.active[0].done);
   let before = [];
-  for (const delay of fc.sample(fc.noBias(fc.nat(900)), { seed: 1, numRuns: KILLS })) {
+  for (const [turn, delay] of fc.sample(fc.noBias(fc.nat(900)), { seed: 1, numRuns: KILLS }).entries()) {
+    // Every third kill falls while the app is still recovering, and the others while it saves runs.
+    if (turn % 3 !== 1) await expect.poll(done).toBeGreaterThan(before.length);
     await sleep(delay);
     await desktop.kill();
     const kept = finishedRuns(desktop.workspace);
@@ -78,11 +82,12 @@ test(`a sweep that is killed ${KILLS} times keeps each finished run whole, and e
 
 test('the app and two command lines fill one workspace at once', async ({ desktop }) => {
   const { page, folder, workspace } = desktop;
-  const files = ['app', 'first', 'second'].map((name, seed) => sweepFile(folder, name, 15, seed));
+  const files = ['app', 'first', 'second'].map((name, seed) => sweepFile(folder, name, 30, seed));
   const fingerprints = async (file, ...flags) =>
     JSON.parse(await rackbench('run', file, '--json', ...flags)).runs.map((run) => run.fingerprint);
   await desktop.drop(files[0]);
   await button(page, 'Queue run').click();
+  await expect(page.getByRole('region', { name: 'Latest run' })).toContainText('#1');
   const together = await Promise.all(files.slice(1).map((file) => fingerprints(file, '--workspace', workspace)));
 
   await page.keyboard.press('ControlOrMeta+2');
