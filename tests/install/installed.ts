@@ -34,8 +34,8 @@ class Installed {
   start(args, env = {}) {
     const options = { cwd: this.folder, env: { ...this.env, ...env } };
     const child = spawn(node, [join(PACKAGE, 'bin', 'rackbench.js'), ...args], options);
-    const exit = once(child, 'exit');
-    const running = { output: '', stop: async () => (child.kill(), (await exit)[0]) };
+    const status = once(child, 'close').then(([code]) => code);
+    const running = { output: '', status, stop: () => (child.kill(), status) };
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (running.output += text));
     this.children.push(running);
     return running;

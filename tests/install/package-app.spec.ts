@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron, expect } from '@playwright/test';
 import { openExample, queueAndWait } from '../e2e/steps';
@@ -30,5 +31,17 @@ if (process.platform === 'linux') {
     expect(installed.type('list --json --workspace other.rackbench')).toContain('[]');
     expect(await app.stop()).toBe(0);
     expect(app.output).not.toContain('browser instead');
+  });
+
+  test('at the start, a file that is no workspace gets a dialog and stays as it is', async ({ installed }) => {
+    const file = join(installed.folder, 'notes.rackbench');
+    writeFileSync(file, 'my notes');
+    const app = installed.start([file]);
+    const dialog = ['search', '--sync', '--onlyvisible', '--name', '^Rackbench$', 'windowfocus', '--sync'];
+    execFileSync('xdotool', dialog, { timeout: 60_000 });
+    execFileSync('xdotool', ['key', 'Escape']);
+    expect(await app.status).toBe(1);
+    expect(app.output).toContain(`${file} is not a Rackbench workspace.`);
+    expect(readFileSync(file, 'utf8')).toBe('my notes');
   });
 }

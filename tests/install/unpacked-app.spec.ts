@@ -77,6 +77,11 @@ test('an experiment runs from the asar, and is exported as PDF and PNG', async (
       answerSaveDialog(inTest(name));
       await expect(page.getByText(`Exported ${name}.`)).toBeVisible();
     }
+    // The sandbox's WebAssembly is read from the asar too.
+    await goTo(page, 'Scenarios');
+    await openExample(page, 'A policy of your own');
+    await button(page, 'Queue run').click();
+    await expect(chart(page, 'sweep').getByRole('img')).toHaveAccessibleName(/probes 4/);
   } finally {
     app.kill();
     await exit;
