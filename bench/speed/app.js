@@ -149,38 +149,42 @@ export const runList = inApp('The run list', async function* () {
 export const overlay = inApp('Overlays', async function* () {
   const workspace = runInto('overlay', { ...supermarket(4, 20_000), sweep: { seed: { from: 1, to: 100, step: 1 } } });
   const timesFor = (picks) =>
-    withApp(ROOT, remember(workspace, { screen: 'compare', comparison: { view: { picks } } }), async (page) => {
-      await page.waitForFunction(
-        () => document.querySelectorAll('[data-chart] canvas').length === 3 && document.querySelector('table'),
-      );
-      return page.evaluate(async () => {
-        const chart = document.querySelector('[data-chart] [role=img]');
-        const { left, top } = chart.getBoundingClientRect();
-        // From the event until Vue has updated, the page is laid out and the canvases are rasterized.
-        const timed = async (event) => {
-          await new Promise((resolve) => setTimeout(resolve, 100));
-          const startedAt = performance.now();
-          chart.dispatchEvent(event);
-          await new Promise((resolve) => queueMicrotask(resolve));
-          chart.getBoundingClientRect();
-          for (const canvas of document.querySelectorAll('[data-chart] canvas'))
-            canvas.getContext('2d').getImageData(0, 0, 1, 1);
-          return performance.now() - startedAt;
-        };
-        const times = { zoom: [], hover: [] };
-        for (let round = 0; round < 11; round++) {
-          times.zoom.push(
-            (await timed(new KeyboardEvent('keydown', { key: '+' }))) / 2 +
-              (await timed(new KeyboardEvent('keydown', { key: '0' }))) / 2,
-          );
-          times.hover.push(
-            await timed(new PointerEvent('pointermove', { clientX: left + 200 + 31 * round, clientY: top + 110 })),
-          );
-          if (!document.querySelector('.readout')) throw new Error('Hovering showed nothing.');
-        }
-        return times;
-      });
-    });
+    withApp(
+      ROOT,
+      remember(workspace, { screen: 'compare', comparison: { view: { picks, tab: 'time' } } }),
+      async (page) => {
+        await page.waitForFunction(
+          () => document.querySelectorAll('[data-chart] canvas').length === 3 && document.querySelector('table'),
+        );
+        return page.evaluate(async () => {
+          const chart = document.querySelector('[data-chart] [role=img]');
+          const { left, top } = chart.getBoundingClientRect();
+          // From the event until Vue has updated, the page is laid out and the canvases are rasterized.
+          const timed = async (event) => {
+            await new Promise((resolve) => setTimeout(resolve, 100));
+            const startedAt = performance.now();
+            chart.dispatchEvent(event);
+            await new Promise((resolve) => queueMicrotask(resolve));
+            chart.getBoundingClientRect();
+            for (const canvas of document.querySelectorAll('[data-chart] canvas'))
+              canvas.getContext('2d').getImageData(0, 0, 1, 1);
+            return performance.now() - startedAt;
+          };
+          const times = { zoom: [], hover: [] };
+          for (let round = 0; round < 11; round++) {
+            times.zoom.push(
+              (await timed(new KeyboardEvent('keydown', { key: '+' }))) / 2 +
+                (await timed(new KeyboardEvent('keydown', { key: '0' }))) / 2,
+            );
+            times.hover.push(
+              await timed(new PointerEvent('pointermove', { clientX: left + 200 + 31 * round, clientY: top + 110 })),
+            );
+            if (!document.querySelector('.readout')) throw new Error('Hovering showed nothing.');
+          }
+          return times;
+        });
+      },
+    );
   const [two, hundred] = [await timesFor(['1.0', '1.1']), await timesFor(['1'])];
   for (const action of Object.keys(two)) {
     const [small, large] = [two, hundred].map((times) => median(times[action]));

@@ -140,9 +140,9 @@ export async function* length() {
   };
   yield {
     what: 'The same: peak memory',
-    value: long.peakKilobytes / short.peakKilobytes,
+    value: long.peakMegabytes / short.peakMegabytes,
     most: 1.2,
-    from: both((run) => `${Math.round(run.peakKilobytes / 1e3)} MB`),
+    from: both((run) => `${run.peakMegabytes} MB`),
   };
 }
 

@@ -1,9 +1,9 @@
 import { execFileSync, fork } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { ROOT } from '../../scripts/setup.js';
 
 export const scratch = mkdtempSync(join(tmpdir(), 'rackbench-bench-'));
@@ -21,15 +21,23 @@ export async function inTurns(rounds, ...measurements) {
   return results.map(median);
 }
 
+/** An environment in which Node processes note their peak memory, and a way to read those peaks in MB. */
+export function watchMemory() {
+  const file = join(scratch, `${randomUUID()}.txt`);
+  const preload = `--import=${import.meta.resolve('./note-peak.js')}`;
+  return {
+    env: { ...process.env, RACKBENCH_PEAKS: file, NODE_OPTIONS: preload },
+    peaks() {
+      const notes = readFileSync(file, 'utf8').trim().split('\n');
+      return [...new Map(notes.map((line) => line.split(' '))).values()].map((peak) => Math.round(peak * 1.024e-3));
+    },
+  };
+}
+
 /** Runs a scenario in a new engine process of the built product, with the usual recording. */
 export async function simulate(settings) {
-  const reportMemory = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
-  const options = {
-    serialization: 'advanced',
-    execArgv: ['--import', reportMemory],
-    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
-  };
-  const worker = fork(join(ROOT, 'out/main/worker.js'), options);
+  const { env, peaks } = watchMemory();
+  const worker = fork(join(ROOT, 'out/main/worker.js'), { serialization: 'advanced', env });
   worker.send({ name: 'simulate', input: { settings: JSON.stringify(settings), replication: 0 } });
   let reply;
   do [reply] = await once(worker, 'message');
@@ -40,7 +48,7 @@ export async function simulate(settings) {
   return {
     ...summary,
     storedBytes: details.length + JSON.stringify(summary).length,
-    peakKilobytes: Number(await text(worker.stdout)),
+    peakMegabytes: peaks()[0],
   };
 }
 

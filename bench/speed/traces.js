@@ -1,9 +1,9 @@
 // The cost of replaying a large request log, from the file to the saved run.
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/setup.js';
-import { scratch } from './tools.js';
+import { scratch, watchMemory } from './tools.js';
 
 const BLOCK = 100_000;
 
@@ -22,7 +22,7 @@ function writeLog(file, rows) {
 }
 
 function replay(rows) {
-  const [log, scenario, workspace, peaks] = ['csv', 'json', 'rackbench', 'txt'].map((ending) =>
+  const [log, scenario, workspace] = ['csv', 'json', 'rackbench'].map((ending) =>
     join(scratch, `trace-${rows}.${ending}`),
   );
   writeLog(log, rows);
@@ -33,21 +33,13 @@ function replay(rows) {
     payload: { column: 'bytes', unit: 'B' },
   };
   writeFileSync(scenario, JSON.stringify({ drain: true, nodes: [{ count: 16 }], workload: { trace } }));
-  // The command and its worker each note their own peak, a worker with every reply, since it may be killed after its last.
-  const watch = `import { appendFileSync } from 'node:fs';
-    const note = () => appendFileSync(${JSON.stringify(peaks)}, process.pid + ' ' + process.resourceUsage().maxRSS + '\\n');
-    process.on('exit', note);
-    const { send } = process;
-    if (send) process.send = (...args) => (note(), send.apply(process, args));`;
-  const env = { ...process.env, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(watch)}` };
+  const { env, peaks } = watchMemory();
   const command = [join(ROOT, 'bin/rackbench.js'), 'run', scenario, '--workspace', workspace, '--json'];
   const startedAt = performance.now();
   const { stdout, stderr } = spawnSync(process.execPath, command, { env, encoding: 'utf8' });
   const seconds = (performance.now() - startedAt) / 1000;
   if (!stdout || JSON.parse(stdout).runs[0]?.tasks.completed !== rows) throw new Error(`Rows were lost. ${stderr}`);
-  const notes = readFileSync(peaks, 'utf8').trim().split('\n');
-  const megabytes = [...new Map(notes.map((line) => line.split(' '))).values()].map((peak) => Math.round(peak / 1e3));
-  return { seconds, megabytes };
+  return { seconds, megabytes: peaks() };
 }
 
 export function* traces() {

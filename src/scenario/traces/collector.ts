@@ -1,45 +1,55 @@
 // Holds the rows that are kept, and sorts them, at eight bytes for each value.
-import type { Trace } from '../../engine/trace-options';
+import { type Trace, TRACE_LIMITS } from '../../engine/trace-options';
+import { TRACE_FIELDS } from '../../engine/traces';
 
 export type Field = Exclude<keyof Trace, 'arrivalsNs'>;
 
-const BLOCK_BITS = 16;
-const BLOCK = 1 << BLOCK_BITS;
+const BYTES = Float64Array.BYTES_PER_ELEMENT;
+const BLOCK = 1 << 16;
 
-/** A list of numbers that grows by blocks, since doubling would hold three times its size at once. */
+/** A list of numbers that grows in place, since each copy of a long one would be held until it is collected. */
 export class NumberList {
   length = 0;
-  private blocks: Float64Array[] = [];
+  private readonly buffer = new ArrayBuffer(0, { maxByteLength: (TRACE_LIMITS.rows + BLOCK) * BYTES });
+  private readonly room = new Float64Array(this.buffer);
 
-  push(value: number): void {
-    const at = this.length++ & (BLOCK - 1);
-    if (at === 0) this.blocks.push(new Float64Array(BLOCK));
-    this.blocks[this.blocks.length - 1][at] = value;
+  get values(): Float64Array {
+    return this.room.subarray(0, this.length);
   }
 
-  /** Gives up the numbers as one array, in `order` if there is one. */
-  take(order?: Uint32Array): Float64Array {
-    const { blocks, length } = this;
-    const values = new Float64Array(length);
-    for (let index = 0; index < length; index++) {
-      const from = order ? order[index] : index;
-      values[index] = blocks[from >>> BLOCK_BITS][from & (BLOCK - 1)];
-    }
-    this.blocks = [];
-    this.length = 0;
-    return values;
+  push(value: number): void {
+    if (this.length % BLOCK === 0) this.buffer.resize((this.length + BLOCK) * BYTES);
+    this.room[this.length++] = value;
   }
 }
 
-/** Empties the lists into a trace. The arrivals may count from any instant. */
+/** The lists become a trace, in their own memory. The arrivals may count from any instant. */
 export function sortedTrace(arrivals: NumberList, fields: readonly (readonly [Field, NumberList])[]): Trace {
-  const arrivalsNs = arrivals.take();
+  const arrivalsNs = arrivals.values;
   const order = sortStably(arrivalsNs);
   const [firstNs] = arrivalsNs;
   for (let index = 0; index < arrivalsNs.length; index++) arrivalsNs[index] -= firstNs;
   const trace: Trace = { arrivalsNs };
-  for (const [field, list] of fields) trace[field] = list.take(order);
+  for (const [field, { values }] of fields) trace[field] = order ? rearranged(values, order) : values;
   return trace;
+}
+
+/** Gives back the memory of what `sortedTrace` made, which an idle process would not collect. */
+export function release(trace: Trace): void {
+  for (const field of TRACE_FIELDS) (trace[field]?.buffer as ArrayBuffer | undefined)?.resize(0);
+}
+
+/** In place, by following each cycle of `order`. */
+function rearranged(values: Float64Array, order: Uint32Array): Float64Array {
+  const isPlaced = new Uint8Array(values.length);
+  for (let start = 0; start < values.length; start++) {
+    const first = values[start];
+    for (let to = start; !isPlaced[to]; to = order[to]) {
+      values[to] = order[to] === start ? first : values[order[to]];
+      isPlaced[to] = 1;
+    }
+  }
+  return values;
 }
 
 /**
@@ -61,13 +71,15 @@ function sortStably(keys: Float64Array): Uint32Array | undefined {
     const middle = (start + end) >> 1;
     sort(start, middle);
     sort(middle, end);
-    if (keys[middle - 1] <= keys[middle]) return;
-    const count = middle - start;
+    // A log is nearly in order, so most of the left half stays where it is.
+    let moved = middle;
+    while (moved > start && keys[moved - 1] > keys[middle]) moved--;
+    const count = middle - moved;
     for (let index = 0; index < count; index++) {
-      leftKeys[index] = keys[start + index];
-      leftOrder[index] = order[start + index];
+      leftKeys[index] = keys[moved + index];
+      leftOrder[index] = order[moved + index];
     }
-    for (let left = 0, right = middle, to = start; left < count; to++) {
+    for (let left = 0, right = middle, to = moved; left < count; to++) {
       if (right < end && keys[right] < leftKeys[left]) {
         keys[to] = keys[right];
         order[to] = order[right++];

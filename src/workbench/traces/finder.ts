@@ -10,6 +10,7 @@ import { quoted } from '../../engine/options';
 import { type Trace, TRACE_LIMITS } from '../../engine/trace-options';
 import { kindOf } from '../../scenario/file-kinds';
 import type { TraceRequest } from '../../scenario/trace-sections';
+import { release } from '../../scenario/traces/collector';
 import type { FoundTrace } from '../api';
 import type { Database } from '../store/database';
 import * as store from '../store/traces';
@@ -126,7 +127,7 @@ export class TraceFinder {
     const reading = JSON.stringify(request.reading);
     let found = this.readings.get(sum + reading);
     if (!found || (keeps && this.latest?.hash !== found.facts.hash)) {
-      this.latest = undefined;
+      this.dropLatest();
       const { trace, rowsRead, skipped, ...read } = await readTrace(path, request.reading);
       if ((await sumOf(path)) !== sum) throw fileError('the file changed while it was read; try again, or use a copy');
       const warnings = read.warnings.map(({ key, message }): Finding => ({ severity: 'warning', path: key, message }));
@@ -141,8 +142,13 @@ export class TraceFinder {
         store.insertRows(database, rows.hash, rows.trace);
         store.insertReading(database, parsed);
       });
-      this.latest = undefined;
+      this.dropLatest();
     }
     return found;
+  }
+
+  private dropLatest(): void {
+    if (this.latest) release(this.latest.trace);
+    this.latest = undefined;
   }
 }
