@@ -1,7 +1,9 @@
 // The cost of replaying a large request log, from the file to the saved run.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { ROOT } from '../../scripts/setup.js';
 import { scratch, watchMemory } from './tools.js';
 
@@ -21,7 +23,15 @@ function writeLog(file, rows) {
   }
 }
 
-function replay(rows) {
+function megabytesUnder(pid) {
+  return execFileSync('ps', ['-A', '-o', 'rss=,pid=,ppid='], { encoding: 'utf8' })
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number))
+    .filter(([, ...ids]) => ids.includes(pid))
+    .reduce((total, [kibibytes]) => total + kibibytes * 1.024e-3, 0);
+}
+
+async function replay(rows) {
   const [log, scenario, workspace] = ['csv', 'json', 'rackbench'].map((ending) =>
     join(scratch, `trace-${rows}.${ending}`),
   );
@@ -36,19 +46,23 @@ function replay(rows) {
   const { env, peaks } = watchMemory();
   const command = [join(ROOT, 'bin/rackbench.js'), 'run', scenario, '--workspace', workspace, '--json'];
   const startedAt = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, command, { env, encoding: 'utf8' });
+  const child = spawn(process.execPath, command, { env });
+  let together = 0;
+  const sampler = setInterval(() => (together = Math.max(together, megabytesUnder(child.pid))), 100);
+  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  clearInterval(sampler);
   const seconds = (performance.now() - startedAt) / 1000;
   if (!stdout || JSON.parse(stdout).runs[0]?.tasks.completed !== rows) throw new Error(`Rows were lost. ${stderr}`);
-  return { seconds, megabytes: peaks() };
+  return { seconds, together, each: peaks() };
 }
 
-export function* traces() {
-  const [small, large] = [replay(1e6), replay(1e7)];
+export async function* traces() {
+  const [small, large] = [await replay(1e6), await replay(1e7)];
   yield {
-    what: 'A trace of ten million rows: peak memory (MB), summed over its processes',
-    value: large.megabytes.reduce((total, each) => total + each),
+    what: 'A trace of ten million rows: most memory (MB) that the command and its worker hold together',
+    value: Math.max(large.together, ...large.each),
     most: 1000,
-    from: large.megabytes.join(', '),
+    from: `own peaks ${large.each.toReversed().join(', ')}`,
   };
   yield {
     what: 'The same: time to read, keep and run, over that for one million',
