@@ -8,7 +8,7 @@ const groups = {
   ...(await import('./speed/traces.js')),
   ...(await import('./speed/app.js')),
 };
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
+const names = process.argv.length > 2 ? [...new Set(process.argv.slice(2))] : Object.keys(groups);
 const unknown = names.find((name) => !Object.hasOwn(groups, name));
 if (unknown) throw new Error(`There is no group ${unknown}. Use ${Object.keys(groups).join(', ')}.`);
 
