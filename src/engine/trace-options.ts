@@ -34,7 +34,6 @@ export interface Trace {
 export const TIME_UNITS = ['ns', 'us', 'ms', 's', 'min', 'h', 'd'] as const;
 export const SIZE_UNITS = ['B', 'kB', 'KiB', 'MB', 'MiB', 'GB', 'GiB'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];
-export type SizeUnit = (typeof SIZE_UNITS)[number];
 
 /** Where a task's CPU time, IO time or payload comes from: `column` or `perUnit`, never both. */
 export interface FieldMapping<Unit> {
