@@ -17,6 +17,8 @@ const parent = process.ppid;
 
 // An event passes through many small methods, and V8's usual budget stops inlining them half of the way.
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=5000');
+// Electron 33 goes on taking a field for an object after a later run has left it undefined. Node does not.
+if (process.versions.electron) setFlagsFromString('--no-track-field-types');
 
 function send(message: WorkerMessage): void {
   if (parentPort) parentPort.postMessage(message);

@@ -1,0 +1,42 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from '@playwright/test';
+import electron from 'electron';
+import { readScenario } from '../../src/scenario/read';
+
+/** Runs each in turn in one worker, whose code is then always optimized for the earlier ones at the same moment. */
+async function fingerprints(execPath, files) {
+  const worker = fork('out/main/worker.js', {
+    execPath,
+    execArgv: ['--no-concurrent-recompilation'],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+  const found = [];
+  try {
+    for (const file of files) {
+      const { plan } = readScenario(readFileSync(`resources/examples/${file}`, 'utf8'));
+      worker.send({ name: 'simulate', input: { settings: JSON.stringify(plan.points[0].settings), replication: 0 } });
+      let reply;
+      do [reply] = await once(worker, 'message');
+      while ('progress' in reply);
+      expect(reply.error, file).toBeUndefined();
+      found.push([file, reply.value.summary.fingerprint]);
+    }
+  } finally {
+    worker.kill();
+  }
+  return Object.fromEntries(found);
+}
+
+test("a worker on Electron's V8 gives Node's fingerprints, whatever it ran before", async () => {
+  // A trace would need a workspace.
+  const examples = readdirSync('resources/examples').filter((file) => /^(?!31-).*\.yaml$/.test(file));
+  // A load profile followed by none is the case that V8's field types get wrong.
+  const first = ['24-node-lost-at-peak.yaml', '25-retry-storm.yaml'];
+  const [inNode, inElectron] = await Promise.all([
+    fingerprints(process.execPath, examples),
+    fingerprints(electron, [...first, ...examples.filter((file) => !first.includes(file)).reverse()]),
+  ]);
+  expect(inElectron).toEqual(inNode);
+});
