@@ -7,7 +7,7 @@ import { expect } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { test } from './desktop';
-import { button, goTo, openExample, rackbench, typeAtEnd } from './steps';
+import { button, chart, goTo, openExample, rackbench, typeAtEnd } from './steps';
 
 const KILLS = Number(process.env.KILLS ?? 3);
 
@@ -44,6 +44,13 @@ function finishedRuns(workspace, experiment = 1) {
   return runs.map(([point, replication, fingerprint, bytes]) => [point, replication, fingerprint, crc32(bytes)].join());
 }
 
+async function untilQueueIsDone(page, names, timeout) {
+  await goTo(page, 'Queue');
+  // Exact, since an experiment under way reads "6 of 60 done".
+  for (const name of names)
+    await expect(page.getByRole('listitem', { name }).getByText('Done', { exact: true })).toBeVisible({ timeout });
+}
+
 test(`a sweep that is killed ${KILLS} times keeps each finished run whole, and ends as an unbroken one`, async ({
   desktop,
 }) => {
@@ -72,10 +79,7 @@ test(`a sweep that is killed ${KILLS} times keeps each finished run whole, and e
     await desktop.start();
   }
   expect(before.length).toBeGreaterThan(0);
-  await goTo(desktop.page, 'Queue');
-  await expect(desktop.page.getByRole('listitem', { name: 'sweep' })).toContainText('Done', {
-    timeout: KILLS * 30_000,
-  });
+  await untilQueueIsDone(desktop.page, ['sweep'], KILLS * 30_000);
   await desktop.restart();
   expect(finishedRuns(desktop.workspace)).toEqual(expected);
 });
@@ -90,8 +94,10 @@ test('the app and two command lines fill one workspace at once', async ({ deskto
   await expect(page.getByRole('region', { name: 'Latest run' })).toContainText('#1');
   const together = await Promise.all(files.slice(1).map((file) => fingerprints(file, '--workspace', workspace)));
 
-  await page.keyboard.press('ControlOrMeta+2');
-  await expect(page.getByRole('listitem').filter({ hasText: 'Done' })).toHaveCount(3);
+  // The app's workers give way to the command lines, so most of its runs may be still to come. Then its chart opens.
+  await expect(chart(page, 'sweep')).toBeVisible({ timeout: 90_000 });
+  await untilQueueIsDone(page, ['app', 'first', 'second']);
+  await desktop.restart();
   together.unshift(finishedRuns(workspace).map((run) => run.split(',')[2]));
   for (const [index, file] of files.entries()) expect(together[index]).toEqual(await fingerprints(file, '--no-save'));
 });

@@ -13,7 +13,10 @@ export function goTo(page, screen) {
 
 export async function openExample(page, name) {
   await goTo(page, 'Scenarios');
-  if (await button(page, 'New scenario').isVisible()) await button(page, 'New scenario').click();
+  // A workspace with no scenario shows the examples by itself.
+  const add = button(page, 'New scenario');
+  await expect(add.or(page.locator('.example')).first()).toBeVisible();
+  if (await add.isVisible()) await add.click();
   await page.locator('.example', { has: page.getByText(name, { exact: true }) }).click();
   await expect(page.locator('.view-lines')).toContainText('name:');
   await expect(page.getByRole('heading', { name: 'Offered load' })).toBeVisible();
