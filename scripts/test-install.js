@@ -44,7 +44,7 @@ function testUnpackedApp() {
   if (!problem) {
     const runtime = process.env.ELECTRON_OVERRIDE_DIST_PATH;
     const settings = [`-c.directories.output=${folder}`, ...(runtime ? [`-c.electronDist=${runtime}`] : [])];
-    run(process.execPath, 'node_modules/electron-builder/cli.js', '--dir', ...settings);
+    run(process.execPath, 'node_modules/electron-builder/cli.js', '--dir', '--publish=never', ...settings);
     process.env.RACKBENCH_TEST_APP = join(folder, `linux${process.arch === 'x64' ? '' : `-${process.arch}`}-unpacked`);
   }
   suite('unpacked-app', { problem, needsDisplay: true });
