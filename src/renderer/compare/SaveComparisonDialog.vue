@@ -44,3 +44,9 @@ async function save(): Promise<void> {
     </template>
   </ModalDialog>
 </template>
+
+<style scoped>
+code {
+  white-space: nowrap;
+}
+</style>
