@@ -78,6 +78,10 @@ export const AXIS_ROOM = { left: 4.3, bottom: 3.2, top: 0.9, right: 1 };
 const LEGEND = { lineIcon: 2, gap: 0.9, row: 1.35 };
 const MOST_ROWS_ADDED = 3;
 
+function entryWidths(names: readonly string[], iconWidth: number, canvas: Canvas): number[] {
+  return names.map((name) => iconWidth + 5 + canvas.textWidth(name, canvas.fontSize));
+}
+
 /** The entries of each row. They are broken here rather than by ECharts, which would not say how many it made. */
 function rowsOf(widths: readonly number[], room: number, gap: number): number[][] {
   const rows: number[][] = [];
@@ -96,7 +100,7 @@ function rowsOf(widths: readonly number[], room: number, gap: number): number[][
 /** How much taller a chart must be, so that a legend of several rows takes nothing from its plot. */
 export function legendGrowth(names: readonly string[], canvas: Canvas): number {
   const { fontSize: em, width } = canvas;
-  const widths = names.map((name) => em * LEGEND.lineIcon + 5 + canvas.textWidth(name, em));
+  const widths = entryWidths(names, em * LEGEND.lineIcon, canvas);
   const added = rowsOf(widths, width - em, em * LEGEND.gap).length - 1;
   return Math.round(Math.max(0, Math.min(MOST_ROWS_ADDED, added)) * em * LEGEND.row);
 }
@@ -114,7 +118,7 @@ export function legendOf(
   const [iconWidth, gap] = [em * (entries.every(({ icon }) => icon) ? 0.8 : LEGEND.lineIcon), em * LEGEND.gap];
   const room = (width - margins.left - margins.right) * (isColumn ? 0.45 : 1);
   const names = entries.map(({ name }) => truncated(name, room - iconWidth - em * 2, canvas));
-  const widths = names.map((name) => iconWidth + 5 + canvas.textWidth(name, em));
+  const widths = entryWidths(names, iconWidth, canvas);
 
   const rowHeight = em * LEGEND.row;
   const maxRows = Math.max(

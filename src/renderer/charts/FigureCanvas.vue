@@ -18,6 +18,7 @@ const shell = useShell();
 const { view, change, cursor } = useAnalysis();
 const width = useWidth(useTemplateRef<HTMLElement>('frame'));
 
+const names = computed(() => (props.figure.kind === 'lines' ? props.figure.lines.map(({ name }) => name) : []));
 const canvas = computed((): Canvas => {
   const { figure } = props;
   const base = {
@@ -31,8 +32,7 @@ const canvas = computed((): Canvas => {
   if (figure.kind === 'sequence') return { ...base, height: sequenceHeight(figure, base) };
   const rows = figure.y.categories?.length;
   if (rows) return { ...base, height: Math.min(460, 90 + rows * 30) };
-  const names = figure.kind === 'lines' ? figure.lines.map(({ name }) => name) : [];
-  return { ...base, height: base.height + legendGrowth(names, base) };
+  return { ...base, height: base.height + legendGrowth(names.value, base) };
 });
 const drawn = useDrawing(
   useTemplateRef<HTMLElement>('surface'),
@@ -41,9 +41,7 @@ const drawn = useDrawing(
   () => canvas.value,
 );
 const perSecond = computed(() => (props.figure.kind === 'sequence' ? undefined : props.figure.x.perSecond));
-const summary = computed(() =>
-  [props.figure.title, ...(props.figure.kind === 'lines' ? props.figure.lines.map(({ name }) => name) : [])].join('; '),
-);
+const summary = computed(() => [props.figure.title, ...names.value].join('; '));
 
 const pointer = shallowRef<{ left: number; top: number }>();
 const dragFrom = shallowRef<number>();
