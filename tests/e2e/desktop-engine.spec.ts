@@ -1,30 +1,33 @@
 import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import electron from 'electron';
 import { readScenario } from '../../src/scenario/read';
+import { replyOf } from '../../src/workbench/errors';
+import { Worker } from '../../src/workbench/workers/worker';
 
 /** Runs each in turn in one worker, whose code is then always optimized for the earlier ones at the same moment. */
 async function fingerprints(execPath, files) {
-  const worker = fork('out/main/worker.js', {
-    execPath,
-    execArgv: ['--no-concurrent-recompilation'],
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-  });
+  const worker = new Worker(({ onMessage, onExit }) =>
+    fork('out/main/worker.js', {
+      execPath,
+      execArgv: ['--no-concurrent-recompilation'],
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    })
+      .on('message', onMessage)
+      .on('exit', (code, signal) => onExit(signal ?? `status ${code}`)),
+  );
   const found = [];
   try {
     for (const file of files) {
       const { plan } = readScenario(readFileSync(`resources/examples/${file}`, 'utf8'));
-      worker.send({ name: 'simulate', input: { settings: JSON.stringify(plan.points[0].settings), replication: 0 } });
-      let reply;
-      do [reply] = await once(worker, 'message');
-      while ('progress' in reply);
+      const input = { settings: JSON.stringify(plan.points[0].settings), replication: 0 };
+      const reply = await replyOf(() => worker.run('simulate', input));
       expect(reply.error, file).toBeUndefined();
       found.push([file, reply.value.summary.fingerprint]);
     }
   } finally {
-    worker.kill();
+    worker.stop();
   }
   return Object.fromEntries(found);
 }

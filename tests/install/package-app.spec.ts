@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { _electron, expect } from '@playwright/test';
 import { openExample, queueAndWait } from '../e2e/steps';
 import { PACKAGE, test } from './installed';
+import { whenShown, xdotool } from './xdotool';
 
 test('the app runs an experiment from the installed folder', async ({ installed }) => {
   // Found as the command finds it, from the package and not from the checkout.
@@ -27,7 +28,7 @@ test('the app runs an experiment from the installed folder', async ({ installed 
 if (process.platform === 'linux') {
   test('rackbench with no command opens the app, and ends with it', async ({ installed }) => {
     const app = installed.start(['--workspace', 'other.rackbench']);
-    execFileSync('xdotool', ['search', '--sync', '--onlyvisible', '--name', 'Rackbench'], { timeout: 60_000 });
+    whenShown('Rackbench');
     expect(installed.type('list --json --workspace other.rackbench')).toContain('[]');
     expect(await app.stop()).toBe(0);
     expect(app.output).not.toContain('browser instead');
@@ -37,9 +38,8 @@ if (process.platform === 'linux') {
     const file = join(installed.folder, 'notes.rackbench');
     writeFileSync(file, 'my notes');
     const app = installed.start([file]);
-    const dialog = ['search', '--sync', '--onlyvisible', '--name', '^Rackbench$', 'windowfocus', '--sync'];
-    execFileSync('xdotool', dialog, { timeout: 60_000 });
-    execFileSync('xdotool', ['key', 'Escape']);
+    whenShown('^Rackbench$', 'windowfocus', '--sync');
+    xdotool('key', 'Escape');
     expect(await app.status).toBe(1);
     expect(app.output).toContain(`${file} is not a Rackbench workspace.`);
     expect(readFileSync(file, 'utf8')).toBe('my notes');

@@ -1,5 +1,5 @@
 // The Linux app that scripts/test-install.js built. Its fuses keep Playwright out of the main process.
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,6 +8,7 @@ import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium, expect, test } from '@playwright/test';
 import { button, chart, choose, goTo, openExample, queueAndWait } from '../e2e/steps';
 import { readPdf, readPngSize } from '../support/files';
+import { whenShown, xdotool } from './xdotool';
 
 const { RACKBENCH_TEST_APP: folder, RACKBENCH_TEST_SQLITE_ADDON: addon } = process.env;
 if (!folder) throw new Error('Run these tests with `npm run test:install`.');
@@ -17,8 +18,7 @@ const ADDONS = join(RESOURCES, 'app.asar.unpacked/node_modules/better-sqlite3/pr
 
 /** Types a path into the system's own dialog. */
 function answerSaveDialog(path) {
-  const xdotool = (...args) => execFileSync('xdotool', args, { timeout: 60_000 });
-  xdotool('search', '--sync', '--onlyvisible', '--name', '^Save', 'windowfocus', '--sync');
+  whenShown('^Save', 'windowfocus', '--sync');
   xdotool('key', 'ctrl+a', 'type', path);
   xdotool('key', 'Return');
 }
@@ -78,7 +78,6 @@ test('an experiment runs from the asar, and is exported as PDF and PNG', async (
       await expect(page.getByText(`Exported ${name}.`)).toBeVisible();
     }
     // The sandbox's WebAssembly is read from the asar too.
-    await goTo(page, 'Scenarios');
     await openExample(page, 'A policy of your own');
     await button(page, 'Queue run').click();
     await expect(chart(page, 'sweep').getByRole('img')).toHaveAccessibleName(/probes 4/);
