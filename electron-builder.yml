@@ -14,7 +14,7 @@ files:
 extraResources:
   - { from: LICENSE, to: LICENSE.txt }
   - { from: out/THIRD-PARTY-LICENSES.txt, to: THIRD-PARTY-LICENSES.txt }
-asarUnpack: '**/*.node'
+asarUnpack: ['**/*.node', 'resources/fonts']
 electronLanguages: en-US
 # Every addon comes built for Node-API, which Electron offers too.
 npmRebuild: false

@@ -1,8 +1,8 @@
 name: The tail at scale
 description: >-
   One leaf call in 100 is slow, and a request waits for all its leaves.
-  With 100 of them, 63% of requests meet a slow one, and so the median
-  is slow too.
+  With a fan-out of 100, 63% of requests meet a slow one, and so the
+  median is slow too.
 model: services
 duration: 40s
 drain: true

@@ -102,6 +102,19 @@ export function codingsOf(rows: readonly Traits[]): Coding[] {
   });
 }
 
+/** A series is a run first, and then a node, client or service of it. The run has the colour, and its member the dash and marker. */
+export function memberCoding(
+  run: { coding: Coding; name: string },
+  factor: string,
+  name: string,
+  rank: number,
+): Coding {
+  const { coding } = run;
+  const levels =
+    coding.levels && !coding.levels.dash ? coding.levels : { color: { factor: '', name: run.name, rank: coding.slot } };
+  return { ...coding, dash: rank, marker: rank, levels: { ...levels, dash: { factor, name, rank } } };
+}
+
 /** The codings that a filter has left. A shade that they all share tells nothing apart, so they take the full colour. */
 export function narrowed(codings: readonly Coding[]): Coding[] {
   const isUniform = codings.every(({ shade }) => shade === codings[0].shade);

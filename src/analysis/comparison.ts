@@ -1,5 +1,6 @@
 // What a user chose to compare and how. It is saved by name, so every field has a default and none changes meaning.
 import { z } from 'zod';
+import { formerEdits } from './former-edits';
 
 /** An experiment's number, then optionally a sweep point and a replication, both from 0: `7`, `7.2`, `7.2.0`. */
 export const pick = z.string().regex(/^\d{1,9}(\.\d{1,6}){0,2}$/);
@@ -31,15 +32,42 @@ const axisStyle = z.object({
   unit: text.optional(),
 });
 
-/** Edits to one chart. Whatever is left out stays as the chart has it. */
-export const figureStyle = z.object({
-  /** Edited titles and axes, by the subject that each describes. */
-  titles: z.record(z.string(), text).default({}),
-  axes: z.record(z.string(), axisStyle).default({}),
-  /** These three name no subject, and describe whatever the view shows. Resolving a view files them above. */
+/** What decides which numbers a figure shows. Each chart reads some of these. */
+const choices = {
+  /** One scope of the runs, such as a client, in place of the whole system. The name `*` is each of a kind, apart. */
+  part: z.object({ kind: z.string(), name: z.string() }).nullable(),
+  /** Time charts draw the cluster, every node, or the one named in `node`. */
+  scope: z.enum(['cluster', 'nodes', 'node']),
+  node: z.string(),
+  metric: z.string(),
+  /** The parameters on the axes of sweep charts. Null picks a sensible one. */
+  x: z.string().nullable(),
+  y: z.string().nullable(),
+  /** The group that a chart of a single group shows. Null picks the first. */
+  focus: z.string().nullable(),
+  /** The task that a waterfall opens, by its number in order of arrival. Null picks the slowest. */
+  task: z.number().int().min(1).nullable(),
+  /** The replication in which it has that number. Null picks the first. */
+  replication: z.number().int().min(0).nullable(),
+  /** What the sequence diagram follows. */
+  follow: z.union([
+    z.literal('slowest'),
+    z.object({ task: z.number().int().min(1), replication: z.number().int().min(0).optional() }),
+    z.object({ from: z.number(), to: z.number() }),
+  ]),
+};
+
+/** A figure that the user has edited. Whatever is left out stays as the chart has it. */
+const editedFigure = z.object({
+  chart: z.string(),
+  of: z.object(choices).partial(),
   title: text.optional(),
-  x: axisStyle.default({}),
-  y: axisStyle.default({}),
+  x: axisStyle.optional(),
+  y: axisStyle.optional(),
+});
+
+/** How all the figures of one chart look. */
+export const figureStyle = z.object({
   legend: z.enum(LEGEND_PLACES).optional(),
   showNote: z.boolean().default(true),
   series: z
@@ -59,8 +87,18 @@ export const figureStyle = z.object({
   dpi: z.number().int().min(36).max(1200).default(300),
 });
 
-export const comparison = z.object({
-  picks: z.array(pick).max(10_000).default([]),
+const storedStyle = figureStyle.extend({
+  ...editedFigure.pick({ title: true, x: true, y: true }).shape,
+  titles: z.record(z.string(), text).optional(),
+  axes: z.record(z.string(), axisStyle).optional(),
+});
+
+const picks = z.array(pick).max(10_000);
+
+const stored = z.object({
+  picks: picks.default([]),
+  /** The picks at the last edit or zoom, where others have been ticked since. */
+  editedFor: picks.nullable().default(null),
   /** Keeps only the groups that have these values of swept parameters. */
   where: z.record(z.string(), z.string()).default({}),
   groupReplications: z.boolean().default(true),
@@ -72,11 +110,17 @@ export const comparison = z.object({
   /** Fields that nobody has chosen yet, which take what suits the runs. */
   unchosen: z.array(z.enum(SUGGESTED)).default([]),
 
-  /** One scope of the runs, such as a client, in place of the whole system. The name `*` is each of a kind, apart. */
-  part: z.object({ kind: z.string(), name: z.string() }).nullable().default(null),
-  /** Time charts draw the cluster, every node, or the one named in `node`. */
-  scope: z.enum(['cluster', 'nodes', 'node']).default('cluster'),
-  node: z.string().default(''),
+  part: choices.part.default(null),
+  scope: choices.scope.default('cluster'),
+  node: choices.node.default(''),
+  metric: choices.metric.default('p99'),
+  x: choices.x.default(null),
+  y: choices.y.default(null),
+  focus: choices.focus.default(null),
+  task: choices.task.default(null),
+  replication: choices.replication.default(null),
+  follow: choices.follow.default('slowest'),
+
   signals: z.array(z.string()).default(['cpuUtilization', 'cpuQueue', 'latency']),
   sideBySide: z.boolean().default(false),
   band: z.enum(['interval', 'range', 'none']).default('interval'),
@@ -84,25 +128,7 @@ export const comparison = z.object({
   smoothing: z.literal([1, 4, 16]).default(1),
   /** The shared zoom, in seconds. */
   window: z.tuple([z.number(), z.number()]).nullable().default(null),
-
-  metric: z.string().default('p99'),
-  /** The parameters on the axes of sweep charts. Null picks a sensible one. */
-  x: z.string().nullable().default(null),
-  y: z.string().nullable().default(null),
   theory: z.boolean().default(false),
-
-  /** The group that a chart of a single group shows. Null picks the first. */
-  focus: z.string().nullable().default(null),
-  /** The task that a waterfall opens, by its number in order of arrival. Null picks the slowest. */
-  task: z.number().int().min(1).nullable().default(null),
-  /** What the sequence diagram follows. */
-  follow: z
-    .union([
-      z.literal('slowest'),
-      z.object({ task: z.number().int().min(1) }),
-      z.object({ from: z.number(), to: z.number() }),
-    ])
-    .default('slowest'),
 
   /** The user's own words in a report. */
   report: z.object({ title: text.default(''), note: z.string().max(20_000).default('') }).prefault({}),
@@ -120,11 +146,21 @@ export const comparison = z.object({
     .prefault({}),
 
   /** By the chart's name. */
-  styles: z.record(z.string(), figureStyle).default({}),
+  styles: z.record(z.string(), storedStyle).default({}),
+  /** The latest edit comes last. */
+  figures: z.array(editedFigure).max(1000).default([]),
 });
+
+export const comparison = stored.transform(({ styles, figures, ...view }) => ({
+  ...view,
+  styles: Object.fromEntries(Object.entries(styles).map(([chart, style]) => [chart, figureStyle.parse(style)])),
+  figures: [...figures, ...Object.entries(styles).flatMap(([chart, style]) => formerEdits(chart, style, view))],
+}));
 
 export type Comparison = z.output<typeof comparison>;
 export type FigureStyle = z.output<typeof figureStyle>;
+export type Choices = z.output<z.ZodObject<typeof choices>>;
+export type EditedFigure = z.output<typeof editedFigure>;
 export type AxisStyle = z.output<typeof axisStyle>;
 export type LegendPlace = (typeof LEGEND_PLACES)[number];
 
@@ -141,16 +177,15 @@ export function renumbered(view: Comparison, numbers: ReadonlyMap<number, number
     Object.fromEntries(Object.entries(record).map(([key, value]) => [moved(key), value]));
   const styles = Object.entries(view.styles).map(([chart, style]) => [
     chart,
-    {
-      ...style,
-      titles: withMovedKeys(style.titles),
-      axes: withMovedKeys(style.axes),
-      series: withMovedKeys(style.series),
-    },
+    { ...style, series: withMovedKeys(style.series) },
   ]);
   return {
     ...view,
     picks: view.picks.filter((each) => numbers.has(parseInt(each))).map(moved),
+    editedFor: null,
+    figures: view.figures.map((each) =>
+      each.of.focus ? { ...each, of: { ...each.of, focus: moved(each.of.focus) } } : each,
+    ),
     baseline: view.baseline && moved(view.baseline),
     focus: view.focus && moved(view.focus),
     styles: Object.fromEntries(styles) as Comparison['styles'],

@@ -24,6 +24,24 @@ export function labelProblems({ name, tags, note }: Labels): Partial<Record<keyo
   };
 }
 
+function mergedNote(base: string, stored: string, arriving: string): string {
+  if (stored === base || arriving === base) return stored === base ? arriving : stored;
+  if (stored.includes(arriving)) return stored;
+  if (arriving.includes(stored)) return arriving;
+  return `${stored}\n\n${base && arriving.startsWith(base) && stored.startsWith(base) ? arriving.slice(base.length).trim() : arriving}`;
+}
+
+/** Two edits of `base` as one. Where both changed the note, it has both texts; where both changed the name, the later wins. */
+export function mergedLabels(base: Labels, stored: Labels, arriving: Labels): Labels {
+  const isKept = (tag: string): boolean =>
+    !base.tags.includes(tag) || (stored.tags.includes(tag) && arriving.tags.includes(tag));
+  return {
+    name: arriving.name === base.name ? stored.name : arriving.name,
+    tags: [...new Set([...arriving.tags, ...stored.tags])].filter(isKept),
+    note: mergedNote(base.note, stored.note, arriving.note),
+  };
+}
+
 /** Typed or pasted text as a name or a tag: tabs and other control characters become spaces. */
 export function oneLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ').trim();

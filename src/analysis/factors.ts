@@ -2,7 +2,7 @@
 import { type Dimension, recognizeQuantity } from '../engine/quantities/units';
 import type { Traits } from './coding';
 import { groupBy, unique } from './collections';
-import { type Group, replicationOf } from './groups';
+import { type Group, replicationOf, runKeyOf } from './groups';
 import { describeParams, differingPaths, valueOf, varyingPaths } from './parameters';
 
 export interface Factor {
@@ -64,6 +64,15 @@ export interface Family {
   groups: Group[];
 }
 
+/** Several experiments never go by the name of one of them, but by their values at `paths`, or else by their number. */
+function sharedNameOf(groups: readonly Group[], paths: readonly string[]): string {
+  const [{ experimentName, point, parameters }] = groups;
+  const count = unique(groups.map((group) => group.point.experiment)).length;
+  if (count === 1) return experimentName;
+  if (paths.length === 0 && groups.every((group) => group.point.name === point.name)) return point.name;
+  return describeParams(parameters, paths) || (paths.length > 0 ? 'default' : `${count} experiments`);
+}
+
 /** Sorts groups into families whose members differ only at `paths`. In a sweep chart, each is one line. */
 export function familiesOf(groups: readonly Group[], paths: readonly string[]): Family[] {
   const swept = varyingPaths(groups.map(({ point }) => point));
@@ -87,31 +96,31 @@ export function familiesOf(groups: readonly Group[], paths: readonly string[]): 
     const params = Object.fromEntries(
       others.flatMap((path) => (valueOf(first, path) === undefined ? [] : [[path, valueOf(first, path)]])),
     );
-    const parts = [
-      unswept.length > 0 && first.experimentName,
-      describeParams(params),
-      replication && `replication ${replication}`,
-    ];
+    const experiment = unswept.length > 0 ? sharedNameOf(members, unswept) : undefined;
+    const parts = [experiment, describeParams(params), replication && `replication ${replication}`];
     const traits = {
-      experiment: unswept.length > 0 ? first.experimentName : firsts[0].experimentName,
+      experiment: experiment ?? sharedNameOf(firsts, []),
       params,
       replication: replication ? Number(replication) : undefined,
     };
-    return { key, traits, name: parts.filter(Boolean).join(', ') || first.experimentName, groups: members };
+    return { key, traits, name: parts.filter(Boolean).join(', ') || sharedNameOf(members, []), groups: members };
   });
 }
 
-/** For each group that has one, the group that it is measured against. */
+/** For each group that has one, the group that it is measured against: the same scope of the baseline's run. */
 export function baselinesOf(groups: readonly Group[], baseline: string | null): Map<Group, Group> {
   if (baseline === null) return new Map();
   const [path, ...rest] = baseline.split('=');
-  const families = rest.length === 0 ? [{ groups }] : familiesOf(groups, [path]);
+  const families =
+    rest.length === 0
+      ? [...groupBy(groups, ({ point }) => point.scope?.name ?? '').values()]
+      : familiesOf(groups, [path]).map((family) => family.groups);
   return new Map(
     families.flatMap((family) => {
-      const base = family.groups.find((group) =>
-        rest.length === 0 ? group.key === baseline : valueOf(group, path) === rest.join('='),
+      const base = family.find((group) =>
+        rest.length === 0 ? runKeyOf(group.key) === baseline : valueOf(group, path) === rest.join('='),
       );
-      return base ? family.groups.filter((group) => group !== base).map((group) => [group, base] as const) : [];
+      return base ? family.filter((group) => group !== base).map((group) => [group, base] as const) : [];
     }),
   );
 }

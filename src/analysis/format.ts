@@ -55,7 +55,7 @@ export function formatNumber(value: number, decimals = decimalsFor(value)): stri
 
 /** One value with its unit, such as `11.4 ms`. */
 export function formatValue(value: number | null, unit: SignalUnit): string {
-  if (value === null) return '–';
+  if (value === null || Number.isNaN(value)) return '–';
   const scale = scaleFor(unit, Math.abs(value));
   const shown = value * scale.factor;
   return `${formatNumber(shown, unit === 'share' ? Math.min(2, decimalsFor(shown)) : undefined)}${scale.unit === '%' ? '' : ' '}${scale.unit}`.trim();

@@ -80,9 +80,14 @@ export function groupRuns(runs: readonly FinishedRun[], { where, groupReplicatio
   return narrowed(kept.map(({ coding }) => coding)).map((coding, index) => ({ ...kept[index], coding }));
 }
 
+/** The key of a group without the scope that it may be of: `7.2` for `7.2/db`. */
+export function runKeyOf(key: string): string {
+  return key.split('/')[0];
+}
+
 /** The number of a replication that is a group by itself. */
 export function replicationOf({ key }: Group): string | undefined {
-  return key.split('/')[0].split('.').at(2);
+  return runKeyOf(key).split('.').at(2);
 }
 
 export function isMeasured({ runs }: Group): boolean {

@@ -48,6 +48,16 @@ export function membersOf(members: Members, list: string): { name: string }[] {
   return (members as unknown as Record<string, { name: string }[] | undefined>)[list] ?? [];
 }
 
+/** The replication that has the slowest task of them all. */
+export function slowestRunOf(runs: readonly FinishedRun[]): FinishedRun {
+  return runs.reduce((a, b) => ((b.summary.latency.max ?? -1) > (a.summary.latency.max ?? -1) ? b : a));
+}
+
+/** The replication of this number, or else the first. */
+export function replicationAmong(runs: readonly FinishedRun[], wanted: number | null | undefined): FinishedRun {
+  return runs.find(({ replication }) => replication === wanted) ?? runs[0];
+}
+
 export function referenceOf({ point, replication }: FinishedRun): string {
   return `${point.experiment}.${point.index}.${replication}`;
 }

@@ -2,18 +2,23 @@
 import { modelOf } from '../engine/models';
 import { memberNames } from '../engine/recording/population';
 import type { Scope, Signal } from '../engine/result';
+import { memberCoding } from './coding';
+import { unique } from './collections';
 import type { Comparison } from './comparison';
-import { type Group, groupRuns } from './groups';
+import { type Group, groupRuns, runKeyOf } from './groups';
+import { capitalized } from './labels';
 import { type FinishedRun, membersOf, type RunDetails, type StoredSummary, type SweepPoint } from './runs';
 
 export type ScopeName = Pick<Scope, 'kind' | 'name'>;
 
 /** The figures of a scope, in place of the whole system's. Undefined where the run has no such scope. */
 export function summaryIn(summary: StoredSummary, wanted: ScopeName): StoredSummary | undefined {
-  const scope = summary.scopes?.find(({ kind, name }) => kind === wanted.kind && name === wanted.name);
-  if (!scope) return undefined;
-  const { kind, name, nodes, counters, values, worstWindow, ...figures } = scope;
-  return { ...summary, ...figures, counters: counters as StoredSummary['counters'], values, worstWindow };
+  const { scopes = [], diagnosis: whole } = summary;
+  const index = scopes.findIndex(({ kind, name }) => kind === wanted.kind && name === wanted.name);
+  if (index < 0) return undefined;
+  const { kind, name, nodes, counters, values, worstWindow, ...figures } = scopes[index];
+  const diagnosis = { ...whole, ...whole.scopes?.[index] };
+  return { ...summary, ...figures, counters: counters as StoredSummary['counters'], values, worstWindow, diagnosis };
 }
 
 export function summariesIn(summaries: readonly StoredSummary[], scope: ScopeName | undefined): StoredSummary[] {
@@ -25,11 +30,6 @@ export const EVERY = '*';
 
 export function isSameScope(one: ScopeName, other: ScopeName | null): boolean {
   return one.kind === other?.kind && [one.name, EVERY].includes(other.name);
-}
-
-/** What no view narrows: a search names its own scope, a diagram follows a task through all, and two tables list all. */
-export function isOfWhole(chartOrTable: string): boolean {
-  return ['search', 'answers', 'steps', 'sequence', 'playback', 'clients', 'services'].includes(chartOrTable);
 }
 
 /** As in "service web". */
@@ -106,7 +106,7 @@ export function groupsIn(groups: readonly Group[], wanted: ScopeName | null | un
   return narrowed.filter(({ runs }) => runs.length > 0).map((group) => ({ ...group, part }));
 }
 
-/** A group for each scope of a kind, as if the scope were one more swept parameter. */
+/** A group for each scope of a kind, as if that were one more swept parameter. Among several runs, each keeps its colour. */
 export function groupsOfEvery(kind: string, whole: readonly Group[], view: Comparison): Group[] {
   const hasAny = ({ runs }: Group): boolean => runs[0].summary.scopes?.some((scope) => scope.kind === kind) ?? false;
   const lacking = whole.filter((group) => !hasAny(group)).map(({ name }) => ({ name }));
@@ -123,8 +123,13 @@ export function groupsOfEvery(kind: string, whole: readonly Group[], view: Compa
       }),
     ),
   );
-  return groupRuns(narrowed, view).map((group) => ({
-    ...group,
-    part: { kind, name: EVERY, ...group.point.scope, lacking },
-  }));
+  const groups = groupRuns(narrowed, view);
+  const names = unique([...points.values()].map(({ scope }) => scope?.name));
+  const runs = new Map(whole.map((group) => [group.key, group]));
+  return groups.map((group) => {
+    const { name = '' } = group.point.scope ?? {};
+    const run = whole[0].unfiltered.length > 1 ? runs.get(runKeyOf(group.key)) : undefined;
+    const coding = run ? memberCoding(run, capitalized(kind), name, names.indexOf(name)) : group.coding;
+    return { ...group, slot: coding.slot, coding, part: { kind, name, lacking } };
+  });
 }

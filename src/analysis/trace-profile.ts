@@ -7,7 +7,7 @@ const RATE_BARS = 80;
 const DURATION_BARS = 40;
 
 /** Rises when a correction changes what a file is read as, so that a workspace reads the file again. */
-export const READER_VERSION = 3;
+export const READER_VERSION = 4;
 
 export interface TraceProfile {
   /** Absent for version 1. */

@@ -1,16 +1,20 @@
 // A trial is one short replication, made while a scenario is edited. This is what is kept of it, and how it is shown.
 import { quantileOf, totalOf } from '../engine/recording/histogram';
 import type { RunResult, SignalUnit, Usage } from '../engine/result';
+import type { Parameters } from '../scenario/parameters';
 import type { Plan } from '../scenario/read';
 import type { Line, LineFigure } from './figures/figure';
 import { counted, formatNumber, formatValue, scaleFor } from './format';
+import { type Noun, worded } from './nouns';
 import { colorOf, type Theme } from './palette';
 import { describeParams } from './parameters';
-import type { Diagnosis } from './statistics/diagnosis';
+import { type Diagnosis, isOverCapacity } from './statistics/diagnosis';
 
 export interface Trial {
   /** The swept values that were tried. Empty without a sweep. */
   point: string;
+  /** Of the scenario as it was tried. */
+  parameters: Parameters;
   fingerprint: string;
   seconds: number;
   /** The scenario's own duration. */
@@ -62,13 +66,18 @@ function tailOf({ histogram }: RunResult): Trial['tail'] {
 
 export function trialOf(
   result: RunResult,
-  { isBacklogGrowing, offeredLoad }: Diagnosis,
-  { isUnsteady, ...tried }: Pick<Trial, 'point' | 'seconds' | 'fullSeconds'> & { isUnsteady: boolean },
+  diagnosis: Diagnosis,
+  {
+    isUnsteady,
+    noun,
+    ...tried
+  }: Pick<Trial, 'point' | 'parameters' | 'seconds' | 'fullSeconds'> & { isUnsteady: boolean; noun: Noun },
 ): Trial {
+  const { isBacklogGrowing } = diagnosis;
   const { fingerprint, latency, measuredTasks } = result.summary;
   const { arrived, completed, failed, inSystem } = measuredTasks;
   const isCut = tried.seconds < tried.fullSeconds;
-  const isOverloaded = isBacklogGrowing || (offeredLoad ?? Infinity) >= 1;
+  const isOverloaded = isBacklogGrowing || isOverCapacity(diagnosis);
   const hasFewTasks = completed < FEWEST_TASKS && failed < FEWEST_TASKS;
   const isUnsettled = isCut && !isOverloaded && inSystem > arrived / 10;
   const unfinished = `${formatValue(inSystem / arrived, 'share')} of its tasks had not finished`;
@@ -89,7 +98,7 @@ export function trialOf(
     busiest: busiestOf(result),
     tail: tailOf(result),
     isTooShort: hasFewTasks || isUnsettled,
-    cautions: cautions.filter((caution) => caution !== false),
+    cautions: cautions.flatMap((caution) => (caution ? worded(caution, noun) : [])),
   };
 }
 
@@ -124,13 +133,24 @@ export function factsOf(trial: Trial, before?: Trial): TrialFact[] {
     'share',
     (each) => each.busiest?.utilization ?? null,
   );
+  const other = earlier?.busiest && earlier.busiest.name !== trial.busiest?.name && earlier.busiest.name;
   return [
     fact('Mean latency', 's', ({ mean }) => mean),
     fact('p99 latency', 's', ({ p99 }) => p99),
     fact('Failed', 'share', ({ failed }) => failed),
     // Busier is neither better nor worse.
-    { ...busiest, isBetter: undefined },
+    { ...busiest, isBetter: undefined, ...(other && { change: `was ${other}` }) },
   ];
+}
+
+const NAMED_CHANGES = 2;
+
+/** What the earlier trial had, where the two differ: `workload.load 0.8`. */
+export function differenceOf({ parameters: now }: Trial, { parameters: then }: Trial): string {
+  const paths = Object.keys({ ...then, ...now }).filter((path) => then[path] !== now[path]);
+  const named = paths.slice(0, NAMED_CHANGES).map((path) => (path in then ? `${path} ${then[path]}` : `no ${path}`));
+  const rest = paths.length > NAMED_CHANGES ? [counted(paths.length - NAMED_CHANGES, 'more difference')] : [];
+  return new Intl.ListFormat('en').format([...named, ...rest]);
 }
 
 type Tail = Pick<Trial, 'p99' | 'tail'>;

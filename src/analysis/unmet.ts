@@ -4,7 +4,7 @@ import { suggestion } from '../engine/options';
 import { describeValue } from '../scenario/parameters';
 import { unique } from './collections';
 import { AnalysisError, type Comparison } from './comparison';
-import { CHARTS } from './figures/charts';
+import { isOfSignal } from './figures/identity';
 import { metricNamed } from './metrics';
 import { describeScope } from './scopes';
 import type { Showing } from './view';
@@ -37,7 +37,7 @@ export function checkChoices(
     const names = offer.parts.filter(({ kind }) => kind === part.kind).map(({ name }) => name);
     refuse(`the ${describeScope(part)}`, part.name, names);
   }
-  if (chart !== undefined && !Object.hasOwn(CHARTS, chart) && chosen.scope === 'node' && view.scope !== 'node') {
+  if (chart !== undefined && isOfSignal(chart) && chosen.scope === 'node' && view.scope !== 'node') {
     if (part) throw new AnalysisError(`Choose either the node ${node} or the ${describeScope(part)}.`);
     refuse(`a node named ${node}`, node, offer.nodes);
   }

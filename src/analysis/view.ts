@@ -5,15 +5,17 @@ import { describeValue } from '../scenario/parameters';
 import { groupBy, unique } from './collections';
 import type { Comparison, SUGGESTED } from './comparison';
 import { axesOf, type Factor, factorsOf } from './factors';
-import { type Searched, settled, subjectsOf } from './figures/edits';
+import { withCurrentKeys } from './figures/edits';
+import { isOfWhole } from './figures/identity';
 import { MAX_DRAWN_GROUPS } from './figures/notes';
-import { searchedIn } from './figures/search';
+import { type Searched, searchedIn } from './figures/search';
 import { formerLineKeys } from './figures/sweep-lines';
 import { isExplainable } from './figures/time-parts';
 import { sharedChartsOf } from './figures/together';
 import { largest } from './format';
-import { type Group, groupRuns, isMeasured } from './groups';
+import { type Group, groupRuns, isMeasured, runKeyOf } from './groups';
 import { METRICS } from './metrics';
+import { type Noun, nounOf } from './nouns';
 import { varyingPaths } from './parameters';
 import { MAX_EXPLAINED_GROUPS } from './replayed';
 import type { FinishedRun } from './runs';
@@ -26,9 +28,10 @@ import { suggestedMetricOf, suggestedPartOf, suggestedSignalsOf, suggestedTabOf 
 export interface Offer {
   /** Swept parameters with all their values, whatever is filtered out. */
   filters: { path: string; values: string[] }[];
-  groups: { key: string; name: string; slot: number; shade?: number }[];
-  /** The simulated groups, before any part narrows or splits them. */
-  playableGroups: { key: string; name: string }[];
+  groups: { key: string; name: string }[];
+  /** The groups before any part narrows or splits them. */
+  wholeGroups: { key: string; name: string; slot: number; isMeasured: boolean }[];
+  noun: Noun;
   /** The scopes and the nodes of the whole system, whichever part is shown. */
   parts: (ScopeName & { hasNodes: boolean })[];
   nodes: string[];
@@ -158,10 +161,16 @@ function offerOf(
   const hasManyEnds = drawn.some(({ runs, parameters }) => runs.length > 1 && parameters.drain);
   return {
     filters,
-    groups: groups.map(({ key, name, slot, coding }) => ({ key, name, slot, shade: coding.shade })),
+    groups: groups.map(({ key, name }) => ({ key, name })),
+    noun: nounOf(whole),
     factors,
     ...timeCharts,
-    playableGroups: whole.filter((group) => !isMeasured(group)).map(({ key, name }) => ({ key, name })),
+    wholeGroups: whole.map((group) => ({
+      key: group.key,
+      name: group.name,
+      slot: group.slot,
+      isMeasured: isMeasured(group),
+    })),
     parts: partsOf(whole),
     nodes: unique(nodes.map(({ name }) => name)),
     metrics: metricsOf(groups),
@@ -193,10 +202,17 @@ function offeredWindow({ window }: Comparison, { endSeconds }: Offer): Compariso
   return from < to && (from > 0 || to !== endSeconds) ? [from, to] : null;
 }
 
-function isOfferedBaseline({ baseline }: Comparison, { groups, factors }: Offer): boolean {
+function offeredBaseline({ baseline }: Comparison, { wholeGroups, factors }: Offer): string | null {
+  if (baseline === null) return null;
+  if (factors.some(({ path, values }) => values.some((value) => `${path}=${value}` === baseline))) return baseline;
+  return (wholeGroups.length > 1 && wholeGroups.find(({ key }) => key === runKeyOf(baseline))?.key) || null;
+}
+
+/** Another scope of the same run, where that scope is no longer shown. */
+function offeredFocus({ focus }: Comparison, { groups, suggestedFocus }: Offer): string | null {
+  const keys = groups.map(({ key }) => key);
   return (
-    (groups.length > 1 && groups.some(({ key }) => key === baseline)) ||
-    factors.some(({ path, values }) => values.some((value) => `${path}=${value}` === baseline))
+    keys.find((key) => key === focus) ?? keys.find((key) => runKeyOf(key) === runKeyOf(focus ?? '')) ?? suggestedFocus
   );
 }
 
@@ -220,7 +236,7 @@ export function resolveView(wished: Comparison, offer: Offer): Comparison {
   const view: Comparison = {
     ...chosen,
     where,
-    baseline: isOfferedBaseline(chosen, offer) ? chosen.baseline : null,
+    baseline: offeredBaseline(chosen, offer),
     tab: chosen.tab !== null && isOfferedTab(chosen.tab, offer) ? chosen.tab : offer.suggestedTab,
     part: part ? chosen.part : null,
     scope: hasScope ? chosen.scope : 'cluster',
@@ -232,11 +248,11 @@ export function resolveView(wished: Comparison, offer: Offer): Comparison {
     x: x?.path ?? null,
     y: y?.path ?? null,
     theory: chosen.theory && offer.theory !== null,
-    focus: offer.groups.some(({ key }) => key === chosen.focus) ? chosen.focus : offer.suggestedFocus,
+    focus: offeredFocus(chosen, offer),
   };
   const styles = Object.entries(chosen.styles).map(([chart, style]) => {
     const formerKeys = Object.hasOwn(offer.formerKeys, chart) ? offer.formerKeys[chart] : {};
-    return [chart, settled(style, subjectsOf(chart, view, offer.searched), formerKeys)];
+    return [chart, withCurrentKeys(style, formerKeys)];
   });
   return { ...view, styles: Object.fromEntries(styles) as Comparison['styles'] };
 }
@@ -247,6 +263,11 @@ export interface Showing {
   whole: Group[];
   offer: Offer;
   view: Comparison;
+}
+
+/** The groups of a chart or a table. */
+export function groupsFor(chartOrTable: string, { groups, whole }: Pick<Showing, 'groups' | 'whole'>): Group[] {
+  return isOfWhole(chartOrTable) ? whole : groups;
 }
 
 export function showing(runs: readonly FinishedRun[], chosen: Comparison): Showing {

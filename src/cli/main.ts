@@ -36,7 +36,7 @@ program
   .addOption(setOption())
   .option('--json', 'print the results as JSON, with times in seconds')
   .addOption(new Option('--explain', 'also say where the time goes, which runs each run again').conflicts('shard'))
-  .option('--no-save', 'leave the workspace alone')
+  .addOption(new Option('--no-save', 'leave the workspace alone').conflicts('workspace'))
   .option('-o, --output <file>', 'also write the results as a bundle')
   .addOption(
     new Option('--shard <k/n>', 'run share K of N into a bundle, and use no workspace')
@@ -93,14 +93,15 @@ program
   .option('--comparison <name>', 'start from a comparison saved in the app, with its edits')
   .option(
     '--chart <name>',
-    'utilization, queue, latency or any other signal; sweep, sweep-map, search, cdf, tail, nodes, utilization-map, queue-map, modes, forwarded, stolen, successes, causes, breakdown, breakdown-slowest, waterfall, sequence',
+    'utilization, queue, latency or any other signal; sweep, sweep-map, search, cdf, tail, nodes, utilization-map, queue-map, modes, forwarded, stolen, successes, causes, breakdown, breakdown-slowest, waterfall, playback, sequence',
   )
   .addOption(new Option('--table <name>').choices(TABLE_NAMES).conflicts('chart'))
   .addOption(
     new Option('--data <name>', 'tidy CSV of every run').choices(['summary', 'series']).conflicts(['chart', 'table']),
   )
   .option('--per-node', 'a line for each node')
-  .option('--node <name>', 'one node')
+  .addOption(new Option('--node <name>', 'one node').conflicts('perNode'))
+  .option('--per-replication', 'a line or a row for each replication, in place of their mean')
   .option('--client <name>', "one client's requests, in a system of services")
   .addOption(new Option('--service <name>', 'one service').conflicts('client'))
   .option('--metric <name>', 'for sweep charts: mean, p50, p95, p99, p999, throughput, ...')

@@ -3,8 +3,8 @@ import { comparison } from '../analysis/comparison';
 import { type Group, groupRuns } from '../analysis/groups';
 import type { FinishedRun } from '../analysis/runs';
 import { answerOf, branchesOf } from '../analysis/search/answers';
-import { missedTargets, precisionCautions, widthOf } from '../analysis/search/precision';
-import { cautionsOf } from '../analysis/statistics/cautions';
+import { missedTargets, widthOf } from '../analysis/search/precision';
+import { cautionsOfGroup } from '../analysis/statistics/cautions';
 import { daggerNote } from '../analysis/tables/columns';
 import type { Table } from '../analysis/tables/table';
 import { TABLES } from '../analysis/tables/tables';
@@ -73,26 +73,32 @@ export function printTables(runs: FinishedRun[]): void {
   }
   const groups = all.slice(0, GROUPS_SHOWN);
   printTable(
-    only(TABLES.summary(groups, VIEW), /^(Runs?|Mean latency|p(50|99) latency|Failed.*|CPU.*|Time to recover)$/),
+    only(
+      TABLES.summary(groups, VIEW),
+      /^(Runs?|Mean latency|p(50|99) latency|Failed.*|Unawaited.*|CPU.*|Time to recover)$/,
+    ),
   );
   if (all.length > groups.length) console.log(`The first ${groups.length} of ${all.length} points; an export has all.`);
   const isAlone = all.length === 1;
   const scopes = isAlone ? [TABLES.clients(groups), TABLES.services(groups)] : [];
   // One client is the whole system.
   for (const table of scopes.filter(({ columns }) => columns[0]?.cells.length > 1)) {
-    const shown = only(table, /^(Client|Service|Mean latency|p99 latency|Failed( or unfinished)?|CPU.*|Throughput)$/);
+    const shown = only(
+      table,
+      /^(Client|Service|Mean latency|p99 latency|Failed( or unfinished)?|Unawaited.*|CPU.*|Throughput)$/,
+    );
     console.log();
-    printTable({ ...shown, note: daggerNote(shown.columns) });
+    printTable({ ...shown, note: daggerNote(shown.columns, groups) });
   }
   const nodes = isAlone && runs.length <= RUNS_WITH_NODES && TABLES.nodes(groups);
   if (nodes && nodes.columns[0].cells.length <= 32) {
     console.log();
     printTable({ ...only(nodes, /^(Node|Completed|CPU utilization mean|(CPU queue|Latency) (mean|max))$/), note: '' });
   }
-  const doubts = all.flatMap(({ name, runs: own }) =>
-    [...precisionCautions(own), ...cautionsOf(own.map(({ summary }) => summary))]
+  const doubts = all.flatMap((group) =>
+    cautionsOfGroup(group)
       .filter(({ kind }) => isAlone || kind !== 'warm-up')
-      .map(({ text }) => (isAlone ? text : `${name}: ${text}`)),
+      .map(({ text }) => (isAlone ? text : `${group.name}: ${text}`)),
   );
   for (const text of doubts.slice(0, CAUTIONS_SHOWN)) console.error(`warning: ${text}`);
   if (doubts.length > CAUTIONS_SHOWN) console.error(`warning: and ${doubts.length - CAUTIONS_SHOWN} more like these`);

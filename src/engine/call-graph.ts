@@ -1,3 +1,5 @@
+import type { SignalInfo } from './result';
+
 /** Who calls whom and how often, from the means of a scenario's distributions. Retries and hedges are not counted. */
 export interface CallGraph {
   /** For a closed loop, the rate is an estimate: the lower of what its users and its services allow. */
@@ -27,4 +29,9 @@ export interface CallGraph {
     /** The requests of all clients at that point. */
     perSecond: number;
   };
+}
+
+/** The signal of a service that holds the attempts which one other service made on it. */
+export function attemptsFrom(caller: string): SignalInfo {
+  return { id: `attemptsFrom.${caller}`, label: `Attempts from ${caller}`, unit: 'tasks/s' };
 }

@@ -11,11 +11,11 @@ export interface Explanation extends Breakdown {
   clients: (Breakdown & { name: string })[];
 }
 
-/** Undefined for a model that tells no journeys. */
+/** Undefined for a model that tells no journeys. `onCounted` hears each journey that is part of it. */
 export function breakdownOf(
   scenario: Scenario,
   replication: number,
-  hooks: ExplainHooks = {},
+  { onCounted, ...hooks }: ExplainHooks & { onCounted?(journey: Journey): void } = {},
 ): Explanation | undefined {
   if (!MODELS[scenario.model].tellsJourneys) return undefined;
   const whole = new BreakdownSums();
@@ -24,6 +24,7 @@ export function breakdownOf(
     const { client, outcome, fromNs } = journey;
     if (outcome !== 'success' || fromNs < scenario.warmup) return;
     whole.add(journey);
+    onCounted?.(journey);
     if (client === undefined) return;
     if (!byClient.has(client)) byClient.set(client, new BreakdownSums());
     byClient.get(client)?.add(journey);

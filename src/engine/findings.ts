@@ -5,6 +5,8 @@ export interface Finding {
   severity: 'error' | 'warning';
   path: Path;
   message: string;
+  /** An error about something that only has no effect. A scenario that has already run is not held to it. */
+  isHarmless?: boolean;
 }
 
 export const error = (path: Path, message: string): Finding => ({ severity: 'error', path, message });

@@ -10,6 +10,8 @@ export interface Metric {
   quantile?: number;
   /** Whether more of it is better, so that no search can want an upper limit on it. */
   isBenefit?: boolean;
+  /** Whether it says anything of this run. A table leaves out one that says nothing of any row, unless it is asked for. */
+  isTelling?(figures: Figures): boolean;
   /** For a time until something happens: whether its null means that it never did, and so breaks any limit. */
   isNever?(figures: Figures): boolean;
 }
@@ -79,7 +81,11 @@ export const COMMON_METRICS: readonly Metric[] = [
   { id: 'cpuQueue', label: 'CPU queue', unit: 'tasks', of: ({ cluster }) => cluster.cpuQueue?.mean ?? null },
   { id: 'ioUtilization', label: 'IO utilization', unit: 'share', of: ({ cluster }) => cluster.ioUtilization },
   { id: 'ioQueue', label: 'IO queue', unit: 'tasks', of: ({ cluster }) => cluster.ioQueue?.mean ?? null },
-  perTask('messages', 'Messages per task'),
+  // Where a model counts attempts, each is two messages.
+  {
+    ...perTask('messages', 'Messages per task'),
+    isTelling: ({ counters }) => counters.messages > 0 && !('attempts' in counters),
+  },
   perTask('forwarded', 'Forwards per task'),
   perTask('stolen', 'Steals per task'),
   perTask('retries', 'Retries per task'),

@@ -30,6 +30,11 @@ export interface Outline {
   arrivalsPerSecond: number;
   /** Offered work as a share of the CPU capacity. */
   offeredLoad: number;
+  /**
+   * The part of that which does not give way, as users who wait for their answers do: for the whole system, and for
+   * each scope on whatever it waits for. Without this, all of it.
+   */
+  openLoads?: { whole: number; scopes: number[] };
   expectedTasks: number;
   expectedEvents: number;
   /** Whether faults or a profile make some stretches after the warm-up harder than others. */
@@ -95,6 +100,10 @@ export interface Model<Options extends CommonOptions> {
   /** Every policy that a run would use. */
   policies?(options: Options): PolicyChoice[];
 
+  /** What its tasks are called. */
+  noun?: 'request';
+  /** For a parameter that is not given, the one whose value holds in its place. Both are dotted paths. */
+  inherits?(path: string, parameters: Record<string, unknown>): string | undefined;
   /** Every signal that it may record. */
   signals: readonly DeclaredSignal[];
   /** Signals of one unit that are read against each other, and so share a chart. A run's page leads with these. */

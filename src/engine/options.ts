@@ -14,20 +14,29 @@ export function quoted(text: unknown): string {
 export function suggestion(word: string, known: readonly string[]): string {
   const lower = word.slice(0, 60).toLowerCase();
   const folded = known.map((candidate) => candidate.toLowerCase());
-  const nearest = folded.length > 0 ? closest(lower, folded) : '';
-  return nearest && distance(lower, nearest) <= Math.max(2, nearest.length / 3)
+  const begun = folded.filter((candidate) => lower.length >= 3 && candidate.startsWith(lower));
+  const nearest = folded.length > 0 ? closest(lower, begun.length === 1 ? begun : folded) : '';
+  return nearest && (begun.length === 1 || distance(lower, nearest) <= Math.max(2, nearest.length / 3))
     ? `did you mean ${quoted(known[folded.indexOf(nearest)])}?`
     : `use one of ${known.slice(0, 20).join(', ')}`;
+}
+
+/** The same for a key. One that is written already is not what was meant, unless a single letter is wrong. */
+export function keySuggestion(key: string, known: readonly string[], written: object): string {
+  const others = known.filter((name) => !Object.hasOwn(written, name) || distance(key.slice(0, 60), name) < 2);
+  return others.length > 0 ? suggestion(key, others) : 'remove it';
 }
 
 /** A mapping that refuses unknown keys. Its message for them has one line for each. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape);
   return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? issue.keys.map((key) => `unknown key ${quoted(key)}; ${suggestion(key, known)}`).join('\n')
-        : undefined,
+    error(issue) {
+      if (issue.code !== 'unrecognized_keys') return undefined;
+      return issue.keys
+        .map((key) => `unknown key ${quoted(key)}; ${keySuggestion(key, known, issue.input as object)}`)
+        .join('\n');
+    },
   });
 }
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type BrowserWindow, ipcMain } from 'electron';
 import { z } from 'zod';
-import { kindOf } from '../scenario/file-kinds';
+import { type FileKind, pickedKindOf } from '../scenario/file-kinds';
 import type { ExportRequest, Opened } from '../workbench/api';
 import { hostParameters } from '../workbench/host-api';
 import { type Reply, replyOf } from '../workbench/errors';
@@ -19,9 +19,9 @@ export function connect({ webContents }: BrowserWindow, session: Session, waitin
       return answer(...values);
     });
 
-  async function openFile(wanted: Opened['kind']): Promise<Opened | null> {
-    const path = await askToOpen(wanted);
-    return path === null ? null : session.open(path, wanted === 'scenario' ? (kindOf(path) ?? wanted) : wanted);
+  const picked: { path: string; kind?: FileKind }[] = [];
+  async function pickFiles(wanted: Opened['kind']): Promise<void> {
+    for (const path of await askToOpen(wanted)) picked.push({ path, kind: pickedKindOf(path, wanted) });
   }
 
   async function exportFile(
@@ -36,13 +36,14 @@ export function connect({ webContents }: BrowserWindow, session: Session, waitin
 
   async function takeOpened(): Promise<Reply<Opened | null>[]> {
     const replies: Reply<Opened | null>[] = [];
-    for (const path of waiting.splice(0)) replies.push(await replyOf(() => session.open(path)));
+    picked.push(...waiting.splice(0).map((path) => ({ path })));
+    for (const file of picked.splice(0)) replies.push(await replyOf(() => session.open(file.path, file.kind)));
     return replies;
   }
 
   markUse(webContents, () => session.workbench.queue.isFull);
   handle('call', (method, input) => session.workbench.reply(method, input));
-  handle('openFile', (wanted) => replyOf(() => openFile(kind.parse(wanted))));
+  handle('pickFiles', (wanted) => pickFiles(kind.parse(wanted)));
   // Only the preload script can learn a dropped file's path, and a page cannot make up a file that has one.
   handle('openDropped', (path) =>
     replyOf(() => session.open(z.string().min(1, 'save it as a file first').parse(path))),

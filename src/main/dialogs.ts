@@ -26,16 +26,16 @@ export function filterOf(kind: FileKind): Electron.FileFilter {
   return { name: NAMES[kind], extensions: ENDINGS[kind] };
 }
 
-/** Null when the user cancels, here and below. */
-export async function askToOpen(kind: FileKind): Promise<string | null> {
+/** None when the user cancels. */
+export async function askToOpen(kind: FileKind): Promise<string[]> {
   const { canceled, filePaths } = await dialog.showOpenDialog(parent(), {
     defaultPath: lastFolder().read(),
-    properties: ['openFile'],
+    properties: kind === 'workspace' ? ['openFile'] : ['openFile', 'multiSelections'],
     filters: [filterOf(kind), { name: 'All files', extensions: ['*'] }],
   });
-  if (canceled) return null;
+  if (canceled) return [];
   lastFolder().write(dirname(filePaths[0]));
-  return filePaths[0];
+  return filePaths;
 }
 
 export async function mayReplace(message: string, detail: string): Promise<boolean> {
@@ -50,7 +50,7 @@ export async function mayReplace(message: string, detail: string): Promise<boole
   return response === 1;
 }
 
-/** Gives a file that exists only if the user agreed to replace it. A name without an ending gets the filter's first. */
+/** Null when the user cancels. Gives a file that exists only if the user agreed to replace it. A name without an ending gets the filter's first. */
 export async function askToSave(fileName: string, filter: Electron.FileFilter): Promise<string | null> {
   const { canceled, filePath } = await dialog.showSaveDialog(parent(), {
     defaultPath: join(lastFolder().read(), basename(fileName)),

@@ -5,6 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import type { LinkedFile } from '../workbench/api';
 import { readScenarioFile } from '../workbench/scenario-file';
+import { replaceable } from '../workbench/whole-file';
 import { askToSave, mayReplace } from './dialogs';
 import { Preference } from './preferences';
 
@@ -29,7 +30,7 @@ export class LinkedFiles {
     const filter = { name: 'Scenarios', extensions: ['yaml', 'yml', 'json'] };
     const path = known && modifiedAt !== undefined ? known.path : await askToSave(name, filter);
     if (path === null) return null;
-    await writeFileAtomic(path, text);
+    await writeFileAtomic(replaceable(path), text);
     return this.link(path, text);
   }
 

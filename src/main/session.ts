@@ -68,10 +68,11 @@ export class Session {
 
   /** Asks for a workspace, which the next start and the command line then use too. False when the user cancels. */
   async choose(which: 'new' | 'existing'): Promise<boolean> {
-    const path = await (which === 'new'
-      ? askToSave('workspace.rackbench', filterOf('workspace'))
-      : askToOpen('workspace'));
-    if (path === null) return false;
+    const path =
+      which === 'new'
+        ? await askToSave('workspace.rackbench', filterOf('workspace'))
+        : (await askToOpen('workspace')).at(0);
+    if (!path) return false;
     if (which === 'new' && existsSync(path))
       throw new WorkbenchError(
         'input',

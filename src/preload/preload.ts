@@ -5,7 +5,7 @@ const host: Host = {
   call: (method, params) => ipcRenderer.invoke('call', method, params),
   onChange: (listener) => void ipcRenderer.on('change', (_, topics) => listener(topics)),
   onCommand: (listener) => void ipcRenderer.on('command', (_, command) => listener(command)),
-  openFile: (kind) => ipcRenderer.invoke('openFile', kind),
+  pickFiles: (kind) => ipcRenderer.invoke('pickFiles', kind),
   openDropped: (file) => ipcRenderer.invoke('openDropped', webUtils.getPathForFile(file)),
   takeOpened: () => ipcRenderer.invoke('takeOpened'),
   saveScenario: (file) => ipcRenderer.invoke('saveScenario', file),

@@ -2,6 +2,7 @@ import { createPinia } from 'pinia';
 import { createApp } from 'vue';
 import { ignoreRepeatedPresses } from './shared/clicks';
 import { call, isDesktop } from './shared/host';
+import { reloadWhenMended } from './shared/lazily';
 import { reportError } from './shared/notices';
 import AppShell from './shell/AppShell.vue';
 import { createPageRouter, preloadScreens } from './shell/router';
@@ -23,4 +24,8 @@ window.addEventListener('unhandledrejection', ({ reason }) => {
 });
 ignoreRepeatedPresses();
 app.use(createPageRouter()).mount('#app');
-if (!isDesktop) setTimeout(preloadScreens, 500);
+if (!isDesktop) {
+  reloadWhenMended();
+  // Whatever fails here says so where it is needed.
+  preloadScreens().catch(() => undefined);
+}

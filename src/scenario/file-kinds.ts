@@ -16,6 +16,11 @@ export function kindOf(name: string): FileKind | undefined {
   return (Object.keys(ENDINGS) as FileKind[]).find((kind) => ENDINGS[kind].includes(ending));
 }
 
+/** "Open a file" takes any kind that its name tells, and the other dialogs only their own. */
+export function pickedKindOf(name: string, asked: FileKind): FileKind {
+  return asked === 'scenario' ? (kindOf(name) ?? asked) : asked;
+}
+
 /** How much of a file `kindWith` needs. */
 export const TELLING_BYTES = 250_000;
 

@@ -27,7 +27,7 @@ const REREAD_CHARACTERS = 200_000;
 const MOST_MENDED = 10;
 /** Errors that say nothing of the layout. */
 const ABOUT_A_VALUE =
-  /^(`[^`]*`|entry \d+ of `[^`]*`) (?!is empty|is given twice|cannot stand)|^--set |tabs|no-break|fence/;
+  /^(`[^`]*`|entry \d+ of `[^`]*`) (?!is empty|is given twice|cannot stand)|^--set |tabs|no-break|fence|comma is missing|never closed|closes nothing|does not close/;
 
 /** Where the line's key starts, after any dashes. */
 function keyColumn({ indent, text }: Line): number {

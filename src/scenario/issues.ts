@@ -1,11 +1,13 @@
 // Turns the schema's issues into findings that name the key and a fix.
 import type { z } from 'zod';
 import type { Finding, Path } from '../engine/findings';
-import { quoted, suggestion } from '../engine/options';
+import { keySuggestion, quoted } from '../engine/options';
+import { recognizeQuantity } from '../engine/quantities/units';
 import { isMapping, type Mapping, valueAt } from './data';
 import { exampleOf } from './examples';
 import { jsonSchemaOf, mappingForms, modelNameOf, schemasAt, schemasBelow } from './json-schema';
 import { FILE_LIMITS } from './limits';
+import { ofOtherModel } from './other-models';
 
 type Issue = z.core.$ZodIssue;
 
@@ -24,6 +26,9 @@ const KINDS: Record<string, string> = {
   string: 'text',
 };
 
+/** Times of the scale of a run, where a bare number most likely means seconds and not milliseconds. */
+const IN_SECONDS = /^(duration|warmup|window|at|for|over|every|think|downtime|downAfter|startup|ttl|healthCheck)$/;
+
 export function findingsOf(issues: readonly Issue[], data: unknown, base: Path = []): PlacedFinding[] {
   return issues.flatMap((issue): PlacedFinding[] => {
     const path = [...base, ...(issue.path as Path)];
@@ -36,11 +41,24 @@ export function findingsOf(issues: readonly Issue[], data: unknown, base: Path =
         isAboutKey: true,
       }));
     }
+    const slip = path.at(-1) === 'type' && misspeltType(valueAt(data, path.slice(0, -1)));
+    if (slip) {
+      const message = `unknown key ${quoted(slip)}; did you mean \`type\`?`;
+      return [{ severity: 'error', path: [...path.slice(0, -1), slip], message, isAboutKey: true }];
+    }
     // Of a union's forms, the user meant the one that has the shape of what they wrote.
     const meant = issue.code === 'invalid_union' ? issue.errors.find((form) => !form.some(isOtherShape)) : undefined;
     if (meant) return findingsOf(meant, data, path);
     return [{ severity: 'error', path, message: `${subjectOf(path)} ${complaint(issue, path, data)}` }];
   });
+}
+
+/** Without its `type`, a section cannot tell which keys are unknown. */
+function misspeltType(section: unknown): string | undefined {
+  const keys = isMapping(section) && !Object.hasOwn(section, 'type') ? Object.keys(section) : [];
+  return keys.find((key) =>
+    /^(t[ype]{2,4}|[ype]{3}|[a-z]ype|t[a-z]pe|ty[a-z]e|typ[a-z]|kind|dist(ribution)?)$/i.test(key),
+  );
 }
 
 /** What a section cannot say by itself: that a key belongs further in, and the keys that the top level has besides. */
@@ -61,12 +79,14 @@ function unknownKey(key: string, path: Path, data: Mapping): string | undefined 
     if (has(schemas)) return [quoted(name)];
     return has(schemasBelow(root, schemas, 0)) ? [`an entry of ${quoted(name)}`] : [];
   });
+  const foreign = path.length === 0 && ofOtherModel(key, data);
+  if (foreign) return foreign;
   // `node` is a key of a fault, and yet more likely a slip for `nodes`.
   const isSlip = known.some((name) => name === `${key}s` || key === `${name}s`);
   if (homes.length > 0 && !isSlip) return `unknown key ${quoted(key)}; it belongs in ${homes.slice(0, 3).join(' or ')}`;
   if (path.length > 0) return undefined;
   // A suggestion cuts a long list short, and the keys of an experiment come last.
-  return `unknown key ${quoted(key)}; ${suggestion(key, known).replace(/^use one of .*/, `use one of ${known.join(', ')}`)}`;
+  return `unknown key ${quoted(key)}; ${keySuggestion(key, known, data).replace(/^use one of .*/, `use one of ${known.join(', ')}`)}`;
 }
 
 function isOtherShape(issue: Issue): boolean {
@@ -89,6 +109,11 @@ function complaint(issue: Issue, path: Path, data: unknown): string {
   const isShapeIssue = issue.code === 'invalid_type' || (issue.code === 'invalid_union' && issue.errors.length > 0);
   if (isShapeIssue && value === undefined) return `is missing; add it${example}`;
   if (isShapeIssue && value === null) return `is empty; give it a value${example}`;
+  const isQuotedNumber = typeof value === 'string' && /^\d+(\.\d+)?$/.test(value);
+  if (isQuotedNumber && (isShapeIssue || issue.message.includes('whole number')))
+    return `must be a number without quotes; write \`${value}\``;
+  if (/^needs a unit, such as `[^`]*ms`$/.test(issue.message) && meansSeconds(path, data))
+    return issue.message.replace('ms`', 's`');
   switch (issue.code) {
     case 'invalid_type':
       return `must be ${KINDS[issue.expected] ?? issue.expected}${example || numberFix(issue.expected, value)}`;
@@ -106,13 +131,21 @@ function complaint(issue: Issue, path: Path, data: unknown): string {
   }
 }
 
+/** Not where that many would be longer than the run. */
+function meansSeconds(path: Path, data: unknown): boolean {
+  const duration = recognizeQuantity(String(valueAt(data, ['duration'])));
+  const isTooLong = duration?.dimension === 'time' && Number(valueAt(data, path)) * 1e9 > duration.value;
+  return path.some((step) => IN_SECONDS.test(String(step))) && !isTooLong;
+}
+
 function shapeOf(value: unknown): string {
   if (Array.isArray(value)) return 'a list (to try several values, use `sweep`)';
   return typeof value === 'object' ? 'a mapping' : quoted(value);
 }
 
-/** The number that someone meant by `80%`, `0,8` or `"4"`. */
+/** The number that someone meant by `80%` or `0,8`. */
 function numberFix(expected: string, value: unknown): string {
+  if (typeof value === 'string' && /^[\d.]+ +\d/.test(value)) return '; put a comma between two values';
   const match = expected === 'number' && typeof value === 'string' && /^(\d+(?:\.\d+|,\d\d?)?)\s*(%?)$/.exec(value);
   return match ? `; write \`${Number(`${match[1].replace(',', '.')}e${match[2] ? -2 : 0}`)}\`` : '';
 }

@@ -7,6 +7,7 @@ import type { TraceOptions } from '../engine/traces';
 import { type Mapping, valueAt } from './data';
 import { isError } from './diagnostics';
 import { findingsOf, type PlacedFinding } from './issues';
+import { missingModel } from './other-models';
 import { type AskTrace, completeFromTraces, PARSED_TRACES, parsedTracesOf } from './trace-sections';
 
 export interface CheckedPoint {
@@ -21,7 +22,9 @@ export interface CheckedPoint {
 }
 
 /** Validates a scenario that has no sweep: the one gate through which anything reaches the engine. */
-export function checkPoint(settings: Mapping, ask: AskTrace): CheckedPoint {
+export function checkPoint(settings: Mapping, ask: AskTrace, hasRun = false): CheckedPoint {
+  const missing = missingModel(settings);
+  if (missing) return { findings: [{ ...error([missing.key], missing.message), isAboutKey: true }] };
   const name = settings.model ?? 'cluster';
   if (typeof name !== 'string' || !Object.hasOwn(MODELS, name)) {
     const message = `\`model\` cannot be ${quoted(name)}; ${suggestion(String(name), Object.keys(MODELS))}`;
@@ -37,7 +40,7 @@ export function checkPoint(settings: Mapping, ask: AskTrace): CheckedPoint {
 
   const scenario = parsed.data as Scenario;
   for (const { path, facts } of traces) (valueAt(scenario, path) as TraceOptions).facts = facts;
-  findings.push(...model.check(scenario));
+  findings.push(...model.check(scenario).filter(({ isHarmless }) => !(hasRun && isHarmless)));
   if (scenario.warmup >= scenario.duration) {
     const message = '`warmup` leaves nothing to measure; make it shorter than `duration`';
     findings.push({ severity: 'error', path: ['warmup'], message });
@@ -75,7 +78,7 @@ export function writtenPart(settings: Mapping): Mapping {
 
 export function checkStored(settings: Mapping): CheckedPoint {
   const known = parsedTracesOf(settings);
-  return checkPoint(writtenPart(settings), (request) => ({ facts: known[request], findings: [] }));
+  return checkPoint(writtenPart(settings), (request) => ({ facts: known[request], findings: [] }), true);
 }
 
 /** The engine's form of settings that were validated before they were stored. */

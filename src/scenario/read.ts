@@ -51,10 +51,18 @@ export interface Override {
   value: unknown;
 }
 
-export function readScenario(text: string, overrides: readonly Override[] = [], answers: TraceAnswers = {}): Reading {
+/** A text that `hasRun` is read in order to repeat that run. */
+export function readScenario(
+  text: string,
+  overrides: readonly Override[] = [],
+  answers: TraceAnswers = {},
+  hasRun = false,
+): Reading {
   const read = (written: string): Reading => {
     const source = parseSource(written);
-    return Array.isArray(source) ? { diagnostics: source, wanted: [] } : new Reader(source, answers).read(overrides);
+    return Array.isArray(source)
+      ? { diagnostics: source, wanted: [] }
+      : new Reader(source, answers, hasRun).read(overrides);
   };
   const reading = read(text);
   const { plan, wanted } = reading;
@@ -83,6 +91,7 @@ class Reader {
   constructor(
     private readonly source: Source,
     private readonly answers: TraceAnswers,
+    private readonly hasRun: boolean,
   ) {}
 
   private readonly ask: AskTrace = (request) => {
@@ -229,7 +238,7 @@ class Reader {
       settings = { ...settings, window: formatQuantity('time', search.windowSeconds * 1e9) };
       origins.push({ paths: [['window']], dotted: 'window', written: ['search', 'objective', 'window'] });
     }
-    const { findings, valid } = checkPoint(settings, this.ask);
+    const { findings, valid } = checkPoint(settings, this.ask, this.hasRun);
     if (search && valid) findings.push(...checkGoal(search, valid.scenario, valid.outline));
     // A search is expected to reach into overload, so only its easiest value is worth a warning.
     const isQuiet = search && indexes.at(-1) !== (search.find === 'largest' ? 0 : search.values.length - 1);

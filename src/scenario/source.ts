@@ -17,6 +17,7 @@ import {
 } from 'yaml';
 import type { Path } from '../engine/findings';
 import { quoted } from '../engine/options';
+import { bracketProblem } from './brackets';
 import { countValues, entryKey, isMapping, type Mapping } from './data';
 import { type Diagnostic, FILE_START, type Place } from './diagnostics';
 import { FILE_LIMITS, TOO_LARGE } from './limits';
@@ -103,7 +104,20 @@ export function parseSource(text: string): Source | Diagnostic[] {
             const match = pattern.exec(text);
             return match ? [errorAt(placeAt(match.index, match.index + match[0].length), message)] : [];
           });
-    return causes.length > 0 ? causes : errors;
+    const bracket = causes.length === 0 && document.errors.length > 0 ? bracketProblem(text) : undefined;
+    if (!bracket) return causes.length > 0 ? causes : errors;
+    const { at, message, mend } = bracket;
+    const edits = mend && [
+      {
+        ...placeAt(mend.at, 0),
+        endLine: lines.linePos(mend.at).line,
+        endColumn: lines.linePos(mend.at).col,
+        text: mend.text,
+      },
+    ];
+    const found = { ...errorAt(placeAt(at, 0), message), fix: edits && { title: `Add ${mend.text.trim()}`, edits } };
+    // Whatever the parser says from there on follows from this.
+    return [...errors.filter(({ line }) => line < found.line), found];
   }
 
   const data = expand(document);

@@ -1,16 +1,33 @@
 // Changes to a scenario's text that keep its comments.
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
+import { type Document, isAlias, isMap, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import { childOf, isMapping, type Mapping, withValueAt } from './data';
 import type { Override } from './read';
-import { parseSource } from './source';
+import { compose, parseSource } from './source';
 
 const MAX_NAME_LETTERS = 200;
 
-/** Changes only the value of `name`, even in a text with errors. A text that has no such key stays as it is. */
+/** A line that gives `name`: up to its value, and then the value up to any comment. */
+const NAME_LINE = /^(\uFEFF?["']?name["']?[ \t]*:[ \t]*)((?:"[^"\r\n]*"|'[^'\r\n]*')?.*?)(?:(?<=[ \t])#|$)/m;
+
+/** Where the value of `name` is written. Past an error, the parser's ranges may run on to the end of the text. */
+function rangeOfName(text: string): [start: number, end: number] | undefined {
+  const documents = compose(text);
+  const { contents, errors } = typeof documents === 'number' ? { contents: null, errors: [] } : documents[0];
+  const node = isMap(contents) ? contents.get('name', true) : undefined;
+  if (isMap(contents) && (isScalar(node) || isAlias(node)) && node.range) {
+    const [start, end] = node.range;
+    const isOnOneLine = !/[\r\n]/.test(text.slice(start, end));
+    if (errors.length === 0 || (contents.flow && isOnOneLine)) return [start, end];
+  }
+  const line = NAME_LINE.exec(text);
+  return line ? [line.index + line[1].length, line.index + line[1].length + line[2].length] : undefined;
+}
+
+/** Changes only the value of `name`, and in a text with errors only within one line. Without that key, nothing changes. */
 export function withName(text: string, name: string): string {
-  const node = parseDocument(text, { uniqueKeys: false }).get('name', true);
-  if (!isNode(node) || !node.range) return text;
-  const [start, end] = node.range;
+  const range = rangeOfName(text);
+  if (!range) return text;
+  const [start, end] = range;
   // As an entry of a flow list, it is quoted wherever either style of mapping would need that.
   const written = stringify([name], { collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 });
   const before = text.slice(0, start).replace(/:$/, ': ');
@@ -18,11 +35,15 @@ export function withName(text: string, name: string): string {
   return before + written.trim().slice(1, -1) + after;
 }
 
-/** `Sweep (copy)`, or else `Sweep (copy 2)` and so on: the first that is not taken. `word` is letters and spaces. */
+/**
+ * `Sweep (copy)`, or else `Sweep (copy 2)` and so on: the first that is not taken. `word` is letters and spaces.
+ * Without a word it is `Sweep`, and then `Sweep (2)`.
+ */
 export function freshName(name: string, word: string, taken: readonly string[]): string {
-  const stem = name.replace(new RegExp(` \\(${word}( \\d+)?\\)$`), '');
+  const stem = word ? name.replace(new RegExp(` \\(${word}( \\d+)?\\)$`), '') : name;
   for (let count = 1; ; count++) {
-    const ending = count === 1 ? ` (${word})` : ` (${word} ${count})`;
+    const mark = [word, count > 1 && count].filter(Boolean).join(' ');
+    const ending = mark && ` (${mark})`;
     const candidate = stem.slice(0, MAX_NAME_LETTERS - ending.length) + ending;
     if (!taken.includes(candidate)) return candidate;
   }

@@ -3,12 +3,14 @@ import { z } from 'zod';
 import { type Comparison, comparison, pick, TABLE_NAMES } from '../analysis/comparison';
 import type { Diagram } from '../analysis/diagram/diagram';
 import type { Layout } from '../analysis/diagram/layout';
-import { LABEL_LIMITS } from '../analysis/experiment-labels';
+import { LABEL_LIMITS, type Labels } from '../analysis/experiment-labels';
 import type { Figure } from '../analysis/figures/figure';
 import type { FitCheck } from '../analysis/fit-check';
+import type { Picture } from '../analysis/picture';
 import type { Playback } from '../analysis/playback/types';
 import type { Report } from '../analysis/report';
 import type { StoredSummary } from '../analysis/runs';
+import type { SlowTask } from '../analysis/slowest';
 import type { TraceProfile } from '../analysis/trace-profile';
 import type { Trial } from '../analysis/trial';
 import { TRACE_LIMITS } from '../engine/trace-options';
@@ -37,6 +39,11 @@ const recording = z.object({
     .min(1)
     .max(TRACE_LIMITS.files),
   format: z.string().max(5000).optional(),
+});
+const labels = z.object({
+  name,
+  tags: z.array(name).max(LABEL_LIMITS.tags),
+  note: z.string().max(LABEL_LIMITS.noteLetters),
 });
 const target = z.object({ experiment: id, run: id.optional() });
 const figureFormat = z.enum(['svg', 'png', 'pdf', 'csv']);
@@ -81,6 +88,9 @@ export const PARAMETERS = {
   'scenarios.delete': z.object({ id }),
   'scenarios.removed': none,
   'scenarios.restore': z.object({ id }),
+  /** The texts that it had before, newest first. */
+  'scenarios.versions': z.object({ id }),
+  'scenarios.version': z.object({ version: id }),
 
   /** Answers a request that validation made. With `keeps`, the workspace stores its rows. */
   'traces.find': z.object({ request: z.string().max(FILE_LIMITS.bytes), handle, keeps: z.boolean().default(false) }),
@@ -118,12 +128,8 @@ export const PARAMETERS = {
     isDescending: z.boolean().default(true),
   }),
   'experiments.get': z.object({ experiment: id }),
-  'experiments.label': z.object({
-    experiment: id,
-    name,
-    tags: z.array(name).max(LABEL_LIMITS.tags),
-    note: z.string().max(LABEL_LIMITS.noteLetters),
-  }),
+  /** `was` has the labels that the caller began to edit. What another window has changed since is kept. */
+  'experiments.label': labels.extend({ experiment: id, was: labels.optional() }),
   'experiments.delete': z.object({ experiments: z.array(id) }),
   'experiments.restore': z.object({ experiments: z.array(id) }),
   'points.list': z.object({ experiment: id, point: id.optional(), ...page }),
@@ -146,6 +152,8 @@ export const PARAMETERS = {
   'analysis.report': z.object({ view: comparison }),
   'analysis.figure': z.object({ view: comparison, chart: z.string() }),
   'analysis.playback': z.object({ view: comparison }),
+  /** Of the group in focus. */
+  'analysis.slowTasks': z.object({ view: comparison }),
   /** A group's scenario as YAML, with its swept values in place. */
   'analysis.scenario': z.object({ experiment: id, point: id }),
   'analysis.fit': z.object({ picks: z.array(pick).length(2) }),
@@ -179,7 +187,11 @@ interface Results {
   /** False where another window has changed the text meanwhile. Nothing is then stored. */
   'scenarios.update': boolean;
   'scenarios.removed': RemovedScenario[];
+  'scenarios.versions': ScenarioVersion[];
+  'scenarios.version': string;
   'experiments.submit': Experiment;
+  /** As they are now stored. */
+  'experiments.label': Labels;
   /** `tag` is the filter in effect: one that is not among `tags` filters nothing. */
   'experiments.list': { rows: Experiment[]; total: number; tags: string[]; tag: string | null };
   'experiments.get': Experiment & { text: string; isDeleted: boolean };
@@ -189,6 +201,7 @@ interface Results {
   'analysis.report': Report;
   'analysis.figure': Figure;
   'analysis.playback': Playback;
+  'analysis.slowTasks': SlowTask[];
   'analysis.scenario': string;
   'analysis.fit': FitCheck | null;
   'analysis.trafficSweep': { name: string; text: string };
@@ -208,6 +221,8 @@ export interface Example {
   name: string;
   description: string;
   text: string;
+  /** The figure that its results open on, and how many runs those are. */
+  answer: Picture & { size: string };
 }
 
 export interface SavedScenario {
@@ -216,9 +231,16 @@ export interface SavedScenario {
   text: string;
   /** The file that it was last read from or written to, with the text that the file then had. */
   file: LinkedFile | null;
+  editedAt: number | null;
 }
 
-export interface RemovedScenario extends Omit<SavedScenario, 'file'> {
+export interface ScenarioVersion {
+  version: number;
+  replacedAt: number;
+  lines: number;
+}
+
+export interface RemovedScenario extends Omit<SavedScenario, 'file' | 'editedAt'> {
   removedAt: number;
 }
 
@@ -271,6 +293,8 @@ export interface FoundTrace extends TraceAnswer {
 export interface Imported {
   /** What the workspace did not have before. */
   added: Record<'experiments' | 'runs' | 'scenarios' | 'comparisons', number>;
+  /** A sentence for each experiment whose name, tags or note differed from the workspace's. */
+  notes: string[];
   /** All that the bundle has, as they now stand. */
   experiments: Experiment[];
 }

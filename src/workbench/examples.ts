@@ -11,7 +11,7 @@ const QUESTIONS: [question: string, starts: string[]][] = [
   ['Where does a system of services spend its time?', ['4']],
   ['What happens when something fails?', ['15', '24', '25', '5']],
   ['What would my own traffic do?', ['31', '6']],
-  ['Does it agree with queueing theory?', ['05', '07']],
+  ['Does it agree with queueing theory?', ['05', '07', '08']],
   ['What did the two original simulators find?', ['0', '1']],
 ];
 
@@ -22,6 +22,10 @@ function rankOf(file: string): number {
 }
 
 export function listExamples(): Example[] {
+  const answers = JSON.parse(readFileSync(join(PATHS.examples, 'answers.json'), 'utf8')) as Record<
+    string,
+    Example['answer']
+  >;
   return readdirSync(PATHS.examples)
     .filter((file) => file.endsWith('.yaml'))
     .sort()
@@ -29,6 +33,6 @@ export function listExamples(): Example[] {
       const text = readFileSync(join(PATHS.examples, file), 'utf8');
       const { name, description } = parse(text) as Pick<Example, 'name' | 'description'>;
       const questionRank = rankOf(file);
-      return { question: QUESTIONS[questionRank][0], questionRank, name, description, text };
+      return { question: QUESTIONS[questionRank][0], questionRank, name, description, text, answer: answers[name] };
     });
 }

@@ -29,11 +29,12 @@ export interface Host {
   onChange(listener: (topics: Topic[]) => void): void;
   /** For a host with a native menu. */
   onCommand?(listener: (command: Command) => void): void;
+  /** Asks the user for files, which then wait to be opened. */
+  pickFiles(kind: Opened['kind']): Promise<void>;
+  /** Opens the files that wait: those that were picked, and any that the system handed over. */
+  takeOpened(): Promise<Reply<Opened | null>[]>;
   /** Each of these gives null when the user cancels. */
-  openFile(kind: Opened['kind']): Promise<Reply<Opened | null>>;
   openDropped(file: File): Promise<Reply<Opened | null>>;
-  /** For a host that the system hands files to: opens those that wait. */
-  takeOpened?(): Promise<Reply<Opened | null>[]>;
   saveScenario(file: LinkedFile): Promise<Reply<LinkedFile | null>>;
   exportFile(request: ExportRequest, fileName: string): Promise<Reply<{ fileName: string; warnings: string[] } | null>>;
 }

@@ -11,7 +11,8 @@ export const PATHS = {
   root: ROOT,
   manifest: join(ROOT, 'package.json'),
   examples: join(ROOT, 'resources', 'examples'),
-  fonts: join(ROOT, 'resources', 'fonts'),
+  /** Native code reads these, and cannot see into an installer's archive, so they are unpacked beside it. */
+  fonts: join(ROOT.replace(/\.asar$/, '.asar.unpacked'), 'resources', 'fonts'),
   icon: join(ROOT, 'resources', 'icon.png'),
   worker: join(ROOT, 'out', 'main', 'worker.js'),
   preload: join(ROOT, 'out', 'preload', 'preload.cjs'),

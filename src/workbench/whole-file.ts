@@ -1,20 +1,35 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { storageProblem, WorkbenchError } from './errors';
+import { isWorkspaceFile } from './store/identity';
 
 function identityOf(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
   return stats && `${stats.dev}/${stats.ino}`;
 }
 
+export function isSameFile(one: string, other: string): boolean {
+  return identityOf(one) !== undefined && identityOf(one) === identityOf(other);
+}
+
 /** The file that writing to `path` replaces, beyond any link. Renaming onto a device or a pipe would destroy it. */
-export function replaceable(path: string): string {
+export function ordinaryFile(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile() === false)
     throw new WorkbenchError('input', `${path} is a folder, a device or a pipe. Name an ordinary file.`);
   return stats ? realpathSync(path) : path;
+}
+
+/** The same, for anything but a backup: it is never a workspace, nor any of the `inputs` that the result is made from. */
+export function replaceable(path: string, ...inputs: string[]): string {
+  const target = ordinaryFile(path);
+  if (isWorkspaceFile(target))
+    throw new WorkbenchError('input', `${path} is a workspace, or is named like one. Choose another name.`);
+  if (inputs.some((input) => isSameFile(input, target)))
+    throw new WorkbenchError('input', `${path} is the file that is being read. Choose another name.`);
+  return target;
 }
 
 /** How the name of every partial file for `path` starts. A hash, since the name itself may be as long as can be. */
@@ -33,7 +48,7 @@ export async function leavingNoPart<Value>(path: string, writing: Promise<Value>
     return await writing;
   } catch (error) {
     try {
-      const target = replaceable(path);
+      const target = ordinaryFile(path);
       const [folder, prefix] = [dirname(target), partialPrefixOf(target)];
       for (const name of readdirSync(folder)) if (name.startsWith(prefix)) rmSync(join(folder, name), { force: true });
     } catch {
@@ -43,23 +58,22 @@ export async function leavingNoPart<Value>(path: string, writing: Promise<Value>
   }
 }
 
-/** Has `write` make a file under another name, so that `path` appears whole or not at all, and is never the workspace. */
-export async function writeWhole(
-  path: string,
-  workspace: string,
-  write: (partial: string) => Promise<unknown>,
-): Promise<void> {
-  const target = replaceable(path);
+/** Has `write` make a file under another name, so that `target` appears whole or not at all. */
+export async function writeWhole(target: string, write: (partial: string) => Promise<unknown>): Promise<void> {
   const partial = partialOf(target);
   try {
-    if (identityOf(path) === identityOf(workspace))
-      throw new WorkbenchError('input', `${path} is the open workspace. Choose another name.`);
     await write(partial);
     await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => undefined);
     if (!(error as NodeJS.ErrnoException).code || error instanceof WorkbenchError) throw error;
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT')
+      throw new WorkbenchError('input', `Cannot write ${target}: There is no such folder.`);
     const reason = storageProblem(error) ?? (error as Error).message.replace(/, \w+ '.*$/, '');
-    throw new WorkbenchError('failed', `Cannot write ${path}: ${reason}`);
+    throw new WorkbenchError('failed', `Cannot write ${target}: ${reason}`);
   }
+}
+
+export function writeText(target: string, text: string, mode?: number): Promise<void> {
+  return writeWhole(target, (partial) => writeFile(partial, text, { mode }));
 }

@@ -19,6 +19,8 @@ import * as claims from './store/claims';
 import { Database } from './store/database';
 import * as documents from './store/documents';
 import * as experiments from './store/experiments';
+import { labelExperiment } from './store/labels';
+import { listVersions, textOfVersion } from './store/versions';
 import type { TracePlace } from './traces/finder';
 import { leavingNoPart } from './whole-file';
 import { Trials } from './trials';
@@ -150,7 +152,11 @@ export class Workbench {
       this.changed('queue', 'runs');
       await queue.tick();
     };
-    const editQueue = (work: () => void): Promise<void> => database.write(work).then(afterQueueEdit);
+    const editQueue = async <Value>(work: () => Value): Promise<Value> => {
+      const value = await database.write(work);
+      await afterQueueEdit();
+      return value;
+    };
     const onRead = (share: number): void => void (this.recordingRead = share);
 
     return {
@@ -170,6 +176,8 @@ export class Workbench {
       'scenarios.delete': ({ id }) => edit('scenarios', () => documents.setScenarioRemoved(database, id, true)),
       'scenarios.removed': () => documents.listRemovedScenarios(database),
       'scenarios.restore': ({ id }) => edit('scenarios', () => documents.setScenarioRemoved(database, id, false)),
+      'scenarios.versions': ({ id }) => listVersions(database, id),
+      'scenarios.version': ({ version }) => textOfVersion(database, version),
 
       'traces.find': ({ request, handle, keeps }) =>
         this.editor.run('findTrace', {
@@ -200,7 +208,7 @@ export class Workbench {
         text: experiments.textOf(database, experiment),
         isDeleted: experiments.isDeleted(database, experiment),
       }),
-      'experiments.label': (labels) => editQueue(() => experiments.labelExperiment(database, labels)),
+      'experiments.label': (labels) => editQueue(() => labelExperiment(database, labels)),
       'experiments.delete': (request) => editQueue(() => experiments.deleteAll(database, request.experiments)),
       'experiments.restore': (request) => editQueue(() => experiments.restoreAll(database, request.experiments)),
       'points.list': (query) => experiments.listPoints(database, query),
@@ -228,6 +236,7 @@ export class Workbench {
         }),
       'analysis.playback': ({ view }) =>
         (view.playing.tasksFrom === null ? this.analyst : this.exporter).run('playback', { workspace, view }),
+      'analysis.slowTasks': ({ view }) => this.exporter.run('slowTasks', { workspace, view }),
       'analysis.scenario': (request) => this.analyst.run('scenario', { workspace, ...request }),
       'analysis.fit': (request) => this.analyst.run('checkFit', { workspace, ...request }),
       'analysis.trafficSweep': (request) => this.analyst.run('trafficSweep', { workspace, ...request }),

@@ -62,7 +62,9 @@ test('among services it is named too, and the time to recover reads "never"', ()
   const mixed = [storm[0], { ...storm[1], point: storm[0].point, replication: 1 }];
   expect(columnOf(TABLES.summary(...compared(mixed)), 'Time to recover')[0]).toBe('never (in 1 of 2)');
   const differences = TABLES.differences(...compared(storm, { baseline: '1.1', metric: 'recovery' }));
-  expect(columnOf(differences, 'Time to recover')).toEqual(['never (in the baseline)']);
+  expect(columnOf(differences, 'Time to recover')).toEqual([
+    expect.stringMatching(/^sooner \(after \d+ ms; the baseline never does\)$/),
+  ]);
 });
 
 test('each client and each service has a row of its own figures', () => {

@@ -48,8 +48,17 @@ describe('LaTeX', () => {
   test('explains its signs in the table, in ASCII alone', () => {
     const source = toLatex(TABLES.summary(...compared(both))).replace(/^%.*/gm, '');
     expect(source).toContain(String.raw`$\rho$ $\geq$ 0.5 $\rightarrow$ $\mu$ &`);
-    expect(source).toMatch(/\\bottomrule\n.*\\footnotesize .*\$\\pm\$ their 95\\% intervals\. \$\\dagger\$ Overloaded/);
+    const note = [...source.matchAll(/\\footnotesize (.*)\} \\\\/g)].map(([, line]) => line).join(' ');
+    expect(note).toContain(String.raw`$\pm$ their 95\% intervals. $\dagger$ Overloaded`);
     expect(source).toMatch(/^[\n -~]*$/);
+  });
+
+  test('goes on below with the columns that a page has no room for, and loses none', () => {
+    const table = TABLES.summary(...compared(both));
+    const source = toLatex(table);
+    expect(/^\\begin\{tabular\}\{(\w+)\}/m.exec(source)[1].length).toBeLessThan(6);
+    expect(source.match(/^\\begin\{tabular\}/gm)).toHaveLength(1);
+    for (const { cells } of table.columns) expect(source).toContain(inLatex(cells[1].text));
   });
 
   test('keeps what TeX would join, curl or end', () => {

@@ -257,8 +257,8 @@ describe('tables', () => {
   });
 
   test('a filter keeps its other choices on offer', () => {
-    const { groups, filters } = reportOn(sweep, compared([], { where: { 'workload.load': '0.4' } })[1]);
-    expect(groups.map(({ name, slot }) => [name, slot])).toEqual([
+    const { wholeGroups, filters } = reportOn(sweep, compared([], { where: { 'workload.load': '0.4' } })[1]);
+    expect(wholeGroups.map(({ name, slot }) => [name, slot])).toEqual([
       ['random, load 0.4', 0],
       ['round-robin, load 0.4', 1],
     ]);

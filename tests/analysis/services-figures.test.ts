@@ -77,7 +77,7 @@ describe('a waterfall', () => {
       [0, 0, 2],
       [1, 2, 7],
     ]);
-    await expect(figureOf('waterfall', runs, { task: 5000 })).rejects.toThrow('no task 5,000');
+    await expect(figureOf('waterfall', runs, { task: 5000 })).rejects.toThrow('no request 5,000');
   });
 
   test('keeps its axis to the task, however long abandoned work goes on', async () => {
@@ -90,7 +90,7 @@ describe('a waterfall', () => {
       'waterfall',
       finishedRuns({ ...shop, duration: '50ms', clients: [shop.clients[0]], services }),
     );
-    expect([x.unit, x.max, rows[1].remark]).toEqual(['ms', expect.closeTo(13, 6), 'timed out · 500 ms']);
+    expect([x.unit, x.max, rows[1].remark]).toEqual(['ms', expect.closeTo(13, 6), 'timed out · 10.0 ms']);
   });
 
   test('of very many attempts keeps the critical one, and its CSV keeps all', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { comparison, figureStyle, renumbered, styleOf } from '../../src/analysis/comparison';
+import { comparison, renumbered } from '../../src/analysis/comparison';
 import { buildFigure } from '../../src/analysis/figures/charts';
 import { withEdits } from '../../src/analysis/figures/edits';
 import { present } from '../../src/analysis/figures/presentation';
@@ -16,10 +16,9 @@ function shown(chart, runs, choices = {}, only?) {
   return present(buildFigure(chart, groups, view), view, chart, only);
 }
 
-/** The styles after edits in the figure's dialog. */
+/** The figures after edits in the dialog of one. */
 function edited(chart, runs, edits, choices = {}) {
-  const { groups, view } = showing(runs, comparison.parse(choices));
-  return { [chart]: withEdits(styleOf(view, chart), buildFigure(chart, groups, view), edits) };
+  return withEdits(showing(runs, comparison.parse(choices)).view, chart, edits);
 }
 
 const base = { duration: '300ms', drain: true, nodes: [{ name: 'n', count: 4 }] };
@@ -96,9 +95,9 @@ describe('a view', () => {
 
 describe('edits', () => {
   test('keep the unit that a title names, whatever the filter', () => {
-    const styles = edited('sweep', sweep, { y: { label: 'Tail latency (µs)' } });
+    const figures = edited('sweep', sweep, { y: { label: 'Tail latency (µs)' } });
     for (const name of ['random', 'shortest-queue']) {
-      const { y, lines } = shown('sweep', sweep, { styles, where: policy(name) });
+      const { y, lines } = shown('sweep', sweep, { figures, where: policy(name) });
       const own = sweep.filter(({ point }) => point.params['dispatcher.policy'] === name);
       expect([y.unit, lines[0].y]).toEqual([
         'µs',
@@ -114,15 +113,15 @@ describe('edits', () => {
     ['Latency (ns, log scale)', 'ns'],
     ['Latency of 1 s tasks (p99)', 'ms'],
   ])('the title "%s" is drawn in %s, with its range', (label, unit) => {
-    const styles = edited('sweep', sweep, { y: { label, max: 20, unit: 'ms' } });
+    const figures = edited('sweep', sweep, { y: { label, max: 20, unit: 'ms' } });
     const max = { ns: 2e7, µs: 2e4, ms: 20, s: 0.02 }[unit];
-    expect(shown('sweep', sweep, { styles }).y).toMatchObject({ unit, max });
+    expect(shown('sweep', sweep, { figures }).y).toMatchObject({ unit, max });
   });
 
   test('belong to the metric and the parameter that they describe', () => {
-    const styles = edited('sweep', sweep, { title: 'Tails', x: { label: 'Busy' }, y: { label: 'Tail', max: 9 } });
+    const figures = edited('sweep', sweep, { title: 'Tails', x: { label: 'Busy' }, y: { label: 'Tail', max: 9 } });
     const titles = (choices) => {
-      const { title, x, y } = shown('sweep', sweep, { styles, ...choices });
+      const { title, x, y } = shown('sweep', sweep, { figures, ...choices });
       return [title, x.title, y.title, y.max];
     };
     expect(titles({})).toEqual(['Tails', 'Busy', 'Tail', 9]);
@@ -157,8 +156,7 @@ describe('edits', () => {
   });
 
   test('a range that ends before it starts is refused, and a CSV keeps to one that is not', () => {
-    const ranged = (min, max) =>
-      shown('cpuQueue', plain, { styles: { cpuQueue: figureStyle.parse({ x: { min, max } }) } });
+    const ranged = (min, max) => shown('cpuQueue', plain, { figures: edited('cpuQueue', plain, { x: { min, max } }) });
     expect(ranged(40, 10).x).toMatchObject({ min: 0, problem: 'The range must end above its start.' });
     const times = [...figureRows(ranged(10, 40))].slice(1).map((row) => row[1]);
     expect([Math.min(...times), Math.max(...times)]).toEqual([10.5, 39.5]);
@@ -167,8 +165,8 @@ describe('edits', () => {
 
 describe('figures', () => {
   test('count the points that a range hides, and name a filter in their CSV', () => {
-    const styles = edited('sweep', sweep, { y: { min: 1e6, unit: 'ms' } });
-    expect(shown('sweep', sweep, { styles }).note).toContain('Outside the range that was set: 4 of 4 points.');
+    const figures = edited('sweep', sweep, { y: { min: 1e6, unit: 'ms' } });
+    expect(shown('sweep', sweep, { figures }).note).toContain('Outside the range that was set: 4 of 4 points.');
     const [header, row] = figureRows(shown('sweep', sweep, { where: policy('random') }));
     expect([header.at(-1), row.at(-1)]).toEqual(['Dispatcher policy', 'random']);
   });

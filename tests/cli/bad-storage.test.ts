@@ -42,7 +42,7 @@ test.each([
 
 test('an export never replaces the workspace', () => {
   const { rackbench, file } = workspaceWithRuns();
-  expect(rackbench('export', '1', '--format', 'csv', '-o', file).stderr).toContain('is the open workspace');
+  expect(rackbench('export', '1', '--format', 'csv', '-o', file).stderr).toContain('is a workspace');
   expect(rackbench('list').stdout).toContain('3 done');
 });
 

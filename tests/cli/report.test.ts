@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { markdownOf } from '../../src/analysis/document/markdown';
+import { shop } from '../support/shop';
 import { commandLine, openWorkbench, QUICK } from '../support/workbench';
 
 const HOSTILE = '</title><script>alert("1")</script>';
@@ -48,6 +49,23 @@ test('Markdown has its figures beside it, and its own commands give its numbers 
     execFileSync(process.execPath, [bin, ...command.split(' ').slice(1)], { cwd: again.folder, stdio: 'ignore' });
   const tablesOf = (text) => text.match(/^\|.*/gm);
   expect(tablesOf(readFileSync(join(again.folder, 'again.md'), 'utf8'))).toEqual(tablesOf(markdown));
+});
+
+test('a report has the figures that were edited under other scopes, metrics and nodes', async () => {
+  const { workbench, submit, until } = await openWorkbench();
+  workbench.queue.start();
+  await until(await submit(JSON.stringify(shop('random', { sweep: { traffic: [0.5, 1] } }))), ({ done }) => done === 4);
+  const edits = [
+    ['latency', { part: { kind: 'service', name: 'app' }, scope: 'cluster' }, 'Of app'],
+    ['latency', { part: { kind: 'service', name: 'db' }, scope: 'cluster' }, 'Of db'],
+    ['cpuQueue', { part: null, scope: 'node', node: 'app-1' }, 'Of one node'],
+    ['sweep', { part: null, metric: 'mean' }, 'Of the mean'],
+    ['latency', { part: { kind: 'service', name: 'gone' } }, 'Of nothing'],
+  ];
+  const view = { picks: ['1'], figures: edits.map(([chart, of, title]) => ({ chart, of, title })) };
+  const { base64, warnings } = await workbench.call('export.render', { view, kind: 'report', format: 'md' });
+  expect(atob(base64).match(/(?<=!\[)Of [^\]]*/g)).toEqual(['Of app', 'Of db', 'Of one node', 'Of the mean']);
+  expect(warnings).toEqual([expect.stringContaining('A figure of the chart latency is left out')]);
 });
 
 test('a report has the edited figures of a saved comparison, and replays those of time spent', async () => {

@@ -7,7 +7,7 @@ import { listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium, expect, test } from '@playwright/test';
 import { button, chart, choose, goTo, openExample, queueAndWait } from '../e2e/steps';
-import { readPdf, readPngSize } from '../support/files';
+import { inkOf, readPdf, readPngSize } from '../support/files';
 import { answerSaveDialog } from './xdotool';
 
 const { RACKBENCH_TEST_APP: folder, RACKBENCH_TEST_SQLITE_ADDON: addon } = process.env;
@@ -83,4 +83,6 @@ test('an experiment runs from the asar, and is exported as PDF and PNG', async (
     hasOnlyEmbeddedFonts: true,
   });
   expect(readPngSize(inTest('figure.png'))[0]).toBe(2100);
+  // The title is the only thing in the top rows, and the picture is white there without it.
+  expect(inkOf(inTest('figure.png'), 0.07)).toBeGreaterThan(0.01);
 });

@@ -124,6 +124,15 @@ describe('quick fixes', () => {
     ['dispatcher: { polcy: random }', 'dispatcher: { policy: random }'],
     ['dispatcher: { policy: "randm" }', 'dispatcher: { policy: "random" }'],
     ['warmup: 500', 'warmup: 500ms'],
+    ['warmup: 0.5', 'warmup: 0.5s'],
+    ['seed: "2"', 'seed: 2'],
+    ['dispatcher: { policy: { tpye: random } }', 'dispatcher: { policy: { type: random } }'],
+    ['dispatcher: { policy: { type: round } }', 'dispatcher: { policy: { type: round-robin } }'],
+    ['dispatcher: { policy: random count: 2 }', 'dispatcher: { policy: random, count: 2 }'],
+    ['dispatcher: { policy: random\nseed: 1', 'dispatcher: { policy: random }\nseed: 1'],
+    ['dispatcher: { policy: random', 'dispatcher: { policy: random }'],
+    ['sweep: { seed: [1, 2 }', 'sweep: { seed: [1, 2] }'],
+    ['sweep: { dispatcher: [{ count: 1 } { count: 2 }] }', 'sweep: { dispatcher: [{ count: 1 }, { count: 2 }] }'],
     ['warmup: 5 MS', 'warmup: 5ms'],
     ['heartbeat: { size: 64 }', 'heartbeat: { size: 64B }'],
     ['sweep: { workload.load: [80%] }', 'sweep: { workload.load: [0.8] }'],
@@ -132,6 +141,27 @@ describe('quick fixes', () => {
     ['dispatcher:\n\tpolicy: random\n\tcount: 2', 'dispatcher:\n  policy: random\n  count: 2'],
   ])('%j becomes %j', (wrong, right) => {
     expect(mended(VALID + wrong, fixesIn(VALID + wrong)[0])).toBe(VALID + right);
+  });
+
+  const SERVICES = 'clients: [{ rate: 1/s, call: s }]\nservices:\n  - { name: s, steps: [{ cpu: 1ms }] }\n';
+  const allMended = (text) => {
+    const [fix] = fixesIn(text);
+    return fix ? allMended(mended(text, fix)) : text;
+  };
+
+  test.each([
+    [`duration: 10\n${SERVICES}`, `duration: 10s\nmodel: services\n${SERVICES}`],
+    [
+      `model: services\nduration: 1s\nnodes:\n  - { name: a }\n${SERVICES}`,
+      `model: services\nduration: 1s\n# nodes:\n#   - { name: a }\n${SERVICES}`,
+    ],
+    [
+      `model: services\nduration: 1s\n${SERVICES.replace('name: s,', 'name: s, replicas: "2", cores: "4",')}`,
+      `model: services\nduration: 1s\n${SERVICES.replace('name: s,', 'name: s, replicas: 2, cores: 4,')}`,
+    ],
+  ])('the fixes alone make a scenario of %j', (text, valid) => {
+    expect(allMended(text)).toBe(valid);
+    expect(readScenario(valid).diagnostics).toEqual([]);
   });
 
   test('a bare number is offered the likely units', () => {

@@ -45,7 +45,7 @@ export async function experimentOf(text) {
 
   async function runOf(point, replication = 0) {
     const result = await resultOf(point, replication);
-    const diagnosis = diagnose(point.scenario, point.outline, result.series);
+    const diagnosis = diagnose(point.scenario, point.outline, result);
     return {
       ...result,
       ...result.summary,

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { Resvg } from '@resvg/resvg-js';
 import { parse } from 'csv-parse/sync';
 import { extractText, getDocumentProxy } from 'unpdf';
 
@@ -22,6 +23,15 @@ export async function readPdf(path) {
       [...source.matchAll(/\/BaseFont \/(\S+)/g)].every(([, name]) => /^[A-Z]{6}\+/.test(name)),
     hasImage: source.includes('/Subtype /Image'),
   };
+}
+
+/** The share of dark pixels in the top `part` of a PNG. */
+export function inkOf(path, part) {
+  const [width, height] = readPngSize(path);
+  const image = `<image width="${width}" height="${height}" href="data:image/png;base64,${readFileSync(path, 'base64')}"/>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${Math.round(part * height)}">${image}</svg>`;
+  const { pixels } = new Resvg(svg, { background: 'white', font: { loadSystemFonts: false } }).render();
+  return pixels.filter((value, at) => at % 4 === 0 && value < 128).length / (pixels.length / 4);
 }
 
 export function readPngSize(path) {

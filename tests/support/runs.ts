@@ -13,7 +13,7 @@ export function finishedRuns(settings, experiment = 1, name = 'test') {
     const point = { experiment, name, index, params, settings: own };
     return Array.from({ length: plan.replications }, (_, replication) => {
       const { summary, ...details } = simulate(scenario, replication);
-      const diagnosis = diagnose(scenario, outline, details.series);
+      const diagnosis = diagnose(scenario, outline, details);
       return {
         point,
         replication,

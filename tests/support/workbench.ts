@@ -11,9 +11,15 @@ export const QUICK =
 /** Takes many minutes, so it is still running whenever a test looks. */
 export const ENDLESS = QUICK.replace('1s', '30d');
 
-export function temporaryFolder() {
+export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'rackbench-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return { folder, remove: () => rmSync(folder, { recursive: true, force: true }) };
+}
+
+/** It lasts as long as the test. */
+export function temporaryFolder() {
+  const { folder, remove } = scratchFolder();
+  onTestFinished(remove);
   return folder;
 }
 

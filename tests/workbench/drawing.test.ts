@@ -178,3 +178,13 @@ test('a comparison that the first release saved opens with its edits, which then
     expect.arrayContaining(['CPU utilization against load', 'CPU utilization (%)', 'Offered load', 'JSQ']),
   );
 });
+
+test('a band that is many times its line does not take over the axis', async () => {
+  const runs = finishedRuns({ ...base, replications: 2 });
+  const { groups, view } = showing(runs, comparison.parse({}));
+  const [{ y, high }] = buildFigure('latency', groups, view).lines;
+  const [line, band] = [y, high].map((values) => Math.max(...values.map(Number)));
+  const { svg } = await exported(runs, 'latency');
+  const top = Math.max(...[...svg.matchAll(/text-anchor="end"[^>]*>([\d.]+)</g)].map(([, tick]) => Number(tick)));
+  expect([band > 3 * line, top >= line, top < 2.2 * line]).toEqual([true, true, true]);
+});

@@ -1,6 +1,6 @@
 // Pages are stood in for by the class that keeps their scenarios, on a real workbench.
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ScenarioSync } from '../../src/renderer/scenarios/sync';
 import { openWorkbench } from '../support/workbench';
 
@@ -45,8 +45,61 @@ test('a change of name or file from a page that is behind leaves the newer text 
   second.all.value[0].file = file;
   await first.push();
   await second.push();
-  expect(await workbench.call('scenarios.list', {})).toEqual([{ id: 1, name: 'A', text: 'newer', file }]);
+  expect(await workbench.call('scenarios.list', {})).toMatchObject([{ id: 1, name: 'A', text: 'newer', file }]);
   expect(second.drafts).toEqual([]);
+});
+
+test('a save whose reply is lost is no conflict, even after a restart', async () => {
+  const { workbench, texts } = await twoPages();
+  let losesReply = true;
+  const page = new ScenarioSync(async (method, input) => {
+    const reply = await workbench.call(method, JSON.parse(JSON.stringify(input)));
+    if (method === 'scenarios.update' && losesReply) throw new Error('No reply.');
+    return reply;
+  }, expect.unreachable);
+  await page.pull();
+  page.all.value[0].text += '# 1\n';
+  await expect(page.push()).rejects.toThrow('No reply');
+  page.all.value[0].text += '# 2\n';
+  losesReply = false;
+  await page.push();
+  expect(await texts()).toEqual(['name: A\n# 1\n# 2\n']);
+
+  losesReply = true;
+  page.all.value[0].text = 'name: A\n';
+  await expect(page.push()).rejects.toThrow('No reply');
+  page.all.value[0].text = 'name: A\n# 1\n# 2\n';
+  const next = await openPage(workbench);
+  next.recover(JSON.parse(JSON.stringify(page.drafts)));
+  await next.push();
+  expect(await texts()).toEqual(['name: A\n# 1\n# 2\n']);
+});
+
+test('a text is kept before a burst of typing and before much of it goes, until compacting', async () => {
+  const { workbench, first } = await twoPages();
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  const edit = async (text, afterMs = 100) => {
+    vi.setSystemTime(Date.now() + afterMs);
+    first.all.value[0].text = text;
+    await first.push();
+  };
+  const kept = async () => {
+    const versions = await workbench.call('scenarios.versions', { id: 1 });
+    return Promise.all(versions.map((version) => workbench.call('scenarios.version', version)));
+  };
+  const typed = 'name: A\nduration: 10s\nseed: 1';
+  for (let length = 9; length <= typed.length; length++) await edit(typed.slice(0, length));
+  await edit('x');
+  await edit('xy');
+  await edit('xyz', 60_000);
+  expect(await kept()).toEqual(['xy', typed, 'name: A\n']);
+
+  for (let minute = 0; minute < 200; minute++) await edit(`# ${minute}`, 60_000);
+  expect((await kept()).length).toBeLessThan(56);
+  expect((await kept()).at(-1)).toBe('name: A\n');
+  await workbench.call('workspace.compact', {});
+  expect(await kept()).toEqual([]);
 });
 
 test('removed scenarios wait until compacting, and an edit outlives even that', async () => {

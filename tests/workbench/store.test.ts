@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { Database } from '../../src/workbench/store/database';
@@ -32,6 +32,21 @@ describe('opening a file', () => {
     );
     expect(backup.pragma('user_version', { simple: true })).toBe(MIGRATIONS.length);
     backup.close();
+  });
+
+  test('a backup that fails leaves no file that looks like one', async () => {
+    const { folder, file } = fileIn();
+    const old = await Database.open(file);
+    // The copy fails on a table that it cannot make again.
+    await old.write(() => old.run('CREATE TABLE odd (value TEXT)'));
+    await old.close();
+    const raw = new Sqlite(file).unsafeMode();
+    raw.exec(
+      `PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE TABLE odd (value TEXT COLLATE lost)' WHERE name = 'odd'`,
+    );
+    raw.close();
+    await expect(Database.open(file, { migrations: later })).rejects.toThrow('Cannot open');
+    expect(readdirSync(folder)).toEqual([basename(file)]);
   });
 
   test('a migration that fails leaves the version as it was', async () => {
@@ -107,10 +122,10 @@ test('scenarios, labels and comparisons outlast the process, and text stays text
   const { workbench } = await openWorkbench(first.workspace);
   const found = async (query) => (await workbench.call('experiments.list', query)).rows.map(({ number }) => number);
   expect(await workbench.call('scenarios.list', {})).toEqual([
-    { id: 1, name: hostile, text: 'not: [valid', file: null },
+    { id: 1, name: hostile, text: 'not: [valid', file: null, editedAt: expect.any(Number) },
   ]);
   expect(await workbench.call('comparisons.list', {})).toMatchObject([
-    { name: hostile, view: { styles: { latency: { title: 'Mine' } } } },
+    { name: hostile, view: { figures: [{ chart: 'latency', title: 'Mine' }] } },
   ]);
   for (const query of [{ search: hostile }, { search: '%' }, { search: 'noted' }, { search: '#2' }, { tag: '100%' }])
     expect(await found(query)).toEqual([2]);

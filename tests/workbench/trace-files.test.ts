@@ -8,7 +8,7 @@ import { inspectTrace } from '../../src/traces/inspect';
 import { readTrace, TraceError } from '../../src/traces/read';
 import { fileAt } from '../../src/workbench/traces/file';
 import { damaged, FUZZ } from '../support/damage';
-import { temporaryFolder } from '../support/workbench';
+import { commandLine, temporaryFolder } from '../support/workbench';
 
 const SECONDS = { time: { column: 'at', unit: 's' }, cpu: { column: 'took', unit: 'ms' } };
 const DATES = { ...SECONDS, time: { column: 'at' } };
@@ -146,4 +146,16 @@ test.each([
   });
   await fc.assert(property, FUZZ);
   expect(outcomes.size).toBe(2);
+});
+
+test('a column of lists is no key', () => {
+  const { rackbench, write } = commandLine();
+  write('keys.jsonl', '{"t":0,"k":[1,2]}\n{"t":1,"k":[3,4]}\n');
+  const client = '{ call: s, trace: { file: keys.jsonl, time: { column: t, unit: s } }, key: { column: k } }';
+  const services = '[{ name: s, steps: [{ cache: { size: 10, miss: [{ cpu: 1ms }] } }] }]';
+  const { status, stderr } = rackbench(
+    'validate',
+    write('s.yaml', `model: services\nclients: [${client}]\nservices: ${services}`),
+  );
+  expect([status, stderr]).toEqual([2, expect.stringContaining('`k` holds a list on line 1')]);
 });

@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { factsOf } from '../../src/analysis/trial';
-import { SKETCH, sketchOf } from '../../src/renderer/scenarios/sketch';
+import { differenceOf, factsOf } from '../../src/analysis/trial';
 import { listExamples } from '../../src/workbench/examples';
-import { planOf } from '../support/examples';
 import { ENDLESS, openWorkbench, QUICK } from '../support/workbench';
 
 async function openTrials() {
@@ -92,24 +90,21 @@ test("the next edit cancels a page's trial but not another's, and the queue come
   expect(await run(QUICK)).toEqual({ is: 'busy' });
 });
 
-test('a picture has a dot for each part, in the column of its depth', async () => {
-  const { outline } = (await planOf(exampleNamed('Two unequal nodes'))).points[0];
-  const [big, small] = sketchOf(outline).dots.filter(({ isServer }) => isServer);
-  expect([big.x === small.x, big.radius > small.radius]).toEqual([true, true]);
+test('a trial in which nothing arrives says so', async () => {
+  const { run } = await openTrials();
+  const { trial } = await run('duration: 1ms\nnodes: [{}]\nworkload: { rate: 1/h, cpu: 1ms }');
+  expect(trial.cautions).toEqual(['Too short to mean much: 0 tasks completed.']);
+  expect(factsOf(trial).map(({ value }) => value)).toEqual(['–', '–', '–', '–']);
+});
 
-  const call = (kind, name, to) => ({ from: { kind, name }, to });
-  const { dots, links } = sketchOf({
-    graph: {
-      clients: [{ name: 'a' }],
-      services: ['db', 'a', 'b'].map((name) => ({ name, replicas: name === 'b' ? 2 : 1 })),
-      calls: [
-        call('service', 'b', 'db'),
-        call('client', 'a', 'a'),
-        call('service', 'a', 'b'),
-        call('service', 'db', 'a'),
-      ],
-    },
-  });
-  expect(dots.map(({ x }) => x)).toEqual([12, SKETCH.width - 12, 36, 60, 60]);
-  expect(links).toHaveLength(6);
+test("a trial names what it is set against, and never gives one service's load as another's", async () => {
+  const { run } = await openTrials();
+  const tried = async (cpu) => {
+    const services = `[{ name: app, steps: [{ cpu: 1ms }, { call: db }] }, { name: db, steps: [{ cpu: ${cpu} }] }]`;
+    return (await run(`model: services\nduration: 10s\nclients: [{ rate: 200/s, call: app }]\nservices: ${services}`))
+      .trial;
+  };
+  const [before, now] = [await tried('2ms'), await tried('500us')];
+  expect(factsOf(now, before).at(-1)).toMatchObject({ label: 'Busiest: app', change: 'was db' });
+  expect(differenceOf(now, before)).toBe('services.db.steps.0.cpu 2ms');
 });

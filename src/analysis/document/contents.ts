@@ -1,6 +1,6 @@
 // What a report holds, for a reader who has no Rackbench.
 import { groupBy, unique } from '../collections';
-import { type Comparison, figureStyle, renumbered, TABLE_NAMES } from '../comparison';
+import { type Comparison, type EditedFigure, renumbered, TABLE_NAMES } from '../comparison';
 import { counted, countsInWords } from '../format';
 import type { Report } from '../report';
 import { quoted } from '../shell';
@@ -23,7 +23,7 @@ const MAX_DETAIL_ROWS = 60;
 const RESULT_TABLES = ['answers', 'summary', 'differences', 'steps'] as const;
 
 /** Those of the view's tab and of the one that suits the runs, the tail, and any others that the user has edited. */
-export function chartsFor({ suggestedTab, focusCharts }: Report, view: Comparison): string[] {
+export function figuresFor({ suggestedTab, focusCharts }: Report, view: Comparison): EditedFigure[] {
   const ofTab = {
     search: ['search'],
     time: view.signals,
@@ -32,13 +32,14 @@ export function chartsFor({ suggestedTab, focusCharts }: Report, view: Compariso
     nodes: ['nodes', ...focusCharts],
     breakdown: ['breakdown', 'breakdown-slowest', 'waterfall'],
   };
-  const plain = JSON.stringify(figureStyle.parse({}));
-  // A sequence diagram belongs to a run's page.
-  const edited = Object.keys(view.styles).filter(
-    (chart) => chart !== 'sequence' && JSON.stringify(figureStyle.parse(view.styles[chart])) !== plain,
-  );
-  const tail = suggestedTab === 'search' ? [] : ['tail'];
-  return unique([...ofTab[view.tab ?? suggestedTab], ...ofTab[suggestedTab], ...edited, ...tail]);
+  const asShown = (charts: string[]): EditedFigure[] => charts.map((chart) => ({ chart, of: {} }));
+  const styled = Object.keys(view.styles).filter((chart) => !view.figures.some((figure) => figure.chart === chart));
+  return [
+    ...asShown([...ofTab[view.tab ?? suggestedTab], ...ofTab[suggestedTab]]),
+    ...view.figures,
+    ...asShown([...styled, ...(suggestedTab === 'search' ? [] : ['tail'])]),
+    // A sequence diagram belongs to a run's page.
+  ].filter(({ chart }) => chart !== 'sequence');
 }
 
 function heading(level: 2 | 3, text: string): Block {
@@ -89,11 +90,14 @@ function fileNameOf({ name }: Source, index: number): string {
 /** In a new workspace, where the experiments are numbered from 1 in the order in which they are run. */
 function commands(sources: readonly Source[], shown: Comparison): string {
   const view = renumbered(shown, new Map(sources.map(({ number }, index) => [number, index + 1])));
-  const { picks, where, baseline, metric, x, y, part, theory } = view;
+  const { picks, where, baseline, metric, part, theory, tab, scope, node, groupReplications } = view;
+  const { x = null, y = null } = tab === 'sweep' ? view : {};
   const flags = [
     ...Object.entries(where).map(([path, value]) => `--where=${path}=${value}`),
     ...Object.entries({ baseline, metric, x, y }).flatMap(([flag, value]) => (value ? [`--${flag}=${value}`] : [])),
     ...(part ? [`--${part.kind}=${part.name}`] : []),
+    ...(tab === 'time' ? { cluster: [], nodes: ['--per-node'], node: [`--node=${node}`] }[scope] : []),
+    ...(groupReplications ? [] : ['--per-replication']),
     ...(theory ? ['--theory'] : []),
   ];
   return [

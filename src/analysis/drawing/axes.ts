@@ -10,6 +10,7 @@ const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 /** In font sizes. */
 const TITLE_ROW = 1.2;
 const MAX_TITLE_ROWS = 4;
+const STACKED_LEFT = 7.2;
 
 const STANDARD = new Intl.NumberFormat('en', { maximumSignificantDigits: 8 });
 const COMPACT = new Intl.NumberFormat('en', { maximumSignificantDigits: 8, notation: 'compact' });
@@ -164,8 +165,11 @@ export function plotOption(
   const bottom = margins.bottom + em * AXIS_ROOM.bottom + added(xTitle);
   // A title may reach a little beyond the ends of its axis. Slanted names of categories shorten the axis.
   const yTitle = rowsOf(y, (height - top - bottom + em * 2 * AXIS_ROOM.top) * (x.categories ? 0.85 : 1));
+  const left = margins.left + em * AXIS_ROOM.left + added(yTitle);
+  // On a screen, charts over time stand above each other, and each leaves the room that the longest labels need.
+  const isStacked = canvas.isBare && x.perSecond !== undefined;
   return {
-    grid: { top, right, bottom, left: margins.left + em * AXIS_ROOM.left + added(yTitle), outerBounds: margins },
+    grid: { top, right, bottom, left: isStacked ? Math.max(left, em * STACKED_LEFT) : left, outerBounds: margins },
     xAxis: axisOption(x, 'x', xTitle, canvas, ticks.x),
     yAxis: axisOption(y, 'y', yTitle, canvas, ticks.y),
   };

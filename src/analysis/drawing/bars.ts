@@ -1,25 +1,45 @@
 // Rows of bars along one axis, under names that are indented as a tree: a breakdown, or a waterfall.
 import type { EChartsCoreOption } from 'echarts/core';
-import type { BarFigure } from '../figures/figure';
+import type { BarFigure, BarRow } from '../figures/figure';
+import { withLoss } from '../figures/notes';
 import { largest } from '../format';
 import { plotOption, tickCounts, ticksOf } from './axes';
-import { type Canvas, FONT_FAMILY, truncated } from './canvas';
+import { type Canvas, FONT_FAMILY, truncated, wrapped } from './canvas';
 import { AXIS_ROOM, frameOf } from './frame';
 import { legendGrowth, legendOf, legendShapes } from './legend';
 import { inkOn, partColor } from './pens';
 import { type Plot, rectangle, type Shape, shapeSeries } from './shapes';
 
 /** In font sizes. */
-const SIZE = { row: 1.8, bar: 1.3, thinBar: 1.05, strip: 0.22, indent: 0.8, gap: 0.5 };
+const SIZE = { row: 1.8, tallRow: 2.5, line: 1.15, bar: 1.3, thinBar: 1.05, strip: 0.22, indent: 0.8, gap: 0.5 };
 /** Deeper rows are indented no further, or their names would have no room. */
 const MAX_DEPTH = 8;
+
+/** A group's name may take two lines, since names often differ only at their ends. */
+function namesOf({ rows }: BarFigure, canvas: Canvas): { lines: string[]; indent: number }[] {
+  return rows.map(({ name, depth, isHeading, series }) => {
+    const indent = Math.min(depth, MAX_DEPTH) * canvas.fontSize * SIZE.indent;
+    const room = canvas.width * 0.36 - indent;
+    if (!isHeading || !series) return { indent, lines: [truncated(name, room, canvas)] };
+    const lines = wrapped(name, room, { ...canvas, warn: undefined }, canvas.fontSize, 2);
+    if (lines.length < 2 || !lines[1].endsWith('…')) return { indent, lines };
+    const backwards = (text: string): string => [...text].reverse().join('');
+    return { indent, lines: [lines[0], backwards(truncated(backwards(name), room, canvas))] };
+  });
+}
 
 /** A figure of bars is as tall as its rows need. */
 export function barsHeight(figure: BarFigure, canvas: Canvas): number {
   const { top, bottom } = frameOf(figure, canvas).margins;
-  const plot = canvas.fontSize * (AXIS_ROOM.top + AXIS_ROOM.bottom + figure.rows.length * SIZE.row);
+  const isTall = namesOf(figure, canvas).some(({ lines }) => lines.length > 1) || figure.rows.some(hasLoss);
+  const row = isTall ? SIZE.tallRow : SIZE.row;
+  const plot = canvas.fontSize * (AXIS_ROOM.top + AXIS_ROOM.bottom + figure.rows.length * row);
   const height = Math.ceil(top + bottom + plot);
   return height + legendGrowth(figure, { ...canvas, height }, 0);
+}
+
+function hasLoss({ isHeading, series }: BarRow): boolean {
+  return isHeading && series?.loss !== undefined;
 }
 
 function label(text: string, x: number, y: number, canvas: Canvas, style: object): Shape {
@@ -51,16 +71,17 @@ export function barsOption(figure: BarFigure, canvas: Canvas): EChartsCoreOption
   const { fontSize: em, theme } = canvas;
   const { graphic, margins } = frameOf(figure, canvas);
   const legend = legendOf(figure, canvas, margins);
-  const rows = figure.rows.map(({ name, depth, isHeading, remark }) => {
-    const indent = Math.min(depth, MAX_DEPTH) * em * SIZE.indent;
-    const text = truncated(name, canvas.width * 0.36 - indent, canvas);
+  const widest = (lines: string[]): number => largest(lines.map((line) => canvas.textWidth(line, em)));
+  const rows = namesOf(figure, canvas).map(({ lines, indent }, at) => {
+    const row = figure.rows[at];
+    const remarks = [row.remark, ...(hasLoss(row) ? [withLoss('', row.series?.loss).trim()] : [])];
     // A heading is bold, and so a little wider than it is measured.
-    return { text, indent, isHeading, remark, width: indent + canvas.textWidth(text, em) * 1.04 };
+    return { lines, indent, isHeading: row.isHeading, remarks, width: indent + widest(lines) * 1.04 };
   });
   const namesAt = margins.left;
   const [left, right] = [
     namesAt + largest(rows.map(({ width }) => width)) + em * SIZE.gap * 2,
-    margins.right + largest(rows.map(({ remark }) => canvas.textWidth(remark, em))) + em * SIZE.gap * 2,
+    margins.right + largest(rows.map(({ remarks }) => widest(remarks))) + em * SIZE.gap * 2,
   ];
   const within = { ...margins, left: left - em * AXIS_ROOM.left, right: right - em * AXIS_ROOM.right };
   const end = largest(figure.bars.map(({ to }) => to));
@@ -68,12 +89,16 @@ export function barsOption(figure: BarFigure, canvas: Canvas): EChartsCoreOption
   const x = ticksOf(figure.x, [0, end], tickCounts({ ...margins, left, right }, canvas).x, true);
   const { grid, xAxis, yAxis } = plotOption(axes, { x }, within, canvas);
   const names = (plot: Plot): Shape[] =>
-    rows.flatMap(({ text, indent, isHeading, remark }, row) => {
+    rows.flatMap(({ lines, indent, isHeading, remarks }, row) => {
       const [, y] = plot.at(x.min, row);
-      const fill = isHeading ? theme.text : theme.mutedText;
+      const stacked = (texts: string[], at: number, style: object): Shape[] =>
+        texts.map((text, line) => label(text, at, y + (line - (texts.length - 1) / 2) * em * SIZE.line, canvas, style));
       return [
-        label(text, namesAt + indent, y, canvas, { fill: theme.text, fontWeight: isHeading ? 600 : 400 }),
-        label(remark, canvas.width - margins.right, y, canvas, { fill, align: 'right' }),
+        ...stacked(lines, namesAt + indent, { fill: theme.text, fontWeight: isHeading ? 600 : 400 }),
+        ...stacked(remarks, canvas.width - margins.right, {
+          fill: isHeading ? theme.text : theme.mutedText,
+          align: 'right',
+        }),
       ];
     });
   return {

@@ -48,11 +48,13 @@ export function cellsOption(figure: CellFigure, canvas: Canvas): EChartsCoreOpti
 function cellShapes({ cells, states, x, value: axis }: CellFigure, scale: Ticks, plot: Plot, canvas: Canvas): Shape[] {
   const [columnWidth, rowHeight] = plot.step();
   const fontSize = canvas.fontSize * 0.9;
+  const labelOf = ({ value, isDoubtful }: CellFigure['cells'][number]): string =>
+    formatNumber(value) + (isDoubtful ? ' †' : '');
   const hasLabels =
     x.categories &&
     rowHeight > fontSize * 1.3 &&
-    cells.every(({ value }) => canvas.textWidth(formatNumber(value), fontSize) < columnWidth * 0.92);
-  return cells.flatMap(({ from, to, row, value, isNever }): Shape[] => {
+    cells.every((cell) => canvas.textWidth(labelOf(cell), fontSize) < columnWidth * 0.92);
+  return cells.flatMap(({ from, to, row, value, isNever, isDoubtful }, index): Shape[] => {
     const [center, middle] = plot.at((from + to) / 2, row);
     const width = x.categories ? columnWidth : plot.at(to, row)[0] - plot.at(from, row)[0];
     if (states) {
@@ -69,11 +71,11 @@ function cellShapes({ cells, states, x, value: axis }: CellFigure, scale: Ticks,
     const cell = rectangle(center - width / 2, middle - rowHeight / 2, width + 0.6, rowHeight + 0.6, {
       fill: isNever ? canvas.theme.grid : rampColor(share),
     });
-    if (!hasLabels && !isNever) return [cell];
+    if (!hasLabels && !isNever && !isDoubtful) return [cell];
     const ink = share > 0.55 ? '#000' : '#fff';
     const font = { fontSize, fontFamily: FONT_FAMILY };
     const style = {
-      text: isNever ? 'never' : formatNumber(value),
+      text: isNever ? 'never' : hasLabels ? labelOf(cells[index]) : '†',
       x: center,
       y: middle,
       fill: isNever ? canvas.theme.text : ink,

@@ -13,6 +13,8 @@ import { marker, type Plot, polygon, rectangle, segment, type Shape, shapeSeries
 const MARKERS_PER_CURVE = 7;
 /** With more lines than this, each gets only two markers, and with four times as many, none. */
 const CROWD = 16;
+/** An interval over two replications can be ten times its value. The axis follows one only so far above the lines. */
+const INTERVAL_REACH = 1.5;
 
 export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Canvas): EChartsCoreOption {
   const { lines, spanned } = figure;
@@ -36,6 +38,9 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
   if (swept.length > 1 && swept.length <= counts.x * 1.5)
     Object.assign(xTicks, { values: swept.sort((a, b) => a - b), asPowers: false });
   const [lowest, highest] = heightsOf(figure);
+  // Bars that never share a place need not make room for each other.
+  const places = lines.flatMap(({ x }) => x);
+  const abreast = lines.length > 1 && figure.x.categories && unique(places).length === places.length ? [] : lines;
   // The top of the plot is kept free for what never happened.
   const hasNevers = spanned.some(({ never }) => never?.includes(true));
   const headroom = hasNevers ? (figure.y.log ? 3 : 1.25) : 1;
@@ -55,7 +60,7 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
           .filter(({ look }) => look === 'curve')
           .flatMap((line) => bandShapes(line, lines.length, plot, yTicks, canvas)),
       ]),
-      shapeSeries(4, (plot) => lines.flatMap((line) => pointShapes(figure, line, plot, yTicks, canvas))),
+      shapeSeries(4, (plot) => lines.flatMap((line) => pointShapes(line, abreast, plot, yTicks, canvas))),
       shapeSeries(
         10,
         (plot) => [...neverShapes(figure, plot, yTicks, canvas), ...legendShapes(legend, figure, canvas)],
@@ -70,10 +75,12 @@ function heightsOf({ y, spanned }: LineFigure & { spanned: Line[] }): [number, n
     y,
     spanned.map((line) => line.y),
   );
-  const [lowest, highest] = extentOf(
+  const [lowest, widest] = extentOf(
     y,
     spanned.flatMap((line) => [line.y, line.low ?? [], line.high ?? []]),
   );
+  const highest =
+    spanned.some(({ isRange }) => isRange) || most <= 0 ? widest : Math.min(widest, most * INTERVAL_REACH);
   // An interval may reach where the quantity cannot: below 0, or above 100%.
   const top = y.unit === '%' && most <= 100.0001 ? Math.min(100, highest) : highest;
   if (y.log) return [Math.max(lowest, least / 2), top];
@@ -184,11 +191,12 @@ function bandShapes(line: Line, lineCount: number, plot: Plot, ticks: Ticks, can
 }
 
 /** Bars, and the error bars of bars and points. */
-function pointShapes({ lines }: LineFigure, line: Line, plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
+function pointShapes(line: Line, abreast: readonly Line[], plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
   if (line.look !== 'points' && line.look !== 'bars') return [];
   const { fontSize: em, theme } = canvas;
   const color = lineColor(line, theme);
   const isBar = line.look === 'bars';
+  const lines = abreast.length > 0 ? abreast : [line];
   const barWidth = isBar ? Math.min(em * 4, (plot.step()[0] * 0.8) / lines.length) : em;
   const shift = isBar ? (lines.indexOf(line) - (lines.length - 1) / 2) * barWidth : 0;
   return line.x.flatMap((x, at): Shape[] => {
@@ -209,7 +217,7 @@ function pointShapes({ lines }: LineFigure, line: Line, plot: Plot, ticks: Ticks
       );
       // The marker tells bars apart in greyscale.
       const markerFill = fill === color ? theme.background : color;
-      if (lines.length > 1 && height > 2 * size)
+      if (abreast.length !== 1 && height > 2 * size)
         shapes.push(marker(lineMarker(line), center, yOf(0) - size, size, { fill: markerFill }));
     }
     if (low === null || high === null || (line.isFaded && !isBar)) return shapes;

@@ -3,40 +3,71 @@ import { LRUCache } from 'lru-cache';
 import { breakdownOf, type Explanation } from '../../engine/explain';
 import { prepareEngine } from '../../engine/prepare';
 import type { Share } from '../../engine/recording/breakdown';
+import type { Journey } from '../../engine/recording/journey';
 import { scenarioOf } from '../../scenario/point';
 import { groupBy, unique } from '../collections';
 import { AnalysisError } from '../comparison';
 import { counted, formatValue, largest, scaleFor } from '../format';
 import { type Group, isMeasured } from '../groups';
+import { nounOf } from '../nouns';
 import type { FinishedRun } from '../runs';
 import type { BarFigure } from './figure';
-import { joinNotes, listed, lostNote } from './notes';
+import { joinNotes, listed, lostNote, nameWithLosses } from './notes';
 import { isExplainable, partPhrase, refuseToExplain, timeParts } from './time-parts';
 
 /** Rows of services, shared among the groups. Where that leaves each under two, only their totals are drawn. */
 const MAX_SERVICE_ROWS = 24;
 const MAX_SERVICES = 10;
 
+const KEPT_SLOWEST = 6;
+
+type Timed = { task: number; seconds: number };
+
+interface Followed {
+  explanation: Explanation | undefined;
+  /** The slowest few of each client, slowest first. */
+  slowest: Map<string | undefined, Timed[]>;
+}
+
 /** Both charts, and their exports, need the same replay. */
-const recent = new LRUCache<string, Explanation>({ max: 100 });
-const explanations = new WeakMap<FinishedRun, Explanation | undefined>();
+const recent = new LRUCache<string, Followed>({ max: 100 });
+const followed = new WeakMap<FinishedRun, Followed>();
+
+async function follow({ point, replication }: FinishedRun): Promise<Followed> {
+  const scenario = scenarioOf(point.settings);
+  await prepareEngine(scenario);
+  const slowest: Followed['slowest'] = new Map();
+  const onCounted = ({ task, client, fromNs, toNs }: Journey): void => {
+    const [kept, seconds] = [slowest.get(client) ?? [], (toNs - fromNs) / 1e9];
+    if (seconds <= (kept[KEPT_SLOWEST - 1]?.seconds ?? -1)) return;
+    slowest.set(client, [...kept, { task, seconds }].sort((a, b) => b.seconds - a.seconds).slice(0, KEPT_SLOWEST));
+  };
+  return { explanation: breakdownOf(scenario, replication, { traces: point.traces, onCounted }), slowest };
+}
 
 /** Replays the first run of each group. `breakdown` draws from what this finds. */
 export async function explain(groups: readonly Group[]): Promise<void> {
-  for (const { point, runs } of groups.filter(isExplainable)) {
-    const key = JSON.stringify([point.settings, runs[0].replication]);
-    if (!recent.has(key)) {
-      const scenario = scenarioOf(point.settings);
-      await prepareEngine(scenario);
-      recent.set(key, breakdownOf(scenario, runs[0].replication, { traces: point.traces }));
-    }
-    explanations.set(runs[0], recent.get(key));
+  for (const {
+    runs: [run],
+  } of groups.filter(isExplainable)) {
+    const key = JSON.stringify([run.point.settings, run.replication]);
+    const found = recent.get(key) ?? (await follow(run));
+    recent.set(key, found);
+    followed.set(run, found);
   }
+}
+
+/** The slowest few of a group's first replication. */
+export async function slowTasksOf(group: Group): Promise<Timed[]> {
+  await explain([group]);
+  return [...(followed.get(group.runs[0])?.slowest ?? [])].flatMap(([client, own]) =>
+    !group.part || group.part.name === client ? own : [],
+  );
 }
 
 /** A client's are those of its own tasks. A service's are its own part of all tasks. */
 function sharesOf({ runs, part }: Group, which: 'all' | 'slowest'): Share[] {
-  const explanation = explanations.get(runs[0]);
+  const explanation = followed.get(runs[0])?.explanation;
   if (!explanation) throw new Error('A breakdown needs `prepareFigure` first.');
   if (part?.kind === 'client') return explanation.clients.find(({ name }) => name === part.name)?.[which] ?? [];
   return explanation[which].filter(({ service }) => !part || service === part.name);
@@ -60,7 +91,8 @@ function byService(shares: Share[], limit: number): [string, Share[]][] {
 function findingOf(explained: { group: Group; shares: Share[] }[], hasServices: boolean): string {
   const { group, shares } = explained.reduce((a, b) => (totalOf(b.shares) > totalOf(a.shares) ? b : a));
   const { service, part, seconds } = shares.reduce((a, b) => (b.seconds > a.seconds ? b : a));
-  const opening = explained.length > 1 ? `In “${group.name}”, the slowest of these, the` : 'The';
+  // A run that loses most of its tasks may have a short bar, and is not fast for that.
+  const opening = explained.length > 1 ? `In “${group.name}”, which has the longest bar, the` : 'The';
   const size = `${formatValue(seconds / totalOf(shares), 'share')} of ${formatValue(totalOf(shares), 's')}`;
   return `${opening} largest part is ${partPhrase(part, hasServices ? service : undefined)}: ${size}.`;
 }
@@ -71,15 +103,20 @@ export function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', is
   if (groups.length === 0) refuseToExplain(chosen[0]);
   const all = groups.map((group) => ({ group, shares: sharesOf(group, which) }));
   const explained = all.filter(({ shares }) => shares.length > 0);
-  if (explained.length === 0) throw new AnalysisError('No task that succeeded after the warm-up spent any time here.');
+  const noun = nounOf(groups);
+  if (explained.length === 0)
+    throw new AnalysisError(`No ${noun} that succeeded after the warm-up spent any time here.`);
   const shares = explained.flatMap((each) => each.shares);
   const parts = timeParts(unique(shares.map(({ part }) => part)));
   const scale = scaleFor('s', largest(explained.map((each) => totalOf(each.shares))));
   const order = unique(shares.map(({ service }) => service));
-  const hasServices = order.length > 1;
+  const hasServices = order.length > 1 && groups[0].part?.kind !== 'service';
+  const firstRunOf = (group: Group): Group => ({ ...group, runs: group.runs.slice(0, 1) });
   const limit = isComplete ? Infinity : Math.min(MAX_SERVICES, Math.floor(MAX_SERVICE_ROWS / explained.length));
 
-  const stacks = all.flatMap(({ group: { name }, shares: own }) => {
+  const stacks = all.flatMap(({ group, shares: own }) => {
+    const { name, loss } = nameWithLosses(group.name, [firstRunOf(group)]);
+    const series = { key: group.key, loss };
     const services =
       hasServices && limit > 1
         ? byService(
@@ -88,8 +125,8 @@ export function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', is
           )
         : [];
     return [
-      { name, depth: 0, own, cells: [name, 'all'] },
-      ...services.map(([service, its]) => ({ name: service, depth: 1, own: its, cells: [name, service] })),
+      { name: group.name, depth: 0, own, series, cells: [name, 'all'] },
+      ...services.map(([service, its]) => ({ name: service, depth: 1, own: its, series, cells: [name, service] })),
     ];
   });
   const bars = stacks.flatMap(({ own }, row) => {
@@ -110,14 +147,12 @@ export function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', is
   ].filter((omission) => omission !== false);
   return {
     kind: 'bars',
-    title: `Where the time goes: ${which === 'all' ? 'all tasks' : 'the slowest 1%'}`,
+    title: `Where the time goes: ${which === 'all' ? `all ${noun}s` : 'the slowest 1%'}`,
     finding: findingOf(explained, hasServices),
     x: { label: 'Mean time on the critical path', unit: scale.unit, min: 0 },
-    rows: stacks.map(({ name, depth, own, cells }) => ({
-      name,
-      depth,
-      cells,
-      isHeading: depth === 0,
+    rows: stacks.map(({ own, ...row }) => ({
+      ...row,
+      isHeading: row.depth === 0,
       remark: own.length > 0 ? formatValue(totalOf(own), 's') : 'none succeeded',
     })),
     columns: ['series', 'service'],
@@ -128,7 +163,7 @@ export function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', is
       ...omissions,
       hasServices && limit <= 1 && 'The CSV has each service.',
       groups.some(({ runs }) => runs.length > 1) && 'From the first replication.',
-      lostNote(groups.map((group) => ({ ...group, runs: group.runs.slice(0, 1) }))),
+      lostNote(groups.map(firstRunOf)),
     ),
     warnings: omissions,
   };

@@ -4,15 +4,16 @@ import { AnalysisError, type Comparison } from '../comparison';
 import { focusOf, type Group } from '../groups';
 import { preparePlayback, still } from '../playback/playback';
 import { labelOf } from '../labels';
+import { nounOf, worded } from '../nouns';
 import { MAX_EXPLAINED_GROUPS, REPLAYED_CHARTS } from '../replayed';
 import { breakdown, explain } from './breakdown';
 import { latencyDistribution } from './distribution';
-import { subjectsOf } from './edits';
-import type { Figure } from './figure';
+import { axesIn, type Figure } from './figure';
+import { isOfSignal } from './identity';
 import { modes, nodeBars, nodeMap, transfers } from './nodes';
 import { joinNotes, lackingNote, MAX_DRAWN_GROUPS, withPart } from './notes';
 import { overTime } from './over-time';
-import { search, searchedIn } from './search';
+import { search } from './search';
 import { sequence } from './sequence';
 import { sweep, sweepMap } from './sweep';
 import { sharedChartNamed, together } from './together';
@@ -54,11 +55,8 @@ function ofSignals(groups: readonly Group[], view: Comparison, id: string): Figu
   return shared ? together(groups, view, shared) : overTime(groups, view, id);
 }
 
-const WITH_FORMULAS = ['sweep', 'cdf', 'tail'];
-
-function missingFormula(figure: Figure): string | false {
-  const hasFormula = figure.kind === 'lines' && figure.lines.some(({ look }) => look === 'theory');
-  return !hasFormula && 'No queueing formula gives what this chart shows.';
+export function mayHaveFormula(chart: string): boolean {
+  return isOfSignal(chart) || ['sweep', 'cdf', 'tail'].includes(chart);
 }
 
 /** Call it before `buildFigure`, for what a chart that replays runs has to wait for. */
@@ -77,25 +75,31 @@ export async function prepareFigure(
 /** The figure before any styling or zoom. One that `isComplete` is for its numbers, and leaves out nothing for lack of room. */
 export function buildFigure(chart: string, groups: readonly Group[], view: Comparison, isComplete = false): Figure {
   if (groups.length === 0) throw new AnalysisError('None of the chosen runs has finished.');
-  const isSignal = !Object.hasOwn(CHARTS, chart);
+  const isSignal = isOfSignal(chart);
   const overlaid = isSignal || Object.hasOwn(OVERLAYS, chart) ? MAX_DRAWN_GROUPS : Infinity;
   const limit = Object.hasOwn(BREAKDOWNS, chart) ? MAX_EXPLAINED_GROUPS : overlaid;
   const drawn = isComplete ? groups : groups.slice(0, limit);
   const figure = isSignal ? ofSignals(drawn, view, chart) : CHARTS[chart](drawn, view, isComplete);
   const [{ part, point }] = groups;
   const held = Object.entries(view.where).map(([path, value]): [string, string] => [labelOf(path), value]);
+  const hasFormula = figure.kind === 'lines' && figure.lines.some(({ look }) => look === 'theory');
+  const lacksFormula = view.theory && mayHaveFormula(chart) && !hasFormula;
+  const noun = nounOf(groups);
+  const units = axesIn(figure).map(([side, axis]) => [side, { ...axis, unit: worded(axis.unit, noun) }]);
   const omissions = [
     lackingNote(groups),
     drawn.length < groups.length &&
       `Only the first ${limit} of ${groups.length.toLocaleString('en')} groups are drawn; the CSV has all.`,
-    view.theory && (isSignal || WITH_FORMULAS.includes(chart)) && missingFormula(figure),
+    lacksFormula && 'No queueing formula gives what this chart shows.',
   ].filter((omission) => omission !== false);
   return {
     ...figure,
+    ...(Object.fromEntries(units) as object),
+    ...(figure.kind === 'cells' && { value: { ...figure.value, unit: worded(figure.value.unit, noun) } }),
     // A waterfall is of one task, and names its client.
     title: chart === 'waterfall' ? figure.title : withPart(figure.title, groups),
     fixed: [...held, ...(part && !point.scope ? [[part.kind, part.name] as [string, string]] : [])],
-    subjects: subjectsOf(chart, view, searchedIn(groups)),
+    unused: [...(figure.unused ?? []), ...(lacksFormula ? ['theory' as const] : [])],
     note: joinNotes(figure.note, ...omissions),
     warnings: [...(figure.warnings ?? []), ...omissions],
   };

@@ -4,6 +4,7 @@ import { unique } from '../collections';
 import type { Comparison } from '../comparison';
 import { median, scaleFor } from '../format';
 import type { Group } from '../groups';
+import { nounOf, worded } from '../nouns';
 import type { Line, LineFigure } from './figure';
 import { formulaLine, formulasOf } from './formulas';
 import { joinNotes, lostNote, nameWithLosses } from './notes';
@@ -76,8 +77,8 @@ export function latencyDistribution(groups: readonly Group[], view: Comparison, 
     x: { label: 'Latency', unit: scale.unit, log: true },
     y:
       shape === 'cdf'
-        ? { label: 'Tasks at or below', unit: '%', min: 0, max: 100 }
-        : { label: 'Share of tasks above', unit: '', log: true, max: 1, ...(isFlat && { min: 0.1 }) },
+        ? { label: worded('Tasks at or below', nounOf(groups)), unit: '%', min: 0, max: 100 }
+        : { label: `Share of ${nounOf(groups)}s above`, unit: '', log: true, max: 1, ...(isFlat && { min: 0.1 }) },
     lines,
     marks: [],
     note: joinNotes(groups.some(({ runs }) => runs.length > 1) && 'Replications are pooled.', lostNote(groups)),

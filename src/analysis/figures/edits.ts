@@ -1,42 +1,8 @@
-// A title or an axis that the user edited describes one subject, such as a metric, and applies only to that.
+// The edits of a figure: its title and axes, which describe that figure alone, and its lines' names and colours.
 import { recognizeQuantity } from '../../engine/quantities/units';
-import type { AxisStyle, Comparison, FigureStyle } from '../comparison';
-import { describeScope, isOfWhole } from '../scopes';
-import type { Axis, Figure, Line, Subjects } from './figure';
-
-/** What a search's chart plots, whatever the view says. */
-export interface Searched {
-  metric: string;
-  parameter: string;
-}
-
-const PLAIN: Subjects = { title: 'all', x: 'x', y: 'y' };
-const OF_ONE_GROUP = ['utilization-map', 'queue-map', 'modes', 'forwarded', 'stolen', 'playback'];
-const OF_ALL_NODES = ['cdf', 'tail', 'nodes', 'breakdown', 'breakdown-slowest'];
-
-/** For a resolved view. A subject that is a group starts with its key, as `renumbered` expects. */
-export function subjectsOf(chart: string, view: Comparison, searched: Searched | null): Subjects {
-  const subjects = subjectsInWhole(chart, view, searched);
-  const part = isOfWhole(chart) ? null : view.part;
-  return part ? { ...subjects, title: `${subjects.title}/${describeScope(part)}` } : subjects;
-}
-
-function subjectsInWhole(chart: string, view: Comparison, searched: Searched | null): Subjects {
-  const { metric, x, y, focus, scope, node } = view;
-  const against = (plotted: string, path: string | null): Subjects => ({
-    title: `${plotted} against ${path}`,
-    x: `x ${path}`,
-    y: `y ${plotted}`,
-  });
-  if (chart === 'sweep') return against(metric, x);
-  if (chart === 'search') return searched ? against(searched.metric, searched.parameter) : PLAIN;
-  if (chart === 'sweep-map') return { title: `${metric} over ${x} and ${y}`, x: `x ${x}`, y: `y ${y}` };
-  if (chart === 'sequence') return { ...PLAIN, title: `${focus}/${JSON.stringify(view.follow)}` };
-  if (chart === 'waterfall') return { title: `${focus}/${view.task}`, x: `${focus}/${view.task}`, y: 'y' };
-  if (OF_ONE_GROUP.includes(chart)) return { ...PLAIN, title: String(focus) };
-  if (OF_ALL_NODES.includes(chart) || scope === 'cluster') return PLAIN;
-  return { ...PLAIN, title: scope === 'node' ? `node ${node}` : 'every node' };
-}
+import type { AxisStyle, Comparison, EditedFigure, FigureStyle } from '../comparison';
+import type { Axis, Line } from './figure';
+import { agree, type Choice, choicesOf, identityOf } from './identity';
 
 export interface Edits {
   title?: string;
@@ -44,45 +10,55 @@ export interface Edits {
   y: AxisStyle;
 }
 
-export function editsOf(
-  { title, titles, axes, x, y }: FigureStyle,
-  { subjects = PLAIN }: Pick<Figure, 'subjects'>,
-): Edits {
-  return { title: title ?? titles[subjects.title], x: { ...axes[subjects.x], ...x }, y: { ...axes[subjects.y], ...y } };
+const EDITED = ['title', 'x', 'y'] as const;
+
+/** An axis of a sweep shows one parameter or one metric, whatever the other axis shows. */
+const SWEEP_AXES: Record<string, Partial<Record<keyof Edits, Choice[]>> | undefined> = {
+  sweep: { x: ['x'], y: ['metric', 'part'] },
+  'sweep-map': { x: ['x'], y: ['y'] },
+};
+
+function describes(figure: EditedFigure, what: keyof Edits, chart: string, view: Comparison): boolean {
+  return (
+    figure.chart === chart && agree(figure.of, identityOf(chart, view), SWEEP_AXES[chart]?.[what] ?? choicesOf(chart))
+  );
 }
 
-/** Files the edits under the figure's subjects, in place of those that it had. */
-export function withEdits(style: FigureStyle, figure: Pick<Figure, 'subjects'>, changes: Partial<Edits>): FigureStyle {
-  const { subjects = PLAIN } = figure;
-  const { title, x, y } = { ...editsOf(style, figure), ...changes };
-  const replaced = <Value>(all: Record<string, Value>, own: [string, Value | undefined][]): Record<string, Value> =>
-    Object.fromEntries(
-      Object.entries({ ...all, ...Object.fromEntries(own) }).filter(([, value]) => value !== undefined),
-    ) as Record<string, Value>;
-  const unlessEmpty = (axis: AxisStyle): AxisStyle | undefined => (Object.keys(axis).length > 0 ? axis : undefined);
-  return {
-    ...style,
-    title: undefined,
-    x: {},
-    y: {},
-    titles: replaced(style.titles, [[subjects.title, title]]),
-    axes: replaced(style.axes, [
-      [subjects.x, unlessEmpty(x)],
-      [subjects.y, unlessEmpty(y)],
-    ]),
-  };
+/** Of the figure that a resolved view shows for a chart. */
+export function editsOf(view: Comparison, chart: string): Edits {
+  const latest = (what: keyof Edits): EditedFigure | undefined =>
+    view.figures.findLast((figure) => figure[what] !== undefined && describes(figure, what, chart, view));
+  return { title: latest('title')?.title, x: latest('x')?.x ?? {}, y: latest('y')?.y ?? {} };
 }
 
-/** Ties the edits that name no subject, and lines that go by a former key, to what is shown. */
-export function settled(style: FigureStyle, subjects: Subjects, formerKeys: Record<string, string>): FigureStyle {
+/** The view's figures, without what describes the one that it shows for a chart. */
+export function withoutEdits(view: Comparison, chart: string): EditedFigure[] {
+  return view.figures
+    .filter((figure) => !describes(figure, 'title', chart, view))
+    .map((figure) => {
+      const shared = EDITED.filter((what) => describes(figure, what, chart, view));
+      return { ...figure, ...Object.fromEntries(shared.map((what) => [what, undefined])) };
+    });
+}
+
+/** Even without changes, the figure then counts as edited, and so has its place in a report. */
+export function withEdits(view: Comparison, chart: string, changes: Partial<Edits> = {}): EditedFigure[] {
+  return [...withoutEdits(view, chart), { chart, of: identityOf(chart, view), ...editsOf(view, chart), ...changes }];
+}
+
+/** Moves the edits of lines that go by a former key. */
+export function withCurrentKeys(style: FigureStyle, formerKeys: Record<string, string>): FigureStyle {
   const series = Object.entries(style.series).map(([key, edits]) => [
     Object.hasOwn(formerKeys, key) ? formerKeys[key] : key,
     edits,
   ]);
-  return { ...withEdits(style, { subjects }, {}), series: Object.fromEntries(series) as FigureStyle['series'] };
+  return { ...style, series: Object.fromEntries(series) as FigureStyle['series'] };
 }
 
-export function lineEditsOf({ series }: FigureStyle, { key, aliases = [] }: Line): FigureStyle['series'][string] {
+export function lineEditsOf(
+  { series }: FigureStyle,
+  { key, aliases = [] }: Pick<Line, 'key' | 'aliases'>,
+): FigureStyle['series'][string] {
   const edited = [key, ...aliases].find((each) => Object.hasOwn(series, each));
   return edited === undefined ? {} : series[edited];
 }

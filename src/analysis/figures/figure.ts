@@ -45,6 +45,8 @@ export interface Line extends Coding {
   y: (number | null)[];
   low?: (number | null)[];
   high?: (number | null)[];
+  /** Whether `low` and `high` are values that occurred, and not an interval. */
+  isRange?: boolean;
   /** Values that are drawn hollow. */
   doubtful?: boolean[];
   /** Where a time until something is missing because that never happened. */
@@ -59,9 +61,6 @@ export interface Mark {
   from: number;
   to: number;
 }
-
-/** What the title and the axes describe, under which their edits are kept. */
-export type Subjects = Record<'title' | 'x' | 'y', string>;
 
 /** The groups that are drawn together when a figure is split side by side. */
 export interface Panel {
@@ -79,7 +78,8 @@ interface Base {
   /** What the figure shows, in one sentence. */
   finding?: string;
   legend?: LegendPlace;
-  subjects?: Subjects;
+  /** The view's choices that it could do nothing with. */
+  unused?: ('theory' | 'scope')[];
   /** What holds for all of it and is named on no axis or line. Its CSV has a column for each. */
   fixed?: [label: string, value: string][];
   /** What an export must say that it leaves out, since it may not have the note. */
@@ -102,7 +102,7 @@ export interface CellFigure extends Base {
   y: Axis;
   value: Axis;
   states?: ('normal' | Episode['kind'])[];
-  cells: { from: number; to: number; row: number; value: number; isNever?: boolean }[];
+  cells: { from: number; to: number; row: number; value: number; isNever?: boolean; isDoubtful?: boolean }[];
 }
 
 /** Time runs downward, one step to a row, so that messages at one instant stay apart. */
@@ -122,12 +122,22 @@ export interface BarPart {
   look?: 'faint' | 'strip';
 }
 
+export interface BarRow {
+  name: string;
+  depth: number;
+  isHeading: boolean;
+  remark: string;
+  /** They say in a CSV what the name and its place in the tree say in the picture. */
+  cells: (string | number)[];
+  /** For a row that is a group, or lies under one: its key as a series, and what its latency leaves out. */
+  series?: Pick<Line, 'key' | 'loss'>;
+}
+
 /** Bars along `x`, in rows that form a tree. Later bars cover earlier ones. */
 export interface BarFigure extends Base {
   kind: 'bars';
   x: Axis;
-  /** `cells` say in a CSV what the name and its place in the tree say in the picture. */
-  rows: { name: string; depth: number; isHeading: boolean; remark: string; cells: (string | number)[] }[];
+  rows: BarRow[];
   columns: string[];
   parts: BarPart[];
   bars: { row: number; from: number; to: number; part: number }[];

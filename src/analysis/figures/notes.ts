@@ -2,6 +2,7 @@
 import { notDoneShare } from '../../engine/metrics';
 import { counted, formatValue, largest } from '../format';
 import type { Group } from '../groups';
+import { nounOf } from '../nouns';
 import { describeScope, EVERY } from '../scopes';
 import type { Line, Loss } from './figure';
 
@@ -12,9 +13,10 @@ export function notDoneShareOf({ runs }: Group): number {
 /** Goes under every chart of latency, so that nothing looks fast by dropping work. */
 export function lostNote(groups: readonly Group[]): string {
   const most = largest(groups.map(notDoneShareOf));
-  if (most === 0) return 'No task failed or was left unfinished.';
+  const noun = nounOf(groups);
+  if (most === 0) return `No ${noun} failed or was left unfinished.`;
   const share = most < 0.0001 ? 'under 0.01%' : `${groups.length > 1 ? 'up to ' : ''}${formatValue(most, 'share')}`;
-  return `Failed or unfinished tasks (${share}) are left out.`;
+  return `Failed or unfinished ${noun}s (${share}) are left out.`;
 }
 
 export function withLoss(name: string, loss: Loss | undefined): string {

@@ -1,5 +1,5 @@
 import type { Signal } from '../../engine/result';
-import type { Coding } from '../coding';
+import { memberCoding } from '../coding';
 import { groupBy, unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { type Folded, type FoldedCurve, foldGroups } from '../folding';
@@ -17,7 +17,7 @@ import { intervalNote, joinNotes, listed, lostNote, nameWithLosses } from './not
 const MAX_NODE_LINES = 8;
 const MAX_MARKS = 1000;
 
-type Values = Pick<Line, 'y' | 'low' | 'high'>;
+type Values = Pick<Line, 'y' | 'low' | 'high' | 'isRange'>;
 
 /** What one line of a group stands for. The group as a whole has no name. */
 interface Part {
@@ -39,7 +39,7 @@ function partsOf(tracks: Signal['tracks'], { scope, node }: Comparison): Part[] 
 }
 
 function valuesOf(curve: FoldedCurve, band: Comparison['band']): Values {
-  if (band === 'range') return { y: curve.mean, low: curve.min, high: curve.max };
+  if (band === 'range') return { y: curve.mean, low: curve.min, high: curve.max, isRange: true };
   return { y: curve.mean, ...(band === 'interval' && curve.interval()) };
 }
 
@@ -57,15 +57,7 @@ function envelope(curves: FoldedCurve[], weights: number[]): Values {
     return [mean, Math.min(...values), Math.max(...values)];
   });
   const [y, low, high] = [0, 1, 2].map((part) => buckets.map((each) => each[part]));
-  return { y, low, high };
-}
-
-/** The nodes of one run differ in colour. Among several runs, which have the colours, they differ in dash and marker. */
-function nodeCoding({ coding, name }: Group, isAlone: boolean, factor: string, node: string, rank: number): Coding {
-  if (isAlone) return { slot: rank };
-  const levels =
-    coding.levels && !coding.levels.dash ? coding.levels : { color: { factor: '', name, rank: coding.slot } };
-  return { ...coding, dash: rank, marker: rank, levels: { ...levels, dash: { factor, name: node, rank } } };
+  return { y, low, high, isRange: true };
 }
 
 /** One signal against time, with a line for each group or for each of its nodes. */
@@ -109,7 +101,9 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
         look: 'curve',
         ...(node === undefined
           ? group.coding
-          : nodeCoding(group, chosen.length === 1, capitalized(member), node, nodeNames.indexOf(node))),
+          : chosen.length === 1
+            ? { slot: nodeNames.indexOf(node) }
+            : memberCoding(group, capitalized(member), node, nodeNames.indexOf(node))),
         x,
         ...(members.length === 1
           ? valuesOf(curves[0], view.band)
@@ -158,6 +152,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
       .slice(0, MAX_MARKS)
       .map((mark) => ({ ...mark, from: mark.from * x.perSecond, to: mark.to * x.perSecond })),
     panels: panelsOf(groups),
+    unused: view.scope !== 'cluster' && !hasMembers ? ['scope'] : [],
     note: joinNotes(
       ...omissions,
       view.scope !== 'cluster' && !hasMembers && 'Not recorded node by node.',

@@ -2,14 +2,14 @@
 import { type AxisStyle, type Comparison, type FigureStyle, styleOf } from '../comparison';
 import { counted } from '../format';
 import { conversion, type Edits, editsOf, inDrawnUnit, lineEditsOf, rangeProblem } from './edits';
-import type { Axis, Figure, Line, LineFigure } from './figure';
+import type { Axis, BarRow, Figure, Line, LineFigure } from './figure';
 import { scaledLine } from './lines';
 import { joinNotes, withLoss, withoutLoss } from './notes';
 
-/** A zoom that lies beyond the end of this figure leaves it whole. */
-function zoomed(axis: Axis, window: Comparison['window']): Axis {
+/** Undefined where no zoom applies. One that lies beyond the end of this figure leaves it as it is. */
+function zoomed(axis: Axis, window: Comparison['window']): Axis | undefined {
   const { perSecond, max = Infinity } = axis;
-  if (!window || !perSecond || window[0] * perSecond >= max) return axis;
+  if (!window || !perSecond || window[0] * perSecond >= max) return undefined;
   return { ...axis, min: window[0] * perSecond, max: Math.min(max, window[1] * perSecond) };
 }
 
@@ -21,12 +21,9 @@ function styledAxis(built: Axis, written: AxisStyle, window: Comparison['window'
   const [min, max, perSecond] = [built.min, built.max, built.perSecond].map((value) => value && value * factor);
   const axis = { ...built, unit: edits.unit, min, max, perSecond, title: edits.label, log: edits.log ?? built.log };
   const problem = rangeProblem(axis, edits);
-  const shown = zoomed(axis, window);
-  if (problem) return [{ ...shown, problem }, factor];
-  const ranged = { ...shown, min: edits.min ?? shown.min, max: edits.max ?? shown.max };
-  // One end of a range may lie outside the zoom, and then the range alone counts.
-  const isEmpty = (ranged.min ?? -Infinity) >= (ranged.max ?? Infinity);
-  return [isEmpty ? { ...axis, min: edits.min ?? min, max: edits.max ?? max } : ranged, factor];
+  // The zoom comes before an edited range, so that all charts over time show the same stretch.
+  const ranged = problem ? axis : { ...axis, min: edits.min ?? min, max: edits.max ?? max };
+  return [{ ...(zoomed(axis, window) ?? ranged), problem }, factor];
 }
 
 /** The part of a line between two bounds, with one more point at each end so that it reaches the edges. */
@@ -54,6 +51,17 @@ function cropped(line: Line, { min = -Infinity, max = Infinity }: Axis): Line {
 function styledLine(line: Line, { name, color }: FigureStyle['series'][string]): Line {
   if (name === undefined && color === undefined) return line;
   return { ...line, name: withLoss(withoutLoss(name ?? line.name), line.loss), color, levels: undefined };
+}
+
+function styledRow(row: BarRow, style: FigureStyle): BarRow {
+  const { name } = row.series ? lineEditsOf(style, row.series) : {};
+  if (name === undefined) return row;
+  const own = withoutLoss(name);
+  return {
+    ...row,
+    name: row.isHeading ? own : row.name,
+    cells: [withLoss(own, row.series?.loss), ...row.cells.slice(1)],
+  };
 }
 
 function spansWithin<Span extends { from: number; to: number }>(
@@ -94,7 +102,7 @@ export type Presented = Exclude<Figure, LineFigure> | (LineFigure & { spanned: L
 /** With `only`, the panel that has this key. */
 export function present(figure: Figure, view: Comparison, chart: string, only?: string): Presented {
   const style = styleOf(view, chart);
-  const edits = editsOf(style, figure);
+  const edits = editsOf(view, chart);
   const common = {
     title: edits.title ?? figure.title,
     ...(!style.showNote && { finding: undefined, note: '' }),
@@ -106,7 +114,10 @@ export function present(figure: Figure, view: Comparison, chart: string, only?: 
     figure.kind === 'lines' ? edits.x : { ...edits.x, log: false },
     view.window,
   );
-  if (figure.kind === 'bars') return { ...figure, ...common, x, bars: spansWithin(figure.bars, x, xFactor) };
+  if (figure.kind === 'bars') {
+    const rows = figure.rows.map((row) => styledRow(row, style));
+    return { ...figure, ...common, x, rows, bars: spansWithin(figure.bars, x, xFactor) };
+  }
   const [y, yFactor] = styledAxis(figure.y, edits.y, null);
   if (figure.kind === 'cells') return { ...figure, ...common, x, y, cells: spansWithin(figure.cells, x, xFactor) };
 
@@ -115,7 +126,7 @@ export function present(figure: Figure, view: Comparison, chart: string, only?: 
     return own.hidden ? [] : [styledLine(scaledLine(line, xFactor, yFactor), own)];
   });
   const spanned = lines.map((line) => cropped(line, x));
-  const outside = outsideNote(lines, x, y, edits);
+  const outside = outsideNote(lines, x, y, view.window && x.perSecond ? { ...edits, x: {} } : edits);
   const panel = figure.panels?.find(({ key }) => key === only);
   const members = new Set(panel?.groups ?? [only]);
   const isShown = ({ group }: { group?: string }): boolean => only === undefined || members.has(group);

@@ -64,7 +64,7 @@ export function readoutAt(figure: LineFigure | CellFigure | BarFigure, x: number
     const value = cell.isNever ? 'never' : (figure.states?.[cell.value] ?? valueText(figure.value, cell.value));
     return {
       heading: `${valueText(figure.y, y)}, ${valueText(figure.x, x)}`,
-      rows: [{ name: figure.value.label, value }],
+      rows: [{ name: figure.value.label, value: cell.isDoubtful ? `${value} †` : value }],
     };
   }
   const measured = figure.lines.filter((line) => line.look !== 'theory' && line.x.length > 0);

@@ -4,10 +4,15 @@ import { formatValue, largest } from '../format';
 import type { Group } from '../groups';
 import { metricNamed } from '../metrics';
 import { groupsIn } from '../scopes';
-import type { Searched } from './edits';
 import type { LineFigure } from './figure';
 import { withPart } from './notes';
 import { sweep } from './sweep';
+
+/** What a search's chart plots, whatever the view says. */
+export interface Searched {
+  metric: string;
+  parameter: string;
+}
 
 export function searchedIn(groups: readonly Group[]): Searched | null {
   const spec = groups.find(({ point }) => point.search)?.point.search;

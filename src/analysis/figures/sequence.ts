@@ -8,7 +8,8 @@ import { TaskStory, type Way } from '../following/story';
 import { Stretch } from '../following/stretch';
 import { formatValue, scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
-import type { FinishedRun } from '../runs';
+import { nounOf, worded } from '../nouns';
+import { type FinishedRun, replicationAmong, slowestRunOf } from '../runs';
 import type { SequenceFigure } from './figure';
 import { joinNotes } from './notes';
 
@@ -66,8 +67,9 @@ function ofStretch(run: FinishedRun, { from, to }: { from: number; to: number })
 
 function ofTask(run: FinishedRun, task: number | null, isSlowestRun: boolean): Account {
   const { tasks, slowestTask, latency } = run.summary;
-  if (task === null) throw new AnalysisError('No measured task completed in this run.');
-  if (task > tasks.arrived) throw new AnalysisError(`This run has only ${tasks.arrived} tasks.`);
+  const noun = nounOf([run]);
+  if (task === null) throw new AnalysisError(`No measured ${noun} completed in this run.`);
+  if (task > tasks.arrived) throw new AnalysisError(`This run has only ${tasks.arrived} ${noun}s.`);
   const story = new TaskStory(task);
   const endNs = replay(run, story);
   if (endNs !== undefined) story.runEnds(endNs);
@@ -82,7 +84,7 @@ function ofTask(run: FinishedRun, task: number | null, isSlowestRun: boolean): A
     .map(([way, ns]) => `${formatValue(ns / 1e9, 's')} ${WAY_WORDS[way]}`);
   const rank = isSlowestRun && task === slowestTask ? `, the slowest (${formatValue(latency.max, 's')})` : '';
   return {
-    subject: `Task ${task}${rank}`,
+    subject: worded(`Task ${task}${rank}`, noun),
     lines: shortened(among(lines, actors), MAX_STEPS),
     actors,
     note: joinNotes(spent.length > 0 && `It spent ${new Intl.ListFormat('en').format(spent)}.`, actorsNote(all)),
@@ -104,8 +106,9 @@ function barsOf(lines: readonly Happening[], actors: readonly string[]): Sequenc
 export function sequence(groups: readonly Group[], view: Comparison): SequenceFigure {
   const group = focusOf(groups, view);
   const { follow } = view;
-  const slowest = group.runs.reduce((a, b) => ((b.summary.latency.max ?? -1) > (a.summary.latency.max ?? -1) ? b : a));
-  const run = follow === 'slowest' ? slowest : group.runs[0];
+  const slowest = slowestRunOf(group.runs);
+  const run =
+    follow === 'slowest' ? slowest : replicationAmong(group.runs, 'task' in follow ? follow.replication : null);
   if (run.summary.outdated) throw new AnalysisError(run.summary.outdated);
   const { subject, lines, note, ...account } =
     follow !== 'slowest' && 'from' in follow
@@ -136,7 +139,7 @@ export function sequence(groups: readonly Group[], view: Comparison): SequenceFi
     note: joinNotes(
       note,
       group.runs.length > 1 &&
-        `From replication ${run.replication}${follow === 'slowest' ? `, whose slowest task is the slowest in all ${group.runs.length}` : ''}.`,
+        `From replication ${run.replication}${follow === 'slowest' ? `, whose slowest ${nounOf([run])} is the slowest in all ${group.runs.length}` : ''}.`,
       'Steps are in order, not to scale. An arrow starts when it is sent and gives its delay.',
     ),
   };

@@ -47,6 +47,16 @@ export function sweepLinesOf(groups: readonly Group[], path: string): SweepLine[
   return lines.map((line, index) => ({ ...line, coding: kept[index] }));
 }
 
+/** Where each bar would be an experiment of its own, it keeps its name and colour. */
+export function barsApart(lines: readonly SweepLine[]): readonly SweepLine[] {
+  const [{ groups }] = lines;
+  if (lines.length > 1 || unique(groups.map(({ point }) => point.experiment)).length < groups.length) return lines;
+  return groups.map((group) => {
+    const { name, coding, point } = group;
+    return { key: `${point.experiment}:`, aliases: [], name, coding, groups: [group] };
+  });
+}
+
 /** The first release keyed a line by what set it apart among the groups shown. This gives today's key for each. */
 export function formerLineKeys(groups: readonly Group[], path: string | undefined): Record<string, string> {
   if (path === undefined) return {};

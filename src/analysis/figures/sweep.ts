@@ -7,14 +7,15 @@ import { axesOf, type Factor, factorsOf, modelOf, numberOf } from '../factors';
 import { largest, median, type Scale, scaleFor } from '../format';
 import type { Group } from '../groups';
 import { labelOf, phraseOf } from '../labels';
-import { estimateOf, metricNamed } from '../metrics';
+import { estimateOf, metricFor } from '../metrics';
+import { nounOf } from '../nouns';
 import { describeParams, valueOf } from '../parameters';
 import { cautionsAbout } from '../statistics/cautions';
 import { theoryOf } from '../statistics/theory';
 import type { Axis, CellFigure, Line, LineFigure } from './figure';
 import { scaleY, withIntervals } from './lines';
 import { intervalNote, joinNotes, listed, lostNote, nameWithLosses } from './notes';
-import { type SweepLine, sweepLinesOf } from './sweep-lines';
+import { barsApart, type SweepLine, sweepLinesOf } from './sweep-lines';
 
 function scaleOf(dimension: Dimension, typical: number): Scale {
   if (dimension === 'time') {
@@ -44,7 +45,7 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
         : 'These runs differ in no parameter. Choose a sweep, or runs that differ.',
     );
   }
-  const metric = metricNamed(view.metric);
+  const metric = metricFor(view.metric, groups);
   const numbers = factor.values.map(numberOf);
   const scale = factor.dimension && scaleOf(factor.dimension, median(numbers));
   const isLog = spansWidely(numbers, 30) && median(numbers) < largest(numbers) / 3;
@@ -53,7 +54,8 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
     : { label: labelOf(factor.path), unit: '', categories: factor.values };
   const placeOf = (value: string): number => (scale ? numberOf(value) * scale.factor : factor.values.indexOf(value));
 
-  const families = sweepLinesOf(groups, factor.path);
+  const joined = sweepLinesOf(groups, factor.path);
+  const families = scale ? joined : barsApart(joined);
   const lines = families.flatMap((family): Line[] => {
     const placed = family.groups
       .flatMap((group) =>
@@ -100,7 +102,7 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
     note: joinNotes(
       ...omissions,
       intervalNote(groups, 'Bars'),
-      lines.some(({ doubtful }) => doubtful?.includes(true)) && 'Hollow: overloaded, or too few finished tasks.',
+      lines.some(({ doubtful }) => doubtful?.includes(true)) && `Hollow: ${doubtsOf(groups)}`,
       neverNote(groups, metric),
       isLatency(metric) && lostNote(groups),
     ),
@@ -123,7 +125,11 @@ function isLatency(metric: Metric): boolean {
   return metric.unit === 's' && !metric.isNever;
 }
 
-function isDoubtful({ runs }: Group, metric: Metric): boolean {
+function doubtsOf(groups: readonly Group[]): string {
+  return `overloaded, or too few finished ${nounOf(groups)}s.`;
+}
+
+function isDoubtful({ runs }: Pick<Group, 'runs'>, metric: Metric): boolean {
   return (
     cautionsAbout(
       runs.map(({ summary }) => summary),
@@ -161,7 +167,7 @@ function theoryLine({ groups, key }: SweepLine, factor: Factor, metric: Metric, 
 export function sweepMap(groups: readonly Group[], view: Comparison): CellFigure {
   const { x, y } = axesOf(factorsOf(groups), view);
   if (!x || !y) throw new AnalysisError('A heat map needs runs that differ in two parameters.');
-  const metric = metricNamed(view.metric);
+  const metric = metricFor(view.metric, groups);
   const byCell = groupBy(groups, (group) =>
     [x, y].map(({ path, values }) => values.indexOf(valueOf(group, path) ?? '')).join(),
   );
@@ -175,11 +181,10 @@ export function sweepMap(groups: readonly Group[], view: Comparison): CellFigure
     const place = { from: column - 0.5, to: column + 0.5, row };
     if (isNever(pooled, metric)) return [{ ...place, value: 0, isNever: true }];
     const value = estimateOf(pooled, metric)?.mean;
-    return value === undefined ? [] : [{ ...place, value }];
+    return value === undefined ? [] : [{ ...place, value, isDoubtful: isDoubtful(pooled, metric) }];
   });
   const values = measured.filter((cell) => !cell.isNever).map(({ value }) => value);
   const scale = scaleFor(metric.unit, median(values));
-  const doubtful = groups.filter((group) => isDoubtful(group, metric)).length;
   return {
     kind: 'cells',
     title: [`${metric.label} over two parameters`, describeParams(view.where)].filter(Boolean).join(': '),
@@ -188,7 +193,7 @@ export function sweepMap(groups: readonly Group[], view: Comparison): CellFigure
     value: { label: metric.label, unit: scale.unit, log: spansWidely(values, 30) },
     cells: measured.map((cell) => ({ ...cell, value: cell.value * scale.factor })),
     note: joinNotes(
-      doubtful > 0 && `${doubtful} of ${groups.length} points are overloaded or have too few finished tasks.`,
+      measured.some((cell) => cell.isDoubtful) && `†: ${doubtsOf(groups)}`,
       neverNote(groups, metric),
       isLatency(metric) && lostNote(groups),
     ),

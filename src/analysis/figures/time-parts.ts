@@ -8,6 +8,7 @@ import type { BarPart } from './figure';
 /** In the order in which a task meets them. */
 const PARTS = new Map([
   ['retry', { name: 'Retries', phrase: 'earlier attempts', slot: 3 }],
+  ['hedge', { name: 'Until a hedge', phrase: 'the wait before a hedge', slot: 4 }],
   ['network', { name: 'Network', phrase: 'the network', slot: 5 }],
   ['queue', { name: 'Queue', phrase: 'queueing', slot: 1 }],
   ['cpuQueue', { name: 'CPU queue', phrase: 'queueing for a core', slot: 1 }],

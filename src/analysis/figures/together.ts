@@ -1,5 +1,6 @@
 // Several signals in one chart, as their model groups them: successes beside attempts, or failures by cause.
 import { modelOf } from '../../engine/models';
+import { memberCoding } from '../coding';
 import { groupBy, unique } from '../collections';
 import type { Comparison } from '../comparison';
 import type { Group } from '../groups';
@@ -46,10 +47,11 @@ export function together(groups: readonly Group[], view: Comparison, { label, si
       const factors = (['x', 'y'] as const).map((side) => conversion(figure[side].unit, first[side].unit) ?? 1);
       const line = { ...scaledLine(own, factors[0], factors[1]), key: `${own.key}/${id}` };
       if (groups.length === 1) return { ...line, name: figure.title, slot: rank, shade: undefined, levels: undefined };
-      const levels =
-        own.levels && !own.levels.dash ? own.levels : { color: { factor: '', name: own.name, rank: own.slot } };
-      const dash = { factor: '', name: figure.title, rank };
-      return { ...line, name: `${own.name}, ${figure.title}`, dash: rank, marker: rank, levels: { ...levels, dash } };
+      return {
+        ...line,
+        ...memberCoding({ coding: line, name: own.name }, '', figure.title, rank),
+        name: `${own.name}, ${figure.title}`,
+      };
     }),
   );
   const absent = all.filter((each) => !drawn.includes(each)).map(({ figure }) => figure.title.toLowerCase());
@@ -59,6 +61,7 @@ export function together(groups: readonly Group[], view: Comparison, { label, si
     title: label,
     y: { ...first.y, label: first.y.unit === 'tasks/s' ? 'Rate' : label },
     lines,
+    unused: view.scope === 'cluster' ? [] : ['scope'],
     note: joinNotes(
       ...warnings.filter((warning) => !first.warnings?.includes(warning)),
       absent.length > 0 && `0 throughout: ${absent.join(', ')}.`,

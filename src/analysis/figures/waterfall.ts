@@ -6,7 +6,9 @@ import { groupBy, unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { formatValue, largest, scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
-import type { FinishedRun } from '../runs';
+import { capitalized } from '../labels';
+import { type Noun, nounOf } from '../nouns';
+import { type FinishedRun, replicationAmong, slowestRunOf } from '../runs';
 import type { BarFigure, BarPart } from './figure';
 import { joinNotes } from './notes';
 import { isExplainable, partPhrase, refuseToExplain, timeParts } from './time-parts';
@@ -61,12 +63,18 @@ function findingOf({ spans, outcome, fromNs, toNs }: Journey): string {
     : `${ending}.`;
 }
 
-function journeyIn({ point, replication }: FinishedRun, task: number | null): Journey {
-  if (task === null) throw new AnalysisError('No measured task completed in this run.');
+/** How the attempt ended, and how long its caller had waited for it by then. */
+function remarkOn({ outcome, awaitedNs, fromNs, toNs }: Span): string {
+  const took = formatValue((awaitedNs ?? toNs - fromNs) / 1e9, 's');
+  return outcome === 'success' ? took : `${OUTCOME_WORDS[outcome] ?? outcome} · ${took}`;
+}
+
+function journeyIn({ point, replication }: FinishedRun, task: number | null, noun: Noun): Journey {
+  if (task === null) throw new AnalysisError(`No measured ${noun} completed in this run.`);
   const journey = journeyOf(scenarioOf(point.settings), replication, task, { traces: point.traces });
-  if (!journey) throw new AnalysisError(`This run has no task ${task.toLocaleString('en')}.`);
+  if (!journey) throw new AnalysisError(`This run has no ${noun} ${task.toLocaleString('en')}.`);
   if (journey.spans.length === 0)
-    throw new AnalysisError(`Task ${task.toLocaleString('en')} ended before any attempt was made.`);
+    throw new AnalysisError(`${capitalized(noun)} ${task.toLocaleString('en')} ended before any attempt was made.`);
   return journey;
 }
 
@@ -74,9 +82,9 @@ function journeyIn({ point, replication }: FinishedRun, task: number | null): Jo
 export function waterfall(groups: readonly Group[], view: Comparison, isComplete: boolean): BarFigure {
   const group = focusOf(groups, view);
   if (!isExplainable(group)) refuseToExplain(group);
-  const slowest = group.runs.reduce((a, b) => ((b.summary.latency.max ?? -1) > (a.summary.latency.max ?? -1) ? b : a));
-  const run = view.task === null ? slowest : group.runs[0];
-  const journey = journeyIn(run, view.task ?? run.summary.slowestTask);
+  const noun = nounOf([group]);
+  const run = view.task === null ? slowestRunOf(group.runs) : replicationAmong(group.runs, view.replication);
+  const journey = journeyIn(run, view.task ?? run.summary.slowestTask, noun);
   const spans = drawnSpans(journey.spans, isComplete ? Infinity : MAX_SPANS);
   const lastNs = largest(spans.map(({ toNs }) => toNs - journey.fromNs));
   const reachNs = (journey.toNs - journey.fromNs) * REACH;
@@ -113,7 +121,7 @@ export function waterfall(groups: readonly Group[], view: Comparison, isComplete
       : [];
   return {
     kind: 'bars',
-    title: `Task ${journey.task}${journey.client ? ` of ${journey.client}` : ''}${view.task === null ? rank : ''}: ${group.name}`,
+    title: `${capitalized(noun)} ${journey.task}${journey.client ? ` of ${journey.client}` : ''}${view.task === null ? rank : ''}: ${group.name}`,
     finding: findingOf(journey),
     x: {
       label: 'Time since it arrived',
@@ -121,15 +129,13 @@ export function waterfall(groups: readonly Group[], view: Comparison, isComplete
       min: 0,
       max: isCut ? (reachNs / 1e9) * scale.factor : undefined,
     },
-    rows: spans.map(({ depth, service, endpoint, replica, attempt, outcome, fromNs, toNs }, row) => ({
+    rows: spans.map(({ depth, service, endpoint, replica, attempt, outcome }, row) => ({
       name: [replica ?? service, endpoint !== service && endpoint, attempt !== 'first' && attempt]
         .filter(Boolean)
         .join(' · '),
       depth,
       isHeading: depth === 0,
-      remark: [outcome !== 'success' && (OUTCOME_WORDS[outcome] ?? outcome), formatValue((toNs - fromNs) / 1e9, 's')]
-        .filter(Boolean)
-        .join(' · '),
+      remark: remarkOn(spans[row]),
       cells: [row + 1, depth, endpoint ?? service, replica ?? '', attempt, outcome],
     })),
     columns: ['span', 'depth', 'service', 'node', 'attempt', 'outcome'],

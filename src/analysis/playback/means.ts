@@ -1,4 +1,5 @@
 // A run over time, from its stored series.
+import { attemptsFrom, type CallGraph } from '../../engine/call-graph';
 import type { Series } from '../../engine/result';
 import type { FinishedRun } from '../runs';
 import { curveOf, tracksOf } from '../series';
@@ -12,32 +13,64 @@ const TOTALS = [
   { id: 'latency', label: 'mean latency', unit: 's' },
 ] as const;
 
+function rowOf(series: Series, id: string, track: number, merged: number): (number | null)[] {
+  return track < tracksOf(series, id).length ? curveOf(series, id, track, merged).mean : [];
+}
+
+function amounts(values: (number | null)[]): number[] {
+  return values.map((value) => value ?? 0);
+}
+
+/**
+ * The attempts along each call. A client's are its own, and a service's are recorded where it is one of several that
+ * call another. The rest of a service's attempts belong to its remaining caller. An older run may leave several, which
+ * then share the rest as the scenario's means would.
+ */
+function callRatesOf(run: FinishedRun, { calls }: CallGraph, merged: number): { rates: number[][]; isShared: boolean } {
+  const { series, scopes = [] } = run.details();
+  const stored = (kind: string, name: string, id: string): number[] => {
+    const index = run.summary.scopes?.findIndex((scope) => scope.kind === kind && scope.name === name) ?? -1;
+    return amounts(rowOf({ ...series, ...scopes[index] }, id, 0, merged));
+  };
+  const known = calls.map(({ from: { kind, name }, to }) =>
+    kind === 'client' ? stored(kind, name, 'attempts') : stored('service', to, attemptsFrom(name).id),
+  );
+  let isShared = false;
+  const rates = calls.map(({ to, perSecond }, index) => {
+    if (known[index].length > 0) return known[index];
+    const rivals = [...calls.keys()].filter((other) => calls[other].to === to);
+    const unknown = rivals.filter((other) => known[other].length === 0);
+    isShared ||= unknown.length > 1;
+    const share =
+      unknown.length > 1 ? perSecond / unknown.reduce((sum, other) => sum + calls[other].perSecond, 0) || 0 : 1;
+    return stored('service', to, 'attempts').map(
+      (all, span) =>
+        share *
+        Math.max(
+          0,
+          rivals.reduce((left, other) => left - (known[other][span] ?? 0), all),
+        ),
+    );
+  });
+  return { rates, isShared };
+}
+
 /** `spanSeconds` is a whole number of the run's buckets. */
 export function meansOf(run: FinishedRun, { stage, graph }: Staged, spanSeconds: number): Means {
-  const { series, scopes = [] } = run.details();
+  const { series } = run.details();
   const merged = Math.round(spanSeconds / series.bucketSeconds);
-  const row = (id: string, track: number, of: Series = series): (number | null)[] =>
-    track < tracksOf(of, id).length ? curveOf(of, id, track, merged).mean : [];
-  const amounts = (values: (number | null)[], factor = 1): number[] => values.map((value) => (value ?? 0) * factor);
+  const row = (id: string, track: number): (number | null)[] => rowOf(series, id, track, merged);
 
-  // Only a service's own rate is stored, so its callers share it as they do in the plan.
-  const rates = graph
-    ? graph.calls.map(({ to, perSecond }) => {
-        const scope = run.summary.scopes?.findIndex(({ name, nodes }) => nodes && name === to) ?? -1;
-        const own = { ...series, ...scopes[scope] };
-        const all = graph.calls.reduce((sum, call) => sum + (call.to === to ? call.perSecond : 0), 0);
-        return amounts(
-          row(tracksOf(own, 'attempts').length > 0 ? 'attempts' : 'throughput', 0, own),
-          perSecond / all || 0,
-        );
-      })
-    : stage.units.map((_, unit) => amounts(row('throughput', unit + 1)));
+  const { rates, isShared } = graph
+    ? callRatesOf(run, graph, merged)
+    : { rates: stage.units.map((_, unit) => amounts(row('throughput', unit + 1))), isShared: false };
   return {
     kind: 'means',
     spanSeconds,
     busy: stage.units.map((_, unit) => row('cpuUtilization', unit + 1)),
     waiting: stage.units.map((_, unit) => amounts(row('cpuQueue', unit + 1))),
     rates,
+    isShared,
     totals: TOTALS.map(({ id, label, unit }) => ({ label, unit, values: row(id, 0) })).filter(({ values }) =>
       values.some(Boolean),
     ),

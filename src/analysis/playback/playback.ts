@@ -7,6 +7,7 @@ import type { StillFigure } from '../figures/figure';
 import { joinNotes } from '../figures/notes';
 import { formatValue, largest } from '../format';
 import { type Group, isMeasured } from '../groups';
+import { nounOf } from '../nouns';
 import type { FinishedRun } from '../runs';
 import { changesOf } from './changes';
 import { stillOf } from './frames';
@@ -103,11 +104,11 @@ export function playbackOf(groups: readonly Group[], view: Comparison): Playback
       ? [
           `Means over ${formatValue(span, 's')}, blended from one to the next.`,
           has(({ layout }) => !layout) && "A line's width is the rate at which its node completes tasks.",
-          has(({ layout, links }) => layout && new Set(links.map((link) => link.to)).size < links.length) &&
-            "A service's rate is measured, and shared among its callers as the scenario's means would share it.",
+          films.some(({ record }) => record.kind === 'means' && record.isShared) &&
+            "This run has no rate for each calling service, so they share one as the scenario's means would.",
         ]
       : [
-          'Each dot is a task, from a replay. It arrives at its true time, and a very short trip is stretched to be seen.',
+          `Each dot is a ${nounOf(played)}, from a replay. It arrives at its true time, and a very short trip is stretched to be seen.`,
         ]),
     has(({ units }) => units.some(({ members }) => members > 1)) &&
       'A column is the mean of several nodes, and shows no faults.',

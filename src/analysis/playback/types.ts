@@ -41,6 +41,8 @@ export interface Means {
   waiting: number[][];
   rates: number[][];
   /** Of the whole system. */
+  /** Whether some of those are not recorded, but shared out among a service's callers. */
+  isShared?: boolean;
   totals: { label: string; unit: 's' | 'tasks/s'; values: (number | null)[] }[];
 }
 

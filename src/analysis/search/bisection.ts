@@ -3,6 +3,7 @@ import type { SearchSpec } from '../../scenario/search';
 import { metricNamed } from '../metrics';
 import type { StoredSummary } from '../runs';
 import { summariesIn } from '../scopes';
+import { isOverCapacity } from '../statistics/diagnosis';
 import { estimate } from '../statistics/intervals';
 
 /** `close` means that the most replications allowed did not decide. */
@@ -23,7 +24,7 @@ export type Progress = { steps: Step[] } & (
 
 export function verdictOf(runs: readonly StoredSummary[], limits: SearchSpec['limits']): Verdict {
   // Such a run may meet a limit only because it is short.
-  const overloaded = runs.filter(({ diagnosis }) => diagnosis.isBacklogGrowing && (diagnosis.offeredLoad ?? 1) >= 1);
+  const overloaded = runs.filter(({ diagnosis }) => diagnosis.isBacklogGrowing && isOverCapacity(diagnosis));
   if (overloaded.length > runs.length / 2) return 'overloaded';
   const verdicts = limits.map(({ metric, most }): Verdict => {
     const { of, isNever } = metricNamed(metric);

@@ -1,5 +1,6 @@
 // How many replications a point needs, as a function of the runs so far, so that the queue keeps no state of its own.
 import type { PrecisionSpec } from '../../scenario/precision';
+import { unique } from '../collections';
 import { formatValue } from '../format';
 import { metricNamed } from '../metrics';
 import type { FinishedRun, StoredSummary } from '../runs';
@@ -39,6 +40,25 @@ export function missedTargets(
   return targets
     .map((target) => ({ ...target, width: widthOf(runs, target.metric) }))
     .filter(({ width, share }) => width === null || width > share);
+}
+
+/** Says so where the replications of every point that has a `precision` reached it. */
+export function precisionNote(points: readonly (readonly FinishedRun[])[]): string | false {
+  const asked = points.flatMap((runs) => {
+    const { precision } = runs[0].point;
+    return precision && runs.length > 1 ? [{ precision, summaries: runs.map(({ summary }) => summary) }] : [];
+  });
+  const met = asked.filter(({ precision, summaries }) => missedTargets(precision, summaries).length === 0);
+  const targets = unique(
+    met.flatMap(({ precision }) =>
+      precision.targets.map(
+        ({ metric, share }) =>
+          `the ${metricNamed(metric).label.toLowerCase()} to ±${Number((100 * share).toPrecision(3))}%`,
+      ),
+    ),
+  );
+  const where = met.length < points.length ? ` in ${met.length} of ${points.length} rows` : '';
+  return met.length > 0 && `The precision is met${where}: ${new Intl.ListFormat('en').format(targets)}.`;
 }
 
 /** For the replications of one point. A single one was picked by itself, and has no interval to speak of. */

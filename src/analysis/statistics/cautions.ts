@@ -3,8 +3,12 @@ import { notDoneShare, type Metric } from '../../engine/metrics';
 import { formatQuantity } from '../../engine/quantities/units';
 import { unique } from '../collections';
 import { counted, formatNumber, formatValue, largest, median } from '../format';
+import type { Group } from '../groups';
 import { metricNamed } from '../metrics';
+import { nounOf, worded } from '../nouns';
 import type { StoredSummary } from '../runs';
+import { precisionCautions } from '../search/precision';
+import { isOverCapacity } from './diagnosis';
 
 export interface Caution {
   kind:
@@ -12,6 +16,7 @@ export interface Caution {
     | 'collapse'
     | 'forwarding storm'
     | 'overloaded'
+    | 'unawaited'
     | 'few tasks'
     | 'missing tail'
     | 'warm-up'
@@ -23,14 +28,14 @@ export interface Caution {
 const TASKS_IN_TAIL = 20;
 /** No policy needs this many forwards to place a task. */
 const STORM_FORWARDS = 100;
+const NOTICED_SHARE = 0.001;
 
 type Runs = readonly StoredSummary[];
 
 function overload(runs: Runs): Caution[] {
   const [{ diagnosis }] = runs;
   const growing = runs.filter((run) => run.diagnosis.isBacklogGrowing).length;
-  const isOver = diagnosis.offeredLoad === null || diagnosis.offeredLoad >= 1;
-  if (!isOver && growing === 0) return [];
+  if (!isOverCapacity(diagnosis) && growing === 0) return [];
   const share = runs.length > 1 ? ` in ${growing} of ${runs.length} runs` : '';
   const load =
     diagnosis.offeredLoad === null ? 'unbounded' : `${formatValue(diagnosis.offeredLoad, 'share')} of capacity`;
@@ -119,12 +124,23 @@ function forwardingStorm(runs: Runs): Caution[] {
   return [{ kind: 'forwarding storm', text }];
 }
 
+function unawaited(runs: Runs): Caution[] {
+  const share = runs.reduce((total, run) => total + (metricNamed('unawaitedFailed').of(run) ?? 0), 0) / runs.length;
+  const text = `${formatValue(share, 'share')} of the calls with await: false failed. No task fails for that, but their work is lost.`;
+  return share >= NOTICED_SHARE ? [{ kind: 'unawaited', text }] : [];
+}
+
 /** What casts doubt on one metric of these replications. */
 export function cautionsAbout(runs: Runs, metric: Metric): Caution[] {
   if (metric.unit === 'tasks') return overload(runs);
   return metric.unit === 's' && !metric.isNever
     ? [...overload(runs), ...fewTasks(runs, metric), ...missingTail(runs, metric)]
     : [];
+}
+
+export function cautionsOfGroup(group: Group): Caution[] {
+  const all = [...cautionsOf(group.runs.map(({ summary }) => summary)), ...precisionCautions(group.runs)];
+  return all.map(({ kind, text }) => ({ kind, text: worded(text, nounOf([group])) }));
 }
 
 /** All that is worth saying of these replications, judged by their p99. */
@@ -135,6 +151,7 @@ export function cautionsOf(runs: Runs): Caution[] {
     ...corrections(runs),
     ...collapse(runs),
     ...forwardingStorm(runs),
+    ...unawaited(runs),
     ...doubts,
     ...(isOverloaded ? [] : warmup(runs)),
   ];

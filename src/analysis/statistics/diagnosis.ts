@@ -1,7 +1,7 @@
 // What a run's series say about whether its statistics describe a steady state. Worked out once, when it is saved.
 import type { Outline } from '../../engine/model';
 import { modelOf, type Scenario } from '../../engine/models';
-import type { Series } from '../../engine/result';
+import type { RunResult, Signal } from '../../engine/result';
 import { collapseAfter } from './collapse';
 
 export interface Diagnosis {
@@ -14,22 +14,53 @@ export interface Diagnosis {
   isMeasured?: true;
   /** Only where most tasks still fail at the end, long after a fault or a surge: when that ended. */
   collapsedSinceSeconds?: number;
+  /** Where the offered load reaches capacity only by users who wait for their answers, and so cannot outrun it. */
+  isSelfLimiting?: true;
+  /** Where the whole system is overloaded, what holds for each of its scopes. */
+  scopes?: Pick<Diagnosis, 'offeredLoad' | 'isBacklogGrowing'>[];
 }
 
-export function diagnose(scenario: Scenario, outline: Outline, series: Series): Diagnosis {
+export function isOverCapacity({ offeredLoad, isSelfLimiting }: Diagnosis): boolean {
+  return (offeredLoad ?? Infinity) >= 1 && !isSelfLimiting;
+}
+
+const finite = (load: number): number | null => (Number.isFinite(load) ? load : null);
+
+/** What a service holds, though it may be waiting for another: its visits, and those that wait for a thread. */
+const HELD = ['threads'];
+
+export function diagnose(
+  scenario: Scenario,
+  outline: Outline,
+  { series, scopes }: Pick<RunResult, 'series' | 'scopes'>,
+): Diagnosis {
   const { bucketSeconds } = series;
   const warmupSeconds = scenario.warmup / 1e9;
   const backlogs = modelOf(scenario).signals.flatMap(({ id, isBacklog }) => (isBacklog ? [id] : []));
-  const queues = series.signals.filter(({ id }) => backlogs.includes(id));
   // A drain, and a last bucket that is cut short, are left out.
-  const backlog = Array.from({ length: Math.floor(scenario.duration / 1e9 / bucketSeconds) }, (_, bucket) =>
-    queues.reduce((total, { sum, count }) => total + sum[bucket] / count[bucket], 0),
-  );
+  const totalOf = (signals: Signal[], ids: string[]): number[] => {
+    const queues = signals.filter(({ id }) => ids.includes(id));
+    return Array.from({ length: Math.floor(scenario.duration / 1e9 / bucketSeconds) }, (_, bucket) =>
+      queues.reduce((total, { sum, count }) => total + sum[bucket] / count[bucket], 0),
+    );
+  };
+  const grows = (values: number[]): boolean => keepsGrowing(values.slice(Math.ceil(warmupSeconds / bucketSeconds)));
+  const backlog = totalOf(series.signals, backlogs);
   const collapsedSinceSeconds = collapseAfter(series, scenario.duration / 1e9);
   const settlesAt = mser5(backlog);
+  const { offeredLoad, openLoads } = outline;
+  const [isBacklogGrowing, isOver] = [grows(backlog), (openLoads?.whole ?? offeredLoad) >= 1];
   return {
-    offeredLoad: Number.isFinite(outline.offeredLoad) ? outline.offeredLoad : null,
-    isBacklogGrowing: keepsGrowing(backlog.slice(Math.ceil(warmupSeconds / bucketSeconds))),
+    offeredLoad: finite(offeredLoad),
+    isBacklogGrowing,
+    ...(offeredLoad >= 1 && !isOver && { isSelfLimiting: true }),
+    ...(openLoads &&
+      (isOver || isBacklogGrowing) && {
+        scopes: scopes?.map(({ signals }, index) => ({
+          offeredLoad: finite(openLoads.scopes[index]),
+          isBacklogGrowing: grows(totalOf(signals, [...backlogs, ...HELD])),
+        })),
+      }),
     warmupSeconds,
     suggestedWarmupSeconds: settlesAt === null ? null : settlesAt * bucketSeconds,
     ...(scenario.model === 'measured' && { isMeasured: true }),

@@ -2,9 +2,9 @@
 import type { Metric } from '../../engine/metrics';
 import { modelOf } from '../../engine/models';
 import { unique } from '../collections';
-import type { Comparison } from '../comparison';
 import type { Group } from '../groups';
-import { metricNamed } from '../metrics';
+import { metricFor, metricNamed } from '../metrics';
+import { nounOf, worded } from '../nouns';
 import type { FinishedRun, StoredSummary } from '../runs';
 import { cautionsAbout } from '../statistics/cautions';
 import { estimate } from '../statistics/intervals';
@@ -17,11 +17,20 @@ type Row = readonly StoredSummary[];
 const LATENCIES = ['mean', 'p50', 'p99', 'p999'];
 
 export function nameColumn(groups: readonly Group[]): Column {
-  return { title: 'Run', cells: groups.map(({ name, slot }) => ({ text: name, slot })) };
+  return {
+    title: 'Run',
+    cells: groups.map(({ name, coding: { slot, shade, marker } }) => ({ text: name, coding: { slot, shade, marker } })),
+  };
 }
 
-export function shownMetrics(ids: string[], view: Comparison): Metric[] {
-  return unique([...ids, view.metric]).map(metricNamed);
+/** With units and cautions in the words of the groups' model. Neither holds a user's text. */
+export function inWordsOf(groups: readonly Group[], columns: readonly Column[]): Column[] {
+  const noun = nounOf(groups);
+  return columns.map((column) => ({
+    ...column,
+    unit: column.unit && worded(column.unit, noun),
+    cells: column.cells.map((cell) => (cell.caution ? { ...cell, caution: worded(cell.caution, noun) } : cell)),
+  }));
 }
 
 export function modelsOf(groups: readonly Group[]): ReturnType<typeof modelOf>[] {
@@ -57,18 +66,20 @@ export function metricColumns(
 ): Column[] {
   const declared = modelsOf(groups).flatMap(({ metrics = [] }) => metrics);
   const inSome = (holds: (summary: StoredSummary) => unknown): boolean => rows.some((row) => row.some(holds));
+  const isTelling = ({ of, isNever, isTelling: tells = () => true }: Metric, hidesZero = false): boolean =>
+    inSome(
+      (summary) =>
+        tells(summary) && (isNever?.(summary) || (of(summary) !== null && (!hidesZero || isNever || of(summary)))),
+    );
   const shown = unique([
-    ...ids.filter((id) => LATENCIES.includes(id) || inSome((summary) => metricNamed(id).of(summary) !== null)),
-    ...declared
-      .filter(({ of, isNever }) =>
-        inSome((summary) => (isNever ? isNever(summary) || of(summary) !== null : of(summary))),
-      )
-      .map(({ id }) => id),
+    ...ids.filter((id) => LATENCIES.includes(id) || isTelling(metricNamed(id))),
+    ...declared.filter((metric) => isTelling(metric, true)).map(({ id }) => id),
     ...chosen,
   ]);
   const estimatesOf = ({ of }: Metric): ReturnType<typeof estimate>[] => rows.map((row) => estimate(row.map(of)));
   const means = estimatesOf(metricNamed('mean'));
-  return shown.map(metricNamed).map((metric) => {
+  const columns = shown.map((id) => {
+    const metric = metricFor(id, groups);
     const own = estimatesOf(metric);
     const isLatency = metric.unit === 's' && !metric.isNever;
     const column = numberColumn(metric.label, metric.unit, own, isLatency ? means : own);
@@ -77,6 +88,7 @@ export function metricColumns(
     );
     return { ...column, cells };
   });
+  return inWordsOf(groups, columns);
 }
 
 /** A cell without a value has nothing to doubt. */
@@ -84,9 +96,9 @@ export function withCaution(cell: Cell, caution: string): Cell {
   return cell.exact && caution ? { ...cell, caution } : cell;
 }
 
-export function daggerNote(columns: readonly Column[]): string {
+export function daggerNote(columns: readonly Column[], groups: readonly Group[]): string {
   const hasDoubts = columns.some(({ cells }) => cells.some(({ caution }) => caution));
-  return hasDoubts ? '† Overloaded, or resting on too few finished tasks.' : '';
+  return hasDoubts ? `† Overloaded, or resting on too few finished ${nounOf(groups)}s.` : '';
 }
 
 export function intervalNote(groups: readonly Group[]): string {

@@ -177,15 +177,23 @@ export function* figureRows(figure: Figure): Generator<Row> {
     }
     return;
   }
+  const hasDoubts = figure.cells.some(({ isDoubtful }) => isDoubtful);
   const isSpan = !figure.x.categories;
   const valueTitle = withUnit(figure.value.label, figure.value);
-  yield [y, ...(isSpan ? [`${x} from`, `${x} to`] : [x]), valueTitle, ...fixedLabels];
-  for (const { from, to, row, value, isNever } of figure.cells) {
+  yield [
+    y,
+    ...(isSpan ? [`${x} from`, `${x} to`] : [x]),
+    valueTitle,
+    ...fixedLabels,
+    ...(hasDoubts ? ['in doubt'] : []),
+  ];
+  for (const { from, to, row, value, isNever, isDoubtful } of figure.cells) {
     yield [
       on(figure.y, row),
       ...(isSpan ? [from, to] : [(from + to) / 2]).map((at) => on(figure.x, at)),
       isNever ? 'never' : (figure.states?.[value] ?? on(figure.value, value)),
       ...fixedValues,
+      ...(hasDoubts ? [isDoubtful ? 'yes' : 'no'] : []),
     ];
   }
 }
@@ -207,7 +215,8 @@ export function tableRows(table: Table): Row[] {
       .flatMap((heading, column) => spread(column, heading, `${heading} ±95%`, `${heading} remark`)),
     ...rowsOf(table).map((cells) =>
       cells.flatMap(({ text, exact, remark, caution }, column) => {
-        const value = table.columns[column].isNumeric && text !== 'never' ? rounded(exact?.value, 10) : text;
+        const value =
+          table.columns[column].isNumeric && !/^(never|sooner)$/.test(text) ? rounded(exact?.value, 10) : text;
         return spread(column, value, rounded(exact?.margin, 10), [remark, caution].filter(Boolean).join('. ') || null);
       }),
     ),

@@ -1,13 +1,15 @@
 // Each group against its baseline, replication by replication.
 import type { Metric } from '../../engine/metrics';
+import { unique } from '../collections';
 import type { Comparison } from '../comparison';
 import { baselinesOf } from '../factors';
 import { joinNotes } from '../figures/notes';
-import { formatNumber } from '../format';
+import { formatNumber, formatValue } from '../format';
 import type { Group } from '../groups';
+import { estimateOf, metricFor } from '../metrics';
 import type { FinishedRun } from '../runs';
 import { type Difference, pairedDifference } from '../statistics/intervals';
-import { daggerNote, doubtsAbout, nameColumn, shownMetrics, withCaution } from './columns';
+import { daggerNote, doubtsAbout, inWordsOf, nameColumn, withCaution } from './columns';
 import { type Cell, type Column, exactly, numberColumn, type Table, textColumn } from './table';
 
 /** A percentile is the middle of a histogram bin, so two that differ by less than a bin may be equal. */
@@ -48,8 +50,13 @@ function differenceColumn(pairings: readonly Pairing[], metric: Metric): Column 
   const cells = column.cells.map((cell, row): Cell => {
     const { own, base } = pairings[row];
     const [isOwnNever, isBaseNever] = [own, base].map((runs) => runs.some(({ summary }) => metric.isNever?.(summary)));
-    if (isOwnNever || isBaseNever)
-      return { text: 'never', remark: !isBaseNever ? 'in this run' : isOwnNever ? 'in both' : 'in the baseline' };
+    if (isOwnNever) return { text: 'never', remark: isBaseNever ? 'as in the baseline' : 'unlike the baseline' };
+    if (isBaseNever) {
+      const took = estimateOf({ runs: own }, metric)?.mean ?? null;
+      return took === null
+        ? cell
+        : { text: 'sooner', remark: `after ${formatValue(took, 's')}; the baseline never does` };
+    }
     const difference = found[row];
     if (!difference) return cell;
     const { mean, count } = difference;
@@ -75,8 +82,13 @@ function pairsColumn(pairings: readonly Pairing[]): Column {
 export function differences(groups: readonly Group[], view: Comparison): Table {
   const pairs = [...baselinesOf(groups, view.baseline)];
   const pairings = pairs.map(([group, base]) => pairingOf(group, base));
-  const metrics = shownMetrics(['mean', 'p99', 'lost', 'cpuQueue'], view);
-  const columns = metrics.map((metric) => differenceColumn(pairings, metric));
+  const metrics = unique(['mean', 'p99', 'lost', 'cpuQueue', view.metric])
+    .map((id) => metricFor(id, groups))
+    .filter((metric) => metric.id !== 'cpuQueue' || groups.some((group) => estimateOf(group, metric)));
+  const columns = inWordsOf(
+    groups,
+    metrics.map((metric) => differenceColumn(pairings, metric)),
+  );
   const hasUnpaired = pairings.some(({ own, available }) => own.length < available);
   return {
     title: 'Difference from the baseline',
@@ -95,7 +107,7 @@ export function differences(groups: readonly Group[], view: Comparison): Table {
       hasUnpaired && 'Only the replications that a run and its baseline both have are used.',
       pairings.some(({ own }) => own.length === 1) &&
         'One pair of runs cannot tell a difference from noise. Add replications to the scenarios.',
-      daggerNote(columns),
+      daggerNote(columns, groups),
     ),
   };
 }

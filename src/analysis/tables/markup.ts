@@ -32,40 +32,83 @@ function wrapped(text: string, width: number): string[] {
   return text.match(new RegExp(`\\S.{0,${width - 1}}(?<!†)(?= |$)|\\S+`, 'g')) ?? [];
 }
 
+/** About as many letters as fit the text of a page of LaTeX's `article`, with the space that a column adds. */
+const LATEX = { width: 68, gap: 2.5, name: 24, heading: 12 };
+
+function widthOf({ title, unit = '', cells, isNumeric }: Column): number {
+  const heading = Math.max(...wrapped(title, LATEX.heading).map(({ length }) => length), unit.length + 2);
+  const widest = cells.reduce((most, cell) => Math.max(most, textOf({ ...cell, remark: undefined }).length), heading);
+  const remarks = cells.reduce((most, { remark = '' }) => Math.max(most, Math.min(remark.length + 2, LATEX.name)), 0);
+  return isNumeric ? Math.max(widest, remarks) : Math.min(widest, LATEX.name);
+}
+
+/** The columns that name a row, and the others in as many blocks as the page's width needs. */
+function blocksOf(columns: readonly Column[]): { names: Column[]; blocks: Column[][] } {
+  const count = Math.max(
+    1,
+    Math.min(
+      2,
+      columns.findIndex(({ isNumeric }) => isNumeric),
+    ),
+  );
+  const [names, others] = [columns.slice(0, count), columns.slice(count)];
+  const chunked = (size: number): Column[][] =>
+    Array.from({ length: Math.ceil(others.length / size) }, (_, at) => others.slice(at * size, (at + 1) * size));
+  const widthWith = (size: number): number =>
+    [
+      ...names.map((name) => [name]),
+      ...chunked(size)[0].map((_, place) => others.filter((_, at) => at % size === place)),
+    ]
+      .map((stacked) => Math.max(...stacked.map(widthOf)) + LATEX.gap)
+      .reduce((total, width) => total + width);
+  let size = Math.min(others.length, LATEX.width / LATEX.gap) | 0;
+  while (size > 1 && widthWith(size) > LATEX.width) size--;
+  return { names, blocks: others.length > 0 ? chunked(size) : [[]] };
+}
+
+/** Text that is too long for its column takes several lines. */
+function latexCell(lines: string[], isNumeric = false): string {
+  const written = lines.map(inLatex);
+  return written.length > 1
+    ? `\\begin{tabular}[t]{@{}${isNumeric ? 'r' : 'l'}@{}}${written.join('\\\\')}\\end{tabular}`
+    : (written[0] ?? '');
+}
+
 /** Sections and units have rows of their own, which keeps columns as narrow as their numbers. */
-function latexHead(columns: readonly Column[]): string[] {
+function latexBlock(columns: Column[]): string[] {
+  const row = (cells: string[]): string => `  ${cells.join(' & ')} \\\\`;
   const spans = sectionsOf(columns);
   const sections = spans.map(({ start, end, title }) => `\\multicolumn{${end - start}}{c}{${inLatex(title)}}`);
   const rules = spans.flatMap(({ start, end, title }) => (title ? [`\\cmidrule(lr){${start + 1}-${end}}`] : []));
+  const widths = columns.map(widthOf);
+  const cellAt = (text: string, at: number): string =>
+    latexCell(text.length > widths[at] ? wrapped(text, widths[at]) : [text], columns[at].isNumeric);
   return [
-    ...(rules.length > 0 ? [`  ${sections.join(' & ')} \\\\`, `  ${rules.join(' ')}`] : []),
-    latexRow(columns.map(({ title }) => title)),
-    ...(columns.some(({ unit }) => unit) ? [latexRow(columns.map(({ unit }) => (unit ? `(${unit})` : '')))] : []),
+    ...(rules.length > 0 ? [row(sections), `  ${rules.join(' ')}`] : []),
+    row(columns.map(({ title }, at) => cellAt(title, at))),
+    ...(columns.some(({ unit }) => unit) ? [row(columns.map(({ unit }) => (unit ? inLatex(`(${unit})`) : '')))] : []),
+    '  \\midrule',
+    ...rowsOf({ columns }).map((cells) => row(cells.map((cell, at) => cellAt(textOf(cell), at)))),
   ];
-}
-
-function latexRow(texts: string[]): string {
-  return `  ${texts.map(inLatex).join(' & ')} \\\\`;
 }
 
 const MIN_NOTE_WIDTH = 40;
 
-/** The note is in the table's own last rows, so that the whole is one box wherever it is put. */
-export function toLatex(table: Table): string {
-  const { columns, note } = table;
-  const widthOf = ({ title, cells }: Column): number =>
-    cells.reduce((most, cell) => Math.max(most, textOf(cell).length), title.length);
-  const width = columns.reduce((total, column) => total + widthOf(column), 0);
+/** One `tabular` that fits a page. Further columns go on below, under the same names, and the note is in its last rows. */
+export function toLatex({ columns, note }: Table): string {
+  const { names, blocks } = blocksOf(columns);
+  const first = [...names, ...blocks[0]];
+  const width = first.reduce((total, column) => total + widthOf(column) + LATEX.gap, 0);
   return [
     '% Needs \\usepackage{booktabs}.',
-    `\\begin{tabular}{${columns.map(({ isNumeric }) => (isNumeric ? 'r' : 'l')).join('')}}`,
-    '  \\toprule',
-    ...latexHead(columns),
-    '  \\midrule',
-    ...rowsOf(table).map((cells) => latexRow(cells.map(textOf))),
+    `\\begin{tabular}{${first.map(({ isNumeric }) => (isNumeric ? 'r' : 'l')).join('')}}`,
+    ...blocks.flatMap((block, at) => [
+      at === 0 ? '  \\toprule' : '  \\midrule[\\heavyrulewidth]',
+      ...latexBlock([...names, ...block]),
+    ]),
     '  \\bottomrule',
-    ...wrapped(note, Math.max(MIN_NOTE_WIDTH, width)).map(
-      (line) => `  \\multicolumn{${columns.length}}{l}{\\footnotesize ${inLatex(line)}} \\\\`,
+    ...wrapped(note, Math.max(MIN_NOTE_WIDTH, Math.floor(width))).map(
+      (line) => `  \\multicolumn{${first.length}}{l}{\\footnotesize ${inLatex(line)}} \\\\`,
     ),
     '\\end{tabular}',
     '',

@@ -4,7 +4,7 @@ import type { NodeSummary, SampleSummary, SignalUnit } from '../../engine/result
 import { joinNotes, lostNote } from '../figures/notes';
 import type { Group } from '../groups';
 import { estimate } from '../statistics/intervals';
-import { intervalNote, nameColumn } from './columns';
+import { intervalNote, inWordsOf, nameColumn } from './columns';
 import { type Column, exactly, type Measured, numberColumn, type Table, textColumn } from './table';
 
 const MAX_ROWS = 300;
@@ -69,7 +69,7 @@ export function nodes(groups: readonly Group[]): Table {
   const cut = rows.length === MAX_ROWS && `The first ${MAX_ROWS} rows; the summary CSV has all.`;
   return {
     title: 'Nodes',
-    columns: rows.length > 0 ? columns : [],
+    columns: rows.length > 0 ? inWordsOf(groups, columns) : [],
     note: joinNotes(intervalNote(groups), `Latency: ${lostNote(groups).toLowerCase()}`, cut),
   };
 }

@@ -31,7 +31,7 @@ function scopeTable(groups: readonly Group[], kind: string, ids: string[]): Omit
     ],
     note: joinNotes(
       intervalNote(groups),
-      daggerNote(columns),
+      daggerNote(columns, groups),
       all.length > MAX_ROWS && `The first ${MAX_ROWS} rows; the summary CSV has all.`,
     ),
   };
@@ -56,6 +56,6 @@ export function services(groups: readonly Group[]): Table {
   return {
     title: 'Services',
     columns,
-    note: joinNotes(columns.length > 0 && "A service's tasks are its visits.", note),
+    note: joinNotes(columns.length > 0 && "A service's figures are of the visits to it.", note),
   };
 }

@@ -2,10 +2,10 @@ import type { SearchSpec } from '../../scenario/search';
 import { unique } from '../collections';
 import type { Group } from '../groups';
 import { phraseOf } from '../labels';
-import { metricNamed } from '../metrics';
+import { metricFor } from '../metrics';
 import { answerOf, branchesOf, objectiveOf } from '../search/answers';
 import { estimate } from '../statistics/intervals';
-import { daggerNote, doubtsAbout } from './columns';
+import { daggerNote, doubtsAbout, inWordsOf } from './columns';
 import { type Column, exactly, numberColumn, type Table, textColumn } from './table';
 
 const NO_SEARCH = 'None of these runs belongs to a search.';
@@ -60,7 +60,9 @@ export function steps(groups: readonly Group[]): Table {
       .toSorted((a, b) => a.value - b.value)
       .map((step) => ({ ...step, branch, runs: branch.runsAt(step.value).slice(0, step.replications) })),
   );
-  const metrics = unique(branches.flatMap(({ search }) => search.limits.map(({ metric }) => metric))).map(metricNamed);
+  const metrics = unique(branches.flatMap(({ search }) => search.limits.map(({ metric }) => metric))).map((id) =>
+    metricFor(id, groups),
+  );
   const measured = metrics.map((metric): Column => {
     const summaries = rows.map(({ runs }) => runs.map(({ summary }) => summary));
     const column = numberColumn(
@@ -76,14 +78,16 @@ export function steps(groups: readonly Group[]): Table {
   });
   const parameters = unique(branches.map(({ search }) => search.parameter));
   const note =
-    `A value is decided when the 95% intervals lie on one side of the limits. ${daggerNote(measured)}`.trim();
+    `A value is decided when the 95% intervals lie on one side of the limits. ${daggerNote(measured, groups)}`.trim();
   return {
     title: 'Values tried',
     columns: [
-      textColumn(
-        'Point',
-        rows.map(({ runs: [{ point }] }) => `${point.experiment}.${point.index}`),
-      ),
+      {
+        title: 'Point',
+        cells: rows
+          .map(({ runs: [{ point }] }) => `${point.experiment}.${point.index}`)
+          .map((run) => ({ text: run, run })),
+      },
       ...(branches.length > 1
         ? [
             textColumn(
@@ -101,7 +105,7 @@ export function steps(groups: readonly Group[]): Table {
         '',
         rows.map(({ replications }) => exactly(replications)),
       ),
-      ...measured,
+      ...inWordsOf(groups, measured),
       textColumn(
         'Objective',
         rows.map(({ verdict }) => VERDICTS[verdict]),

@@ -1,4 +1,5 @@
 import type { SignalUnit } from '../../engine/result';
+import type { Coding } from '../coding';
 import { decimalsFor, formatNumber, median, scaleFor } from '../format';
 import type { Estimate } from '../statistics/intervals';
 
@@ -9,7 +10,9 @@ export interface Cell {
   /** Unrounded, in the column's unit. */
   exact?: { value: number; margin: number | null };
   /** Shows a group's colour and marker. */
-  slot?: number;
+  coding?: Pick<Coding, 'slot' | 'shade' | 'marker'>;
+  /** The run that it names, as a pick, which a page opens. */
+  run?: string;
   /** Why the value is in doubt. */
   caution?: string;
   /** Plain words that go with the value, such as "within noise". */
@@ -76,7 +79,7 @@ export function numberColumn(title: string, unit: SignalUnit, values: readonly M
   return { title, unit: scale.unit, isNumeric: true, cells };
 }
 
-export function rowsOf({ columns }: Table): Cell[][] {
+export function rowsOf({ columns }: Pick<Table, 'columns'>): Cell[][] {
   return (columns[0]?.cells ?? []).map((_, row) => columns.map(({ cells }) => cells[row]));
 }
 

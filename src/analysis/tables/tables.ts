@@ -1,10 +1,13 @@
 // The tables of a comparison, as they are shown and exported.
 import { fieldAt } from '../../engine/fields';
+import { unsetValueOf } from '../../scenario/unset';
 import { unique } from '../collections';
 import type { Comparison } from '../comparison';
+import { joinNotes } from '../figures/notes';
 import { withUnit } from '../format';
 import type { Group } from '../groups';
 import { differingPaths } from '../parameters';
+import { precisionNote } from '../search/precision';
 import { estimate } from '../statistics/intervals';
 import { daggerNote, intervalNote, metricColumns, modelsOf, nameColumn } from './columns';
 import { differences } from './differences';
@@ -27,13 +30,24 @@ function summary(groups: readonly Group[], view: Comparison): Table {
   return {
     title: 'Summary',
     columns: [nameColumn(groups), ...(intervalNote(groups) ? [counts] : []), ...columns],
-    note: `${intervalNote(groups)} ${daggerNote(columns)}`.trim(),
+    note: joinNotes(
+      intervalNote(groups),
+      !groups[0]?.part && precisionNote(groups.map(({ runs }) => runs)),
+      daggerNote(columns, groups),
+    ),
   };
 }
 
 function parameters(groups: readonly Group[]): Table {
-  const paths = groups.length === 1 ? Object.keys(groups[0].parameters) : differingPaths(groups);
-  const textOf = (group: Group, path: string): string => String(group.parameters[path] ?? '–');
+  const textOf = ({ parameters: given, point }: Group, path: string): string =>
+    String(given[path] ?? unsetValueOf(point.settings, given, path) ?? '–');
+  // One run may write out what another leaves to the default.
+  const paths =
+    groups.length === 1
+      ? Object.keys(groups[0].parameters)
+      : differingPaths(groups).filter((path) =>
+          groups.some((group) => textOf(group, path) !== textOf(groups[0], path)),
+        );
   const columns =
     groups.length > paths.length
       ? [

@@ -1,44 +1,17 @@
 import { createReadStream } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type Comparison, comparison, type FigureStyle, pick, styleOf } from '../../analysis/comparison';
-import { factorsOf } from '../../analysis/factors';
-import { groupRuns } from '../../analysis/groups';
+import { type Comparison, comparison, pick, styleOf } from '../../analysis/comparison';
+import { withEdits } from '../../analysis/figures/edits';
 import { showing } from '../../analysis/view';
-import { suggestion } from '../../engine/options';
 import { parseQuantity } from '../../engine/quantities/units';
 import { exportRequest } from '../../workbench/api';
-import { WorkbenchError } from '../../workbench/errors';
 import { selectExperiments } from '../../workbench/store/experiments';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
 import type { Workbench } from '../../workbench/workbench';
 import { exportFile } from '../export-file';
-import { existing, scratchFolder, withWorkbench, type WorkspaceFlags } from '../host';
-
-export interface ExportFlags extends WorkspaceFlags {
-  output?: string;
-  format?: string;
-  comparison?: string;
-  chart?: string;
-  table?: string;
-  data?: string;
-  node?: string;
-  perNode?: boolean;
-  client?: string;
-  service?: string;
-  metric?: string;
-  x?: string;
-  y?: string;
-  where?: Record<string, string>;
-  baseline?: string;
-  theory?: boolean;
-  task?: number;
-  at?: string;
-  title?: string;
-  note?: string;
-  size?: FigureStyle['size'];
-  dpi?: number;
-}
+import { checkAgainstRuns, checkFlags, type Exported, type ExportFlags, refuse } from '../export-flags';
+import { existing, scratchFolder, withWorkbench } from '../host';
 
 const CHART_ALIASES: Record<string, string | undefined> = { utilization: 'cpuUtilization', queue: 'cpuQueue' };
 const FORMATS = {
@@ -48,12 +21,6 @@ const FORMATS = {
   bundle: ['rackbundle'],
   report: ['html', 'md'],
 };
-
-type Kind = keyof typeof FORMATS;
-
-function refuse(message: string): never {
-  throw new WorkbenchError('input', message);
-}
 
 /** A name stands for the newest experiment that has it, so that a Makefile need not know numbers. */
 function pickOf(workbench: Workbench, reference: string): string {
@@ -68,7 +35,7 @@ function pickOf(workbench: Workbench, reference: string): string {
 }
 
 /** What the flags ask for, or else what the file's ending does. */
-function kindOf({ table, chart, data }: ExportFlags, extension: string): Kind {
+function kindOf({ table, chart, data }: ExportFlags, extension: string): Exported['kind'] {
   if (table) return 'table';
   if (chart) return 'figure';
   if (data || extension === 'csv') return 'data';
@@ -78,9 +45,8 @@ function kindOf({ table, chart, data }: ExportFlags, extension: string): Kind {
 async function viewOf(
   workbench: Workbench,
   references: string[],
-  chart: string,
   flags: ExportFlags,
-  kind: Kind,
+  { kind, name: chart }: Exported,
 ): Promise<Comparison> {
   const saved = (await workbench.call('comparisons.list', {})).find(({ name }) => name === flags.comparison)?.view;
   if (flags.comparison !== undefined && !saved)
@@ -92,12 +58,12 @@ async function viewOf(
   const { metric, x, y, where, theory, node, title, size, dpi, task, baseline, client, service } = flags;
   const at = flags.at === undefined ? undefined : parseQuantity('time', flags.at);
   if (at && 'problem' in at) refuse(`--at ${at.problem}.`);
-  // Resolving ties each saved edit to its own metric, before a flag can choose another.
-  const base = saved
-    ? showing(new FinishedRuns(workbench.database).picked(saved.picks), saved).view
-    : comparison.parse({});
-  return comparison.parse({
+  const store = new FinishedRuns(workbench.database);
+  const base = saved ? showing(store.picked(saved.picks), saved).view : comparison.parse({});
+  const view = comparison.parse({
     ...base,
+    // Tidy data has every scope, unless a flag names one.
+    ...(kind === 'data' && { part: null }),
     ...defined({
       metric,
       x,
@@ -108,26 +74,27 @@ async function viewOf(
       part: client ? { kind: 'client', name: client } : service && { kind: 'service', name: service },
       follow: task && { task },
       task,
+      replication: task && null,
       playing: at && { at: at.value / 1e9 },
       scope: node ? 'node' : flags.perNode && 'nodes',
+      groupReplications: flags.perReplication && false,
+      // A report has the figures of its tab.
+      tab: (x ?? y) ? 'sweep' : (node ?? flags.perNode) && 'time',
+      baseline: baseline && /^\d+$/.test(baseline) ? `${baseline}.0` : baseline,
     }),
-    ...defined({ baseline: baseline && /^\d+$/.test(baseline) ? `${baseline}.0` : baseline }),
     picks: references.length > 0 ? references.map((reference) => pickOf(workbench, reference)) : base.picks,
-    ...(kind === 'report'
-      ? { report: { title: title ?? (base.report.title || flags.comparison), note: flags.note ?? base.report.note } }
-      : { styles: { ...base.styles, [chart]: { ...styleOf(base, chart), ...defined({ title, size, dpi }) } } }),
+    ...(kind === 'report' && {
+      report: { title: title ?? (base.report.title || flags.comparison), note: flags.note ?? base.report.note },
+    }),
   });
-}
-
-/** A page only offers parameters that exist, but a flag can misspell one, which must not go unnoticed. */
-function checkPaths(workbench: Workbench, view: Comparison, { x, y, where = {} }: ExportFlags): void {
-  const runs = new FinishedRuns(workbench.database).picked(view.picks);
-  const swept = [...new Set(runs.flatMap(({ point }) => Object.keys(point.params)))];
-  const varying = factorsOf(groupRuns(runs, view)).map(({ path }) => path);
-  for (const path of Object.keys(where))
-    if (!swept.includes(path)) refuse(`${path} is not swept in these runs; ${suggestion(path, swept)}`);
-  for (const path of [x, y])
-    if (path && !varying.includes(path)) refuse(`${path} does not vary in these runs; ${suggestion(path, varying)}`);
+  const runs = store.picked(view.picks);
+  checkAgainstRuns(runs, view, flags, { kind, name: chart });
+  if (kind !== 'figure') return view;
+  return {
+    ...view,
+    styles: { ...view.styles, [chart]: { ...styleOf(view, chart), ...defined({ size, dpi }) } },
+    figures: title === undefined ? view.figures : withEdits(showing(runs, view).view, chart, { title }),
+  };
 }
 
 export function exportCommand(references: string[], flags: ExportFlags): Promise<void> {
@@ -141,12 +108,11 @@ export function exportCommand(references: string[], flags: ExportFlags): Promise
   const kind = kindOf(flags, extension);
   const format = extension || FORMATS[kind][0];
   if (!FORMATS[kind].includes(format)) refuse(`This export cannot be ${format}. Use ${FORMATS[kind].join(', ')}.`);
-  if (flags.note !== undefined && kind !== 'report')
-    refuse('Only a report has a --note. Write to an .html or .md file.');
+  const exported = { kind, format, name: kind === 'figure' ? chart : (table ?? '') };
+  checkFlags(flags, exported);
 
   return withWorkbench(existing(flags), async (workbench) => {
-    const view = await viewOf(workbench, references, chart, flags, kind);
-    checkPaths(workbench, view, flags);
+    const view = await viewOf(workbench, references, flags, exported);
     const path = output ? resolve(output) : join(scratchFolder(), 'export');
     const warnings = await exportFile(workbench, exportRequest.parse({ view, kind, chart, table, data, format }), path);
     for (const warning of warnings) console.error(`warning: ${warning}`);

@@ -1,11 +1,10 @@
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { formatValue } from '../../analysis/format';
 import { type Cores, fitRecording } from '../../traces/fit/fit';
-import { storageProblem, WorkbenchError } from '../../workbench/errors';
+import { WorkbenchError } from '../../workbench/errors';
 import { nameOf } from '../../workbench/traces/file';
 import { explaining, recordingAt, sourceOf, titleOf } from '../../workbench/traces/recordings';
-import { replaceable } from '../../workbench/whole-file';
+import { replaceable, writeText } from '../../workbench/whole-file';
 import { withReadingBar } from '../reading-progress';
 
 interface FitFlags {
@@ -44,9 +43,7 @@ function namingTheFlag(error: Error): never {
 
 export async function fit(files: string[], { cores = [], format, output }: FitFlags): Promise<void> {
   const paths = files.map((file) => resolve(file));
-  if (output && paths.includes(resolve(output))) {
-    throw new WorkbenchError('input', `${output} is the recording; choose another name.`);
-  }
+  const target = output && replaceable(output, ...paths);
   const given = coresIn(cores);
   const { recording, sha256 } = await explaining(nameOf(paths), () =>
     withReadingBar((onProgress) => recordingAt({ paths }, { format }, onProgress)),
@@ -66,10 +63,7 @@ export async function fit(files: string[], { cores = [], format, output }: FitFl
   );
   if (busy.length > 0) console.error(`Utilization in the recording: ${busy.join(', ')}.`);
   if (caveat) console.error(`warning: ${caveat} with --cores N, or --cores SERVICE=N`);
-  if (!output) return void process.stdout.write(text);
-  await writeFileAtomic(replaceable(output), text).catch((error: NodeJS.ErrnoException) => {
-    const reason = error.code === 'ENOENT' ? 'There is no such folder.' : (storageProblem(error) ?? error.message);
-    throw new WorkbenchError('input', `Cannot write ${output}: ${reason}`);
-  });
+  if (!target) return void process.stdout.write(text);
+  await writeText(target, text);
   console.error(`Wrote ${output}.`);
 }

@@ -25,25 +25,25 @@ async function isRecording(file: string): Promise<boolean> {
 }
 
 /** A bundle that is refused does not stop the others. All other files are one recording. */
-export function importCommand(words: string[], flags: WorkspaceFlags & RecordingFlags): Promise<void> {
+export async function importCommand(words: string[], flags: WorkspaceFlags & RecordingFlags): Promise<void> {
   const files = words.flatMap((word) => {
     const named = filesNamed(word, '.rackbundle');
     if (named.length === 0) refuse(`There is no bundle in ${word}.`);
     return named;
   });
+  const recorded: string[] = [];
+  for (const file of files) if (await isRecording(file)) recorded.push(file);
+  const idle = (['format', 'json'] as const).find((flag) => flags[flag] !== undefined);
+  if (idle && recorded.length === 0) return refuse(`--${idle} does nothing for a bundle. It is for a log or spans.`);
   return withWorkbench(flags, async (workbench) => {
     const { database } = workbench;
-    const recorded: string[] = [];
     const experiments = new Map<number, Experiment>();
-    for (const file of files) {
-      if (await isRecording(file)) {
-        recorded.push(file);
-        continue;
-      }
+    for (const file of files.filter((each) => !recorded.includes(each))) {
       try {
         const imported = await importBundle(database, resolve(file), file);
         for (const experiment of imported.experiments) experiments.set(experiment.number, experiment);
         console.log(`${file}: added ${countsInWords(imported.added) || 'nothing new'}.`);
+        for (const note of imported.notes) console.error(`note: ${note}`);
       } catch (error) {
         const { code, message } = toFailure(error);
         if (code !== 'input') throw error;

@@ -1,12 +1,10 @@
 import { join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { formatWait } from '../../analysis/format';
 import type { Plan } from '../../scenario/read';
-import { WorkbenchError } from '../../workbench/errors';
 import { PATHS } from '../../workbench/paths';
 import { Database } from '../../workbench/store/database';
 import { traceSource } from '../../workbench/store/traces';
-import { replaceable } from '../../workbench/whole-file';
+import { replaceable, writeText } from '../../workbench/whole-file';
 import { scratchFolder } from '../host';
 import { loadScenario, type ScenarioFlags, type ScenarioInput } from '../scenario-input';
 import { quoted } from '../../analysis/shell';
@@ -41,9 +39,7 @@ async function minutesFor(plan: Plan, runsInTurn: number, database: Database): P
 
 /** Writes a job-array script in which each task runs one shard into a bundle. */
 export async function slurm(file: string, flags: SlurmFlags): Promise<void> {
-  const { output } = flags;
-  if (output && resolve(output) === resolve(file))
-    throw new WorkbenchError('input', `${output} is the scenario; choose another name.`);
+  const target = flags.output && replaceable(flags.output, file);
   // Each task starts from an empty workspace too, so what would fail in all of them fails here first.
   const database = await Database.open(join(scratchFolder(), 'trial.rackbench'));
   try {
@@ -59,7 +55,7 @@ export async function slurm(file: string, flags: SlurmFlags): Promise<void> {
     }
     const time = flags.time ?? String(await minutesFor(input.plan, Math.ceil(runs / shards / flags.cpus), database));
     const script = scriptOf(file, input, { ...flags, shards, time });
-    if (output) await writeFileAtomic(replaceable(output), script, { mode: 0o755 });
+    if (target) await writeText(target, script, 0o755);
     else process.stdout.write(script);
   } finally {
     await database.close();

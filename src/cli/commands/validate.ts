@@ -1,4 +1,5 @@
 import { counted } from '../../analysis/format';
+import { nounOf } from '../../analysis/nouns';
 import { workOf } from '../../scenario/work';
 import { toFailure } from '../../workbench/errors';
 import { loadScenario, type ScenarioFlags } from '../scenario-input';
@@ -11,7 +12,7 @@ export async function validate(files: string[], flags: ScenarioFlags): Promise<v
       const { runs, tasks } = workOf(plan);
       const rounded = Math.round(Number(tasks.toPrecision(2)));
       console.log(
-        `${file}: valid; ${plan.search ? 'a search of about ' : plan.precision ? 'at least ' : ''}${counted(runs, 'run')}, about ${counted(rounded, 'task')}`,
+        `${file}: valid; ${plan.search ? 'a search of about ' : plan.precision ? 'at least ' : ''}${counted(runs, 'run')}, about ${counted(rounded, nounOf(plan.points.map((point) => ({ point }))))}`,
       );
     } catch (error) {
       console.error(toFailure(error).message);

@@ -136,6 +136,17 @@ export interface Policy {
   onProbed?(chooser: number, node: number, held: number, latencyNs: number): void;
 }
 
+/** Where a scenario uses a policy. */
+export interface Surroundings {
+  role: Role;
+  /** `never` is a model that has none. */
+  heartbeats: boolean | 'never';
+  /** Whether the task in hand has a key and a priority. */
+  hasRequests?: boolean;
+  /** Whether the chooser counts only its own attempts. */
+  seesOwnOnly?: boolean;
+}
+
 export interface PolicyDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, Context = PolicyContext> {
   /** The exact rule, for hover help and the reference. */
   help: string;
@@ -152,8 +163,8 @@ export interface PolicyDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, C
   maxNodes?: number;
   /** The default for `balancer.maxHops`, where that is not 1. */
   maxHops?: number;
-  /** Faults that the options' types cannot tell, with paths inside the policy. `never` is a model without heartbeats. */
-  check?(options: z.output<z.ZodObject<Shape>>, role: Role, hasHeartbeats: boolean | 'never'): Finding[];
+  /** Faults that the options' types cannot tell, with paths inside the policy. */
+  check?(options: z.output<z.ZodObject<Shape>>, surroundings: Surroundings): Finding[];
   create(options: z.output<z.ZodObject<Shape>>, context: Context): Policy;
 }
 

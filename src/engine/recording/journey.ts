@@ -21,9 +21,12 @@ export interface Span {
   /** None if it was never sent. */
   replica?: string;
   attempt: 'first' | 'retry' | 'hedge';
-  /** As its caller saw it: `success`, `timeout`, `rejection`, `error`, `crash`, `breaker`, `cancelled` or `unfinished`. */
+  /** As its caller saw it: `success`, `timeout`, `rejection`, `error`, `crash`, `breaker` or `unfinished`.
+   * One that it stopped waiting for is `cancelled` if that stopped its work, and otherwise `abandoned`. */
   outcome: string;
-  /** When its call began, so that a retry or hedge opens with a stretch of `retry`. */
+  /** How long its caller waited for it, where that is not from `fromNs` to `toNs`. */
+  awaitedNs?: number;
+  /** When its call began, so that a retry or hedge opens with a stretch of `retry` or `hedge`. */
   fromNs: number;
   /** When the last of it was over, which is after the journey's end if it was abandoned or not awaited. */
   toNs: number;

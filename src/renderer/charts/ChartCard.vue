@@ -3,6 +3,7 @@ import { SlidersHorizontal } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
 import { MAX_PANELS } from '../../analysis/figures/figure';
+import { choicesOf } from '../../analysis/figures/identity';
 import { present } from '../../analysis/figures/presentation';
 import { REPLAYED_CHARTS } from '../../analysis/replayed';
 import type { ExportRequest } from '../../workbench/api';
@@ -14,9 +15,8 @@ import FigureCanvas from './FigureCanvas.vue';
 import FigureDialog from './FigureDialog.vue';
 import FigureExportMenu from './FigureExportMenu.vue';
 
-/** The fields of the view that a chart reads, beside those that select its runs. */
-const READ_BY: Record<string, (keyof Comparison)[] | undefined> = { sequence: ['follow'], waterfall: ['task'] };
-const READ_BY_OTHERS = ['scope', 'node', 'band', 'smoothing', 'theory'] as const;
+/** Beside what tells a figure from the others of its chart. */
+const LOOKS = ['band', 'smoothing', 'theory'] as const;
 
 const props = withDefaults(
   defineProps<{ chart: string; height?: number; isSplit?: boolean; part?: Comparison['part'] }>(),
@@ -28,7 +28,7 @@ const [chosen, view] = [analysis.chosen, analysis.view].map((page) =>
   computed((): Comparison => (props.part ? { ...page.value, part: props.part, scope: 'cluster' } : page.value)),
 );
 const isReplayed = REPLAYED_CHARTS.includes(props.chart);
-const keys = READ_BY[props.chart] ?? (isReplayed ? [] : READ_BY_OTHERS);
+const keys = [...choicesOf(props.chart), ...(isReplayed ? [] : LOOKS)];
 const {
   data: figure,
   error,
@@ -78,7 +78,7 @@ function save(panel: number, format: FigureFormat): Promise<void> {
       <figcaption class="card-note">{{ panel.figure.note }}</figcaption>
     </figure>
     <p v-if="panels.length === 0" class="card muted placeholder" :style="{ height: `${error ? 90 : height + 44}px` }">
-      {{ error ?? (isReplayed ? 'Replaying the run…' : '') }}
+      {{ error ?? (isReplayed ? 'Replaying the run…' : 'Drawing…') }}
     </p>
     <p v-if="groups.length > MAX_PANELS" class="muted small">
       The first {{ MAX_PANELS }} of {{ groups.length }} are shown side by side.
@@ -86,6 +86,7 @@ function save(panel: number, format: FigureFormat): Promise<void> {
     <FigureDialog
       v-if="editing !== undefined && figure && panels[editing]"
       :chart="chart"
+      :view="view"
       :original="figure"
       :figure="panels[editing].figure"
       @save="(format) => save(editing ?? 0, format)"

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { NButton, NInput } from 'naive-ui';
 import { computed, shallowRef } from 'vue';
-import { type FigureStyle, figureStyle, LEGEND_PLACES, styleOf } from '../../analysis/comparison';
+import { type Comparison, type FigureStyle, LEGEND_PLACES, styleOf } from '../../analysis/comparison';
 import { SIZES } from '../../analysis/drawing/canvas';
 import { lineColor } from '../../analysis/drawing/pens';
-import { type Edits, editsOf, lineEditsOf, withEdits } from '../../analysis/figures/edits';
+import { type Edits, editsOf, lineEditsOf, withEdits, withoutEdits } from '../../analysis/figures/edits';
 import { axesIn, type Figure, type Line } from '../../analysis/figures/figure';
 import { withoutLoss } from '../../analysis/figures/notes';
 import type { Presented } from '../../analysis/figures/presentation';
@@ -21,46 +21,61 @@ const LEGEND_OPTIONS = LEGEND_PLACES.map((place) => [place, place[0].toUpperCase
 const DPI_OPTIONS = [96, 150, 300, 600, 1200].map((dpi) => [dpi, `${dpi} dpi`] as const);
 const AXIS_NAMES = { x: 'Horizontal axis', y: 'Vertical axis' };
 
-const props = defineProps<{ chart: string; original: Figure; figure: Presented }>();
+/** `view` is the one that the figure is drawn from. */
+const props = defineProps<{ chart: string; view: Comparison; original: Figure; figure: Presented }>();
 const emit = defineEmits<{ save: [format: 'svg' | 'png' | 'pdf' | 'csv']; copy: [] }>();
-const { view, change } = useAnalysis();
-const style = computed(() => styleOf(view.value, props.chart));
-const edits = computed(() => editsOf(style.value, props.original));
+const { change } = useAnalysis();
+const style = computed(() => styleOf(props.view, props.chart));
+const edits = computed(() => editsOf(props.view, props.chart));
 const axes = computed(() => {
   const shown = new Map(axesIn(props.figure));
   return axesIn(props.original).map(([side, built]) => ({ side, built, problem: shown.get(side)?.problem }));
 });
-const lines = computed(() =>
-  (props.original.kind === 'lines' ? props.original.lines : []).map((line) => ({
-    line,
-    name: withoutLoss(line.name),
-    own: lineEditsOf(style.value, line),
-  })),
-);
-/** The style before all its edits were undone, until the next edit. */
-const undone = shallowRef<FigureStyle>();
+type Series = Pick<Line, 'key' | 'aliases' | 'name'> & { color?: string };
+
+/** A group's row among bars has only a name to edit. */
+const lines = computed(() => {
+  const { original } = props;
+  const rows = original.kind === 'bars' ? original.rows : [];
+  const series: Series[] =
+    original.kind === 'lines'
+      ? original.lines.map((line) => ({ ...line, color: lineColor(line, LIGHT) }))
+      : rows.flatMap(({ series: own, isHeading, name }) => (own && isHeading ? { key: own.key, name } : []));
+  return series.map((line) => ({ line, name: withoutLoss(line.name), own: lineEditsOf(style.value, line) }));
+});
+/** What there was before all edits were undone, until the next edit. */
+const undone = shallowRef<Pick<Comparison, 'styles' | 'figures'>>();
+
+function restore(changes: Partial<Comparison>): void {
+  undone.value = undefined;
+  change(changes);
+}
 
 function edit(changes: Partial<FigureStyle>): void {
-  undone.value = undefined;
-  change({ styles: { ...view.value.styles, [props.chart]: { ...style.value, ...changes } } });
+  const styles = { ...props.view.styles, [props.chart]: { ...style.value, ...changes } };
+  restore({ styles, figures: withEdits(props.view, props.chart) });
 }
 
-function editSubjects(changes: Partial<Edits>): void {
-  edit(withEdits(style.value, props.original, changes));
+/** The zoom would hide a range of time that is being typed. */
+function editFigure(changes: Partial<Edits>): void {
+  const { min, max } = changes.x ?? {};
+  const isTimeRange =
+    axes.value[0]?.built.perSecond && changes.x && (min !== edits.value.x.min || max !== edits.value.x.max);
+  restore({ figures: withEdits(props.view, props.chart, changes), ...(isTimeRange && { window: null }) });
 }
 
-function editLine(line: Line, changes: FigureStyle['series'][string]): void {
+function editLine(line: Series, changes: FigureStyle['series'][string]): void {
   const own = { ...lineEditsOf(style.value, line), ...changes };
   const keys = [line.key, ...(line.aliases ?? [])];
   edit({ series: { ...style.value.series, ...Object.fromEntries(keys.map((key) => [key, own])) } });
 }
 
-/** Titles and axes that were edited for another subject, such as another metric, stay. */
+/** The titles and axes of the chart's other figures, such as those of another metric, stay. */
 function reset(): void {
-  const before = style.value;
-  const { titles, axes: others } = withEdits(before, props.original, { title: undefined, x: {}, y: {} });
-  edit(figureStyle.parse({ titles, axes: others }));
-  undone.value = before;
+  const { styles, figures } = props.view;
+  const others = Object.entries(styles).filter(([chart]) => chart !== props.chart);
+  change({ styles: Object.fromEntries(others), figures: withoutEdits(props.view, props.chart) });
+  undone.value = { styles, figures };
 }
 </script>
 
@@ -91,7 +106,7 @@ function reset(): void {
             :maxlength="500"
             :input-props="{ 'aria-label': 'Title' }"
             :value="edits.title ?? original.title"
-            @update:value="(title) => editSubjects({ title })"
+            @update:value="(title) => editFigure({ title })"
           />
           <CheckField
             v-if="original.note"
@@ -108,21 +123,23 @@ function reset(): void {
           :edits="edits[side]"
           :problem="problem"
           :offers-log="original.kind === 'lines'"
-          @edit="(axis) => editSubjects({ [side]: axis })"
+          @edit="(axis) => editFigure({ [side]: axis })"
         />
         <section v-if="lines.length > 0" class="stack">
           <h3 class="eyebrow">Series</h3>
           <div v-for="{ line, name, own } in lines" :key="line.key" class="row">
             <input
+              v-if="line.color"
               type="checkbox"
               :aria-label="`Show ${name}`"
               :checked="!own.hidden"
               @change="editLine(line, { hidden: !own.hidden })"
             />
             <input
+              v-if="line.color"
               type="color"
               :aria-label="`Colour of ${name}`"
-              :value="own.color ?? lineColor(line, LIGHT)"
+              :value="own.color ?? line.color"
               @input="editLine(line, { color: ($event.target as HTMLInputElement).value })"
             />
             <NInput
@@ -139,7 +156,7 @@ function reset(): void {
       <FigurePreview :figure="figure" :size="style.size" />
     </div>
     <template #actions>
-      <NButton v-if="undone" size="small" quaternary @click="edit(undone)">Bring the edits back</NButton>
+      <NButton v-if="undone" size="small" quaternary @click="restore(undone)">Bring the edits back</NButton>
       <NButton v-else size="small" quaternary @click="reset">Undo all edits</NButton>
       <span class="grow" />
       <SelectField

@@ -5,6 +5,7 @@ import { colorOf } from '../../analysis/palette';
 import { rowsOf } from '../../analysis/tables/table';
 import type { TableName } from '../../analysis/tables/tables';
 import type { ExportRequest } from '../../workbench/api';
+import { useRuns } from '../runs/store';
 import { copyExport, exportFile } from '../shared/exporting';
 import MenuButton, { type MenuItem } from '../shared/MenuButton.vue';
 import RunSwatch from '../shared/RunSwatch.vue';
@@ -23,10 +24,6 @@ const table = computed(() => report.data.value?.tables[props.name]);
 const rows = computed(() => (table.value ? rowsOf(table.value) : []));
 
 const shell = useShell();
-const colors = computed(
-  () =>
-    new Map(report.data.value?.groups.map(({ name, slot, shade }) => [name, colorOf(slot, shell.chartTheme, shade)])),
-);
 
 /** One heading for each run of columns that share a section. */
 const sections = computed(() => {
@@ -103,12 +100,21 @@ const exports = computed((): MenuItem[] => {
               :title="cell.caution"
             >
               <!-- In a sweep chart, colours belong to lines and not to single points. -->
-              <div v-if="cell.slot !== undefined" class="row name" :title="cell.text">
-                <RunSwatch v-if="tab !== 'sweep'" :place="cell.slot" :color="colors.get(cell.text)" /><span
-                  class="clip"
-                  >{{ cell.text }}</span
-                >
+              <div v-if="cell.coding" class="row name">
+                <RunSwatch
+                  v-if="tab !== 'sweep'"
+                  :place="cell.coding.marker ?? cell.coding.slot"
+                  :color="colorOf(cell.coding.slot, shell.chartTheme, cell.coding.shade)"
+                /><span>{{ cell.text }}</span>
               </div>
+              <button
+                v-else-if="cell.run"
+                class="plain link"
+                :title="`Open #${cell.run}`"
+                @click="useRuns().openRun(cell.run)"
+              >
+                {{ cell.text }}
+              </button>
               <template v-else>
                 <span v-if="cell.caution" class="dagger">† </span>{{ cell.text
                 }}<span v-if="cell.margin" class="muted small"> ± {{ cell.margin }}</span>
@@ -150,8 +156,12 @@ const exports = computed((): MenuItem[] => {
 .unit {
   font-weight: 400;
 }
+/* Names may differ only at their ends, so they wrap. */
 .name {
+  width: max-content;
   max-width: 300px;
+  white-space: normal;
+  overflow-wrap: anywhere;
 }
 .dagger {
   color: var(--warning);

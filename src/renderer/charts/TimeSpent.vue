@@ -1,17 +1,23 @@
 <script setup lang="ts">
 import { NButton, NInputNumber } from 'naive-ui';
 import { computed, ref } from 'vue';
-import { formatWait } from '../../analysis/format';
+import { formatValue, formatWait } from '../../analysis/format';
+import { capitalized } from '../../analysis/labels';
 import { MAX_EXPLAINED_GROUPS } from '../../analysis/replayed';
 import type { Report } from '../../analysis/report';
+import type { SlowTask } from '../../analysis/slowest';
+import { useQuery } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
-import { useAnalysis } from './analysis';
+import { only, SELECTING, useAnalysis } from './analysis';
 import ChartCard from './ChartCard.vue';
 
 /** A replay that takes longer than `unaskedSeconds` waits to be asked for, since nothing can stop it. */
 const props = defineProps<{ report: Report; unaskedSeconds: number }>();
-const { field } = useAnalysis();
-const [focus, task] = [field('focus'), field('task')];
+const { chosen, view, change, noun } = useAnalysis();
+/** A number that is typed belongs to the replication on screen. */
+const shownReplication = computed(() =>
+  view.value.task === null ? props.report.slowestReplication : view.value.replication,
+);
 
 const selection = computed(() =>
   props.report.groups
@@ -22,6 +28,11 @@ const selection = computed(() =>
 const askedFor = ref<string>();
 const seconds = computed(() => props.report.replaySeconds ?? 0);
 const isShown = computed(() => seconds.value < props.unaskedSeconds || askedFor.value === selection.value);
+const { data: slow } = useQuery('analysis.slowTasks', () =>
+  isShown.value ? { view: only(chosen.value, SELECTING) } : null,
+);
+const isOpen = ({ task, replication }: SlowTask, index: number): boolean =>
+  view.value.task === null ? index === 0 : task === view.value.task && replication === view.value.replication;
 </script>
 
 <template>
@@ -29,8 +40,8 @@ const isShown = computed(() => seconds.value < props.unaskedSeconds || askedFor.
     <h2>Where the time goes</h2>
     <NButton size="small" @click="askedFor = selection">Explain</NButton>
     <span class="muted small">
-      {{ report.groupCount > 1 ? 'One run of each group' : 'The run' }} is repeated to follow every task, which takes
-      {{ seconds < 1 ? '' : 'about ' }}{{ formatWait(seconds) }}.
+      {{ report.groupCount > 1 ? 'One run of each group' : 'The run' }} is repeated to follow every {{ noun }}, which
+      takes {{ seconds < 1 ? '' : 'about ' }}{{ formatWait(seconds) }}.
     </span>
   </section>
   <div v-else :key="selection" class="stack">
@@ -40,9 +51,9 @@ const isShown = computed(() => seconds.value < props.unaskedSeconds || askedFor.
     </div>
     <div class="row wrap">
       <label class="row"
-        ><span class="muted">Open the task</span>
+        ><span class="muted">Open the {{ noun }}</span>
         <NInputNumber
-          v-model:value="task"
+          :value="view.task"
           class="task"
           size="small"
           placeholder="The slowest"
@@ -52,14 +63,29 @@ const isShown = computed(() => seconds.value < props.unaskedSeconds || askedFor.
           :precision="0"
           :show-button="false"
           :update-value-on-input="false"
-          :input-props="{ 'aria-label': 'Task to open, by number' }"
+          :input-props="{ 'aria-label': `${capitalized(noun)} to open, by number` }"
+          @update:value="(task) => change({ task, replication: task && shownReplication })"
       /></label>
       <SelectField
         v-if="report.groupCount > 1"
-        v-model="focus"
         label="of"
         :options="report.groups.map(({ key, name }) => [key, name] as const)"
+        :model-value="view.focus"
+        @update:model-value="(focus) => change({ focus, task: null, replication: null })"
       />
+      <div v-if="slow && slow.length > 1" class="row wrap slow" role="group" aria-label="Among the slowest">
+        <span class="muted">Among the slowest</span>
+        <NButton
+          v-for="(each, index) in slow"
+          :key="index"
+          size="tiny"
+          :type="isOpen(each, index) ? 'primary' : 'default'"
+          :aria-pressed="isOpen(each, index)"
+          :title="`${capitalized(noun)} ${each.task} of replication ${each.replication}`"
+          @click="change({ task: each.task, replication: each.replication })"
+          >{{ formatValue(each.seconds, 's') }}</NButton
+        >
+      </div>
     </div>
     <ChartCard chart="waterfall" />
   </div>
@@ -68,6 +94,9 @@ const isShown = computed(() => seconds.value < props.unaskedSeconds || askedFor.
 <style scoped>
 .ask {
   padding: 8px 14px;
+}
+.slow {
+  gap: 6px;
 }
 .task {
   width: 130px;

@@ -1,6 +1,7 @@
 // What the charts and tables of one page share.
 import { computed, inject, type InjectionKey, provide, type Ref, shallowRef } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
+import type { Noun } from '../../analysis/nouns';
 import type { Report } from '../../analysis/report';
 import { resolveView } from '../../analysis/view';
 import { type Query, useQuery } from '../shared/query';
@@ -16,6 +17,7 @@ export interface Analysis {
   report: Query<Report>;
   /** The kind of chart in view. */
   tab: Readonly<Ref<NonNullable<Comparison['tab']>>>;
+  noun: Readonly<Ref<Noun>>;
   /** The simulated time under the pointer, in seconds, which every time chart marks. */
   cursor: Ref<number | null>;
 }
@@ -44,11 +46,13 @@ export function provideAnalysis(chosen: Ref<Comparison>, onEdit?: () => void): A
   const report = useQuery('analysis.report', () => ({ view: only(chosen.value, [...SELECTING, 'baseline']) }), 'runs');
   const view = computed(() => (report.data.value ? resolveView(chosen.value, report.data.value) : chosen.value));
   function change(changes: Partial<Comparison>): void {
-    // Resolved styles are tied to what they describe, and must be so before that changes.
+    // Resolved styles have today's keys for their lines, which must be found before the lines change.
     const { styles } = (report.isStale.value ? chosen : view).value;
     const unchosen = chosen.value.unchosen.filter((key) => !(key in changes));
-    chosen.value = { ...chosen.value, styles, unchosen, ...changes };
-    if (changes.styles) onEdit?.();
+    const isEdit = Boolean(changes.styles ?? changes.figures ?? changes.report);
+    const editedFor = isEdit || changes.window ? null : chosen.value.editedFor;
+    chosen.value = { ...chosen.value, styles, unchosen, editedFor, ...changes };
+    if (isEdit) onEdit?.();
   }
   const analysis: Analysis = {
     chosen,
@@ -57,6 +61,7 @@ export function provideAnalysis(chosen: Ref<Comparison>, onEdit?: () => void): A
     field: (key) => computed({ get: () => view.value[key], set: (value) => change({ [key]: value }) }),
     report,
     tab: computed(() => view.value.tab ?? 'time'),
+    noun: computed(() => report.data.value?.noun ?? 'task'),
     cursor: shallowRef(null),
   };
   provide(ANALYSIS, analysis);

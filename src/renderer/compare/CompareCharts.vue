@@ -3,6 +3,7 @@ import { Plus } from '@lucide/vue';
 import { computed } from 'vue';
 import { nameOf } from '../../analysis/labels';
 import { metricNamed } from '../../analysis/metrics';
+import { worded } from '../../analysis/nouns';
 import type { Report } from '../../analysis/report';
 import { useAnalysis } from '../charts/analysis';
 import ChartCard from '../charts/ChartCard.vue';
@@ -29,7 +30,9 @@ const signalItems = computed(() =>
     };
   }),
 );
-const metrics = computed(() => props.report.metrics.map((id) => [id, metricNamed(id).label] as const));
+const metrics = computed(() =>
+  props.report.metrics.map((id) => [id, worded(metricNamed(id).label, props.report.noun)] as const),
+);
 const paths = computed(() => props.report.factors.map(({ path }) => [path, nameOf(path)] as const));
 </script>
 
@@ -41,7 +44,7 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, nameO
       <MenuButton :icon="Plus" label="Signals" shows-label :items="signalItems" />
     </TimeControls>
     <ChartCard v-for="id in view.signals" :key="id" :chart="id" :height="190" :is-split="sideBySide" />
-    <PlaybackCard v-if="report.playableGroups.length > 0" />
+    <PlaybackCard v-if="report.wholeGroups.some(({ isMeasured }) => !isMeasured)" />
   </template>
 
   <template v-else-if="tab === 'sweep'">

@@ -2,7 +2,8 @@
 import { Bookmark, ChartLine, FileText } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { storeToRefs } from 'pinia';
-import { computed, defineAsyncComponent, ref } from 'vue';
+import { computed, ref } from 'vue';
+import { groupBy } from '../../analysis/collections';
 import type { Comparison } from '../../analysis/comparison';
 import { isOfferedTab } from '../../analysis/view';
 import { provideAnalysis } from '../charts/analysis';
@@ -14,6 +15,8 @@ import ShowControl from '../charts/ShowControl.vue';
 import TableCard from '../charts/TableCard.vue';
 import CheckField from '../shared/CheckField.vue';
 import EmptyState from '../shared/EmptyState.vue';
+import { lazily } from '../shared/lazily';
+import LoadingNote from '../shared/LoadingNote.vue';
 import { useQuery } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
 import { useShell } from '../shell/store';
@@ -25,7 +28,7 @@ import RunPicker from './RunPicker.vue';
 import SaveComparisonDialog from './SaveComparisonDialog.vue';
 import { useCompare } from './store';
 
-const ScenarioDiff = defineAsyncComponent(() => import('./ScenarioDiff.vue'));
+const ScenarioDiff = lazily(() => import('./ScenarioDiff.vue'));
 const TABS: Record<NonNullable<Comparison['tab']>, string> = {
   search: 'Search',
   time: 'Over time',
@@ -59,8 +62,15 @@ const showsFilters = computed(() => {
   return report.value.filters.length > 0 || report.value.hasReplications || offersParts.value;
 });
 
+/** One for each scenario: its clients and its replications all share that. */
+const scenarios = computed(() =>
+  [...groupBy(report.value?.wholeGroups ?? [], ({ key }) => key.split('.', 2).join('.')).values()].map(
+    ([first]) => first,
+  ),
+);
+
 const baselines = computed((): [string | null, string][] => {
-  const { groups = [], filters = [], factors = [] } = report.value ?? {};
+  const { wholeGroups = [], filters = [], factors = [] } = report.value ?? {};
   // With several swept parameters, each point is best set against its own twin.
   const byValue = factors.filter(
     ({ path }) =>
@@ -71,7 +81,7 @@ const baselines = computed((): [string | null, string][] => {
     ...byValue.flatMap(({ path, values }) =>
       values.map((value): [string, string] => [`${path}=${value}`, `${path} = ${value}`]),
     ),
-    ...groups.map(({ key, name }): [string, string] => [key, name]),
+    ...wholeGroups.map(({ key, name }): [string, string] => [key, name]),
   ];
 });
 </script>
@@ -120,18 +130,24 @@ const baselines = computed((): [string | null, string][] => {
           <CompareCharts :report="report" />
           <CautionList />
           <TableCard name="summary">
-            <SelectField v-if="report.groupCount > 1" v-model="baseline" label="Baseline" :options="baselines" />
+            <SelectField
+              v-if="report.wholeGroups.length > 1"
+              v-model="baseline"
+              label="Baseline"
+              :options="baselines"
+            />
           </TableCard>
           <TableCard v-if="report.tables.differences.columns[0].cells.length > 0" name="differences" />
           <TableCard name="parameters">
-            <CheckField v-if="report.groupCount > 1" v-model="showsDiff" label="Show the scenarios' diff" />
+            <CheckField v-if="scenarios.length > 1" v-model="showsDiff" label="Show the scenarios' diff" />
           </TableCard>
-          <ScenarioDiff v-if="showsDiff && report.groupCount > 1" :groups="report.groups" />
+          <ScenarioDiff v-if="showsDiff && scenarios.length > 1" :groups="scenarios" />
           <MemberTables />
           <TableCard name="counters" />
         </template>
+        <LoadingNote v-else-if="view.picks.length > 0 && isStale" text="Loading the runs…" />
         <EmptyState
-          v-else-if="view.picks.length > 0 && !isStale"
+          v-else-if="view.picks.length > 0"
           :icon="ChartLine"
           title="No finished run matches"
           text="The charts fill in as the chosen runs end."

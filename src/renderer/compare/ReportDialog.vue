@@ -17,7 +17,6 @@ onMounted(() => setTimeout(() => input.value?.focus()));
 /** What is typed goes into the comparison at once, so that closing loses nothing. */
 function edit(changes: Partial<Comparison['report']>): void {
   change({ report: { ...view.value.report, ...changes } });
-  compare.hasEdits = true;
 }
 
 async function write(format: 'html' | 'md'): Promise<void> {

@@ -2,25 +2,27 @@
 import { Bookmark, PencilLine, Trash2 } from '@lucide/vue';
 import { NButton, NInput } from 'naive-ui';
 import { computed, ref } from 'vue';
+import { unique } from '../../analysis/collections';
 import { counted } from '../../analysis/format';
 import { slotOf } from '../../analysis/palette';
+import { EVERY } from '../../analysis/scopes';
 import { useAnalysis } from '../charts/analysis';
 import { formatWhen } from '../shared/dates';
 import IconButton from '../shared/IconButton.vue';
 import { useQuery } from '../shared/query';
 import RunSwatch from '../shared/RunSwatch.vue';
-import { useCompare } from './store';
+import { type Unsaved, useCompare } from './store';
 
 const LISTED = 200;
 
 const compare = useCompare();
-const { report } = useAnalysis();
+const { report, tab, view } = useAnalysis();
 const search = ref('');
 const { data: found } = useQuery('experiments.list', () => ({ search: search.value, limit: LISTED }), 'runs');
 const { data: saved } = useQuery('comparisons.list', () => ({}), 'comparisons');
 
 const rows = computed(() => {
-  const groups = report.data.value?.groups ?? [];
+  const groups = report.data.value?.wholeGroups ?? [];
   const groupOf = (pick: string): (typeof groups)[number] | undefined =>
     groups.find(({ key }) => `${key}.`.startsWith(`${pick}.`) || pick.startsWith(`${key}.`));
   const listed = (found.value?.rows ?? [])
@@ -42,6 +44,21 @@ const rows = computed(() => {
     }));
   return [...others, ...listed];
 });
+/** In a sweep chart, and among the clients or services of one run, colours do not stand for runs. */
+const showsColors = computed(
+  () => tab.value !== 'sweep' && !(view.value.part?.name === EVERY && report.data.value?.wholeGroups.length === 1),
+);
+
+const { data: recent } = useQuery(
+  'experiments.list',
+  () => (compare.unsaved.length > 0 ? { limit: LISTED } : null),
+  'runs',
+);
+function titleOf({ name, view: { report: words, figures, picks } }: Unsaved): string {
+  const numbers = unique(picks.map((pick) => parseInt(pick)));
+  const runs = numbers.map((number) => recent.value?.rows.find((row) => row.number === number)?.name ?? `#${number}`);
+  return name || words.title || figures.findLast(({ title }) => title)?.title || runs.join('; ');
+}
 </script>
 
 <template>
@@ -68,7 +85,7 @@ const rows = computed(() => {
           <span class="grow clip"
             >{{ name }}<br /><span class="muted small">{{ detail }}</span></span
           >
-          <RunSwatch v-if="slot !== undefined" :place="slot" />
+          <RunSwatch v-if="slot !== undefined && showsColors" :place="slot" />
         </label>
       </li>
       <li v-if="(found?.total ?? 0) > LISTED" class="muted small padded">Search to find older runs.</li>
@@ -79,13 +96,15 @@ const rows = computed(() => {
         <button class="plain row grow" @click="compare.resume(item)">
           <PencilLine class="muted" />
           <span class="clip"
-            >{{ item.name || 'Untitled' }}<br /><span class="muted small">{{ formatWhen(item.leftAt) }}</span></span
+            >{{ titleOf(item) }}<br /><span class="muted small"
+              >{{ item.view.picks.map((pick) => `#${pick}`).join(' ') }} · {{ formatWhen(item.leftAt) }}</span
+            ></span
           >
         </button>
         <IconButton
           :icon="Trash2"
-          :label="`Discard the edits of ${item.name || 'Untitled'}`"
-          @click="compare.discard(item)"
+          :label="`Discard the edits of ${titleOf(item)}`"
+          @click="compare.discard(item, titleOf(item))"
         />
       </div>
     </section>

@@ -2,6 +2,7 @@ import { defineStore } from 'pinia';
 import { ref, shallowRef, watch } from 'vue';
 import { z } from 'zod';
 import { type Comparison, comparison, SUGGESTED } from '../../analysis/comparison';
+import { withPicks } from '../../analysis/selection';
 import { resolveView } from '../../analysis/view';
 import { call, plain, remember } from '../shared/host';
 import { notify } from '../shared/notices';
@@ -46,13 +47,23 @@ export const useCompare = defineStore('compare', () => {
   /** Figure edits that this would replace are kept among the unsaved. */
   function reopen(savedName: string, saved: Comparison): void {
     if (hasEdits.value && saved !== view.value) {
-      unsaved.value = [{ name: name.value, view: view.value, leftAt: Date.now() }, ...unsaved.value];
-      hasEdits.value = false;
+      const { picks, editedFor } = view.value;
+      setAside({ ...view.value, picks: picks.length > 0 ? picks : (editedFor ?? []) });
       notify({ kind: 'info', text: 'Your figure edits are kept under “Unsaved edits”.' });
     }
+    if (saved !== view.value) forgotten = [];
     view.value = saved;
     name.value = savedName;
     shell.screen = 'compare';
+  }
+
+  function setAside(left: Comparison): Unsaved {
+    const kept = { name: name.value, view: left, leftAt: Date.now() };
+    const isSame = (other: Unsaved): boolean =>
+      other.name === kept.name && JSON.stringify(other.view) === JSON.stringify(left);
+    unsaved.value = [kept, ...unsaved.value.filter((other) => !isSame(other))];
+    hasEdits.value = false;
+    return kept;
   }
 
   function resume(kept: Unsaved): void {
@@ -61,11 +72,11 @@ export const useCompare = defineStore('compare', () => {
     hasEdits.value = true;
   }
 
-  function discard(kept: Unsaved): void {
+  function discard(kept: Unsaved, title: string): void {
     unsaved.value = unsaved.value.filter((other) => other !== kept);
     notify({
       kind: 'info',
-      text: `Discarded the edits of “${kept.name || 'Untitled'}” from ${new Date(kept.leftAt).toLocaleTimeString()}.`,
+      text: `Discarded the edits of “${title}”.`,
       action: { label: 'Undo', run: () => (unsaved.value = [kept, ...unsaved.value]) },
     });
   }
@@ -77,19 +88,51 @@ export const useCompare = defineStore('compare', () => {
 
   function toggle(pick: string): void {
     const { picks } = view.value;
-    view.value = {
-      ...view.value,
-      picks: picks.includes(pick) ? picks.filter((other) => other !== pick) : [...picks, pick],
-    };
+    select(picks.includes(pick) ? picks.filter((other) => other !== pick) : [...picks, pick]);
   }
 
+  /** Edits stay with the runs that they were made for, unless the user asks to take them along. */
+  function select(picks: string[]): void {
+    const { view: next, left, isNew } = withPicks(view.value, picks);
+    const [wasCalled, kept] = [name.value, left && hasEdits.value && setAside(left)];
+    view.value = next;
+    if (isNew) name.value = '';
+    if (!left) return;
+    const takeAlong = (): void => {
+      const { styles, figures, report } = left;
+      unsaved.value = unsaved.value.filter((other) => other !== kept);
+      view.value = { ...view.value, styles, figures, report, editedFor: null };
+      [name.value, hasEdits.value] = [wasCalled, true];
+    };
+    notify({
+      kind: 'info',
+      text: `The edits were for other runs, and are kept under “${kept ? 'Unsaved edits' : wasCalled}”.`,
+      action: { label: 'Use them here', run: takeAlong },
+    });
+  }
+
+  /** The picks that deleting took out of the comparison that is open. */
+  let forgotten: string[] = [];
+
   function forget(experiments: number[]): void {
-    view.value = { ...view.value, picks: view.value.picks.filter((pick) => !experiments.includes(parseInt(pick))) };
+    const isGone = (pick: string): boolean => experiments.includes(parseInt(pick));
+    const { picks } = view.value;
+    forgotten = [...forgotten, ...picks.filter(isGone)];
+    select(picks.filter((pick) => !isGone(pick)));
+  }
+
+  /** Each goes back to its place among the picks that were edited. */
+  function recall(experiments: number[]): void {
+    const back = forgotten.filter((pick) => experiments.includes(parseInt(pick)));
+    forgotten = forgotten.filter((pick) => !back.includes(pick));
+    const picks = [...view.value.picks, ...back];
+    if (back.length > 0)
+      select([...new Set([...(view.value.editedFor ?? []).filter((pick) => picks.includes(pick)), ...picks])]);
   }
 
   async function save(as: string): Promise<void> {
     const replaced = (await call('comparisons.list', {})).find((other) => other.name === as.trim());
-    await call('comparisons.save', { name: as, view: view.value });
+    await call('comparisons.save', { name: as, view: (view.value = { ...view.value, editedFor: null }) });
     const isOwn = name.value === as.trim();
     name.value = as.trim();
     hasEdits.value = false;
@@ -115,5 +158,20 @@ export const useCompare = defineStore('compare', () => {
     });
   }
 
-  return { view, name, hasEdits, unsaved, open, reopen, resume, discard, shownView, toggle, forget, save, remove };
+  return {
+    view,
+    name,
+    hasEdits,
+    unsaved,
+    open,
+    reopen,
+    resume,
+    discard,
+    shownView,
+    toggle,
+    forget,
+    recall,
+    save,
+    remove,
+  };
 });

@@ -1,9 +1,12 @@
 <script setup lang="ts">
 import { Clapperboard } from '@lucide/vue';
 import { NButton } from 'naive-ui';
-import { defineAsyncComponent, nextTick, ref, useTemplateRef } from 'vue';
+import { nextTick, ref, useTemplateRef } from 'vue';
+import { useAnalysis } from '../charts/analysis';
+import { lazily } from '../shared/lazily';
 
-const PlaybackPlayer = defineAsyncComponent(() => import('./PlaybackPlayer.vue'));
+const { noun } = useAnalysis();
+const PlaybackPlayer = lazily(() => import('./PlaybackPlayer.vue'));
 
 /** Nothing moves, and nothing is computed, until the user asks. */
 const isOpen = ref(false);
@@ -22,7 +25,7 @@ async function close(): Promise<void> {
     <NButton ref="opener" size="small" @click="isOpen = true">
       <template #icon><Clapperboard /></template>Play it back
     </NButton>
-    <span class="muted small">Watch the queues, cores and faults over time, down to single tasks.</span>
+    <span class="muted small">Watch the queues, cores and faults over time, down to single {{ noun }}s.</span>
   </section>
 </template>
 

@@ -10,6 +10,7 @@ import { only, SELECTING, useAnalysis } from '../charts/analysis';
 import FigureDialog from '../charts/FigureDialog.vue';
 import FigureExportMenu from '../charts/FigureExportMenu.vue';
 import CheckField from '../shared/CheckField.vue';
+import { isDialogOpen } from '../shared/dialogs';
 import { copyExport, exportFile, type FigureFormat } from '../shared/exporting';
 import IconButton from '../shared/IconButton.vue';
 import { useQuery } from '../shared/query';
@@ -23,8 +24,12 @@ const SPEEDS = [0.125, 0.25, 0.5, 1, 2, 4, 8];
 const STEPS = 600;
 
 const emit = defineEmits<{ close: [] }>();
-const { chosen, view, report, cursor } = useAnalysis();
-const offered = computed(() => (report.data.value?.playableGroups ?? []).map(({ key, name }) => [key, name] as const));
+const { chosen, view, report, cursor, noun } = useAnalysis();
+const offered = computed(() =>
+  (report.data.value?.wholeGroups ?? []).flatMap(({ key, name, isMeasured }) =>
+    isMeasured ? [] : [[key, name] as const],
+  ),
+);
 /** A second of null asks for one run alone. */
 const picked = ref<{ first?: string; second?: string | null }>({});
 const groups = computed(() => {
@@ -82,6 +87,11 @@ watch(cursor, () => (cursor.value ??= at.value));
 onBeforeUnmount(() => (cursor.value = null));
 
 const fills = ref(false);
+// On the window, since a click on the picture leaves the focus nowhere.
+const leaveOnEscape = ({ key }: KeyboardEvent): void =>
+  void (key === 'Escape' && !isDialogOpen() && (fills.value = false));
+window.addEventListener('keydown', leaveOnEscape, { capture: true });
+onBeforeUnmount(() => window.removeEventListener('keydown', leaveOnEscape, { capture: true }));
 const controls = useTemplateRef<HTMLElement>('controls');
 onMounted(() => controls.value?.querySelector('button')?.focus());
 
@@ -98,13 +108,7 @@ const copy = (): Promise<void> => copyExport(requestFor('png'));
 </script>
 
 <template>
-  <section
-    class="card player"
-    :class="{ fills }"
-    aria-label="Playback"
-    :aria-busy="isStale"
-    @keydown.esc="fills = false"
-  >
+  <section class="card player" :class="{ fills }" aria-label="Playback" :aria-busy="isStale">
     <div class="card-head">
       <h2>Playback</h2>
       <div class="row grow choices">
@@ -158,7 +162,7 @@ const copy = (): Promise<void> => copyExport(requestFor('png'));
       />
       <strong class="clock">{{ isStale && tasksFrom !== null ? 'Replaying…' : data && clockOf(data, at) }}</strong>
       <SelectField v-if="data" v-model="speed" label="Speed" hides-label :options="speeds" />
-      <CheckField label="Single tasks" :model-value="tasksFrom !== null" @update:model-value="showTasks" />
+      <CheckField :label="`Single ${noun}s`" :model-value="tasksFrom !== null" @update:model-value="showTasks" />
     </div>
     <SceneCanvas v-if="scene" :scene="scene" :played="played" :fills="fills" />
     <p v-else class="muted placeholder">{{ error }}</p>
@@ -166,6 +170,7 @@ const copy = (): Promise<void> => copyExport(requestFor('png'));
     <FigureDialog
       v-if="still"
       :chart="CHART"
+      :view="view"
       :original="still"
       :figure="present(still, view, CHART)"
       @save="save"

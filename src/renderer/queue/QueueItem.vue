@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ArrowDown, ArrowUp, ChartLine, ChevronDown, ChevronRight, Pause, Play, RotateCcw, X } from '@lucide/vue';
-import { computed, ref } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import { counted } from '../../analysis/format';
 import type { QueueEntry } from '../../workbench/api';
 import { useRuns } from '../runs/store';
@@ -12,7 +12,7 @@ import QueueRuns from './QueueRuns.vue';
 import { mayGrow, statusOf } from './status';
 import { useQueue } from './store';
 
-const props = defineProps<{ entry: QueueEntry; isFirst?: boolean; isLast?: boolean }>();
+const props = defineProps<{ entry: QueueEntry; place?: number; isLast?: boolean }>();
 const queue = useQueue();
 const isOpen = ref(false);
 const experiment = computed(() => props.entry.number);
@@ -27,10 +27,28 @@ const detail = computed(() => {
   ];
   return parts.filter(Boolean).join(' · ');
 });
+
+const item = useTemplateRef<HTMLElement>('item');
+let pressed: HTMLButtonElement | undefined;
+function shift({ currentTarget }: MouseEvent, by: -1 | 1): Promise<unknown> {
+  pressed = currentTarget as HTMLButtonElement;
+  return queue.shift(experiment.value, by);
+}
+// A row that moves loses the focus, and so does a button that has moved it to the end.
+watch(
+  () => props.place,
+  () => {
+    const hasLostFocus = document.activeElement === document.body || document.activeElement === pressed;
+    const other = item.value?.querySelector<HTMLButtonElement>('[aria-label^="Move"]:enabled');
+    if (pressed && hasLostFocus) (pressed.disabled ? other : pressed)?.focus();
+    pressed = undefined;
+  },
+  { flush: 'post' },
+);
 </script>
 
 <template>
-  <li class="item" :aria-label="entry.name">
+  <li ref="item" class="item" :aria-label="entry.name">
     <div class="line">
       <IconButton
         v-if="entry.runs > 1"
@@ -70,8 +88,8 @@ const detail = computed(() => {
           @click="useRuns().openExperiment(entry)"
         />
         <template v-if="isActive">
-          <IconButton :icon="ArrowUp" label="Move up" :disabled="isFirst" @click="queue.shift(experiment, -1)" />
-          <IconButton :icon="ArrowDown" label="Move down" :disabled="isLast" @click="queue.shift(experiment, 1)" />
+          <IconButton :icon="ArrowUp" label="Move up" :disabled="place === 0" @click="shift($event, -1)" />
+          <IconButton :icon="ArrowDown" label="Move down" :disabled="isLast" @click="shift($event, 1)" />
           <IconButton
             :icon="entry.isPaused ? Play : Pause"
             :label="entry.isPaused ? 'Resume' : 'Pause'"

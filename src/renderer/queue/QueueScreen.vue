@@ -53,7 +53,7 @@ async function dropOn(index: number): Promise<void> {
             v-for="(entry, index) in queue.state.active"
             :key="entry.number"
             :entry="entry"
-            :is-first="index === 0"
+            :place="index"
             :is-last="index === queue.state.active.length - 1"
             draggable="true"
             @dragstart="dragged = entry.number"

@@ -2,20 +2,25 @@
 import { NButton, NInput } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
+import { capitalized } from '../../analysis/labels';
 import { formatQuantity, parseQuantity } from '../../engine/quantities/units';
 import { useAnalysis } from '../charts/analysis';
 import ChartCard from '../charts/ChartCard.vue';
 import MessageText from '../shared/MessageText.vue';
 import SelectField from '../shared/SelectField.vue';
 
-const SUBJECTS = [
-  ['slowest', 'The slowest task'],
-  ['task', 'A task by number'],
-  ['window', 'A stretch of time'],
-] as const;
-
-const { view, change } = useAnalysis();
-const subject = ref<(typeof SUBJECTS)[number][0]>('slowest');
+const { view, change, report, noun } = useAnalysis();
+const subjects = computed(
+  () =>
+    [
+      ['slowest', `The slowest ${noun.value}`],
+      ['task', `A ${noun.value} by number`],
+      ['window', 'A stretch of time'],
+    ] as const,
+);
+const subject = ref<(typeof subjects.value)[number][0]>('slowest');
+/** That of the waterfall, so that a number means the same in both. */
+const replication = computed(() => view.value.replication ?? report.data.value?.slowestReplication ?? undefined);
 const task = ref('1');
 const bounds = ref(['0', '1s']);
 const isShown = ref(false);
@@ -32,8 +37,8 @@ const chosen = computed((): { follow: Comparison['follow'] } | { problem: string
   if (subject.value === 'slowest') return { follow: 'slowest' };
   if (subject.value === 'task')
     return /^[1-9]\d{0,14}$/.test(task.value.trim())
-      ? { follow: { task: Number(task.value) } }
-      : { problem: 'Tasks are numbered from 1.' };
+      ? { follow: { task: Number(task.value), replication: replication.value } }
+      : { problem: `${capitalized(noun.value)}s are numbered from 1.` };
   const [from, to] = bounds.value.map((text) => parseQuantity('time', text));
   if ('problem' in from) return { problem: `The start ${from.problem}.` };
   if ('problem' in to) return { problem: `The end ${to.problem}.` };
@@ -50,16 +55,16 @@ function replay(): void {
 </script>
 
 <template>
-  <form class="card row wrap follow" aria-label="Follow a task" @submit.prevent="replay">
+  <form class="card row wrap follow" :aria-label="`Follow a ${noun}`" @submit.prevent="replay">
     <h2>Sequence diagram</h2>
-    <SelectField v-model="subject" label="Follow" :options="SUBJECTS" />
+    <SelectField v-model="subject" label="Follow" :options="subjects" />
     <div v-if="subject !== 'slowest'" class="row fields">
       <NInput
         v-if="subject === 'task'"
         v-model:value="task"
         size="small"
         placeholder="Number"
-        :input-props="{ 'aria-label': 'Task number' }"
+        :input-props="{ 'aria-label': `${capitalized(noun)} number` }"
       />
       <template v-else>
         <NInput v-model:value="bounds[0]" size="small" placeholder="Start" :input-props="{ 'aria-label': 'Start' }" />

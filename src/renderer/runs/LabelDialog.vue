@@ -6,6 +6,7 @@ import type { Experiment } from '../../workbench/api';
 import { declareUnsaved } from '../shared/connection';
 import { call } from '../shared/host';
 import ModalDialog from '../shared/ModalDialog.vue';
+import { notify } from '../shared/notices';
 
 const props = defineProps<{ experiment: Experiment }>();
 const emit = defineEmits<{ close: [] }>();
@@ -25,7 +26,12 @@ declareUnsaved(() => (isEdited.value ? [`the labels of #${number}`] : []));
 
 async function save(): Promise<void> {
   if (!isValid.value) return;
-  await call('experiments.label', { experiment: number, ...labels.value });
+  const stored = await call('experiments.label', { experiment: number, ...labels.value, was: { name, tags, note } });
+  if (JSON.stringify(stored) !== JSON.stringify(labels.value))
+    notify({
+      kind: 'warning',
+      text: `The labels of #${number} were changed elsewhere meanwhile. Both edits are kept.`,
+    });
   emit('close');
 }
 

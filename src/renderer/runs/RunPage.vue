@@ -21,6 +21,7 @@ import { useScenarios } from '../scenarios/store';
 import EmptyState from '../shared/EmptyState.vue';
 import { call } from '../shared/host';
 import IconButton from '../shared/IconButton.vue';
+import LoadingNote from '../shared/LoadingNote.vue';
 import MessageText from '../shared/MessageText.vue';
 import { useQuery } from '../shared/query';
 import FollowTask from './FollowTask.vue';
@@ -30,7 +31,7 @@ const props = defineProps<{ pick: string }>();
 const runs = useRuns();
 const queue = useQueue();
 const compare = useCompare();
-const { view, report: query } = provideAnalysis(storeToRefs(runs).pageView);
+const { view, report: query, noun } = provideAnalysis(storeToRefs(runs).pageView);
 const { data: report, error } = query;
 const [number, point = 0, replication] = props.pick.split('.').map(Number);
 const { data: experiment, error: missing } = useQuery('experiments.get', () => ({ experiment: number }), 'runs');
@@ -64,7 +65,7 @@ const provenance = computed(() => {
   if (diagnosis.isMeasured) return `Measured on a real system: ${counted(tasks.arrived, 'request')}`;
   const warmup = diagnosis.suggestedWarmupSeconds;
   return [
-    `Replication ${run.replication}: ${counted(tasks.arrived, 'task')} in ${formatValue(wallSeconds, 's')}`,
+    `Replication ${run.replication}: ${counted(tasks.arrived, noun.value)} in ${formatValue(wallSeconds, 's')}`,
     warmup === null
       ? 'its queues do not settle'
       : `MSER-5 suggests ${warmup === 0 ? 'no warm-up' : `a warm-up of ${formatValue(warmup, 's')}`}`,
@@ -168,6 +169,7 @@ function addToComparison(): void {
         >Retry</NButton
       >
     </EmptyState>
+    <div v-else class="padded"><LoadingNote text="Loading the run…" /></div>
   </div>
 </template>
 

@@ -162,7 +162,7 @@ function canOpen({ done, points, isSearch }: Experiment): boolean {
               v-for="[key, title] in COLUMNS"
               :key="key"
               :class="key === 'name' ? 'name' : 'number'"
-              :title="key === 'lost' ? 'Tasks that failed or did not finish' : undefined"
+              :title="key === 'lost' ? 'The share that failed or did not finish' : undefined"
               :aria-sort="
                 runs.filters.sort === key ? (runs.filters.isDescending ? 'descending' : 'ascending') : undefined
               "

@@ -80,6 +80,7 @@ export const useRuns = defineStore('runs', () => {
 
   async function restore(experiments: number[]): Promise<void> {
     await call('experiments.restore', { experiments });
+    useCompare().recall(experiments);
     untick(experiments);
   }
 

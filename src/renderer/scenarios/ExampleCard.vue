@@ -1,40 +1,26 @@
 <script setup lang="ts">
-import { computed } from 'vue';
-import { counted } from '../../analysis/format';
+import { colorOf } from '../../analysis/palette';
+import { PICTURE } from '../../analysis/picture';
 import type { Example } from '../../workbench/api';
-import type { Preview } from './preview';
-import { SKETCH, sketchOf } from './sketch';
+import { useShell } from '../shell/store';
 
-/** `preview` comes a moment later, once the example has been read. */
-const props = defineProps<{ example: Example; preview?: Preview }>();
-const sketch = computed(() => props.preview && sketchOf(props.preview.outline));
-const size = computed(
-  () => props.preview && (props.preview.isSearch ? 'A search' : counted(props.preview.runs, 'run')),
-);
+defineProps<{ example: Example }>();
+const shell = useShell();
 </script>
 
 <template>
   <button class="plain example">
-    <span class="picture" aria-hidden="true">
-      <svg :viewBox="`0 0 ${SKETCH.width} ${SKETCH.height}`" :width="SKETCH.width" :height="SKETCH.height">
-        <line
-          v-for="({ from, to }, index) in sketch?.links"
+    <span class="picture" aria-hidden="true" :title="example.answer.title">
+      <svg :viewBox="`0 0 ${PICTURE.width} ${PICTURE.height}`" :width="PICTURE.width" :height="PICTURE.height">
+        <path
+          v-for="({ slot, shade, isBars, path }, index) in example.answer.lines"
           :key="index"
-          :x1="from.x"
-          :y1="from.y"
-          :x2="to.x"
-          :y2="to.y"
-        />
-        <circle
-          v-for="({ x, y, radius, isServer }, index) in sketch?.dots"
-          :key="index"
-          :cx="x"
-          :cy="y"
-          :r="radius"
-          :class="{ server: isServer }"
+          :d="path"
+          :class="{ bars: isBars, limit: slot === undefined }"
+          :color="slot === undefined ? undefined : colorOf(slot, shell.chartTheme, shade)"
         />
       </svg>
-      <span class="muted size">{{ size }}</span>
+      <span class="muted size">{{ example.answer.size }}</span>
     </span>
     <span class="words">
       <strong>{{ example.name }}</strong>
@@ -68,17 +54,20 @@ svg {
   border-radius: 6px;
   background: var(--page);
 }
-line {
-  stroke: var(--axis);
-  stroke-width: 0.7;
+path {
+  fill: none;
+  stroke: currentColor;
+  stroke-width: 1.3;
+  stroke-linejoin: round;
 }
-circle {
-  fill: var(--surface);
-  stroke: var(--muted);
-}
-.server {
-  fill: var(--accent);
+.bars {
+  fill: currentColor;
   stroke: none;
+}
+.limit {
+  stroke: var(--muted);
+  stroke-width: 1;
+  stroke-dasharray: 3 2;
 }
 .size {
   height: 16px;

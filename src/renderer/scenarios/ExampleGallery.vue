@@ -1,20 +1,11 @@
-<script lang="ts">
-import { shallowReactive } from 'vue';
-import type { Preview } from './preview';
-
-/** By the example's text. They are worked out once for each page. */
-const previews = shallowReactive(new Map<string, Preview | undefined>());
-</script>
-
 <script setup lang="ts">
 import { FilePlus, Import, LayoutGrid } from '@lucide/vue';
 import { NButton, NInput } from 'naive-ui';
-import { computed, onBeforeUnmount, ref, useTemplateRef, watch } from 'vue';
+import { computed, ref, useTemplateRef } from 'vue';
 import { groupBy } from '../../analysis/collections';
-import { searchFor } from '../../analysis/experiment-labels';
+import { hasWords } from '../../analysis/example-search';
 import { useQuery } from '../shared/query';
 import { openFile } from '../shell/opening';
-import { Checker } from './checker';
 import ExampleCard from './ExampleCard.vue';
 import { useScenarios } from './store';
 
@@ -24,8 +15,7 @@ const examples = computed(() => listed.value?.toSorted((a, b) => a.questionRank 
 const search = ref('');
 const searchField = useTemplateRef('searchField');
 const questions = computed(() => {
-  const matches = searchFor(search.value);
-  const found = examples.value.filter(({ question, text }) => matches(NaN, `${question} ${text}`));
+  const found = examples.value.filter((example) => hasWords(example, search.value));
   return groupBy(found, ({ question }) => question);
 });
 
@@ -49,16 +39,6 @@ const WAYS = [
     go: scenarios.createBlank,
   },
 ];
-
-const checker = new Checker();
-onBeforeUnmount(() => checker.stop());
-watch(examples, async (all) => {
-  for (const { text } of all.filter((each) => !previews.has(each.text))) {
-    // A card does without its picture if the host cannot be asked about its trace.
-    const checked = await checker.check(text, { handle: null }, () => undefined).catch(() => undefined);
-    if (checked) previews.set(text, checked.preview);
-  }
-});
 </script>
 
 <template>
@@ -105,7 +85,6 @@ watch(examples, async (all) => {
               v-for="example in members"
               :key="example.name"
               :example="example"
-              :preview="previews.get(example.text)"
               @click="scenarios.create(example.name, example.text)"
             />
           </div>

@@ -10,6 +10,7 @@ import { editsOf, showProblems } from './language';
 import { EDITOR_OPTIONS, monaco } from './monaco';
 import ProblemList from './ProblemList.vue';
 import { useScenarios } from './store';
+import { useTrials } from './trials';
 
 const props = defineProps<{ id: number; text: string; diagnostics: Diagnostic[] }>();
 const emit = defineEmits<{ edit: [text: string] }>();
@@ -20,10 +21,14 @@ const container = useTemplateRef<HTMLElement>('container');
 let editor: monaco.editor.IStandaloneCodeEditor | undefined;
 let isFollowing = false;
 
-/** Why this scenario's latest experiment failed. */
-const failure = computed(
-  () => queue.entries.find(({ number }) => number === scenarios.queuedAs[scenarios.current?.id ?? 0]?.[0])?.error,
-);
+const trials = useTrials();
+/** Why the text as it stands has failed, in its trial or when it was queued. Any edit may have mended that. */
+const failure = computed(() => {
+  if (typeof trials.hindrance === 'object') return trials.hindrance.error;
+  const latest = scenarios.queuedAs[scenarios.current?.id ?? 0]?.[0] ?? 0;
+  const isSameText = scenarios.queuedTexts.get(latest) === props.text;
+  return isSameText ? queue.entries.find(({ number }) => number === latest)?.error : undefined;
+});
 const problems = shallowRef<{ problem: Diagnostic; fix?: Fix }[]>([]);
 /** The text has changed since the problems were found, so their places may be wrong. */
 const isStale = ref(false);

@@ -23,8 +23,7 @@ const facts = computed(() => {
   );
   return {
     load: [...new Set(percents)].join(' to '),
-    // A search is meant to reach past what the cluster can do.
-    isOverloaded: loads[isSearch ? 0 : 1] >= 1,
+    isOverloaded: preview.isOverloaded,
     runs: isSearch
       ? `about ${runs.toLocaleString('en')}, as the search needs`
       : points > 1 && replications > 1

@@ -1,10 +1,13 @@
 <script setup lang="ts">
-import { Copy, FolderOpen, Play, Plus, Save, Trash2 } from '@lucide/vue';
+import { Copy, FolderOpen, History, Play, Plus, Save, Trash2 } from '@lucide/vue';
 import { NButton } from 'naive-ui';
-import { computed, defineAsyncComponent } from 'vue';
+import { computed, ref } from 'vue';
+import { groupBy } from '../../analysis/collections';
 import { isError } from '../../scenario/diagnostics';
 import { isAnswering } from '../shared/connection';
+import { formatWhen } from '../shared/dates';
 import IconButton from '../shared/IconButton.vue';
+import { lazily } from '../shared/lazily';
 import { MODIFIER } from '../shell/commands';
 import { openFile } from '../shell/opening';
 import ConfigDialog from './ConfigDialog.vue';
@@ -13,11 +16,12 @@ import RemovedScenarios from './RemovedScenarios.vue';
 import ScenarioPreview from './ScenarioPreview.vue';
 import ScenarioTitle from './ScenarioTitle.vue';
 import { useScenarios } from './store';
+import type { OpenScenario } from './sync';
 import TrialPanel from './TrialPanel.vue';
+import VersionsDialog from './VersionsDialog.vue';
 
-const ScenarioEditor = defineAsyncComponent(() => import('./ScenarioEditor.vue'));
-
-const TraceDialog = defineAsyncComponent(() => import('../traces/TraceDialog.vue'));
+const ScenarioEditor = lazily(() => import('./ScenarioEditor.vue'));
+const TraceDialog = lazily(() => import('../traces/TraceDialog.vue'));
 
 const scenarios = useScenarios();
 const diagnostics = computed(() => scenarios.checked?.diagnostics ?? []);
@@ -30,6 +34,15 @@ const whereKept = computed(() => {
   if (!file) return 'Kept in the workspace';
   return file.text === text ? file.name : `${file.name}, edited`;
 });
+const undecided = computed(() => scenarios.undecided.at(0));
+const showsVersions = ref(false);
+
+const namesakes = computed(() => groupBy(scenarios.all, ({ name }) => name));
+/** What tells a scenario from others of its name. */
+function detailOf({ name, file, editedAt }: OpenScenario): string {
+  if (namesakes.value.get(name)?.length === 1) return '';
+  return [file?.name, editedAt && formatWhen(editedAt)].filter(Boolean).join(' · ');
+}
 </script>
 
 <template>
@@ -48,7 +61,12 @@ const whereKept = computed(() => {
             :title="scenario.name"
             @click="scenarios.show(scenario.id)"
           >
-            <span class="clip">{{ scenario.name }}</span>
+            <span class="clip"
+              >{{ scenario.name
+              }}<template v-if="detailOf(scenario)"
+                ><br /><span class="muted small">{{ detailOf(scenario) }}</span></template
+              ></span
+            >
           </button>
         </li>
       </ul>
@@ -64,17 +82,24 @@ const whereKept = computed(() => {
     </aside>
 
     <ConfigDialog
-      v-if="scenarios.undecided"
-      :file-name="scenarios.undecided.file.name"
-      :configs="scenarios.undecided.configs"
-      @choose="(config) => scenarios.undecided && scenarios.convert(scenarios.undecided.file, config)"
-      @close="scenarios.undecided = undefined"
+      v-if="undecided"
+      :key="undecided.file.name"
+      :file-name="undecided.file.name"
+      :configs="undecided.configs"
+      @choose="(config) => undecided && scenarios.convert(undecided.file, config)"
+      @close="scenarios.undecided = scenarios.undecided.slice(1)"
     />
     <TraceDialog
-      v-if="scenarios.offered"
+      v-else-if="scenarios.offered"
       :key="scenarios.offered.map(({ sha256 }) => sha256).join()"
       :traces="scenarios.offered"
       @close="scenarios.offered = undefined"
+    />
+    <VersionsDialog
+      v-if="showsVersions && scenarios.current"
+      :scenario="scenarios.current"
+      @restore="scenarios.edit"
+      @close="showsVersions = false"
     />
     <RemovedScenarios v-if="scenarios.showsRemoved" />
     <ExampleGallery v-else-if="!scenarios.current" />
@@ -86,6 +111,7 @@ const whereKept = computed(() => {
           @rename="(name) => scenarios.current && scenarios.rename(scenarios.current, name)"
         />
         <span class="grow clip small where" :class="isUnsaved ? 'danger' : 'muted'">{{ whereKept }}</span>
+        <IconButton :icon="History" label="Earlier versions" @click="showsVersions = true" />
         <IconButton :icon="Copy" label="Duplicate" @click="scenarios.duplicate(scenarios.current)" />
         <IconButton :icon="Trash2" label="Remove from the list" @click="scenarios.remove(scenarios.current)" />
         <IconButton :icon="Save" label="Save to a file" @click="scenarios.saveFile(false)" />
@@ -108,9 +134,9 @@ const whereKept = computed(() => {
             :diagnostics="diagnostics"
             @edit="scenarios.edit"
           />
-          <TrialPanel />
         </div>
-        <ScenarioPreview :is-outdated="hasErrors" />
+        <TrialPanel class="below" />
+        <ScenarioPreview class="beside" :is-outdated="hasErrors" />
       </div>
     </div>
   </div>
@@ -127,9 +153,22 @@ const whereKept = computed(() => {
   min-width: 70px;
 }
 .split {
-  display: flex;
+  display: grid;
   flex: 1;
+  grid-template: 'text preview' minmax(0, 1fr) 'trial preview' auto / minmax(0, 1fr) auto;
   min-height: 0;
+}
+/* Below the text alone, the trial would have no room for its chart. */
+@media (max-width: 1240px) {
+  .split {
+    grid-template-areas: 'text preview' 'trial trial';
+  }
+}
+.below {
+  grid-area: trial;
+}
+.beside {
+  grid-area: preview;
 }
 .text {
   background: var(--surface);

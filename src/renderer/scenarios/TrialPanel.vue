@@ -1,19 +1,20 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
-import { computed, defineAsyncComponent } from 'vue';
+import { computed } from 'vue';
 import { comparison } from '../../analysis/comparison';
 import { formatValue } from '../../analysis/format';
-import { factsOf, type Trial } from '../../analysis/trial';
+import { differenceOf, factsOf, type Trial } from '../../analysis/trial';
 import type { ExportRequest } from '../../workbench/api';
 import FigureExportMenu from '../charts/FigureExportMenu.vue';
 import CheckField from '../shared/CheckField.vue';
 import { copyExport, exportFile, type FigureFormat } from '../shared/exporting';
+import { lazily } from '../shared/lazily';
 import MessageText from '../shared/MessageText.vue';
 import SelectField from '../shared/SelectField.vue';
 import { useScenarios } from './store';
 import { useTrials } from './trials';
 
-const TrialChart = defineAsyncComponent(() => import('./TrialChart.vue'));
+const TrialChart = lazily(() => import('./TrialChart.vue'));
 const HINDRANCES = {
   working: 'Trying…',
   invalid: 'It waits for the errors to be fixed.',
@@ -43,6 +44,8 @@ const extent = computed(() => {
     ? `One replication, the first ${formatValue(seconds, 's')} of ${whole}`
     : `One replication of ${whole}`;
 });
+
+const against = computed(() => (shown.value?.before ? differenceOf(shown.value.trial, shown.value.before) : ''));
 
 function requestFor({ trial, before }: { trial: Trial; before?: Trial }, format: FigureFormat): ExportRequest {
   return { view: comparison.parse({}), kind: 'trial', trial, before, format };
@@ -78,13 +81,17 @@ function requestFor({ trial, before }: { trial: Trial; before?: Trial }, format:
             <dd>
               <strong :class="{ muted: shown.trial.isTooShort }">{{ value }}</strong>
             </dd>
-            <dd class="small" :class="isBetter === undefined ? 'muted' : isBetter ? 'good' : 'danger'">{{ change }}</dd>
+            <dd
+              class="small clip"
+              :title="change"
+              :class="isBetter === undefined ? 'muted' : isBetter ? 'good' : 'danger'"
+            >
+              {{ change }}
+            </dd>
           </template>
         </dl>
         <p v-for="caution in shown.trial.cautions" :key="caution" class="small caution">{{ caution }}</p>
-        <p v-if="shown.before && shown.before.point !== shown.trial.point" class="small muted">
-          Before: {{ shown.before.point || 'no sweep' }}
-        </p>
+        <p v-if="against" class="small muted against">Against {{ against }}</p>
       </div>
       <TrialChart v-if="shown.trial.tail.length > 1" class="chart" :trial="shown.trial" :before="shown.before" />
     </div>
@@ -143,6 +150,9 @@ dl {
 dd {
   text-align: right;
   white-space: nowrap;
+}
+.against {
+  overflow-wrap: anywhere;
 }
 .good {
   color: var(--good);

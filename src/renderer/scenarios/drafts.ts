@@ -7,7 +7,7 @@ const fields = z.object({
   text: z.string(),
   file: z.object({ handle: z.string().nullable(), name: z.string(), text: z.string() }).nullable(),
 });
-const draftList = z.array(z.object({ id: z.number(), was: fields, now: fields }));
+const draftList = z.array(z.object({ id: z.number(), was: fields, now: fields, sent: fields.optional() }));
 
 /** Storage is kept for each port, so drafts reach another port after the `#` of its address, which is never sent. */
 const CARRIED = '#/?unsaved=';

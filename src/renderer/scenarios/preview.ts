@@ -21,6 +21,7 @@ export interface Preview {
   /** Where the outline has a call graph. */
   calls?: { diagram: Diagram; layout: Layout; bottleneck?: string };
   loads: [least: number, most: number];
+  isOverloaded: boolean;
   points: number;
   replications: number;
   /** A guess, in a search. */
@@ -62,6 +63,10 @@ export function check(text: string, answers: TraceAnswers, point: string | null)
     drawnAt: describeParams(params),
     calls: outline.graph && callsOf(outline.graph, text, diagnostics),
     loads: [loads[0], loads[loads.length - 1]],
+    // A search is meant to reach past what the system can do.
+    isOverloaded: points[plan.search ? 'every' : 'some'](
+      ({ outline: own }) => (own.openLoads?.whole ?? own.offeredLoad) >= 1,
+    ),
     points: points.length,
     replications,
     isSearch: plan.search !== undefined,

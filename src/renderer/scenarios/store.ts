@@ -46,9 +46,11 @@ export const useScenarios = defineStore('scenarios', () => {
   const point = computed(() => current.value && chosenPoints.get(current.value.key));
   /** For each scenario, the experiments that it has become since the page loaded, newest first. */
   const queuedAs = ref<Record<number, number[] | undefined>>({});
+  /** By the number of such an experiment, the text that it was made from. */
+  const queuedTexts = reactive(new Map<number, string>());
 
-  /** An opened file that waits for one of its configurations to be chosen. */
-  const undecided = shallowRef<{ file: LinkedFile; configs: string[] }>();
+  /** Opened files that each wait for one of their configurations to be chosen. */
+  const undecided = shallowRef<{ file: LinkedFile; configs: string[] }[]>([]);
 
   /** The files that wait in the import dialog. */
   const offered = shallowRef<OfferedTrace[]>();
@@ -97,12 +99,27 @@ export const useScenarios = defineStore('scenarios', () => {
 
   async function create(name: string, text: string, file: LinkedFile | null = null): Promise<void> {
     await loaded;
+    const { withName } = await import('../../scenario/text-edits');
     const twin = all.value.find(
       (scenario) =>
-        scenario.text === text && scenario.file?.name === file?.name && scenario.file?.handle === file?.handle,
+        scenario.file?.name === file?.name &&
+        scenario.file?.handle === file?.handle &&
+        (scenario.text === text ||
+          (scenario.name.startsWith(`${name} (`) && scenario.text === withName(text, scenario.name))),
     );
     if (twin) return show(twin.id);
-    await add(name, text, file);
+    // A file's text stays as it is on the disk.
+    await (file ? add(name, text, file) : addUnderFreshName(name, text));
+  }
+
+  async function addUnderFreshName(name: string, text: string, word = ''): Promise<void> {
+    const { freshName, withName } = await import('../../scenario/text-edits');
+    const fresh = freshName(
+      name,
+      word,
+      all.value.map((each) => each.name),
+    );
+    await add(fresh, fresh === name ? text : withName(text, fresh), null);
   }
 
   async function add(name: string, text: string, file: LinkedFile | null): Promise<void> {
@@ -115,16 +132,6 @@ export const useScenarios = defineStore('scenarios', () => {
     if (!current.value) return;
     typedIn.add(current.value.key);
     update(current.value, { text });
-  }
-
-  async function duplicate({ name, text }: OpenScenario): Promise<void> {
-    const { freshName, withName } = await import('../../scenario/text-edits');
-    const copyName = freshName(
-      name,
-      'copy',
-      all.value.map((each) => each.name),
-    );
-    await add(copyName, withName(text, copyName), null);
   }
 
   async function rename(scenario: OpenScenario, name: string): Promise<void> {
@@ -193,7 +200,7 @@ export const useScenarios = defineStore('scenarios', () => {
   async function convert(file: LinkedFile, config?: string): Promise<boolean> {
     const { importForeign } = await import('../../scenario/import');
     const imported = importForeign(file.text, { fileName: file.name, config });
-    undecided.value = undefined;
+    undecided.value = undecided.value.filter((other) => other.file !== file);
     if (!imported) return false;
     const said = imported.diagnostics.map((diagnostic) => formatDiagnostic(file.name, diagnostic));
     if (imported.text !== undefined) {
@@ -201,7 +208,7 @@ export const useScenarios = defineStore('scenarios', () => {
       await create(file.name.slice(0, 200), imported.text);
       notify({ kind: said.length > 0 ? 'warning' : 'info', text: [`Converted ${file.name}.`, ...said].join('\n') });
     } else if (config === undefined && imported.configs.length > 1) {
-      undecided.value = { file, configs: imported.configs };
+      undecided.value = [...undecided.value, { file, configs: imported.configs }];
       shell.screen = 'scenarios';
     } else {
       notify({ kind: 'error', text: said.join('\n') });
@@ -238,6 +245,7 @@ export const useScenarios = defineStore('scenarios', () => {
     const isUndisturbed = (): boolean =>
       shell.screen === 'queue' || (shell.screen === 'scenarios' && current.value?.text === text);
     const number = await useQueue().submit({ name, text, handle: scenario.file?.handle }, isUndisturbed);
+    queuedTexts.set(number, text);
     queuedAs.value[scenario.id] = [number, ...(queuedAs.value[scenario.id] ?? [])];
   }
 
@@ -258,14 +266,15 @@ export const useScenarios = defineStore('scenarios', () => {
     point,
     choosePoint: (name: string) => void (current.value && chosenPoints.set(current.value.key, name)),
     queuedAs,
+    queuedTexts,
     undecided,
     convert,
     show,
     showRemoved,
     showExamples: () => show(null),
     create,
-    createBlank: () => add('My scenario', BLANK, null),
-    duplicate,
+    createBlank: () => addUnderFreshName('My scenario', BLANK),
+    duplicate: ({ name, text }: OpenScenario) => addUnderFreshName(name, text, 'copy'),
     rename,
     edit,
     remove,

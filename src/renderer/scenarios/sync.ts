@@ -2,14 +2,15 @@
 import { ref, shallowRef } from 'vue';
 import type { Input, Method, Params, RemovedScenario, Result, SavedScenario } from '../../workbench/api';
 
-/** A change that the workspace has not taken yet. */
-export type Draft = Params<'scenarios.update'>;
+/** A change that the workspace has not taken yet. `sent` is an earlier one that it may have taken, but never answered. */
+export type Draft = Params<'scenarios.update'> & { sent?: Params<'scenarios.create'> };
 
 export interface OpenScenario extends SavedScenario {
   /** Stays the same for as long as the page has it, even where it becomes a copy with another id. */
   key: number;
   /** As the workspace last had it, to this page's knowledge. */
   stored: Draft['was'];
+  sent?: Draft['sent'];
 }
 
 type Call = <Name extends Method>(method: Name, input: Input<Name>) => Promise<Result<Name>>;
@@ -18,8 +19,8 @@ function fieldsOf({ name, text, file }: Draft['now']): Draft['now'] {
   return { name, text, file };
 }
 
-function isUnsaved({ name, text, file, stored }: OpenScenario): boolean {
-  return text !== stored.text || name !== stored.name || file !== stored.file;
+function isUnsaved({ name, text, file, stored, sent }: OpenScenario): boolean {
+  return sent !== undefined || text !== stored.text || name !== stored.name || file !== stored.file;
 }
 
 /** `push` and `pull` must take turns, or a list could arrive that is older than a save. */
@@ -35,28 +36,41 @@ export class ScenarioSync {
   ) {}
 
   get drafts(): Draft[] {
-    return this.all.value.filter(isUnsaved).map((each) => ({ id: each.id, was: each.stored, now: fieldsOf(each) }));
+    return this.all.value
+      .filter(isUnsaved)
+      .map((each) => ({ id: each.id, was: each.stored, now: fieldsOf(each), sent: each.sent }));
   }
 
   /** Takes over drafts that another page could not save. */
   recover(drafts: readonly Draft[]): void {
-    this.all.value.push(...drafts.map(({ id, was, now }) => ({ id, ...now, key: ++this.keys, stored: was })));
+    this.all.value.push(
+      ...drafts.map(({ id, was, now, sent }) => ({ id, ...now, editedAt: null, key: ++this.keys, stored: was, sent })),
+    );
   }
 
   /** Another page has taken these drafts over, so later edits count from them. */
   handOver(drafts: readonly Draft[]): void {
     for (const { id, now } of drafts) {
       const scenario = this.all.value.find((each) => each.id === id);
-      if (scenario) scenario.stored = { ...now, file: scenario.file };
+      if (scenario) Object.assign(scenario, { stored: { ...now, file: scenario.file }, sent: undefined });
     }
   }
 
   async push(): Promise<void> {
     for (const scenario of this.all.value.filter(isUnsaved)) {
-      const now = fieldsOf(scenario);
-      if (await this.call('scenarios.update', { id: scenario.id, was: scenario.stored, now })) scenario.stored = now;
-      else await this.split(scenario);
+      // An edit whose reply was lost goes again first. Stored already, it would otherwise pass for another window's.
+      const isInStep = !scenario.sent || (await this.send(scenario, scenario.sent));
+      if (!isInStep || !(await this.send(scenario, fieldsOf(scenario)))) await this.split(scenario);
     }
+  }
+
+  /** False where the workspace has another text. */
+  private async send(scenario: OpenScenario, now: Draft['now']): Promise<boolean> {
+    scenario.sent = now;
+    const isTaken = await this.call('scenarios.update', { id: scenario.id, was: scenario.stored, now });
+    scenario.sent = undefined;
+    if (isTaken) scenario.stored = now;
+    return isTaken;
   }
 
   /** Follows the workspace in every scenario that has no unsaved edit here. */

@@ -1,4 +1,4 @@
-// Asks for a trial shortly after each valid edit of the scenario in view, and keeps the one before to set it against.
+// Asks for a trial shortly after each valid edit of the scenario in view, and keeps an earlier one to set it against.
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowReactive, shallowRef, watch } from 'vue';
 import type { Trial } from '../../analysis/trial';
@@ -11,6 +11,8 @@ import { useScenarios } from './store';
 
 /** A pause in typing. */
 const PAUSE_MS = 200;
+/** Edits that follow each other sooner than this are one burst of typing. */
+const BURST_MS = 4000;
 /** Beyond these, reading the scenario again would take longer than its trial. */
 const MOST_POINTS = 2000;
 const MOST_TRACE_ROWS = 1_000_000;
@@ -52,15 +54,21 @@ export const useTrials = defineStore('trials', () => {
   const retries = ref(0);
   watch([isQueueFull, answered], () => answered.value === 'busy' && !isQueueFull.value && retries.value++);
 
+  /** By the scenario's key, the trial from before the present burst of typing. */
+  const settled = new Map<number, Trial | undefined>();
+  let editedAt = -Infinity;
+  watch([key, () => scenarios.current?.text, () => scenarios.point], ([owner, , point], [lastOwner, , lastPoint]) => {
+    const isTyping = owner === lastOwner && point === lastPoint;
+    if (!isTyping || performance.now() - editedAt > BURST_MS || !settled.get(owner))
+      settled.set(owner, tried.get(owner)?.trial);
+    editedAt = isTyping ? performance.now() : -Infinity;
+  });
+
   function keep(owner: number, { trial, points }: Extract<TrialAnswer, { is: 'done' }>): void {
-    const last = tried.get(owner);
+    const [last, start] = [tried.get(owner), settled.get(owner)];
     answered.value = undefined;
     // An edit that changes nothing, as to a comment, leaves the ghost as it is.
-    tried.set(owner, {
-      trial,
-      points,
-      before: last?.trial.fingerprint === trial.fingerprint ? last.before : last?.trial,
-    });
+    tried.set(owner, { trial, points, before: last?.trial.fingerprint === trial.fingerprint ? last.before : start });
   }
 
   watch(

@@ -1,4 +1,4 @@
-import { ENDINGS, type FileKind, kindOf, kindWith, TELLING_BYTES } from '../../scenario/file-kinds';
+import { ENDINGS, type FileKind, kindOf, kindWith, pickedKindOf, TELLING_BYTES } from '../../scenario/file-kinds';
 import { FILE_LIMITS, NOT_UTF8, TOO_LARGE } from '../../scenario/limits';
 import type { Opened, Topic } from '../../workbench/api';
 import type { Host } from '../../workbench/host-api';
@@ -63,13 +63,14 @@ function download(href: string, fileName: string): void {
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
 }
 
-function pickFile(kind: FileKind): Promise<File | undefined> {
+function pickFiles(kind: FileKind): Promise<File[]> {
   return new Promise((resolve) => {
     const input = Object.assign(document.createElement('input'), {
       type: 'file',
+      multiple: true,
       accept: ENDINGS[kind].map((ending) => `.${ending}`).join(),
     });
-    input.onchange = input.oncancel = () => resolve(input.files?.[0]);
+    input.onchange = input.oncancel = () => resolve(Array.from(input.files ?? []));
     input.click();
   });
 }
@@ -96,14 +97,20 @@ async function open(file: File, named: FileKind): Promise<Reply<Opened>> {
 
 /** In a browser, files are opened by upload and saved by download. */
 export function browserHost(): Host {
+  const picked: { file: File; kind: FileKind }[] = [];
   return {
     call: (method, params) => post(`call/${method}`, params),
 
     onChange: followChanges,
 
-    async openFile(kind) {
-      const file = await pickFile(kind);
-      return file ? open(file, kind === 'scenario' ? (kindOf(file.name) ?? kind) : kind) : { ok: true, value: null };
+    async pickFiles(kind) {
+      for (const file of await pickFiles(kind)) picked.push({ file, kind: pickedKindOf(file.name, kind) });
+    },
+
+    async takeOpened() {
+      const replies: Reply<Opened>[] = [];
+      for (const { file, kind } of picked.splice(0)) replies.push(await open(file, kind));
+      return replies;
     },
 
     openDropped: (file) => open(file, kindOf(file.name) ?? 'trace'),

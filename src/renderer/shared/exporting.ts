@@ -19,13 +19,15 @@ function announce(text: string, warnings: string[]): void {
   notify({ kind: warnings.length > 0 ? 'warning' : 'info', text: [text, ...warnings].join(' ') });
 }
 
-export async function exportFile(request: ExportRequest, title: string): Promise<void> {
+export async function exportFile(request: ExportRequest, title: string, remarks: string[] = []): Promise<void> {
   const saved = await unwrap(host.exportFile(plain(request), fileNameOf(title, request.format)));
-  if (saved) announce(`Exported ${saved.fileName}.`, saved.warnings);
+  if (saved) announce(`Exported ${saved.fileName}.`, [...remarks, ...saved.warnings]);
 }
 
+/** Tidy data has the whole system and every scope, whichever is shown. */
 export function exportData(view: Comparison, data: 'summary' | 'series'): Promise<void> {
-  return exportFile({ view, kind: 'data', data, format: 'csv' }, data);
+  const filters = Object.entries(view.where).map(([path, value]) => `It has only the runs with ${path} = ${value}.`);
+  return exportFile({ view: { ...view, part: null, unchosen: [] }, kind: 'data', data, format: 'csv' }, data, filters);
 }
 
 /** Without picks, the whole workspace. */

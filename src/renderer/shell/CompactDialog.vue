@@ -26,8 +26,10 @@ async function compact(): Promise<void> {
 
 <template>
   <ModalDialog title="Compact the workspace?" @close="emit('close')">
-    <p v-if="lost">This removes {{ lost }} for good, with any traces that nothing uses, and gives their space back.</p>
-    <p v-else>This removes any traces that nothing uses, and gives free space back. No run is lost.</p>
+    <p>
+      This removes {{ lost ? `${lost} for good, with` : '' }} the earlier versions of your scenarios and any traces that
+      nothing uses, and gives their space back. {{ lost ? '' : 'No run is lost.' }}
+    </p>
     <template #actions>
       <NButton size="small" @click="emit('close')">Cancel</NButton>
       <NButton size="small" :type="lost ? 'error' : 'primary'" :disabled="!deleted" @click="compact">Compact</NButton>

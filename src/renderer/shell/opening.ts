@@ -1,6 +1,7 @@
 // What becomes of the files that are picked, dropped on the window, or handed over by the system.
 import { ref } from 'vue';
-import { countsInWords } from '../../analysis/format';
+import { unique } from '../../analysis/collections';
+import { counted, countsInWords } from '../../analysis/format';
 import { missingShardsNote } from '../../analysis/shards';
 import type { Opened } from '../../workbench/api';
 import type { Reply } from '../../workbench/errors';
@@ -8,6 +9,8 @@ import { useScenarios } from '../scenarios/store';
 import { host } from '../shared/host';
 import { notify, whileBusy } from '../shared/notices';
 import { useShell } from './store';
+
+const MAX_NOTES = 6;
 
 export const isDragging = ref(false);
 
@@ -29,23 +32,28 @@ async function show(replies: Reply<Opened | null>[]): Promise<void> {
   const latest = new Map(bundles.flatMap(({ imported }) => imported.experiments).map((each) => [each.number, each]));
   const gaps = [...latest.values()].filter(({ missingShards }) => missingShards.length > 0);
   const source = bundles.length > 1 ? `${bundles.length} bundles` : bundles[0].name;
-  const lines = [
-    countsInWords(added)
-      ? `Added ${countsInWords(added)} from ${source}.`
-      : `The workspace already has all of ${source}.`,
+  const notes = unique(bundles.flatMap(({ imported }) => imported.notes));
+  const nothing = `The workspace already has all ${notes.length > 0 ? 'the runs ' : ''}of ${source}.`;
+  const remarks = [
     ...gaps.map((experiment) => `“${experiment.name}”: ${missingShardsNote(experiment)}`),
+    ...notes.slice(0, MAX_NOTES),
+    ...(notes.length > MAX_NOTES
+      ? [`The labels of ${counted(notes.length - MAX_NOTES, 'more experiment')} differed.`]
+      : []),
   ];
-  notify({ kind: gaps.length > 0 ? 'warning' : 'info', text: lines.join('\n') });
+  const outcome = countsInWords(added) ? `Added ${countsInWords(added)} from ${source}.` : nothing;
+  notify({ kind: remarks.length > 0 ? 'warning' : 'info', text: [outcome, ...remarks].join('\n') });
   await scenarios.refresh();
   if (latest.size > 0) useShell().screen = 'runs';
 }
 
 export async function openFile(kind: Opened['kind']): Promise<void> {
-  await show([await host.openFile(kind)]);
+  await host.pickFiles(kind);
+  await takeOpened();
 }
 
 export async function takeOpened(): Promise<void> {
-  await show(await whileBusy('Opening…', host.takeOpened?.() ?? Promise.resolve([])));
+  await show(await whileBusy('Opening…', host.takeOpened()));
 }
 
 export function listenForDrops(): void {

@@ -29,11 +29,13 @@ const compareScreen = (): Promise<object> => import('../compare/CompareScreen.vu
 const keptView = z.object({ name: z.string(), view: comparison });
 
 /** A server that has stopped cannot send a screen, so a browser fetches them while it can. */
-export function preloadScreens(): Promise<unknown> {
-  return Promise.all([
+export async function preloadScreens(): Promise<void> {
+  await import('../scenarios/ScenarioEditor.vue');
+  await Promise.all([
     runsScreen(),
     compareScreen(),
     import('../scenarios/TrialChart.vue'),
+    import('../playback/PlaybackPlayer.vue'),
     import('../../scenario/text-edits'),
   ]);
 }

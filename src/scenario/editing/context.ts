@@ -3,6 +3,7 @@ import type { Path } from '../../engine/findings';
 import { MODELS } from '../../engine/models';
 import { childOf, isMapping, type Mapping, valueAt, withValueAt } from '../data';
 import { formsOf, type JsonSchema, jsonSchemaOf, modelNameOf, schemasAt, typeOf } from '../json-schema';
+import { meantModelOf } from '../other-models';
 import { sweepPathsOf } from '../sweep-paths';
 
 export interface Context {
@@ -22,7 +23,7 @@ export interface Choice {
 
 /** A swept value is seen as if it stood at the path that it is for. */
 export function contextAt(written: Mapping, writtenPath: Path): Context {
-  const root = jsonSchemaOf(modelNameOf(written));
+  const root = jsonSchemaOf(meantModelOf(written));
   const [top, dotted, index, ...rest] = writtenPath;
   const change =
     top === 'sweep' && typeof index === 'number'

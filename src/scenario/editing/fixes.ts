@@ -17,12 +17,24 @@ export function fixesFor(problem: Diagnostic, lines: readonly string[]): Fix[] {
     edits: [{ line, endLine, column: column + from, endColumn: column + from + length, text }],
   });
 
+  const [, model] = /is a key of the model `\w+`; add `(model: \w+)`$/.exec(message) ?? [];
+  const before = (lines[line - 1] ?? '').slice(0, column - 1);
+  if (model) {
+    const [key, value] = model.split(': ');
+    const text = marked.startsWith('"')
+      ? `"${key}": "${value}", `
+      : before.trim()
+        ? `${model}, `
+        : `${model}\n${before}`;
+    return [{ ...change(text, 0, 0), title: `Add ${model}` }];
+  }
+  if (/is a key of the model .*; remove it$/.test(message) && column === 1) return [commentedOut(lines, line)];
+
   const [, digits, usual] = /needs a unit, such as `([\d.e+-]+)([^`]+)`$/.exec(message) ?? [];
   if (usual) {
-    const units = Object.values(USUAL_UNITS).find(([first]) => first === usual) ?? [];
-    return NUMBER.test(marked)
-      ? UNITS_OFFERED.filter((unit) => units.includes(unit)).map((unit) => change(digits + unit))
-      : [];
+    const units = Object.values(USUAL_UNITS).find((each) => each.includes(usual)) ?? [];
+    const others = UNITS_OFFERED.filter((unit) => unit !== usual && units.includes(unit));
+    return NUMBER.test(marked) ? [usual, ...others].map((unit) => change(digits + unit)) : [];
   }
   const [, number] = /(?:; write|unknown unit `[^`]*`; did you mean) `([\d.][^`]*)`\??$/.exec(message) ?? [];
   if (number) return NUMBER.test(marked) ? [change(number)] : [];
@@ -35,6 +47,17 @@ export function fixesFor(problem: Diagnostic, lines: readonly string[]): Fix[] {
     .map((pattern) => marked.search(new RegExp(pattern)))
     .find((index) => index >= 0);
   return at === undefined ? [] : [change(right, at, wrong.length)];
+}
+
+/** A top-level key with all that stands under it. */
+function commentedOut(lines: readonly string[], line: number): Fix {
+  const length = lines.slice(line).findIndex((text) => /^[^\s#\]}-]/.test(text));
+  const edits = lines
+    .slice(line - 1, length < 0 ? undefined : line + length)
+    .flatMap((text, at) =>
+      /^\s*(#|$)/.test(text) ? [] : { line: line + at, endLine: line + at, column: 1, endColumn: 1, text: '# ' },
+    );
+  return { title: 'Comment it out', edits };
 }
 
 function untabbed(lines: readonly string[]): Fix {

@@ -50,7 +50,17 @@ export function fieldReaders(table: SampledTable, notation: Notation, reading: T
   });
   if (reading.keyColumn === undefined) return readers;
   const column = new Column(table, notation, reading.keyColumn, ['file']);
-  return [...readers, { field: 'keys', columns: [column], read: (cells) => hashOf(column.text(cells)) }];
+  return [...readers, { field: 'keys', columns: [column], read: (cells, line) => keyIn(column, cells, line) }];
+}
+
+/** Rows that have no one key must not all get the same, which every cache would then hit. */
+function keyIn(column: Column, cells: string[], line: number): number | Fault {
+  const text = column.text(cells);
+  if (text === '[…]' || text === '{…}') {
+    const holds = `${quoted(column.name)} holds ${text === '[…]' ? 'a list' : 'a mapping'} on line ${line}`;
+    throw new TraceError(column.key, `${holds}, and a key is one value; choose a column of numbers or text as the key`);
+  }
+  return text === '' ? column.fault('is empty') : hashOf(text);
 }
 
 function sumReader(table: SampledTable, notation: Notation, kind: Kind, mapping: FieldMapping<string>): FieldReader {

@@ -14,8 +14,8 @@ function parsed<Result>(row: Record<string, unknown>, ...columns: string[]): Res
 
 function* experimentRecords(database: Database, number: number): Generator<BundleRecord> {
   const [head] = database.all<Record<string, unknown>>(
-    `SELECT 'experiment' AS "is", number, uuid, name, model, tags, note, createdAt, sweptPaths, points, replications,
-       expectedEventsPerRun, overrides, text, search, precision, shards FROM experiments WHERE number = ?`,
+    `SELECT 'experiment' AS "is", number, uuid, name, model, tags, note, createdAt, labelledAt, sweptPaths, points,
+       replications, expectedEventsPerRun, overrides, text, search, precision, shards FROM experiments WHERE number = ?`,
     number,
   );
   yield parsed<RecordOf<'experiment'>>(head, 'tags', 'sweptPaths', 'overrides', 'search', 'precision');

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Comparison, renumbered } from '../../analysis/comparison';
-import type { Imported } from '../api';
+import type { Imported, SavedScenario } from '../api';
 import type { Database } from '../store/database';
-import { createScenario, listComparisons, saveComparison } from '../store/documents';
+import { createScenario, listComparisons, listScenarios, saveComparison } from '../store/documents';
 import { getExperiment } from '../store/experiments';
+import { importLabels, storeLabels } from '../store/labels';
 import { saveOutcome } from '../store/runs';
 import { insertHead, insertPoint } from '../store/submission';
 import { insertChunk, insertReading } from '../store/traces';
@@ -17,9 +18,14 @@ class Importer {
   readonly added = { experiments: 0, runs: 0, scenarios: 0, comparisons: 0 };
   /** From the bundle's numbers to the workspace's. */
   readonly numbers = new Map<number, number>();
+  readonly notes: string[] = [];
   private current = { number: 0, uuid: '', name: '', points: 0, isHeld: false };
+  /** The workspace's scenarios that none of the bundle's has turned out to be. */
+  private readonly unmatched: SavedScenario[];
 
-  constructor(private readonly database: Database) {}
+  constructor(private readonly database: Database) {
+    this.unmatched = listScenarios(database);
+  }
 
   take(record: BundleRecord): void {
     const { database } = this;
@@ -33,12 +39,13 @@ class Importer {
   }
 
   private scenario({ name, text }: RecordOf<'scenario'>): void {
-    if (this.database.get('SELECT 1 FROM scenarios WHERE text = ? AND removedAt IS NULL', text)) return;
+    const same = this.unmatched.findIndex((own) => own.name === name && own.text === text);
+    if (same >= 0) return void this.unmatched.splice(same, 1);
     createScenario(this.database, { name, text, file: null });
     this.added.scenarios++;
   }
 
-  private experiment({ is, number: own, ...head }: RecordOf<'experiment'>): void {
+  private experiment({ is, number: own, labelledAt, ...head }: RecordOf<'experiment'>): void {
     const { database } = this;
     const { uuid, name } = head;
     this.release();
@@ -48,6 +55,8 @@ class Importer {
     );
     if (known && (known.points !== head.points || known.replications !== head.replications)) throw this.conflict(name);
     const number = known?.number ?? insertHead(database, head);
+    if (known) this.notes.push(...importLabels(database, number, head, labelledAt));
+    else storeLabels(database, number, head, labelledAt);
     if (!known || known.isDeleted) this.added.experiments++;
     // With one run too many in the queue, the headline is worked out once at the end and not after every run.
     database.run(
@@ -143,6 +152,7 @@ export function importBundle(database: Database, path: string, name = basename(p
     });
     return {
       added: importer.added,
+      notes: importer.notes,
       experiments: [...importer.numbers.values()].map((number) => getExperiment(database, number)),
     };
   });

@@ -12,7 +12,7 @@ import { storedSummary } from './results';
 
 export const BUNDLE_FORMAT = 'rackbench-bundle';
 /** A later version must still read every earlier one. */
-export const BUNDLE_VERSION = 2;
+export const BUNDLE_VERSION = 3;
 
 export const BUNDLE_LIMITS = {
   recordBytes: 32e6,
@@ -25,6 +25,7 @@ export const BUNDLE_LIMITS = {
 export const header = z.object({ format: z.literal(BUNDLE_FORMAT), version: z.number() });
 
 const index = z.number().int().min(0).max(FILE_LIMITS.runs);
+const instant = z.number().int().min(0).max(8e15);
 const bounded = z.unknown().refine((value) => countValues(value) < Infinity, 'is too large or nests too deeply');
 const mapping = bounded.pipe(z.record(z.string(), z.unknown()));
 const bytes = z.string().transform((base64): Uint8Array => Buffer.from(base64, 'base64'));
@@ -42,7 +43,8 @@ export const record = z.discriminatedUnion('is', [
     model: z.enum(Object.keys(MODELS)),
     tags: z.array(name).max(50),
     note: z.string().max(100_000),
-    createdAt: z.number().int().min(0).max(8e15),
+    createdAt: instant,
+    labelledAt: instant.default(0),
     sweptPaths: z.array(z.string()),
     points: index.min(1),
     replications: index.min(1),

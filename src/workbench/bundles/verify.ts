@@ -39,7 +39,7 @@ export function queueAgain(database: Database, experiment: number): number | str
     for (const [request, facts] of Object.entries(parsedTracesOf(JSON.parse(settings) as Record<string, unknown>)))
       answers[request] = { facts, findings: [] };
   const submission = { text, name, overrides: JSON.parse(overrides) as Override[] };
-  const { plan, diagnostics } = readScenario(text, submission.overrides, answers);
+  const { plan, diagnostics } = readScenario(text, submission.overrides, answers, true);
   if (!plan) return `its scenario is not valid: ${diagnostics.find(isError)?.message ?? 'a trace is missing'}`;
   const steering = steeringOf(database, experiment);
   const follows =

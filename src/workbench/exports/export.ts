@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify';
 import { unique } from '../../analysis/collections';
 import { styleOf } from '../../analysis/comparison';
+import { lackingNote } from '../../analysis/figures/notes';
 import type { Group } from '../../analysis/groups';
 import { LIGHT } from '../../analysis/palette';
 import { tableOf } from '../../analysis/report';
@@ -58,5 +59,7 @@ export function exportGroups(groups: Group[], request: ViewRequest): Content {
   const corrections = groups.flatMap(({ experimentName, runs }) =>
     runs.flatMap(({ summary: { outdated } }) => (outdated ? [`${experimentName}: ${outdated}`] : [])),
   );
-  return { stream, warnings: [...unique(corrections), ...warnings] };
+  // A figure says this in its note, which a CSV of data or of a table does not have.
+  const lacking = request.kind !== 'figure' && lackingNote(groups);
+  return { stream, warnings: [...unique(corrections), ...(lacking ? [lacking] : []), ...warnings] };
 }

@@ -8,18 +8,18 @@ import writeFileAtomic from 'write-file-atomic';
 import { groupBy, unique } from '../../analysis/collections';
 import { AnalysisError, type Comparison, styleOf } from '../../analysis/comparison';
 import type { Block, Document } from '../../analysis/document/blocks';
-import { chartsFor, documentOf, type Source } from '../../analysis/document/contents';
+import { figuresFor, documentOf, type Source } from '../../analysis/document/contents';
 import { htmlOf } from '../../analysis/document/html';
 import { markdownOf } from '../../analysis/document/markdown';
-import { buildFigure, CHARTS, prepareFigure } from '../../analysis/figures/charts';
+import { buildFigure, prepareFigure } from '../../analysis/figures/charts';
 import { MAX_PANELS } from '../../analysis/figures/figure';
+import { agree, choicesOf, identityOf, isOfSignal } from '../../analysis/figures/identity';
 import { present } from '../../analysis/figures/presentation';
 import type { Group } from '../../analysis/groups';
-import { reportOn } from '../../analysis/report';
+import { type Report, reportOn } from '../../analysis/report';
 import type { FinishedRun } from '../../analysis/runs';
-import { isOfWhole } from '../../analysis/scopes';
 import { checkChoices } from '../../analysis/unmet';
-import { type Showing, showing } from '../../analysis/view';
+import { groupsFor, type Showing, showing } from '../../analysis/view';
 import { PARSED_TRACES } from '../../scenario/trace-sections';
 import { WorkbenchError } from '../errors';
 import { PATHS } from '../paths';
@@ -30,31 +30,62 @@ import { renderFigure } from './figure';
 
 const FONTS = { 400: 'Inter-Regular.ttf', 600: 'Inter-SemiBold.ttf' };
 
-function sourcesOf(database: Database, groups: readonly Group[]): Source[] {
-  const all = groups.flatMap(({ runs }) => runs);
-  return [...groupBy(all, ({ point }) => String(point.experiment)).values()].map((runs) => {
-    const { number, name, note } = getExperiment(database, runs[0].point.experiment);
-    const hasTraces = runs.some(({ point }) => PARSED_TRACES in point.settings);
-    return { number, name, note, text: textOf(database, number), runs: runs.length, hasTraces };
+/** Every chosen experiment, since the commands name them all, with those of its runs that the filters keep. */
+function sourcesOf(database: Database, all: readonly Group[], kept: readonly Group[]): Source[] {
+  const byExperiment = (groups: readonly Group[]): Map<string, Group[]> =>
+    groupBy(groups, ({ point }) => String(point.experiment));
+  const shown = byExperiment(kept);
+  return [...byExperiment(all)].map(([key, groups]) => {
+    const { number, name, note } = getExperiment(database, Number(key));
+    const hasTraces = groups.some(({ point }) => PARSED_TRACES in point.settings);
+    const runs = (shown.get(key) ?? []).reduce((total, group) => total + group.runs.length, 0);
+    return { number, name, note, text: textOf(database, number), runs, hasTraces };
   });
 }
 
-/** One chart as the screen has it, which side by side is several figures. */
-async function drawn(chart: string, { groups, whole, view }: Showing, warnings: string[]): Promise<Block[]> {
-  const own = isOfWhole(chart) ? whole : groups;
+/** One figure as the screen has it, which side by side is several. */
+async function drawn(chart: string, name: string, showed: Showing, warnings: string[]): Promise<Block[]> {
+  const [own, { view }] = [groupsFor(chart, showed), showed];
   await prepareFigure(chart, own, view);
   const figure = buildFigure(chart, own, view);
-  const isSplit = view.sideBySide && !Object.hasOwn(CHARTS, chart) && figure.kind === 'lines';
+  const isSplit = view.sideBySide && isOfSignal(chart) && figure.kind === 'lines';
   const panels = isSplit && figure.panels && figure.panels.length <= MAX_PANELS ? figure.panels : [undefined];
   const blocks: Block[] = [];
   for (const [index, panel] of panels.entries()) {
     const shown = present(figure, view, chart, panel?.key);
     const rendered = renderFigure(shown, 'svg', styleOf(view, chart));
-    const name = `${chart.replace(/[^a-z\d]+/gi, '-')}${panel ? `-${index + 1}` : ''}`;
-    blocks.push({ kind: 'figure', name, title: shown.title, svg: await text(rendered.stream) });
+    blocks.push({
+      kind: 'figure',
+      name: panel ? `${name}-panel-${index + 1}` : name,
+      title: shown.title,
+      svg: await text(rendered.stream),
+    });
     warnings.push(...rendered.warnings);
   }
   warnings.push(...(figure.warnings ?? []));
+  return blocks;
+}
+
+/** Each under the choices that it was edited with, whatever the comparison shows now. */
+async function figuresOf(runs: FinishedRun[], shown: Showing, report: Report, warnings: string[]): Promise<Block[]> {
+  const blocks: Block[] = [];
+  const done = new Map<string, Set<string>>();
+  for (const { chart, of } of figuresFor(report, shown.view)) {
+    const own = agree(of, shown.view, choicesOf(chart)) ? shown : showing(runs, { ...shown.view, ...of });
+    const identities = done.get(chart) ?? new Set();
+    const identity = JSON.stringify(identityOf(chart, own.view));
+    try {
+      if (!agree(of, own.view, choicesOf(chart)))
+        throw new AnalysisError('The chosen runs lack what it was edited for.');
+      if (identities.has(identity)) continue;
+      done.set(chart, identities.add(identity));
+      const name = chart.replace(/[^a-z\d]+/gi, '-') + (identities.size > 1 ? `-${identities.size}` : '');
+      blocks.push(...(await drawn(chart, name, own, warnings)));
+    } catch (error) {
+      if (!(error instanceof AnalysisError)) throw error;
+      warnings.push(`A figure of the chart ${chart} is left out. ${error.message}`);
+    }
+  }
   return blocks;
 }
 
@@ -84,20 +115,16 @@ export async function exportReport(
   const shown = showing(runs, chosen);
   if (shown.groups.length === 0) throw new WorkbenchError('input', 'None of the chosen runs has finished.');
   const warnings = checkChoices(chosen, shown, { chart: 'sweep' });
-  const report = reportOn(runs, chosen);
-  const figures: Block[] = [];
-  for (const chart of chartsFor(report, shown.view)) {
-    try {
-      figures.push(...(await drawn(chart, shown, warnings)));
-    } catch (error) {
-      if (!(error instanceof AnalysisError)) throw error;
-      warnings.push(`The chart ${chart} is left out. ${error.message}`);
-    }
-  }
+  const report = reportOn(runs, chosen, true);
+  const figures = await figuresOf(runs, shown, report, warnings);
   warnings.push(...report.cautions.filter(({ kind }) => kind === 'corrected').map((caution) => caution.text));
 
   const { version } = JSON.parse(readFileSync(PATHS.manifest, 'utf8')) as { version: string };
-  const document = documentOf(report, shown.view, { sources: sourcesOf(database, shown.groups), figures, version });
+  const document = documentOf(report, shown.view, {
+    sources: sourcesOf(database, shown.whole[0].unfiltered, shown.whole),
+    figures,
+    version,
+  });
   const fonts = Object.entries(FONTS).map(([weight, file]) => [
     weight,
     readFileSync(join(PATHS.fonts, file), 'base64'),

@@ -1,13 +1,13 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
 import { DAMAGED, toFailure, WorkbenchError } from '../errors';
+import { partialOf } from '../whole-file';
+import { APPLICATION_ID } from './identity';
 import { MIGRATIONS } from './migrations';
 import { loadSqlite, whySqliteDoesNotLoad } from './sqlite';
 
-/** "Rack" in ASCII. It tells a workspace from any other SQLite file. */
-const APPLICATION_ID = 0x5261636b;
 const LOCK_WAIT_MS = 60_000;
 const CHECKPOINT_WAIT_MS = 1000;
 /** Checking reads the whole file. In a larger one, damage is reported when it is met. */
@@ -149,6 +149,17 @@ export class Database {
     return statement;
   }
 
+  /** It gets its name only once it is whole, so that a file which looks like a backup is one. */
+  private backUpTo(path: string): void {
+    const partial = partialOf(path);
+    try {
+      this.sqlite.prepare('VACUUM INTO ?').run(partial);
+      renameSync(partial, path);
+    } finally {
+      for (const leftover of [partial, `${partial}-journal`]) rmSync(leftover, { force: true });
+    }
+  }
+
   private prepareFile(migrations: readonly string[], checks: boolean): void {
     const { sqlite, file } = this;
     const { version, isOurs } = sqlite.transaction(() => ({
@@ -164,8 +175,7 @@ export class Database {
     sqlite.pragma('journal_mode = WAL');
     sqlite.pragma('synchronous = NORMAL');
     sqlite.pragma('foreign_keys = ON');
-    if (version > 0 && version < migrations.length)
-      sqlite.prepare('VACUUM INTO ?').run(`${file}.v${version}-${Date.now()}.backup`);
+    if (version > 0 && version < migrations.length) this.backUpTo(`${file}.v${version}-${Date.now()}.backup`);
 
     for (let next = version; next < migrations.length; next++) {
       sqlite

@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Comparison, comparison } from '../../analysis/comparison';
 import type { Params, RemovedScenario, SavedScenario } from '../api';
 import type { Database } from './database';
+import { keepVersion } from './versions';
 
 function selectScenarios(database: Database, clauses: string, ...values: unknown[]): SavedScenario[] {
   return database
     .all<Omit<SavedScenario, 'file'> & { file: string }>(
-      `SELECT id, name, text, file FROM scenarios ${clauses}`,
+      `SELECT id, name, text, file, editedAt FROM scenarios ${clauses}`,
       ...values,
     )
     .map((row) => ({ ...row, file: JSON.parse(row.file) as SavedScenario['file'] }));
@@ -23,9 +24,11 @@ export function listRemovedScenarios(database: Database): RemovedScenario[] {
   );
 }
 
-export function createScenario(database: Database, { name, text, file }: Omit<SavedScenario, 'id'>): SavedScenario {
-  const sql = 'INSERT INTO scenarios (name, text, file) VALUES (?, ?, ?)';
-  return { id: Number(database.run(sql, name, text, JSON.stringify(file)).lastInsertRowid), name, text, file };
+export function createScenario(database: Database, { name, text, file }: Params<'scenarios.create'>): SavedScenario {
+  const sql = 'INSERT INTO scenarios (name, text, file, editedAt) VALUES (?, ?, ?, ?)';
+  const editedAt = Date.now();
+  const id = Number(database.run(sql, name, text, JSON.stringify(file), editedAt).lastInsertRowid);
+  return { id, name, text, file, editedAt };
 }
 
 /**
@@ -39,8 +42,11 @@ export function updateScenario(database: Database, { id, was, now }: Params<'sce
   if (isEdited && stored.text !== was.text && stored.text !== now.text) return false;
   const latest = <Key extends keyof typeof now>(key: Key): (typeof now)[Key] =>
     (isDeepStrictEqual(now[key], was[key]) ? stored : now)[key];
-  const sql = 'UPDATE scenarios SET name = ?, text = ?, file = ? WHERE id = ?';
-  database.run(sql, latest('name'), latest('text'), JSON.stringify(latest('file')), id);
+  const isNewText = latest('text') !== stored.text;
+  const editedAt = isNewText ? Date.now() : stored.editedAt;
+  if (isNewText) keepVersion(database, stored, now.text);
+  const sql = 'UPDATE scenarios SET name = ?, text = ?, file = ?, editedAt = ? WHERE id = ?';
+  database.run(sql, latest('name'), latest('text'), JSON.stringify(latest('file')), editedAt, id);
   if (isEdited) setScenarioRemoved(database, id, false);
   return true;
 }

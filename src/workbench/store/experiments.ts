@@ -109,19 +109,6 @@ export function listExperiments(database: Database, query: Params<'experiments.l
   };
 }
 
-export function labelExperiment(
-  database: Database,
-  { experiment, name, tags, note }: Params<'experiments.label'>,
-): void {
-  database.run(
-    'UPDATE experiments SET name = ?, tags = ?, note = ? WHERE number = ?',
-    name,
-    JSON.stringify([...new Set(tags)]),
-    note,
-    experiment,
-  );
-}
-
 export function isDeleted(database: Database, experiment: number): boolean {
   return database.get('SELECT 1 FROM experiments WHERE number = ? AND isDeleted', experiment) !== undefined;
 }

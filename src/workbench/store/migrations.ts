@@ -129,4 +129,18 @@ export const MIGRATIONS: readonly string[] = [
   -- JSON: how narrow an interval its replications go on until.
   ALTER TABLE experiments ADD precision TEXT;
   `,
+  `
+  -- When its text was last changed, where that is known.
+  ALTER TABLE scenarios ADD editedAt INTEGER;
+  -- Texts that a scenario had before. They stay until the workspace is compacted.
+  CREATE TABLE scenarioVersions (
+    id INTEGER PRIMARY KEY,
+    scenario INTEGER NOT NULL REFERENCES scenarios ON DELETE CASCADE,
+    replacedAt INTEGER NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX versionsByScenario ON scenarioVersions (scenario);
+  -- When its name, tags or note were last changed, or 0.
+  ALTER TABLE experiments ADD labelledAt INTEGER NOT NULL DEFAULT 0;
+  `,
 ];

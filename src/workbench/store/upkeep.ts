@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { WorkbenchError } from '../errors';
-import { writeWhole } from '../whole-file';
+import { isSameFile, ordinaryFile, writeWhole } from '../whole-file';
 import type { Database } from './database';
 import { dropUnusedTraces } from './traces';
 
@@ -12,20 +12,22 @@ function bytesOf({ file }: Database): number {
 }
 
 /** Writes a copy that is whole even while runs are being saved. */
-export function backUp(database: Database, path: string): Promise<void> {
-  return writeWhole(path, database.file, (partial) => {
-    // SQLite would apply that log to the copy.
-    if (existsSync(`${path}-wal`)) throw new WorkbenchError('input', `${path} is in use. Choose another name.`);
-    return database.alone('VACUUM INTO ?', partial);
-  });
+export async function backUp(database: Database, path: string): Promise<void> {
+  const target = ordinaryFile(path);
+  if (isSameFile(target, database.file))
+    throw new WorkbenchError('input', `${path} is the open workspace. Choose another name.`);
+  // SQLite would apply that log to the copy.
+  if (existsSync(`${target}-wal`)) throw new WorkbenchError('input', `${path} is in use. Choose another name.`);
+  await writeWhole(target, (partial) => database.alone('VACUUM INTO ?', partial));
 }
 
-/** Removes deleted experiments, removed scenarios and unused traces for good, and gives their space back. */
+/** Removes deleted experiments, removed scenarios, earlier texts and unused traces for good, and gives their space back. */
 export async function compact(database: Database): Promise<{ bytesBefore: number; bytesAfter: number }> {
   const bytesBefore = bytesOf(database);
   await database.write(() => {
     database.run('DELETE FROM experiments WHERE isDeleted');
     database.run('DELETE FROM scenarios WHERE removedAt IS NOT NULL');
+    database.run('DELETE FROM scenarioVersions');
     dropUnusedTraces(database);
   });
   await database.alone('VACUUM');

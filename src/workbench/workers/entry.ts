@@ -38,6 +38,12 @@ async function onJob(job: JobMessage): Promise<void> {
   send(await replyOf(() => runJob(job, onProgress)));
 }
 
+// In a utility process, Electron only warns of this. Ending the process fails the job that would wait for ever.
+process.on('unhandledRejection', (reason) => {
+  console.error(reason);
+  process.exit(1);
+});
+
 if (parentPort) {
   parentPort.on('message', ({ data }) => void onJob(data));
 } else {

@@ -27,7 +27,7 @@ export async function outcomeOf(
   const startedAt = performance.now();
   const { summary, ...details } = simulate(scenario, replication, hooks);
   const wallSeconds = (performance.now() - startedAt) / 1000;
-  const diagnosis = diagnose(scenario, outline, details.series);
+  const diagnosis = diagnose(scenario, outline, details);
   return {
     summary: { ...summary, wallSeconds, engineVersion: currentVersion(scenario), diagnosis },
     details: encodeDetails(details, model),

@@ -1,5 +1,6 @@
 // Runs a trial of a scenario's text. Nothing of it is stored, not even the rows of its traces.
 import { LRUCache } from 'lru-cache';
+import { nounOf } from '../../analysis/nouns';
 import { describeParams } from '../../analysis/parameters';
 import { diagnose } from '../../analysis/statistics/diagnosis';
 import { pointToTry, trialOf } from '../../analysis/trial';
@@ -9,6 +10,7 @@ import type { RunResult } from '../../engine/result';
 import { simulate } from '../../engine/run';
 import type { TraceSource } from '../../engine/traces';
 import { isError } from '../../scenario/diagnostics';
+import { resolveParameters } from '../../scenario/parameters';
 import type { Plan } from '../../scenario/read';
 import { withFileLine } from '../../scenario/script-failure';
 import type { Params, TrialAnswer } from '../api';
@@ -106,8 +108,10 @@ export async function runTrial(
   }
   if (typeof result === 'number') return { is: 'too large' };
 
-  const trial = trialOf(result, diagnose(scenario, outline, result.series), {
+  const trial = trialOf(result, diagnose(scenario, outline, result), {
     point: names[index],
+    parameters: resolveParameters(settings),
+    noun: nounOf([{ point: { settings } }]),
     seconds: scenario.duration / 1e9,
     fullSeconds: whole.duration / 1e9,
     isUnsteady: outline.isUnsteady === true,

@@ -7,11 +7,12 @@ import type { Comparison } from '../../analysis/comparison';
 import { buildFigure, prepareFigure } from '../../analysis/figures/charts';
 import { playbackOf, preparePlayback } from '../../analysis/playback/playback';
 import { checkFit } from '../../analysis/fit-check';
+import { focusOf } from '../../analysis/groups';
 import { reportOn } from '../../analysis/report';
 import type { FinishedRun } from '../../analysis/runs';
-import { isOfWhole } from '../../analysis/scopes';
+import { slowTasksIn } from '../../analysis/slowest';
 import { checkChoices } from '../../analysis/unmet';
-import { type Showing, showing } from '../../analysis/view';
+import { groupsFor, type Showing, showing } from '../../analysis/view';
 import { formatDiagnostic, isError } from '../../scenario/diagnostics';
 import { writtenPart } from '../../scenario/point';
 import type { TraceRequest } from '../../scenario/trace-sections';
@@ -25,7 +26,7 @@ import { insertExperiment } from '../store/submission';
 import { backUp, compact } from '../store/upkeep';
 import type { TracePlace } from '../traces/finder';
 import { offerTrace } from '../traces/offer';
-import { writeWhole } from '../whole-file';
+import { replaceable, writeWhole } from '../whole-file';
 import { type In, open } from './opened';
 import type { TrialRequest } from './trial';
 
@@ -37,7 +38,7 @@ const EXPORT_CACHE_BYTES = 20e6;
 /** The chosen runs as a chart or a table shows them. */
 function shownIn(runs: FinishedRun[], chosen: Comparison, chartOrTable = ''): Showing {
   const shown = showing(runs, chosen);
-  return isOfWhole(chartOrTable) ? { ...shown, groups: shown.whole } : shown;
+  return { ...shown, groups: groupsFor(chartOrTable, shown) };
 }
 
 // Drawing and bundles are loaded when they are needed, since most processes never export.
@@ -154,6 +155,11 @@ export const WORKSPACE_JOBS = {
     return playbackOf(shown.groups, shown.view);
   },
 
+  async slowTasks({ workspace, view }: In<{ view: Comparison }>): Promise<Result<'analysis.slowTasks'>> {
+    const shown = showing((await open(workspace)).runs.picked(view.picks), view);
+    return shown.groups.length > 0 ? slowTasksIn(focusOf(shown.groups, shown.view)) : [];
+  },
+
   async scenario({ workspace, experiment, point }: In<Params<'analysis.scenario'>>): Promise<string> {
     const found = (await open(workspace)).runs.point(experiment, point);
     if (!found) throw new WorkbenchError('input', 'This run has been deleted.');
@@ -166,10 +172,11 @@ export const WORKSPACE_JOBS = {
     request,
     path,
   }: In<{ request: ExportRequest; path?: string }>): Promise<Result<'export.render'>> {
+    const target = path && replaceable(path);
     return (await open(workspace)).database.streaming('read', async () => {
       const { stream, warnings } = await contentOf(workspace, request, path);
-      if (path === undefined) return { base64: (await buffer(stream)).toString('base64'), warnings };
-      await writeWhole(path, workspace, (partial) => pipeline(stream, createWriteStream(partial)));
+      if (!target) return { base64: (await buffer(stream)).toString('base64'), warnings };
+      await writeWhole(target, (partial) => pipeline(stream, createWriteStream(partial)));
       return { base64: '', warnings };
     });
   },

@@ -34,11 +34,11 @@ test('the waits for a connection, a thread and a core count against the service 
   }
 });
 
-test('all before the winning attempt is retry, and a call that times out is followed up to then', () => {
+test('all before the winning attempt is retry or hedge, and a call that times out is followed up to then', () => {
   const slowFirst = db({ name: 's', replicas: [{ speed: 0.1 }, {}] });
   const retried = once('a', 0, { timeout: '9ms', retry: { attempts: 2, backoff: '4ms', jitter: 'none' } });
   expect(where(retried, slowFirst, latency)).toEqual({ 's retry': 13, 's network': 2, 's cpu': 6 });
-  expect(where(once('a', 0, { hedge: { after: '3ms' } }), slowFirst)).toEqual({ 's retry': 3, 's cpu': 6 });
+  expect(where(once('a', 0, { hedge: { after: '3ms' } }), slowFirst)).toEqual({ 's hedge': 3, 's cpu': 6 });
   const optional = { name: 's', steps: [{ call: 'db', timeout: '4ms', optional: true }] };
   expect(where(once('a', 0), [optional, db()], latency)).toEqual({ 's network': 2, 'db network': 1, 'db cpu': 3 });
 });

@@ -119,7 +119,7 @@ describe('hedges', () => {
 
   test('a copy follows each pause, and the first success abandons the rest', () => {
     const { attempts, ends, counters } = timeline(once('a', 0, { hedge: { after: '2ms', copies: 5 } }), slowThenFast);
-    expect(attempts).toEqual(['s-0 0 cancelled', 's-1 2 cancelled', 's-2 4 success']);
+    expect(attempts).toEqual(['s-0 0 abandoned', 's-1 2 abandoned', 's-2 4 success']);
     expect([ends, counters.hedges]).toEqual([['a 5'], 2]);
   });
 

@@ -50,7 +50,7 @@ describe('steps', () => {
     const unequal = db({ replicas: [{ speed: 1 }, { speed: 0.5 }, { speed: 0.25 }] });
     const { ends, attempts, service } = alone([{ call: 'db', to: 'all', need: 2 }], [unequal]);
     expect(ends).toEqual(['a 4']);
-    expect(attempts.slice(1)).toEqual(['db-0 0 success', 'db-1 0 success', 'db-2 0 cancelled']);
+    expect(attempts.slice(1)).toEqual(['db-0 0 success', 'db-1 0 success', 'db-2 0 abandoned']);
     expect(service('db').wastedCpuSeconds).toBe(0.008);
   });
 

@@ -45,7 +45,10 @@ export function timeline(clients, services, rest = {}) {
   );
   const attempts = journeys.flatMap(({ spans }) =>
     spans.map(({ replica = 'none', outcome, fromNs, stretches }) => {
-      const beganNs = stretches[0]?.part === 'retry' && stretches[0].fromNs === fromNs ? stretches[0].toNs : fromNs;
+      const beganNs = stretches.reduce(
+        (ns, each) => (['retry', 'hedge'].includes(each.part) && each.fromNs === ns ? each.toNs : ns),
+        fromNs,
+      );
       return `${replica} ${msOf(beganNs)} ${outcome}`;
     }),
   );

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { replicationsNeeded } from '../../../src/analysis/search/precision';
 import { listExamples } from '../../../src/workbench/examples';
 import { experimentOf, meanBetween } from '../../support/examples';
 
@@ -33,6 +34,17 @@ export const claims = {
     const { latency, cluster } = await at();
     for (const ratio of [latency.mean / 0.005, latency.p99 / 0.023, cluster.cpuQueue.mean / 3.2])
       expect(ratio).toBeCloseTo(1, 1);
+  },
+
+  async 'As many runs as it takes'({ points, runOf, precision }) {
+    const needed = async (point) => {
+      const runs = [];
+      for (let replication = 0; replication < 10; replication++) runs.push(await runOf(point, replication));
+      return replicationsNeeded(precision, [runs]);
+    };
+    expect(precision.targets).toEqual([{ metric: 'mean', share: 0.05 }]);
+    expect(await needed(points[0])).toBe(10);
+    expect(await needed(points.at(-1))).toBeGreaterThan(30);
   },
 
   async 'Latency against load'({ at, replications }) {

@@ -5,6 +5,7 @@ import { countOwnSends, defineSharedPolicy } from '../policy';
 import { SCRIPT_LIMITS } from './interface';
 import { ScriptRunner } from './runner';
 import { readScript } from './syntax';
+import { heartbeatFix, unfedIn } from './unfed';
 
 export const script = defineSharedPolicy({
   help: 'Your own rule, as JavaScript that defines `pick(nodes)`. It runs in a sandbox, with the same view as the others.',
@@ -21,7 +22,7 @@ export const script = defineSharedPolicy({
   readsLoads: true,
 
   /** A number after `code` in a path is a line of the script. */
-  check({ code, params }, role, hasHeartbeats) {
+  check({ code, params }, surroundings) {
     const outline = readScript(code);
     const at = (line: number | undefined, message: string): Finding => ({
       severity: 'error',
@@ -31,8 +32,6 @@ export const script = defineSharedPolicy({
     if ('problem' in outline) return [at(outline.line, outline.problem)];
     const { hooks } = outline;
     const known = Object.keys(params);
-    const heartbeatFix =
-      hasHeartbeats === 'never' ? 'this model has none, so remove it' : 'add `heartbeat: { interval: 1ms }`';
     const fixFor = (name: string): string =>
       known.length > 0 ? suggestion(name, known) : `add \`params: { ${name}: 1 }\``;
     return [
@@ -45,10 +44,11 @@ export const script = defineSharedPolicy({
           const message = `the script never names ${quoted(name)}, so it may have no effect; check its spelling`;
           return { severity: 'warning', path: ['params', name], message };
         }),
-      ...(hooks.has('onHeartbeat') && hasHeartbeats !== true
-        ? [at(hooks.get('onHeartbeat'), `\`onHeartbeat\` needs heartbeats; ${heartbeatFix}`)]
+      ...(hooks.has('onHeartbeat') && surroundings.heartbeats !== true
+        ? [at(hooks.get('onHeartbeat'), `\`onHeartbeat\` needs heartbeats; ${heartbeatFix(surroundings)}`)]
         : []),
-      ...(hooks.has('onEnded') && role === 'balancer'
+      ...unfedIn(outline, surroundings).map(([line, message]) => ({ ...at(line, message), isHarmless: true })),
+      ...(hooks.has('onEnded') && surroundings.role === 'balancer'
         ? [at(hooks.get('onEnded'), '`onEnded` is for dispatchers, since no answer returns to a balancer; remove it')]
         : []),
     ];

@@ -1,13 +1,17 @@
 // Reads a script without running it, so that the editor can mark its faults and a failure can name its line.
 import { type Node, parse, type Program } from 'acorn';
 import { ancestor } from 'acorn-walk';
-import { nameOf, SCRIPT_HOOKS } from './interface';
+import { nameOf, SCRIPT_FUNCTIONS, SCRIPT_HOOKS } from './interface';
 
 export interface ScriptOutline {
   /** The hooks that it defines, each with its line. */
   hooks: Map<string, number>;
   /** The names read as `params.name`, each with its line. */
   params: Map<string, number>;
+  /** What it reads of `view`, `own` and `request`, such as `view.held`, each with its line. */
+  reads: Map<string, number>;
+  /** Functions that are named like hooks, are none, and are never used, each with its line. */
+  uncalled: Map<string, number>;
   /** The same lines of code, in which each loop, and each `return` of `pick`, leaves its line in `$line`. */
   marked: string;
 }
@@ -18,6 +22,7 @@ export interface ScriptProblem {
 }
 
 const HOOKS = Object.keys(SCRIPT_HOOKS).map(nameOf);
+const LENT = Object.keys(SCRIPT_FUNCTIONS).map(nameOf);
 
 function lineOf({ loc }: Node): number {
   return loc?.start.line ?? 1;
@@ -33,6 +38,9 @@ function outlineOf(program: Program, code: string): ScriptOutline {
   });
   const pick = declared.findLast(({ name }) => name === 'pick')?.value;
   const params = new Map<string, number>();
+  const reads = new Map<string, number>();
+  /** Names that it uses, and names that it gives a meaning of its own. */
+  const [used, bound] = [new Set<string>(), new Set<string>()];
   const insertions: [at: number, text: string][] = [];
   const mark = (statement: Node): void =>
     void insertions.push([statement.start, `{$line=${lineOf(statement)};`], [statement.end, '}']);
@@ -41,9 +49,13 @@ function outlineOf(program: Program, code: string): ScriptOutline {
     mark(ancestors[ancestors.slice(0, -1).findLastIndex(({ type }) => type !== 'LabeledStatement') + 1] ?? loop);
   ancestor(program, {
     MemberExpression({ object, property, computed }) {
-      if (object.type === 'Identifier' && object.name === 'params' && property.type === 'Identifier' && !computed)
-        params.set(property.name, params.get(property.name) ?? lineOf(property));
+      if (object.type !== 'Identifier' || property.type !== 'Identifier' || computed) return;
+      const [found, name] =
+        object.name === 'params' ? [params, property.name] : [reads, `${object.name}.${property.name}`];
+      found.set(name, found.get(name) ?? lineOf(property));
     },
+    Identifier: ({ name }) => void used.add(name),
+    Pattern: (pattern) => void (pattern.type === 'Identifier' && bound.add(pattern.name)),
     ReturnStatement(statement, _, ancestors) {
       if (ancestors.findLast(({ type }) => type.includes('Function')) === pick) mark(statement);
     },
@@ -55,7 +67,16 @@ function outlineOf(program: Program, code: string): ScriptOutline {
     .sort(([a], [b]) => a - b)
     .map(([at, text], index) => text + code.slice(at, insertions[index + 1]?.[0]));
   const hooks = declared.filter(({ name }) => HOOKS.includes(name));
+  const uncalled = declared.filter(
+    ({ name, value }) =>
+      /^on[A-Z_]|^on(ended|heartbeat)$/.test(name) &&
+      value.type.includes('Function') &&
+      !HOOKS.includes(name) &&
+      !used.has(name),
+  );
   return {
+    reads: new Map([...reads].filter(([name]) => LENT.includes(name) && !bound.has(name.split('.')[0]))),
+    uncalled: new Map(uncalled.map(({ name, value }) => [name, lineOf(value)])),
     hooks: new Map(hooks.map(({ name, value }) => [name, lineOf(value)])),
     params,
     marked: code.slice(0, insertions[0]?.[0]) + marked.join(''),

@@ -52,6 +52,7 @@ export const measuredModel: Model<MeasuredOptions> = {
     ),
   hasVisits: true,
   start: (options, context) => new Playback(options, context),
+  noun: 'request',
   signals: [SIGNALS.latency, SIGNALS.failures],
   scopes: { kinds: ['client', 'service'], of: scopesOf },
   traceOwners: [{ key: 'recording', replaces: {}, isMeasured: true }],

@@ -5,6 +5,8 @@ import { Chronicler } from './replay/chronicler';
 import { Narrator } from './replay/narrator';
 import type { Witness } from './replay/witness';
 import { SERVICES_CHARTS, SERVICES_FIELDS, SERVICES_METRICS, SERVICES_SIGNALS } from './results/declarations';
+import { SERVICES_REVISIONS } from './revisions';
+import { inheritedFromCallers } from './scenario/call-options';
 import { checkServices } from './scenario/check';
 import { Layout, possibleReplicas } from './scenario/layout';
 import { type ServicesOptions, servicesOptions } from './scenario/options';
@@ -51,6 +53,8 @@ export const servicesModel: Model<ServicesOptions> = {
   start: (options, context) => new System(options, context, witnessOf(context)),
   tellsJourneys: true,
   policies: (options) => new Layout(options).sites.map((site) => site.options.policy),
+  noun: 'request',
+  inherits: inheritedFromCallers,
   signals: Object.values(SERVICES_SIGNALS),
   charts: SERVICES_CHARTS,
   metrics: SERVICES_METRICS,
@@ -58,4 +62,5 @@ export const servicesModel: Model<ServicesOptions> = {
   lists: { clients: 'client', services: 'service' },
   scopes: { kinds: ['client', 'service'], of: scopesOf },
   traceOwners: [{ key: 'clients', replaces: {} }],
+  revisions: SERVICES_REVISIONS,
 };

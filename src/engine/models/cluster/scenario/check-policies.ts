@@ -58,7 +58,7 @@ function checkRole(options: ClusterOptions, role: Role): Finding[] {
       `keeps a record for each ${role} and node, and ${pairs} are over the limit of ${limit}; use fewer, or \`power-of-d\``,
     );
   }
-  const own = check?.(policy, role, heartbeatIntervalNs(options) !== undefined) ?? [];
+  const own = check?.(policy, { role, heartbeats: heartbeatIntervalNs(options) !== undefined }) ?? [];
   return [
     ...problems.map((problem) => error([role, 'policy'], `\`${policy.type}\` ${problem}`)),
     ...own.map((finding) => ({ ...finding, path: [role, 'policy', ...finding.path] })),

@@ -44,6 +44,7 @@ export class Calls {
       call.strand = strand;
       strand.call = call;
     }
+    if (!isAwaited) this.context.meters.countUnawaited(call, 'unawaited');
     this.begin(call, strand);
   }
 
@@ -158,6 +159,7 @@ export class Calls {
     this.close(call, cause);
     if (strand !== null) steps.resume(strand, cause);
     else if (request.call === call) requests.end(request, cause);
+    else if (cause !== Outcome.Success) this.context.meters.countUnawaited(call, 'unawaitedFailed');
     this.letGo(call);
   }
 

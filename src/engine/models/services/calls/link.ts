@@ -22,6 +22,7 @@ export interface Callers {
 export class Link {
   /** For each pair of a caller and a replica. Kept only where a policy has `view: own`. */
   unanswered: Int32Array | null = null;
+  attempts = 0;
   private readonly kept = new Map<string, unknown>();
 
   constructor(

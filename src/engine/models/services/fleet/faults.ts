@@ -70,7 +70,7 @@ export class Faults {
     const fault = this.faults[id];
     if (fault.options.type === 'crash') this.crashesAhead--;
     for (const replica of fault.replicas) this.change(replica, fault.options, 1);
-    meters.addFault(1);
+    meters.addFault(1, fault.lengths !== undefined);
     if (fault.lengths) events.scheduleAfter(fault.lengths.wholeAt(fault.begun, fault.path ^ 1), Event.FaultEnds, id);
     fault.begun++;
     this.repeat(id);
@@ -79,7 +79,7 @@ export class Faults {
   onEnd(id: number): void {
     const { replicas, options } = this.faults[id];
     for (const replica of replicas) this.change(replica, options, -1);
-    this.context.meters.addFault(-1);
+    this.context.meters.addFault(-1, true);
   }
 
   onHealthCheck(replica: Replica): void {

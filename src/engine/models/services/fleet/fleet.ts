@@ -56,6 +56,7 @@ export class Fleet {
     for (const { index, service, steps } of layout.endpoints)
       this.entries[index].first = compilers[service].endpoint(steps);
     const routes = clients.map((client) => this.routeOf(client));
+    context.meters.recordLinks([...this.links.values()]);
     this.services.forEach((service, index) => (service.cacheSizes = compilers[index].cacheSizes));
     for (const replica of this.replicas) replica.startAfresh();
 

@@ -1,7 +1,7 @@
 // A request's calls as a replay records them, and the journey that follows from that. What has not ended does so at Infinity.
 import type { Journey, Span, Stretch } from '../../../recording/journey';
 
-export type Part = 'cpu' | 'queue' | 'wait' | 'network' | 'retry';
+export type Part = 'cpu' | 'queue' | 'wait' | 'network' | 'retry' | 'hedge';
 
 interface Timed {
   fromNs: number;
@@ -90,13 +90,14 @@ export function journeyFrom(head: Omit<Journey, 'spans'>, root: CallNode, nowNs:
   const spans: Span[] = [];
   const stack = root.attempts.map((attempt): [AttemptNode, number] => [attempt, 0]).reverse();
   for (let top = stack.pop(); top; top = stack.pop()) {
-    const [{ label, call, pieces, visit, toNs }, depth] = top;
+    const [{ label, call, pieces, visit, fromNs, toNs }, depth] = top;
     const stretches: Stretch[] = [];
     const deeds = [...pieces, ...(visit?.deeds ?? [])];
     for (const deed of deeds) if (!isCall(deed)) addStretches(stretches, deed, nowNs);
     stretches.sort((a, b) => a.fromNs - b.fromNs);
     const lastNs = stretches.reduce((most, stretch) => Math.max(most, stretch.toNs), Math.max(toNs, visit?.toNs ?? 0));
-    spans.push({ depth, ...label, fromNs: call.fromNs, toNs: Math.min(lastNs, nowNs), stretches });
+    const awaitedNs = Math.min(toNs, nowNs) - fromNs;
+    spans.push({ depth, ...label, awaitedNs, fromNs: call.fromNs, toNs: Math.min(lastNs, nowNs), stretches });
     for (const inner of deeds.filter(isCall).reverse())
       for (const attempt of inner.attempts.toReversed()) stack.push([attempt, depth + 1]);
   }

@@ -86,13 +86,17 @@ export class Chronicler implements Witness {
     const call = this.calls[callId];
     const { nowNs } = this.clock;
     const [service, endpoint] = [route.service.name, route.entry.name];
+    // A hedge waits from the attempt that it copies, which may itself be a retry.
+    const roundNs =
+      kind === 'hedge' ? (call?.attempts.findLast(({ label }) => label.attempt !== 'hedge')?.fromNs ?? nowNs) : nowNs;
     const node: AttemptNode | undefined = call && {
       label: { service, ...(endpoint !== service && { endpoint }), attempt: kind, outcome: 'unfinished' },
       call,
       fromNs: nowNs,
       toNs: Infinity,
       pieces: [
-        { part: 'retry', fromNs: call.fromNs, toNs: nowNs },
+        { part: 'retry', fromNs: call.fromNs, toNs: roundNs },
+        { part: 'hedge', fromNs: roundNs, toNs: nowNs },
         { part: 'queue', fromNs: nowNs, toNs: Infinity },
       ],
     };
@@ -112,11 +116,12 @@ export class Chronicler implements Witness {
     if (node) this.travel(node, delayNs);
   }
 
-  attemptEnds({ id }: Attempt, outcome: Outcome): void {
+  attemptEnds({ id, replica }: Attempt, outcome: Outcome, isAnswered: boolean): void {
     const node = this.attempts[id];
     if (!node) return;
     node.toNs = this.clock.nowNs;
-    node.label.outcome = OUTCOME_NAMES[outcome];
+    node.label.outcome =
+      outcome === Outcome.Cancelled && replica !== null && !isAnswered ? 'abandoned' : OUTCOME_NAMES[outcome];
     if (outcome !== Outcome.Cancelled) node.call.decisive = node;
     this.closeWait(node);
   }
@@ -126,10 +131,11 @@ export class Chronicler implements Witness {
     if (node) node.visit = { fromNs: this.clock.nowNs, toNs: Infinity, deeds: [] };
   }
 
-  visitEnds({ attempt }: Visit): void {
+  visitEnds({ attempt }: Visit, outcome: Outcome): void {
     const node = this.attempts[attempt.id];
     if (!node?.visit) return;
     node.visit.toNs = this.clock.nowNs;
+    if (outcome === Outcome.Cancelled && node.label.outcome === 'abandoned') node.label.outcome = 'cancelled';
     // Until a reply is sent, which after a silent crash is never.
     if (attempt.isOpen) node.pieces.push({ part: 'network', fromNs: this.clock.nowNs, toNs: Infinity });
   }

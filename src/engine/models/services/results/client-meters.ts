@@ -22,7 +22,8 @@ export class ClientMeters {
     clients: readonly ClientOptions[],
     readonly tallies: readonly Tally[],
   ) {
-    this.recovery = options.faults?.length ? new Recovery(clock, options.warmup, options.duration) : null;
+    const recurs = options.faults?.some(({ every }) => every !== undefined) ?? false;
+    this.recovery = options.faults?.length ? new Recovery(clock, options.warmup, options.duration, recurs) : null;
     this.underWay = ledger.totalLevel(SIGNALS.underWay);
     recordTallies(ledger, tallies);
     if (clients.some(({ profile }) => profile?.length)) this.recordPlannedRate(options, clients);

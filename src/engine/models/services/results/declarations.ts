@@ -2,7 +2,7 @@
 import { type Fields, SHARE, TASKS } from '../../../fields';
 import { type Metric, perTask } from '../../../metrics';
 import { SIGNALS } from '../../../recording/signals';
-import type { DeclaredSignal } from '../../../result';
+import type { DeclaredSignal, Figures } from '../../../result';
 
 /**
  * For the whole system and for a client, `attempts` are those of the requests' own calls, and failures are of requests,
@@ -42,15 +42,27 @@ function value(id: string, label: string, unit: Metric['unit']): Metric {
   return { id, label, unit, of: ({ values }) => values?.[id] ?? null };
 }
 
+/** Whether replicas came or went, so that the scenario alone does not tell their number. */
+function hasChangedSize({ values }: Figures): boolean {
+  const replicas = values?.replicas ?? 0;
+  return Math.abs(replicas - Math.round(replicas)) > 1e-6;
+}
+
 export const SERVICES_METRICS: readonly Metric[] = [
-  perTask('attempts', 'Attempts per task'),
+  { ...perTask('attempts', 'Attempts per task'), isTelling: ({ counters }) => counters.retries + counters.hedges > 0 },
   perTask('hedges', 'Hedges per task'),
   perTask('timeouts', 'Timeouts per task'),
+  {
+    id: 'unawaitedFailed',
+    label: 'Unawaited calls that failed',
+    unit: 'share',
+    of: ({ counters: { unawaited, unawaitedFailed } }) => (unawaited > 0 ? unawaitedFailed / unawaited : null),
+  },
   { ...value('recovery', 'Time to recover', 's'), isNever: ({ values }) => values?.recovery === null },
-  value('coreSeconds', 'Core-seconds provisioned', ''),
+  { ...value('coreSeconds', 'Core-seconds provisioned', ''), isTelling: hasChangedSize },
   value('wastedCpu', 'Wasted share of CPU time', 'share'),
   { ...value('cacheHits', 'Cache hits', 'share'), isBenefit: true },
-  value('replicas', 'Mean ready replicas', ''),
+  { ...value('replicas', 'Mean ready replicas', ''), isTelling: hasChangedSize },
 ];
 
 const SECONDS = { unit: 's', fold: 'sum' } as const;

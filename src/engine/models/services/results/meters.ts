@@ -1,3 +1,5 @@
+import { attemptsFrom } from '../../../call-graph';
+import { groupBy } from '../../../grouping';
 import type { Clock } from '../../../kernel/event-queue';
 import type { ElasticLevel } from '../../../recording/elastic-level';
 import { Fingerprint } from '../../../recording/fingerprint';
@@ -5,6 +7,7 @@ import type { Level } from '../../../recording/level';
 import type { Recorder } from '../../../recording/recorder';
 import type { AttemptKind } from '../calls/attempts';
 import type { Call } from '../calls/call';
+import type { Link } from '../calls/link';
 import type { Request } from '../clients/request';
 import type { Service } from '../fleet/service';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
@@ -15,6 +18,9 @@ import { ClientMeters } from './client-meters';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 import { recordWork, ServiceMeters } from './service-meters';
 import { Tally } from './tally';
+
+/** As many arrows as a playback draws. */
+const RECORDED_LINKS = 160;
 
 function canAbandon({ sites, steps, options }: Layout): boolean {
   const forks = steps.some(({ step }) => step.parallel ?? step.atOnce ?? step.to);
@@ -90,6 +96,23 @@ export class Meters {
     request.client.meters.tallies[0].addAttempt(kind, request.call === call);
     route.service.meters.tally.addAttempt(kind, true);
     route.service.meters.awaited++;
+    route.link.attempts++;
+  }
+
+  countUnawaited({ request, route }: Call, counter: 'unawaited' | 'unawaitedFailed'): void {
+    request.client.meters.tallies[0][counter]++;
+    route.service.meters.tally[counter]++;
+  }
+
+  /** Where several services call one, its own attempts and those of the clients do not tell each caller's. */
+  recordLinks(links: readonly Link[]): void {
+    const byService = groupBy(
+      links.filter(({ callers }) => !callers.isClient),
+      ({ service }) => service.name,
+    );
+    const shared = [...byService.values()].filter(({ length }) => length > 1).flat();
+    for (const link of shared.length <= RECORDED_LINKS ? shared : [])
+      link.service.meters.ledger.ratio(attemptsFrom(link.callers.name), () => link.attempts);
   }
 
   endAttempt({ request, route }: Call, outcome: Outcome): void {
@@ -154,8 +177,8 @@ export class Meters {
     meters.provision(exist ? cores : -cores);
   }
 
-  addFault(change: 1 | -1): void {
-    for (const { recovery } of [this.requests, ...this.clients]) recovery?.addFault(change);
+  addFault(change: 1 | -1, willEnd: boolean): void {
+    for (const { recovery } of [this.requests, ...this.clients]) recovery?.addFault(change, willEnd);
   }
 
   /** The name of the one with the longest queue, or without queues of the one that most attempts are waiting for. */

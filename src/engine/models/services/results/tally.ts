@@ -21,6 +21,9 @@ export class Tally {
   retries = 0;
   hedges = 0;
   timeouts = 0;
+  /** Calls with `await: false`, and those of them that failed. No request does so for that. */
+  unawaited = 0;
+  unawaitedFailed = 0;
   /** Those of `attempts` whose successes are this scope's own. */
   ownAttempts = 0;
   /** By cause: a client's requests, or a service's attempts. */
@@ -44,9 +47,10 @@ export function recordTallies(ledger: Ledger, tallies: readonly Tally[]): void {
   for (const [cause, signal] of CAUSES) ledger.ratio(signal, () => failedBy(cause));
 }
 
-export function countersOf(tallies: readonly Tally[]): Record<'attempts' | 'retries' | 'hedges' | 'timeouts', number> {
-  const total = (key: 'attempts' | 'retries' | 'hedges' | 'timeouts'): number => sumOf(tallies, (tally) => tally[key]);
+export function countersOf(tallies: readonly Tally[]): Record<string, number> & { retries: number } {
+  const total = (key: Exclude<keyof Tally, 'failures' | 'addAttempt'>): number => sumOf(tallies, (tally) => tally[key]);
   return {
+    ...(total('unawaited') > 0 && { unawaited: total('unawaited'), unawaitedFailed: total('unawaitedFailed') }),
     attempts: total('attempts'),
     retries: total('retries'),
     hedges: total('hedges'),

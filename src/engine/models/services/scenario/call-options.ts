@@ -88,7 +88,7 @@ export const callKeys = {
     .boolean()
     .optional()
     .describe(
-      'Whether a retry or hedge draws its work, chances and counts afresh, as by default. With `false`, slow work is slow everywhere.',
+      'Whether a retry or hedge draws its work, chances and counts afresh. With `false`, slow work is slow everywhere. Defaults to `true`.',
     ),
   budget: budget
     .optional()
@@ -117,6 +117,14 @@ const DEFAULTS = {
 export type CallOptions = CallKeys & Required<Pick<CallKeys, keyof typeof DEFAULTS>>;
 
 export const CALL_KEYS = Object.keys(callKeys) as (keyof CallKeys)[];
+
+/** For a key of a call, the same key among the `callers` of the service that it calls. */
+export function inheritedFromCallers(path: string, parameters: Record<string, unknown>): string | undefined {
+  const steps = path.split('.');
+  const at = steps.findLastIndex((_, index) => `${steps.slice(0, index).join('.')}.call` in parameters);
+  const called = String(parameters[`${steps.slice(0, at).join('.')}.call`]);
+  return at > 0 ? `services.${called.split('.')[0]}.callers.${steps.slice(at).join('.')}` : undefined;
+}
 
 /** What holds for one call: its own keys, else those of the service's `callers`, else the defaults. */
 export function callOptionsOf(own: CallKeys, callers: CallKeys = {}): CallOptions {

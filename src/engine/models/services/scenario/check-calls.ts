@@ -40,10 +40,13 @@ function checkPolicy(layout: Layout, site: CallSite, clientNumbers: number[]): F
       ),
     ];
   }
-  return (check?.(policy, 'dispatcher', 'never') ?? []).map((finding) => ({
-    ...finding,
-    path: [...path, ...finding.path],
-  }));
+  const seesOwnOnly = site.options.view === 'own';
+  return (check?.(policy, { role: 'dispatcher', heartbeats: 'never', hasRequests: true, seesOwnOnly }) ?? []).map(
+    (finding) => ({
+      ...finding,
+      path: [...path, ...finding.path],
+    }),
+  );
 }
 
 /** Options that can have no effect. */

@@ -17,6 +17,7 @@ export function outlineServices(options: ServicesOptions): Outline {
     graph: graphOf(layout, demand),
     arrivalsPerSecond,
     offeredLoad: Math.max(...demand.all.loads),
+    openLoads: openLoadsOf(layout, demand),
     expectedTasks: (arrivalsPerSecond * duration) / 1e9,
     expectedEvents: (eventsPerSecond(layout, demand) * duration) / 1e9 + plannedEvents(layout),
     isUnsteady: isUnsteady(
@@ -25,6 +26,25 @@ export function outlineServices(options: ServicesOptions): Outline {
       warmup,
     ),
   };
+}
+
+function openLoadsOf({ options, sites }: Layout, { open }: Demand): Outline['openLoads'] {
+  const awaiting = options.services.map((): number[] => []);
+  for (const { from, to, written } of sites)
+    if (typeof from !== 'number' && written.await !== false) awaiting[to.service].push(from.service);
+  // From the fullest service down, each passes its load to all that wait for it and have none yet.
+  const loads: number[] = [];
+  for (const source of [...open.loads.keys()].sort((a, b) => open.loads[b] - open.loads[a] || 0)) {
+    for (const reached = [source]; reached.length > 0;) {
+      const service = reached.pop() as number;
+      if (loads[service] !== undefined) continue;
+      loads[service] = open.loads[source];
+      for (const caller of awaiting[service]) reached.push(caller);
+    }
+  }
+  const ofClients: number[] = [];
+  for (const { from, to } of sites) if (typeof from === 'number') ofClients[from] = loads[to.service];
+  return { whole: Math.max(...open.loads), scopes: [...ofClients, ...loads] };
 }
 
 function callsPerSecond(site: CallSite, { all, flows }: Demand): number {

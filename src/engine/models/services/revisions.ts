@@ -1,0 +1,18 @@
+import type { Revision } from '../../model';
+import { Layout } from './scenario/layout';
+import type { ServicesOptions } from './scenario/options';
+
+export const SERVICES_REVISIONS: readonly Revision<ServicesOptions>[] = [
+  {
+    what: 'runs record the rate of each call between services, unawaited calls that fail, and which scopes are overloaded',
+    touches: (options) =>
+      options.clients.length + options.services.length > 2 ||
+      options.clients.some(({ users }) => users !== undefined) ||
+      new Layout(options).sites.some(({ written }) => written.await === false),
+    isOfRecords: true,
+  },
+  {
+    what: 'the time to recover from a recurring fault is no longer "never" where the run ends just after one',
+    touches: ({ faults = [] }) => faults.some(({ every }) => every !== undefined),
+  },
+];

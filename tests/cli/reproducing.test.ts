@@ -1,0 +1,59 @@
+// Every example's report has commands that run, and give its numbers again.
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
+import { parseDocument } from 'yaml';
+import { SUGGESTED } from '../../src/analysis/comparison';
+import { startChildProcess } from '../../src/cli/host';
+import { listExamples } from '../../src/workbench/examples';
+import { PATHS } from '../../src/workbench/paths';
+import { Workbench } from '../../src/workbench/workbench';
+import { planOf } from '../support/examples';
+import { commandLine, scratchFolder } from '../support/workbench';
+
+const { folder: home, remove } = scratchFolder();
+const workbench = await Workbench.open({
+  workspace: join(home, 'w.rackbench'),
+  workers: 1,
+  startProcess: startChildProcess,
+});
+workbench.queue.start();
+afterAll(() => workbench.close().then(remove));
+
+const EVENTS = 1e5;
+
+/** The same sweep, clients and faults, with fewer events. */
+async function shortened(text) {
+  const { points, replications, search } = await planOf(text);
+  const document = parseDocument(text);
+  const [{ scenario, outline }] = points;
+  const share = EVENTS / outline.expectedEvents / (search ? 10 : points.length);
+  if (replications > 2 && !search) document.set('replications', 2);
+  if (share < 1 && !outline.isUnsteady && document.has('duration') && !scenario.window)
+    for (const key of ['duration', 'warmup']) document.set(key, `${Math.round(scenario[key] * share)}ns`);
+  return document.toString();
+}
+
+test.each(listExamples())('$name', async ({ text }) => {
+  const { number } = await workbench.call('experiments.submit', { text: await shortened(text), name: 'example' });
+  await vi.waitUntil(async () => (await workbench.call('queue.state', {})).active.length === 0, 200_000);
+  const view = { picks: [String(number)], unchosen: SUGGESTED };
+  const report = Buffer.from(
+    (await workbench.call('export.render', { view, kind: 'report', format: 'md' })).base64,
+    'base64',
+  ).toString();
+
+  const { folder, write, bin } = commandLine();
+  const [, file, scenario] = /### (\S+\.yaml)\n\n```yaml\n(.*?)```/s.exec(report);
+  write(file, scenario);
+  if (report.includes('beside the trace files'))
+    cpSync(join(PATHS.examples, 'traces'), join(folder, 'traces'), { recursive: true });
+  for (const command of /```sh\n(.*?)\n```/s.exec(report)[1].replace('again.html', 'again.md').split('\n')) {
+    const words = command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ''));
+    execFileSync(process.execPath, [bin, ...words.slice(1)], { cwd: folder, stdio: 'pipe' });
+  }
+  // A search names its points by the experiment's number, which is 1 in a new workspace.
+  const tablesOf = (markdown) => markdown.match(/^\|.*/gm).map((row) => row.replace(/^\| \d+(\.\d+ \|)/, '| 1$1'));
+  expect(tablesOf(readFileSync(join(folder, 'again.md'), 'utf8'))).toEqual(tablesOf(report));
+});
