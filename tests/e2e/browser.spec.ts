@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { test as base, expect } from '@playwright/test';
 import { BUNDLE_1 } from '../support/bundles';
 import { call, request, WRITERS } from '../traces/spans';
+import { compareTruly, editSafely } from './agreeing';
 import { keepQueue, keepRuns, keepScenarios, photographer } from './keeping';
 import { overlayAndExport, queueTwoAndCancelAThird } from './main-path';
 import { button, choose, goTo, openExample, queueAndWait, rackbench, typeAtEnd } from './steps';
@@ -24,6 +25,13 @@ const test = base.extend({
   },
 });
 
+/** Gives a function that runs an action, and saves what it downloads under a name. */
+const downloader = (page, testInfo) => async (name, action) => {
+  const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+  await download.saveAs(testInfo.outputPath(name));
+  return testInfo.outputPath(name);
+};
+
 test.use({
   viewport: { width: 1280, height: 720 },
   launchOptions: { executablePath: process.env.RACKBENCH_CHROMIUM, args: ['--disable-quic'] },
@@ -34,11 +42,7 @@ test('the main path works in a browser against serve, and asks no other host', a
   const strays = [];
   page.on('request', (asked) => asked.url().startsWith(url) || strays.push(asked.url()));
   page.on('console', (message) => message.type() === 'error' && strays.push(message.text()));
-  const downloaded = async (name, action) => {
-    const [download] = await Promise.all([page.waitForEvent('download'), action()]);
-    await download.saveAs(testInfo.outputPath(name));
-    return testInfo.outputPath(name);
-  };
+  const downloaded = downloader(page, testInfo);
 
   await page.goto(url);
   await queueTwoAndCancelAThird(page);
@@ -70,6 +74,28 @@ test('the main path works in a browser against serve, and asks no other host', a
   await button(page, 'Fit and compare').click();
   await expect(page.getByRole('region', { name: 'Against the measured run' })).toContainText(/Measured\s*30.0 ms/);
   expect(strays).toEqual([]);
+});
+
+test('typed text is kept, and screens agree with their exports', async ({ page, serve }, testInfo) => {
+  const { url, workspace } = await serve();
+  const folder = testInfo.outputPath();
+  const shoot = photographer(page, folder);
+  await page.goto(url);
+  await editSafely(page, shoot);
+  await compareTruly(page, shoot, { folder, workspace, exported: downloader(page, testInfo) });
+});
+
+test('an editor that could not be fetched says so, and comes once the server answers', async ({ page, serve }) => {
+  const { url } = await serve();
+  await page.route('**/ScenarioEditor*', (route) => route.abort());
+  await page.goto(url);
+  await button(page, /^An empty scenario/).click();
+  await expect(page.getByRole('status').filter({ hasText: 'loads as soon as' })).toBeVisible();
+  await page.route('**/call/**', (route) => route.abort());
+  await button(page, 'Earlier versions').click();
+  await expect(page.getByRole('alert').first()).toContainText('not answering');
+  await page.unrouteAll();
+  await expect(page.locator('.view-lines')).toContainText('name:');
 });
 
 test('slips of the hand lose nothing, and Back keeps the place', async ({ page, serve }, testInfo) => {

@@ -72,7 +72,12 @@ test('a search answers with the runs that it rests on, and a chart', async ({ de
   await expect(chart(page, 'search').getByRole('img')).toBeVisible();
   await expect(page.getByRole('row', { name: / 7 .*missed/ })).toBeVisible();
   await expect(page.getByRole('row', { name: / 8 .*met/ })).toBeVisible();
-  await goTo(page, 'Runs');
+  await page
+    .getByRole('row', { name: / 8 .*met/ })
+    .getByRole('button')
+    .click();
+  await expect(page.getByText(/^#1\.\d+ · count 8/)).toBeVisible();
+  await button(page, 'All runs').click();
   await button(page, 'Runs of Fewest nodes, with one down').click();
   await expect(page.getByRole('row', { name: /count 8/ })).toBeVisible();
 });

@@ -63,7 +63,7 @@ test('dropped spans become a scenario, a measured run and a figure of latency ag
     await expect(chart(page, 'breakdown')).toContainText('A measured run cannot be repeated');
     await button(page, 'Over time').click();
     await button(page, 'Play it back').click();
-    await expect(page.getByRole('region', { name: 'Playback' })).toContainText('Single tasks');
+    await expect(page.getByRole('region', { name: 'Playback' })).toContainText('Single requests');
     await expect(page.getByRole('region', { name: 'Playback' })).not.toContainText('(measured)');
   });
   await button(check, 'How much traffic can this take?').click();

@@ -13,7 +13,7 @@ test('from the first screen to an answer for each edit', async ({ desktop }) => 
   };
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1280, 720));
   await expect(page.locator('.example').first()).toBeVisible();
-  await expect(page.locator('.example:not(:has(circle))')).toHaveCount(0);
+  await expect(page.locator('.example:not(:has(path))')).toHaveCount(0);
   await inspect('first');
   await button(page, /^An example/).press('Enter');
   await page.keyboard.type('POISSON theory m/m/1');
@@ -27,7 +27,7 @@ test('from the first screen to an answer for each edit', async ({ desktop }) => 
   await expect(trial).toContainText(/Mean latency[\d.]+ ms−\d\d%/);
   await expect(trial.getByRole('img')).toContainText('Before');
   await trial.getByLabel('Point tried').selectOption({ label: 'load 0.9' });
-  await expect(trial).toContainText(/× \d.*Before: load 0.5/);
+  await expect(trial).toContainText(/× \d.*Against workload.load 0.5/);
   await expect(page.getByRole('complementary', { name: 'Preview' })).toContainText('one point: load 0.9');
   await inspect('trial');
   const menu = button(trial, "Export the trial's figure");

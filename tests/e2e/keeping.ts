@@ -39,7 +39,7 @@ export async function keepScenarios(page, shoot) {
   await page.keyboard.type('M/M/1 queue');
   await shoot('renaming');
   await page.keyboard.press('Enter');
-  await expect(listed).toHaveText(['M/M/1 queue', 'M/M/1 queue']);
+  await expect(listed).toHaveText([/^M\/M\/1 queue2 of 2 · /, /^M\/M\/1 queue1 of 2 · /]);
   await expect(editor(page)).not.toContainText('copy');
 
   await doubleClick(page, button(page, 'Remove from the list'));

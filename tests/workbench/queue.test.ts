@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
+import { fork, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { PATHS } from '../../src/workbench/paths';
 import { commandLine, ENDLESS, openWorkbench, QUICK } from '../support/workbench';
 
 const fingerprints = async (workbench, experiment) =>
@@ -124,3 +125,13 @@ test('the command line takes only its own runs, and the app hears of them', asyn
   ).toContain('runs');
   expect([(await get(1)).queued, (await get(2)).done]).toEqual([1, 1]);
 });
+
+test('a worker ends on an unhandled rejection, even where its runtime would only warn', async () => {
+  const rejecting = 'data:text/javascript,setTimeout(() => Promise.reject(new Error("Lost.")), 2000)';
+  const child = fork(PATHS.worker, {
+    execArgv: ['--unhandled-rejections=warn', '--import', rejecting],
+    stdio: 'ignore',
+  });
+  onTestFinished(() => child.kill());
+  expect(await once(child, 'exit')).toEqual([1, null]);
+}, 60_000);

@@ -49,7 +49,7 @@ function partOf([{ part, point }]: readonly Group[]): Group['part'] {
 
 export function withPart(title: string, groups: readonly Group[]): string {
   const part = partOf(groups);
-  if (!part) return title;
+  if (!part || title.endsWith(` against ${part.kind}`)) return title;
   return part.name === EVERY ? `${title}, by ${part.kind}` : `${title}, ${describeScope(part)}`;
 }
 

@@ -66,7 +66,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
     chosen.map((group) => {
       const { series } = group.runs[0].details();
       const tracks = tracksOf(series, id);
-      return [group, { signals: signalsOf(series), tracks, parts: partsOf(tracks, view) }];
+      return [group, { signals: signalsOf(series), end: series.endSeconds, tracks, parts: partsOf(tracks, view) }];
     }),
   );
   const outlineOf = (group: Group): { tracks: Signal['tracks']; parts: Part[] } =>
@@ -125,7 +125,8 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
       end: folded.endSeconds,
     }),
   });
-  const end = largest(results.map((each) => each.end));
+  // A run that lacks this signal counts too, so that the charts of all signals share one axis.
+  const end = largest([...results, ...outlines.values()].map((each) => each.end));
   const x = timeAxis(end);
   const formulas = view.theory ? theoryLines(groups, id, end) : [];
   const lines = [...results.flatMap((each) => each.lines), ...formulas].map((line) => scaledLine(line, x.perSecond, 1));

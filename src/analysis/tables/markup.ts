@@ -32,8 +32,8 @@ function wrapped(text: string, width: number): string[] {
   return text.match(new RegExp(`\\S.{0,${width - 1}}(?<!†)(?= |$)|\\S+`, 'g')) ?? [];
 }
 
-/** About as many letters as fit the text of a page of LaTeX's `article`, with the space that a column adds. */
-const LATEX = { width: 68, gap: 2.5, name: 24, heading: 12 };
+/** About as many letters as fit the text of a page of LaTeX's `article` in a small font, with the space that a column adds. */
+const LATEX = { width: 90, gap: 1.5, name: 24, heading: 12 };
 
 function widthOf({ title, unit = '', cells, isNumeric }: Column): number {
   const heading = Math.max(...wrapped(title, LATEX.heading).map(({ length }) => length), unit.length + 2);
@@ -44,13 +44,8 @@ function widthOf({ title, unit = '', cells, isNumeric }: Column): number {
 
 /** The columns that name a row, and the others in as many blocks as the page's width needs. */
 function blocksOf(columns: readonly Column[]): { names: Column[]; blocks: Column[][] } {
-  const count = Math.max(
-    1,
-    Math.min(
-      2,
-      columns.findIndex(({ isNumeric }) => isNumeric),
-    ),
-  );
+  const isRepeated = new Set(columns[0].cells.map(({ text }) => text)).size < columns[0].cells.length;
+  const count = isRepeated && columns[1]?.isNumeric === undefined ? 2 : 1;
   const [names, others] = [columns.slice(0, count), columns.slice(count)];
   const chunked = (size: number): Column[][] =>
     Array.from({ length: Math.ceil(others.length / size) }, (_, at) => others.slice(at * size, (at + 1) * size));
@@ -101,6 +96,7 @@ export function toLatex({ columns, note }: Table): string {
   const width = first.reduce((total, column) => total + widthOf(column) + LATEX.gap, 0);
   return [
     '% Needs \\usepackage{booktabs}.',
+    '{\\footnotesize\\setlength{\\tabcolsep}{3pt}%',
     `\\begin{tabular}{${first.map(({ isNumeric }) => (isNumeric ? 'r' : 'l')).join('')}}`,
     ...blocks.flatMap((block, at) => [
       at === 0 ? '  \\toprule' : '  \\midrule[\\heavyrulewidth]',
@@ -110,7 +106,7 @@ export function toLatex({ columns, note }: Table): string {
     ...wrapped(note, Math.max(MIN_NOTE_WIDTH, Math.floor(width))).map(
       (line) => `  \\multicolumn{${first.length}}{l}{\\footnotesize ${inLatex(line)}} \\\\`,
     ),
-    '\\end{tabular}',
+    '\\end{tabular}}',
     '',
   ].join('\n');
 }

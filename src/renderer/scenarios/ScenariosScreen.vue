@@ -39,9 +39,15 @@ const showsVersions = ref(false);
 
 const namesakes = computed(() => groupBy(scenarios.all, ({ name }) => name));
 /** What tells a scenario from others of its name. */
-function detailOf({ name, file, editedAt }: OpenScenario): string {
-  if (namesakes.value.get(name)?.length === 1) return '';
-  return [file?.name, editedAt && formatWhen(editedAt)].filter(Boolean).join(' · ');
+function detailOf({ id, name, file, editedAt }: OpenScenario): string {
+  const alike = namesakes.value.get(name) ?? [];
+  if (alike.length < 2) return '';
+  return [
+    file?.name ?? `${alike.filter((other) => other.id <= id).length} of ${alike.length}`,
+    editedAt && formatWhen(editedAt),
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }
 </script>
 
