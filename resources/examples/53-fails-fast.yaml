@@ -2,7 +2,7 @@ name: A replica that fails fast
 description: >-
   One replica in five answers with errors at once. Round-robin loses a
   fifth of the requests. Least-request finds that replica idle and
-  loses more, until a breaker leaves it out.
+  loses more, until a circuit breaker leaves it out.
 model: services
 duration: 30s
 clients:

@@ -34,6 +34,8 @@ const axisStyle = z.object({
 
 /** What decides which numbers a figure shows. Each chart reads some of these. */
 const choices = {
+  /** Keeps only the groups that have these values of swept parameters. */
+  where: z.record(z.string(), z.string()),
   /** One scope of the runs, such as a client, in place of the whole system. The name `*` is each of a kind, apart. */
   part: z.object({ kind: z.string(), name: z.string() }).nullable(),
   /** Time charts draw the cluster, every node, or the one named in `node`. */
@@ -99,8 +101,7 @@ const stored = z.object({
   picks: picks.default([]),
   /** The picks at the last edit or zoom, where others have been ticked since. */
   editedFor: picks.nullable().default(null),
-  /** Keeps only the groups that have these values of swept parameters. */
-  where: z.record(z.string(), z.string()).default({}),
+  where: choices.where.default({}),
   groupReplications: z.boolean().default(true),
   /** A group's key, or `path=value` for the group that differs from each other one in just that. */
   baseline: z.string().nullable().default(null),

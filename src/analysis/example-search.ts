@@ -15,5 +15,11 @@ function wordsIn(text: string): string[] {
 /** Whether each word of `search` begins a word of the example. */
 export function hasWords({ question, text }: { question: string; text: string }, search: string): boolean {
   const words = wordsIn(`${question} ${text.replace(/^(name|description):/gm, '')}`);
-  return wordsIn(search.toLowerCase()).every((wanted) => words.some((word) => word.startsWith(stemOf(wanted))));
+  // As in M/M/1, whose letters alone are in every example.
+  const formulas = search.toLowerCase().match(/\b\w(\/\w)+\b/g) ?? [];
+  const whole = `${question} ${text}`.toLowerCase();
+  return (
+    formulas.every((formula) => whole.includes(formula)) &&
+    wordsIn(search.toLowerCase()).every((wanted) => words.some((word) => word.startsWith(stemOf(wanted))))
+  );
 }

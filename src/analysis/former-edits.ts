@@ -39,8 +39,10 @@ function editsOfAxis(chart: string, key: string, axis: AxisStyle): Omit<EditedFi
 export function formerEdits(chart: string, style: FormerStyle, view: Choices): EditedFigure[] {
   const { titles = {}, axes = {}, title } = style;
   const [x, y] = [style.x, style.y].map((axis) => (axis && Object.keys(axis).length > 0 ? axis : undefined));
-  // These were null until the runs resolved them.
-  const shown = Object.entries(identityOf(chart, view)).filter(([key, value]) => value !== null || key === 'part');
+  // These were null until the runs resolved them, and edits held under every filter.
+  const shown = Object.entries(identityOf(chart, view)).filter(
+    ([key, value]) => key !== 'where' && (value !== null || key === 'part'),
+  );
   return [
     ...Object.entries(axes).map(([key, axis]) => editsOfAxis(chart, key, axis)),
     ...Object.entries(titles).map(([key, text]) => ({ of: choicesInTitle(chart, key), title: text })),

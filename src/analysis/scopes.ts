@@ -17,7 +17,7 @@ export function summaryIn(summary: StoredSummary, wanted: ScopeName): StoredSumm
   const index = scopes.findIndex(({ kind, name }) => kind === wanted.kind && name === wanted.name);
   if (index < 0) return undefined;
   const { kind, name, nodes, counters, values, worstWindow, ...figures } = scopes[index];
-  const diagnosis = { ...whole, ...whole.scopes?.[index] };
+  const diagnosis = { ...whole, isOfUnawaited: undefined, ...whole.scopes?.[index] };
   return { ...summary, ...figures, counters: counters as StoredSummary['counters'], values, worstWindow, diagnosis };
 }
 

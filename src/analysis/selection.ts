@@ -6,6 +6,11 @@ function overlap(one: string, other: string): boolean {
   return `${one}.`.startsWith(`${other}.`) || other.startsWith(`${one}.`);
 }
 
+export function deletedNote(experiments: readonly number[]): string {
+  const listed = new Intl.ListFormat('en').format(experiments.slice(0, 20).map((number) => `#${number}`));
+  return `This comparison lacks what has been deleted: ${listed}${experiments.length > 20 ? ', and more' : ''}.`;
+}
+
 function hasEdits({ figures, styles, report }: Comparison): boolean {
   return figures.length + Object.keys(styles).length > 0 || report.title + report.note !== '';
 }

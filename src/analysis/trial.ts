@@ -8,7 +8,8 @@ import { counted, formatNumber, formatValue, scaleFor } from './format';
 import { type Noun, worded } from './nouns';
 import { colorOf, type Theme } from './palette';
 import { describeParams } from './parameters';
-import { type Diagnosis, isOverCapacity } from './statistics/diagnosis';
+import { unawaited, UNAWAITED_OVERLOAD } from './statistics/cautions';
+import { delaysWithoutEnd, type Diagnosis } from './statistics/diagnosis';
 
 export interface Trial {
   /** The swept values that were tried. Empty without a sweep. */
@@ -77,7 +78,7 @@ export function trialOf(
   const { fingerprint, latency, measuredTasks } = result.summary;
   const { arrived, completed, failed, inSystem } = measuredTasks;
   const isCut = tried.seconds < tried.fullSeconds;
-  const isOverloaded = isBacklogGrowing || isOverCapacity(diagnosis);
+  const isOverloaded = delaysWithoutEnd(diagnosis);
   const hasFewTasks = completed < FEWEST_TASKS && failed < FEWEST_TASKS;
   const isUnsettled = isCut && !isOverloaded && inSystem > arrived / 10;
   const unfinished = `${formatValue(inSystem / arrived, 'share')} of its tasks had not finished`;
@@ -86,6 +87,8 @@ export function trialOf(
     isUnsettled && !hasFewTasks && `Too short to mean much: ${unfinished}.`,
     isOverloaded &&
       `${isBacklogGrowing ? 'The backlog keeps growing' : 'It is overloaded'}, so latency depends on the run's length.`,
+    diagnosis.isOfUnawaited && UNAWAITED_OVERLOAD,
+    ...unawaited([result.summary]).map(({ text }) => text),
     isCut && isUnsteady && `It misses any faults or changes of load after ${formatValue(tried.seconds, 's')}.`,
   ];
   return {

@@ -32,9 +32,9 @@ export interface Outline {
   offeredLoad: number;
   /**
    * The part of that which does not give way, as users who wait for their answers do: for the whole system, and for
-   * each scope on whatever it waits for. Without this, all of it.
+   * each scope on whatever it waits for, which may be its own cores. Without this, all of it.
    */
-  openLoads?: { whole: number; scopes: number[] };
+  openLoads?: { whole: number; scopes: { load: number; isOwn: boolean; isAwaited: boolean }[] };
   expectedTasks: number;
   expectedEvents: number;
   /** Whether faults or a profile make some stretches after the warm-up harder than others. */

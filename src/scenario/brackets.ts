@@ -45,7 +45,15 @@ function unclosed(opener: Token, at: number): BracketProblem {
   return { at: opener.at, message, mend: { at, text: closer === '}' ? ' }' : closer } };
 }
 
-/** The first comma or bracket that is missing or stray, if any is. */
+function unclosedQuote({ type, text, at }: Token): BracketProblem | undefined {
+  if (!type.endsWith('quoted-scalar') || (text.length > 1 && text.endsWith(text[0]))) return undefined;
+  const [line] = text.split('\n', 1);
+  // Between braces, the text could end at any of the line's commas.
+  const mend = /[,}\]]/.test(line) ? undefined : { at: at + line.trimEnd().length, text: text[0] };
+  return { at, message: `this \`${text[0]}\` is never closed; add another where the text ends`, mend };
+}
+
+/** The first comma, quote or bracket that is missing or stray, if any is. */
 export function bracketProblem(text: string): BracketProblem | undefined {
   const tokens = tokensOf(text);
   // Where all are there, a bracket that seems open is a line that is indented wrongly.
@@ -53,6 +61,8 @@ export function bracketProblem(text: string): BracketProblem | undefined {
   const open: Token[] = [];
   for (const [index, token] of tokens.entries()) {
     const [before, opener] = [tokens[index - 1], open.at(-1)];
+    const quote = unclosedQuote(token);
+    if (quote) return quote;
     if (!opener) {
       if (isCloser(token) && surplus < 0)
         return {

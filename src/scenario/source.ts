@@ -12,11 +12,13 @@ import {
   LineCounter,
   type Node,
   Parser,
+  type Scalar,
   visit,
   type YAMLError,
 } from 'yaml';
 import type { Path } from '../engine/findings';
 import { quoted } from '../engine/options';
+import { COMMA_IN_NUMBER } from '../engine/quantities/units';
 import { bracketProblem } from './brackets';
 import { countValues, entryKey, isMapping, type Mapping } from './data';
 import { type Diagnostic, FILE_START, type Place } from './diagnostics';
@@ -163,6 +165,13 @@ export function expand(document: Document): unknown {
   }
 }
 
+/** Between braces, the comma of `1,000/s` ends the value. */
+function isOneNumber(value: Scalar, key: Scalar): boolean {
+  return (
+    typeof value.value === 'number' && /^\d/.test(key.source ?? '') && key.range?.[0] === (value.range?.[1] ?? 0) + 1
+  );
+}
+
 function structureProblems(document: Document): [Node, string][] {
   const problems: [Node, string][] = [];
   const anchors = new Map<string, Node>();
@@ -178,8 +187,11 @@ function structureProblems(document: Document): [Node, string][] {
       if (node.anchor) anchors.set(node.anchor, node);
       if (!isMap(node)) return;
       const seen = new Set<unknown>();
-      for (const { key, value } of node.items) {
-        if (!isScalar(key)) {
+      for (const [index, { key, value }] of node.items.entries()) {
+        const before = node.items[index - 1]?.value;
+        if (node.flow && isScalar(before) && isScalar(key) && value === null && isOneNumber(before, key)) {
+          problems.push([before, `this ${COMMA_IN_NUMBER}`]);
+        } else if (!isScalar(key)) {
           problems.push([isNode(key) ? key : node, 'a key must be a plain word']);
         } else if (typeof key.value === 'symbol') {
           const merged = (isSeq(value) ? value.items : [value]).map((item) =>

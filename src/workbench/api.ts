@@ -6,6 +6,7 @@ import type { Layout } from '../analysis/diagram/layout';
 import { LABEL_LIMITS, type Labels } from '../analysis/experiment-labels';
 import type { Figure } from '../analysis/figures/figure';
 import type { FitCheck } from '../analysis/fit-check';
+import { openComparison, type Unsaved } from '../analysis/open-comparison';
 import type { Picture } from '../analysis/picture';
 import type { Playback } from '../analysis/playback/types';
 import type { Report } from '../analysis/report';
@@ -78,7 +79,7 @@ export const exportRequest = z.intersection(
 export const PARAMETERS = {
   'workspace.info': none,
   'workspace.compact': none,
-  'settings.set': z.object({ key: z.enum(['theme', 'screen', 'scenario', 'comparison', 'trials']), value: z.json() }),
+  'settings.set': z.object({ key: z.enum(['theme', 'screen', 'scenario', 'trials']), value: z.json() }),
   'examples.list': none,
 
   'scenarios.list': none,
@@ -164,6 +165,7 @@ export const PARAMETERS = {
   'comparisons.list': none,
   'comparisons.save': z.object({ name, view: comparison }),
   'comparisons.delete': z.object({ name }),
+  'comparisons.remember': z.object({ was: openComparison, now: openComparison }),
 };
 
 export type Method = keyof typeof PARAMETERS;
@@ -174,7 +176,7 @@ export type LinkedFile = z.output<typeof linkedFile>;
 export type SettingKey = Params<'settings.set'>['key'];
 
 interface Results {
-  'workspace.info': { file: string; settings: Partial<Record<SettingKey, unknown>> };
+  'workspace.info': { file: string; settings: Partial<Record<SettingKey | 'comparison', unknown>> };
   'workspace.compact': { bytesBefore: number; bytesAfter: number };
   'examples.list': Example[];
   'traces.find': FoundTrace;
@@ -198,7 +200,7 @@ interface Results {
   'points.list': PointRow[];
   'runs.list': RunRow[];
   'queue.state': QueueState;
-  'analysis.report': Report;
+  'analysis.report': Report & { deleted: number[] };
   'analysis.figure': Figure;
   'analysis.playback': Playback;
   'analysis.slowTasks': SlowTask[];
@@ -206,6 +208,7 @@ interface Results {
   'analysis.fit': FitCheck | null;
   'analysis.trafficSweep': { name: string; text: string };
   'export.render': { base64: string; warnings: string[] };
+  'comparisons.remember': Unsaved[];
   'comparisons.list': { name: string; view: Comparison }[];
 }
 
@@ -256,6 +259,8 @@ export interface Headline {
   p99: number | null;
   lost: number | null;
   utilization: number | null;
+  /** Whether the latency of some run depends on how long it is. */
+  isOverloaded: boolean;
 }
 
 /** An experiment with a sweep has no headline of its own. */

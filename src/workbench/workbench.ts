@@ -163,7 +163,10 @@ export class Workbench {
       'workspace.info': () => ({
         file: workspace,
         settings: Object.fromEntries(
-          PARAMETERS['settings.set'].shape.key.options.map((key) => [key, documents.getSetting(database, key)]),
+          [...PARAMETERS['settings.set'].shape.key.options, 'comparison'].map((key) => [
+            key,
+            documents.getSetting(database, key),
+          ]),
         ),
       }),
       'workspace.compact': () => this.editor.run('compact', { workspace }).finally(afterQueueEdit),
@@ -244,6 +247,7 @@ export class Workbench {
 
       'comparisons.list': () => documents.listComparisons(database),
       'comparisons.save': ({ name, view }) => edit('comparisons', () => documents.saveComparison(database, name, view)),
+      'comparisons.remember': (states) => edit('settings', () => documents.rememberComparison(database, states)),
       'comparisons.delete': ({ name }) => edit('comparisons', () => documents.deleteComparison(database, name)),
     };
   }

@@ -52,6 +52,14 @@ describe('edits', () => {
     ]);
   });
 
+  test('belong to one filter', () => {
+    const runs = finishedRuns({ ...cluster('random'), sweep: { 'dispatcher.policy': ['random', 'round-robin'] } });
+    const under = (policy, figures) => viewOf(runs, { where: { 'dispatcher.policy': policy }, figures });
+    const figures = withEdits(under('random'), 'latency', { title: 'Random' });
+    const titles = ['random', 'round-robin'].map((policy) => editsOf(under(policy, figures), 'latency').title);
+    expect(titles).toEqual(['Random', undefined]);
+  });
+
   test('of workspace 3 keep their subjects', () => {
     const styles = {
       latency: {

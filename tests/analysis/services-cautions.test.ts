@@ -28,6 +28,19 @@ describe('overload', () => {
     expect(kindsOf(runs)).not.toContain('overloaded');
   });
 
+  test('behind an unawaited call holds no user back, and casts no doubt on their latency', () => {
+    const runs = runsOf(
+      [{ users: 50, think: '10ms', call: 'web' }],
+      [{ name: 'web', steps: [{ cpu: '1ms' }, { call: 'mail', await: false }] }, working('mail', '2ms')],
+    );
+    const { tables, cautions } = reportOf(runs);
+    expect(runs[0].summary.diagnosis.offeredLoad).toBeCloseTo(2, 9);
+    expect(cautions.map(({ text }) => text)).toEqual([expect.stringContaining('await: false overload')]);
+    const doubts = ({ columns }) =>
+      columns.find(({ title }) => title === 'Mean latency').cells.map((cell) => 'caution' in cell);
+    expect([doubts(tables.summary), doubts(tables.services)]).toEqual([[false], [false, true]]);
+  });
+
   test('casts doubt on what waits for the overloaded service, and on nothing else', () => {
     const runs = runsOf(
       [
@@ -130,6 +143,8 @@ describe('a waterfall', () => {
 test.each([
   ['function onReply() {}', 'live', 'nothing calls `onReply`'],
   ['const time = (node) => view.executionTime(node);', 'live', '`view.executionTime` is told by heartbeats'],
+  ['const { executionTime } = view;', 'live', '`view.executionTime` is told by heartbeats'],
+  ["const time = () => view['executionTime'](0);", 'live', '`view.executionTime` is told by heartbeats'],
   ['const queue = (node) => view.waiting(node);', 'own', '`view.waiting` is always 0'],
   ['const free = () => own.freeCores();', 'live', '`own.freeCores` is for balancers'],
   ['function onSlow() {} onSlow(); const last = (own) => own.freeCores;', 'live', undefined],

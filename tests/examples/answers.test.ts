@@ -59,6 +59,8 @@ test.each([
   ['Retries', 'What ends a retry storm'],
   ['precision', 'As many runs as it takes'],
   ['shortest-queue', /./],
+  ['M/M/1', 'M/M/1 queue'],
+  ['circuit breaker', /./],
 ])('searching for %s finds the examples about that', (search, wanted) => {
   const found = listExamples().filter((example) => hasWords(example, search));
   expect(found.map(({ name }) => name)).toContainEqual(expect.stringMatching(wanted));

@@ -74,3 +74,17 @@ test('a quick fix removes no line, and no more than the word that it mends', () 
     FUZZ,
   );
 });
+
+test.each([
+  ['workload: { rate: 1,000/s, cpu: 1ms }', 'comma in its number', undefined],
+  ['workload: { load: 0,8, cpu: 1ms }', 'comma in its number', undefined],
+  ['workload: { rate: 100 rps, cpu: 1ms }', 'did you mean `100/s`', 'workload: { rate: 100/s, cpu: 1ms }'],
+  ['warmup: 2 mins\nworkload: { load: 0.5, cpu: 1ms }', 'did you mean `2min`', 'warmup: 2min'],
+  ['name: "web\nworkload: { load: 0.5, cpu: 1ms }', 'is never closed', 'name: "web"'],
+])('%j is explained at its line', (line, message, right) => {
+  const text = `${line}\nduration: 1h\nnodes: [{ count: 1 }]`;
+  const [problem, ...others] = readScenario(text).diagnostics;
+  expect([problem.line, problem.message, others]).toEqual([1, expect.stringContaining(message), []]);
+  const [fix] = fixesFor(problem, text.split('\n'));
+  expect(fix && linesOf(mended(text, fix))[0]).toBe(right);
+});

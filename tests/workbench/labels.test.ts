@@ -52,3 +52,32 @@ test('an import keeps scenarios whose texts are equal, once each', async () => {
   const path = await bundled(from);
   expect([(await take(to, path)).added.scenarios, (await take(to, path)).added.scenarios]).toEqual([2, 0]);
 });
+
+test('a later tag elsewhere does not undo a rename', async () => {
+  const [from, to] = [await openWorkbench(), await openWorkbench()];
+  await from.submit(QUICK, 'Run');
+  await take(to, await bundled(from));
+  await label(to, { name: 'Final', tags: [], note: '' });
+  await sleep(2);
+  await label(from, { name: 'Run', tags: ['paper'], note: '' });
+  await take(to, await bundled(from));
+  expect(await to.get(1)).toMatchObject({ name: 'Final', tags: ['paper'] });
+});
+
+test('comparisons do not multiply as bundles go back and forth', async () => {
+  const sides = [await openWorkbench(), await openWorkbench()];
+  await sides[0].submit(QUICK, 'Run');
+  await take(sides[1], await bundled(sides[0]));
+  for (const [side, { workbench }] of sides.entries())
+    await workbench.call('comparisons.save', { name: 'Fig', view: { picks: ['1'], report: { note: `${side}` } } });
+  for (const side of [0, 1, 0, 1]) await take(sides[side], await bundled(sides[1 - side]));
+  for (const { workbench } of sides)
+    expect((await workbench.call('comparisons.list', {})).map(({ name }) => name)).toEqual(['Fig', 'Fig (2)']);
+});
+
+test('a comparison says which of its experiments are deleted', async () => {
+  const { workbench, submit } = await openWorkbench();
+  await submit(QUICK, 'Run');
+  await workbench.call('experiments.delete', { experiments: [1] });
+  expect((await workbench.call('analysis.report', { view: { picks: ['1.0'] } })).deleted).toEqual([1]);
+});

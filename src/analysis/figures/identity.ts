@@ -30,7 +30,7 @@ export function isOfSignal(chart: string): boolean {
 }
 
 export function choicesOf(chart: string): Choice[] {
-  return [...(isOfWhole(chart) ? [] : ['part' as const]), ...(isOfSignal(chart) ? OF_SIGNAL : CHOICES[chart])];
+  return ['where', ...(isOfWhole(chart) ? [] : ['part' as const]), ...(isOfSignal(chart) ? OF_SIGNAL : CHOICES[chart])];
 }
 
 export function identityOf(chart: string, view: Choices): Partial<Choices> {

@@ -1,6 +1,7 @@
 // Reasons not to take a figure at face value.
 import { notDoneShare, type Metric } from '../../engine/metrics';
 import { formatQuantity } from '../../engine/quantities/units';
+import type { RunResult } from '../../engine/result';
 import { unique } from '../collections';
 import { counted, formatNumber, formatValue, largest, median } from '../format';
 import type { Group } from '../groups';
@@ -8,7 +9,7 @@ import { metricNamed } from '../metrics';
 import { nounOf, worded } from '../nouns';
 import type { StoredSummary } from '../runs';
 import { precisionCautions } from '../search/precision';
-import { isOverCapacity } from './diagnosis';
+import { delaysWithoutEnd, isOverCapacity } from './diagnosis';
 
 export interface Caution {
   kind:
@@ -30,6 +31,9 @@ const TASKS_IN_TAIL = 20;
 const STORM_FORWARDS = 100;
 const NOTICED_SHARE = 0.001;
 
+export const UNAWAITED_OVERLOAD =
+  'The calls with await: false overload a service. No task waits for them, but their work falls ever further behind.';
+
 type Runs = readonly StoredSummary[];
 
 function overload(runs: Runs): Caution[] {
@@ -39,10 +43,11 @@ function overload(runs: Runs): Caution[] {
   const share = runs.length > 1 ? ` in ${growing} of ${runs.length} runs` : '';
   const load =
     diagnosis.offeredLoad === null ? 'unbounded' : `${formatValue(diagnosis.offeredLoad, 'share')} of capacity`;
+  if (runs.every((run) => !delaysWithoutEnd(run.diagnosis))) return [{ kind: 'overloaded', text: UNAWAITED_OVERLOAD }];
   const text =
     growing > 0
       ? `The backlog keeps growing${share}, so latency depends on how long the run is.`
-      : `The offered load is ${load}, so some work must wait without end or fail.`;
+      : `The offered load ${diagnosis.isOfCallee ? 'of a service that this waits for ' : ''}is ${load}, so some work must wait without end or fail.`;
   return [{ kind: 'overloaded', text }];
 }
 
@@ -124,7 +129,7 @@ function forwardingStorm(runs: Runs): Caution[] {
   return [{ kind: 'forwarding storm', text }];
 }
 
-function unawaited(runs: Runs): Caution[] {
+export function unawaited(runs: readonly RunResult['summary'][]): Caution[] {
   const share = runs.reduce((total, run) => total + (metricNamed('unawaitedFailed').of(run) ?? 0), 0) / runs.length;
   const text = `${formatValue(share, 'share')} of the calls with await: false failed. No task fails for that, but their work is lost.`;
   return share >= NOTICED_SHARE ? [{ kind: 'unawaited', text }] : [];
@@ -133,8 +138,9 @@ function unawaited(runs: Runs): Caution[] {
 /** What casts doubt on one metric of these replications. */
 export function cautionsAbout(runs: Runs, metric: Metric): Caution[] {
   if (metric.unit === 'tasks') return overload(runs);
+  const isDelayed = runs.some(({ diagnosis }) => delaysWithoutEnd(diagnosis));
   return metric.unit === 's' && !metric.isNever
-    ? [...overload(runs), ...fewTasks(runs, metric), ...missingTail(runs, metric)]
+    ? [...(isDelayed ? overload(runs) : []), ...fewTasks(runs, metric), ...missingTail(runs, metric)]
     : [];
 }
 
@@ -145,14 +151,15 @@ export function cautionsOfGroup(group: Group): Caution[] {
 
 /** All that is worth saying of these replications, judged by their p99. */
 export function cautionsOf(runs: Runs): Caution[] {
-  const doubts = cautionsAbout(runs, metricNamed('p99'));
-  const isOverloaded = doubts.some(({ kind }) => kind === 'overloaded');
+  const [overloads, p99] = [overload(runs), metricNamed('p99')];
   return [
     ...corrections(runs),
     ...collapse(runs),
     ...forwardingStorm(runs),
     ...unawaited(runs),
-    ...doubts,
-    ...(isOverloaded ? [] : warmup(runs)),
+    ...overloads,
+    ...fewTasks(runs, p99),
+    ...missingTail(runs, p99),
+    ...(overloads.length > 0 ? [] : warmup(runs)),
   ];
 }

@@ -17,11 +17,21 @@ export interface Diagnosis {
   /** Where the offered load reaches capacity only by users who wait for their answers, and so cannot outrun it. */
   isSelfLimiting?: true;
   /** Where the whole system is overloaded, what holds for each of its scopes. */
-  scopes?: Pick<Diagnosis, 'offeredLoad' | 'isBacklogGrowing'>[];
+  scopes?: Pick<Diagnosis, 'offeredLoad' | 'isBacklogGrowing' | 'isOfCallee'>[];
+  /** Where the offered load is that of a service that this scope waits for. */
+  isOfCallee?: true;
+  /** Where only services that no client waits for are overloaded. */
+  isOfUnawaited?: true;
 }
 
 export function isOverCapacity({ offeredLoad, isSelfLimiting }: Diagnosis): boolean {
   return (offeredLoad ?? Infinity) >= 1 && !isSelfLimiting;
+}
+
+export const OVERLOADED = 'Overloaded, so latency depends on how long the run is.';
+
+export function delaysWithoutEnd(diagnosis: Diagnosis): boolean {
+  return (diagnosis.isBacklogGrowing || isOverCapacity(diagnosis)) && !diagnosis.isOfUnawaited;
 }
 
 const finite = (load: number): number | null => (Number.isFinite(load) ? load : null);
@@ -50,17 +60,21 @@ export function diagnose(
   const settlesAt = mser5(backlog);
   const { offeredLoad, openLoads } = outline;
   const [isBacklogGrowing, isOver] = [grows(backlog), (openLoads?.whole ?? offeredLoad) >= 1];
+  const ofScopes =
+    openLoads && (isOver || isBacklogGrowing)
+      ? scopes?.map(({ signals }, index) => ({
+          offeredLoad: finite(openLoads.scopes[index].load),
+          isBacklogGrowing: grows(totalOf(signals, [...backlogs, ...HELD])),
+          ...(!openLoads.scopes[index].isOwn && { isOfCallee: true as const }),
+        }))
+      : undefined;
+  const troubled = openLoads?.scopes.filter(({ load }, index) => load >= 1 || ofScopes?.[index].isBacklogGrowing) ?? [];
   return {
     offeredLoad: finite(offeredLoad),
     isBacklogGrowing,
     ...(offeredLoad >= 1 && !isOver && { isSelfLimiting: true }),
-    ...(openLoads &&
-      (isOver || isBacklogGrowing) && {
-        scopes: scopes?.map(({ signals }, index) => ({
-          offeredLoad: finite(openLoads.scopes[index]),
-          isBacklogGrowing: grows(totalOf(signals, [...backlogs, ...HELD])),
-        })),
-      }),
+    ...(ofScopes && { scopes: ofScopes }),
+    ...(troubled.length > 0 && !troubled.some(({ isAwaited }) => isAwaited) && { isOfUnawaited: true }),
     warmupSeconds,
     suggestedWarmupSeconds: settlesAt === null ? null : settlesAt * bucketSeconds,
     ...(scenario.model === 'measured' && { isMeasured: true }),

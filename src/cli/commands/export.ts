@@ -3,10 +3,11 @@ import { extname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Comparison, comparison, pick, styleOf } from '../../analysis/comparison';
 import { withEdits } from '../../analysis/figures/edits';
+import { deletedNote } from '../../analysis/selection';
 import { showing } from '../../analysis/view';
 import { parseQuantity } from '../../engine/quantities/units';
 import { exportRequest } from '../../workbench/api';
-import { selectExperiments } from '../../workbench/store/experiments';
+import { deletedAmong, selectExperiments } from '../../workbench/store/experiments';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
 import type { Workbench } from '../../workbench/workbench';
 import { exportFile } from '../export-file';
@@ -53,6 +54,9 @@ async function viewOf(
     refuse(`No comparison is called "${flags.comparison}". See \`rackbench list\`.`);
   if (references.length === 0 && !saved && kind !== 'bundle')
     refuse('Name the runs to export, or a saved --comparison. See `rackbench list`.');
+  const deleted = saved && references.length === 0 ? deletedAmong(workbench.database, saved.picks) : [];
+  if (deleted.length > 0)
+    refuse(`${deletedNote(deleted)} Restore it in the app, or name the runs that are left before --comparison.`);
   const defined = (values: object): object =>
     Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
   const { metric, x, y, where, theory, node, title, size, dpi, task, baseline, client, service } = flags;

@@ -1,23 +1,29 @@
 import { describeParams } from '../../analysis/parameters';
 import { missingShardsNote } from '../../analysis/shards';
+import { OVERLOADED } from '../../analysis/statistics/diagnosis';
+import { withCaution } from '../../analysis/tables/columns';
 import { type Column, exactly, numberColumn, textColumn } from '../../analysis/tables/table';
 import { FILE_LIMITS } from '../../scenario/limits';
 import type { Experiment, Headline } from '../../workbench/api';
 import { existing, withWorkbench, type WorkspaceFlags } from '../host';
 import { printTable } from '../terminal';
 
+function overloadNote(rows: Headline[]): string {
+  return rows.some(({ isOverloaded }) => isOverloaded) ? `† ${OVERLOADED}` : '';
+}
+
 function headlineColumns(rows: Headline[]): Column[] {
+  const latency = (title: string, key: 'mean' | 'p99'): Column => {
+    const { cells, ...column } = numberColumn(
+      title,
+      's',
+      rows.map((row) => exactly(row[key])),
+    );
+    return { ...column, cells: cells.map((cell, at) => withCaution(cell, rows[at].isOverloaded ? OVERLOADED : '')) };
+  };
   return [
-    numberColumn(
-      'Mean latency',
-      's',
-      rows.map(({ mean }) => exactly(mean)),
-    ),
-    numberColumn(
-      'p99 latency',
-      's',
-      rows.map(({ p99 }) => exactly(p99)),
-    ),
+    latency('Mean latency', 'mean'),
+    latency('p99 latency', 'p99'),
     numberColumn(
       'Failed or unfinished',
       'share',
@@ -62,7 +68,7 @@ export function list(experiment: number | undefined, flags: WorkspaceFlags & { j
           points.map(({ done }) => exactly(done)),
         ),
       ];
-      return printTable({ title: '', columns: [...columns, ...headlineColumns(points)], note: '' });
+      return printTable({ title: '', columns: [...columns, ...headlineColumns(points)], note: overloadNote(points) });
     }
     const { rows } = await workbench.call('experiments.list', { limit, isDescending: false });
     if (flags.json) return console.log(JSON.stringify({ version: 1, experiments: rows }));
@@ -82,7 +88,7 @@ export function list(experiment: number | undefined, flags: WorkspaceFlags & { j
     printTable({
       title: '',
       columns: [...columns, ...headlineColumns(rows)],
-      note: saved && `Saved comparisons: ${saved}`,
+      note: [overloadNote(rows), saved && `Saved comparisons: ${saved}`].filter(Boolean).join('\n'),
     });
   });
 }

@@ -44,15 +44,27 @@ export const USUAL_UNITS: Record<Dimension, readonly string[]> = {
 
 const QUANTITY = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(.*)$/i;
 
+export const COMMA_IN_NUMBER = 'has a comma in its number; write a point for decimals and nothing between thousands';
+
+/** What people write for a unit, and mean only one thing by. */
+const SPOKEN: [RegExp, string][] = [
+  [/^(secs|seconds?)$/, 's'],
+  [/^(msecs?|millis(econds?)?)$/, 'ms'],
+  [/^(usecs?|micros(econds?)?)$/, 'us'],
+  [/^(mins|minutes?)$/, 'min'],
+  [/^(hrs?|hours?)$/, 'h'],
+  [/^days?$/, 'd'],
+  [/^([rqt]ps|hz|(req(uests)?)?\/s(ec(ond)?)?)$/, '/s'],
+  [/^(rpm|(req(uests)?)?\/min(ute)?)$/, '/min'],
+];
+
 /** A `problem` completes a sentence that starts with the key's name. */
 export type ParsedQuantity = { value: number } | { problem: string };
 
 export function parseQuantity(dimension: Dimension, input: string | number): ParsedQuantity {
   const text = String(input).trim();
   const [usual] = USUAL_UNITS[dimension];
-  if (/^\d+,\d/.test(text)) {
-    return { problem: 'has a comma in its number; write a point for decimals and nothing between thousands' };
-  }
+  if (/^\d+,\d/.test(text)) return { problem: COMMA_IN_NUMBER };
   const match = QUANTITY.exec(text);
   if (!match) return { problem: `must be a number${usual && ' with a unit'}, such as \`5${usual}\`` };
   const [, digits, rest] = match;
@@ -74,7 +86,8 @@ function unitProblem(dimension: Dimension, digits: string, unit: string): string
   if (dimension === 'count') return `is a plain number; write \`${digits}\``;
   if (unit === '') return `needs a unit, such as \`${digits}${usual[0]}\``;
   // "Mb" and "Gb/s" could mean bits or bytes, so letter case is never guessed where b is involved.
-  const recased = /b/i.test(unit) ? undefined : usual.find((known) => known === unit.toLowerCase());
+  const meant = SPOKEN.find(([spoken]) => spoken.test(unit.toLowerCase()))?.[1] ?? unit.toLowerCase();
+  const recased = /b/i.test(unit) ? undefined : usual.find((known) => known === meant);
   const fix = recased ? `did you mean \`${digits}${recased}\`?` : `use one of ${usual.join(', ')}`;
   return `has the unknown unit \`${unit.slice(0, 20)}\`; ${fix}`;
 }

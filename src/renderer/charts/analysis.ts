@@ -2,8 +2,8 @@
 import { computed, inject, type InjectionKey, provide, type Ref, shallowRef } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
 import type { Noun } from '../../analysis/nouns';
-import type { Report } from '../../analysis/report';
 import { resolveView } from '../../analysis/view';
+import type { Result } from '../../workbench/api';
 import { type Query, useQuery } from '../shared/query';
 
 export interface Analysis {
@@ -14,7 +14,7 @@ export interface Analysis {
   change(changes: Partial<Comparison>): void;
   /** Binds one field of the view to a control. */
   field<Key extends keyof Comparison>(key: Key): Ref<Comparison[Key]>;
-  report: Query<Report>;
+  report: Query<Result<'analysis.report'>>;
   /** The kind of chart in view. */
   tab: Readonly<Ref<NonNullable<Comparison['tab']>>>;
   noun: Readonly<Ref<Noun>>;

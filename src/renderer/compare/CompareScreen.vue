@@ -5,6 +5,7 @@ import { storeToRefs } from 'pinia';
 import { computed, ref } from 'vue';
 import { groupBy } from '../../analysis/collections';
 import type { Comparison } from '../../analysis/comparison';
+import { deletedNote } from '../../analysis/selection';
 import { isOfferedTab } from '../../analysis/view';
 import { provideAnalysis } from '../charts/analysis';
 import CautionList from '../charts/CautionList.vue';
@@ -119,6 +120,7 @@ const baselines = computed((): [string | null, string][] => {
           <ShowControl v-if="offersParts" offers-every />
           <FilterControls :report="report" />
         </div>
+        <p v-if="report?.deleted.length" class="danger">{{ deletedNote(report.deleted) }}</p>
         <p v-if="error" class="danger">{{ error }}</p>
         <template v-else-if="report?.groupCount && tab === 'search'">
           <TableCard name="answers" />

@@ -4,6 +4,7 @@ import { NButton, NInput } from 'naive-ui';
 import { computed, ref } from 'vue';
 import { unique } from '../../analysis/collections';
 import { counted } from '../../analysis/format';
+import type { Unsaved } from '../../analysis/open-comparison';
 import { slotOf } from '../../analysis/palette';
 import { EVERY } from '../../analysis/scopes';
 import { useAnalysis } from '../charts/analysis';
@@ -11,7 +12,7 @@ import { formatWhen } from '../shared/dates';
 import IconButton from '../shared/IconButton.vue';
 import { useQuery } from '../shared/query';
 import RunSwatch from '../shared/RunSwatch.vue';
-import { type Unsaved, useCompare } from './store';
+import { useCompare } from './store';
 
 const LISTED = 200;
 

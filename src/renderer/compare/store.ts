@@ -1,28 +1,18 @@
 import { defineStore } from 'pinia';
 import { ref, shallowRef, watch } from 'vue';
-import { z } from 'zod';
 import { type Comparison, comparison, SUGGESTED } from '../../analysis/comparison';
+import { areAlike, mergedUnsaved, openComparison, type Unsaved } from '../../analysis/open-comparison';
 import { withPicks } from '../../analysis/selection';
 import { resolveView } from '../../analysis/view';
-import { call, plain, remember } from '../shared/host';
+import { isAnswering } from '../shared/connection';
+import { call } from '../shared/host';
 import { notify } from '../shared/notices';
 import { coalesced } from '../shared/query';
 import { useShell } from '../shell/store';
 
-/** A comparison with figure edits that were not saved when another took its place. */
-const unsavedComparison = z.object({ name: z.string(), view: comparison, leftAt: z.number() });
-export type Unsaved = z.output<typeof unsavedComparison>;
-
-const remembered = z.object({
-  name: z.string().catch(''),
-  view: comparison.catch(() => comparison.parse({ unchosen: SUGGESTED })),
-  hasEdits: z.boolean().optional(),
-  unsaved: z.array(unsavedComparison).catch([]),
-});
-
 export const useCompare = defineStore('compare', () => {
   const shell = useShell();
-  const start = remembered.parse(shell.workspace.settings.comparison ?? {});
+  const start = openComparison.parse(shell.workspace.settings.comparison ?? {});
   /** Replaced as a whole on every change. */
   const view = shallowRef(start.view);
   /** What it was last saved or opened as. */
@@ -31,11 +21,22 @@ export const useCompare = defineStore('compare', () => {
   const hasEdits = ref(start.hasEdits ?? Object.keys(start.view.styles).length > 0);
   const unsaved = shallowRef(start.unsaved);
 
+  let saved = start.saved;
+
+  const page = String(Math.random());
+  let was = start;
   watch(
-    [view, name, hasEdits, unsaved],
+    [view, name, hasEdits, unsaved, isAnswering],
     coalesced(async () => {
-      const value = { name: name.value, view: view.value, hasEdits: hasEdits.value, unsaved: unsaved.value };
-      await remember('comparison', plain(value));
+      const now = { name: name.value, view: view.value, saved, page, hasEdits: hasEdits.value, unsaved: unsaved.value };
+      if (!isAnswering.value || JSON.stringify(now) === JSON.stringify(was)) return;
+      // The user did not ask for this, so a stopped server is no error: it is sent when that is back.
+      const stored = await call('comparisons.remember', { was, now }).catch((error: unknown) => {
+        if (isAnswering.value) throw error;
+      });
+      if (!stored) return;
+      was = { ...now, unsaved: stored };
+      unsaved.value = mergedUnsaved(now.unsaved, stored, unsaved.value);
     }),
   );
 
@@ -45,20 +46,20 @@ export const useCompare = defineStore('compare', () => {
   }
 
   /** Figure edits that this would replace are kept among the unsaved. */
-  function reopen(savedName: string, saved: Comparison): void {
-    if (hasEdits.value && saved !== view.value) {
+  function reopen(savedName: string, next: Comparison): void {
+    if (hasEdits.value && next !== view.value) {
       const { picks, editedFor } = view.value;
       setAside({ ...view.value, picks: picks.length > 0 ? picks : (editedFor ?? []) });
       notify({ kind: 'info', text: 'Your figure edits are kept under “Unsaved edits”.' });
     }
-    if (saved !== view.value) forgotten = [];
-    view.value = saved;
+    if (next !== view.value) [forgotten, saved] = [[], savedName ? next : undefined];
+    view.value = next;
     name.value = savedName;
     shell.screen = 'compare';
   }
 
   function setAside(left: Comparison): Unsaved {
-    const kept = { name: name.value, view: left, leftAt: Date.now() };
+    const kept = { name: name.value, view: left, saved, leftAt: Date.now() };
     const isSame = (other: Unsaved): boolean =>
       other.name === kept.name && JSON.stringify(other.view) === JSON.stringify(left);
     unsaved.value = [kept, ...unsaved.value.filter((other) => !isSame(other))];
@@ -69,6 +70,7 @@ export const useCompare = defineStore('compare', () => {
   function resume(kept: Unsaved): void {
     unsaved.value = unsaved.value.filter((other) => other !== kept);
     reopen(kept.name, kept.view);
+    saved = kept.saved;
     hasEdits.value = true;
   }
 
@@ -134,8 +136,13 @@ export const useCompare = defineStore('compare', () => {
     const replaced = (await call('comparisons.list', {})).find((other) => other.name === as.trim());
     await call('comparisons.save', { name: as, view: (view.value = { ...view.value, editedFor: null }) });
     const isOwn = name.value === as.trim();
-    name.value = as.trim();
-    hasEdits.value = false;
+    const isOvertaken = isOwn && replaced && saved && ![saved, view.value].some((own) => areAlike(own, replaced.view));
+    [name.value, saved, hasEdits.value] = [as.trim(), view.value, false];
+    if (isOvertaken) {
+      setAside(replaced.view);
+      const text = `“${name.value}” had been changed in another window. That version is kept under “Unsaved edits”.`;
+      return notify({ kind: 'warning', text });
+    }
     if (!replaced || isOwn) return notify({ kind: 'info', text: `Saved the comparison “${name.value}”.` });
     const undo = async (): Promise<void> => {
       await call('comparisons.save', replaced);
@@ -148,13 +155,13 @@ export const useCompare = defineStore('compare', () => {
     });
   }
 
-  async function remove(saved: { name: string; view: Comparison }): Promise<void> {
-    await call('comparisons.delete', saved);
-    if (name.value === saved.name) name.value = '';
+  async function remove(gone: { name: string; view: Comparison }): Promise<void> {
+    await call('comparisons.delete', gone);
+    if (name.value === gone.name) name.value = '';
     notify({
       kind: 'info',
-      text: `Deleted the comparison “${saved.name}”.`,
-      action: { label: 'Undo', run: () => void call('comparisons.save', saved) },
+      text: `Deleted the comparison “${gone.name}”.`,
+      action: { label: 'Undo', run: () => void call('comparisons.save', gone) },
     });
   }
 

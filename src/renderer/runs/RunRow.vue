@@ -2,6 +2,7 @@
 import { ChevronDown, ChevronRight } from '@lucide/vue';
 import { computed } from 'vue';
 import { formatValue } from '../../analysis/format';
+import { OVERLOADED } from '../../analysis/statistics/diagnosis';
 import type { Headline } from '../../workbench/api';
 import MessageText from '../shared/MessageText.vue';
 import RunSwatch from '../shared/RunSwatch.vue';
@@ -68,8 +69,10 @@ const isExpanded = computed(() => store.expanded.has(props.pick));
       </p>
     </td>
     <td class="number">{{ runs.toLocaleString('en') }}</td>
-    <td class="number">{{ formatValue(headline.mean, 's') }}</td>
-    <td class="number">{{ formatValue(headline.p99, 's') }}</td>
+    <td v-for="key in ['mean', 'p99'] as const" :key="key" class="number">
+      {{ formatValue(headline[key], 's')
+      }}<span v-if="headline.isOverloaded && headline[key] !== null" class="dagger" :title="OVERLOADED">†</span>
+    </td>
     <td class="number">{{ formatValue(headline.lost, 'share') }}</td>
     <td class="number">{{ formatValue(headline.utilization, 'share') }}</td>
     <td class="number muted">{{ when }}</td>
@@ -104,6 +107,11 @@ tr.is-selected {
   overflow: hidden;
   -webkit-box-orient: vertical;
   -webkit-line-clamp: 3;
+}
+.dagger {
+  position: absolute;
+  margin-left: 2px;
+  color: var(--warning);
 }
 .top {
   font-weight: 600;

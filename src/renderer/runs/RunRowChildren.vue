@@ -2,6 +2,7 @@
 import { RotateCcw } from '@lucide/vue';
 import { ref } from 'vue';
 import { describeParams } from '../../analysis/parameters';
+import { delaysWithoutEnd } from '../../analysis/statistics/diagnosis';
 import { notDoneShare } from '../../engine/metrics';
 import type { Experiment, Headline, RunRow as Run } from '../../workbench/api';
 import IconButton from '../shared/IconButton.vue';
@@ -29,12 +30,13 @@ const { data: runs } = useQuery(
 );
 
 function headlineOf({ summary }: Run): Headline {
-  if (!summary) return { mean: null, p99: null, lost: null, utilization: null };
+  if (!summary) return { mean: null, p99: null, lost: null, utilization: null, isOverloaded: false };
   return {
     mean: summary.latency.mean,
     p99: summary.latency.p99,
     lost: notDoneShare(summary),
     utilization: summary.cluster.cpuUtilization,
+    isOverloaded: delaysWithoutEnd(summary.diagnosis),
   };
 }
 </script>

@@ -191,7 +191,11 @@ export const useScenarios = defineStore('scenarios', () => {
     const unedited = all.value.find(
       (scenario) => file.handle && scenario.file?.handle === file.handle && scenario.text === scenario.file.text,
     );
-    if (!unedited) return create(file.name.replace(/(?<=.)\.\w+$/, '').slice(0, 200), file.text, file);
+    const { parseSource } = await import('../../scenario/source');
+    const source = parseSource(file.text);
+    const { name } = Array.isArray(source) ? { name: undefined } : source.data;
+    const called = (typeof name === 'string' && name.trim()) || file.name.replace(/(?<=.)\.\w+$/, '');
+    if (!unedited) return create(called.slice(0, 200), file.text, file);
     update(unedited, { text: file.text, file });
     show(unedited.id);
   }

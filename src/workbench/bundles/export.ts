@@ -14,7 +14,7 @@ function parsed<Result>(row: Record<string, unknown>, ...columns: string[]): Res
 
 function* experimentRecords(database: Database, number: number): Generator<BundleRecord> {
   const [head] = database.all<Record<string, unknown>>(
-    `SELECT 'experiment' AS "is", number, uuid, name, model, tags, note, createdAt, labelledAt, sweptPaths, points,
+    `SELECT 'experiment' AS "is", number, uuid, name, model, tags, note, createdAt, namedAt, labelledAt, sweptPaths, points,
        replications, expectedEventsPerRun, overrides, text, search, precision, shards FROM experiments WHERE number = ?`,
     number,
   );

@@ -45,7 +45,7 @@ class Importer {
     this.added.scenarios++;
   }
 
-  private experiment({ is, number: own, labelledAt, ...head }: RecordOf<'experiment'>): void {
+  private experiment({ is, number: own, namedAt, labelledAt, ...head }: RecordOf<'experiment'>): void {
     const { database } = this;
     const { uuid, name } = head;
     this.release();
@@ -55,8 +55,8 @@ class Importer {
     );
     if (known && (known.points !== head.points || known.replications !== head.replications)) throw this.conflict(name);
     const number = known?.number ?? insertHead(database, head);
-    if (known) this.notes.push(...importLabels(database, number, head, labelledAt));
-    else storeLabels(database, number, head, labelledAt);
+    if (known) this.notes.push(...importLabels(database, number, { ...head, namedAt, labelledAt }));
+    else storeLabels(database, number, { ...head, namedAt, labelledAt });
     if (!known || known.isDeleted) this.added.experiments++;
     // With one run too many in the queue, the headline is worked out once at the end and not after every run.
     database.run(
@@ -127,9 +127,14 @@ class Importer {
     const keepsNumbers = [...this.numbers].every(([theirs, ours]) => theirs === ours);
     const twins = keepsNumbers ? [view, bundled] : [view];
     const saved = new Map(listComparisons(this.database).map((each) => [each.name, each.view]));
+    const stemOf = (numbered: string): string => numbered.replace(/( \(\d+\))+$/, '').slice(0, 190);
+    // It may have left this workspace under another number.
+    const copies = [...saved].filter(
+      ([other]) => other === name || (saved.has(stemOf(name)) && stemOf(other) === stemOf(name)),
+    );
+    if (copies.some(([, other]) => twins.some((twin) => isDeepStrictEqual(other, twin)))) return;
     for (let copy = 1; ; copy++) {
-      const candidate = copy === 1 ? name : `${name.slice(0, 190)} (${copy})`;
-      if (twins.some((twin) => isDeepStrictEqual(saved.get(candidate), twin))) return;
+      const candidate = copy === 1 ? name : `${stemOf(name)} (${copy})`;
       if (saved.has(candidate)) continue;
       saveComparison(this.database, candidate, view);
       return void this.added.comparisons++;

@@ -44,6 +44,7 @@ export const record = z.discriminatedUnion('is', [
     tags: z.array(name).max(50),
     note: z.string().max(100_000),
     createdAt: instant,
+    namedAt: instant.default(0),
     labelledAt: instant.default(0),
     sweptPaths: z.array(z.string()),
     points: index.min(1),

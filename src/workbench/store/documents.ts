@@ -1,6 +1,7 @@
 // What users keep besides runs: scenarios, saved comparisons and settings.
 import { isDeepStrictEqual } from 'node:util';
 import { type Comparison, comparison } from '../../analysis/comparison';
+import { mergedOpen, openComparison, type Unsaved } from '../../analysis/open-comparison';
 import type { Params, RemovedScenario, SavedScenario } from '../api';
 import type { Database } from './database';
 import { keepVersion } from './versions';
@@ -68,6 +69,12 @@ export function saveComparison(database: Database, name: string, view: Compariso
 
 export function deleteComparison(database: Database, name: string): void {
   database.run('DELETE FROM comparisons WHERE name = ?', name);
+}
+
+export function rememberComparison(database: Database, { was, now }: Params<'comparisons.remember'>): Unsaved[] {
+  const merged = mergedOpen(was, openComparison.parse(getSetting(database, 'comparison') ?? {}), now, Date.now());
+  setSetting(database, 'comparison', merged);
+  return merged.unsaved;
 }
 
 export function getSetting(database: Database, key: string): unknown {

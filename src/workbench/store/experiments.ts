@@ -12,7 +12,10 @@ import type { Database } from './database';
 
 const COLUMNS = `number, uuid, name, model, tags, note, createdAt, sweptPaths, points, replications, expectedEventsPerRun,
   queued + running + done + failed + cancelled AS runs, isPaused, queued, running, done, failed, cancelled, reused,
-  mean, p99, lost, utilization, search IS NOT NULL AS isSearch, precision IS NOT NULL AS hasPrecision, shards`;
+  mean, p99, lost, utilization, search IS NOT NULL AS isSearch, precision IS NOT NULL AS hasPrecision, shards,
+  points = 1 AND EXISTS (
+    SELECT 1 FROM runs JOIN results ON results.id = result WHERE experiment = number AND isOverloaded
+  ) AS isOverloaded`;
 
 /** `clauses` is SQL of our own. Whatever a user wrote goes in `values`. */
 export function selectExperiments(database: Database, clauses: string, ...values: unknown[]): Experiment[] {
@@ -22,6 +25,7 @@ export function selectExperiments(database: Database, clauses: string, ...values
     tags: JSON.parse(row.tags) as string[],
     sweptPaths: JSON.parse(row.sweptPaths) as string[],
     isPaused: Boolean(row.isPaused),
+    isOverloaded: Boolean(row.isOverloaded),
     isSearch: Boolean(row.isSearch),
     hasPrecision: Boolean(row.hasPrecision),
     missingShards: row.shards !== null && row.done < row.runs ? missingShards(database, row.number) : [],
@@ -109,6 +113,13 @@ export function listExperiments(database: Database, query: Params<'experiments.l
   };
 }
 
+/** The experiments of these picks that have been deleted, or compacted away since. */
+export function deletedAmong(database: Database, picks: readonly string[]): number[] {
+  return [...new Set(picks.map((pick) => parseInt(pick)))].filter(
+    (number) => !database.get('SELECT 1 FROM experiments WHERE number = ? AND NOT isDeleted', number),
+  );
+}
+
 export function isDeleted(database: Database, experiment: number): boolean {
   return database.get('SELECT 1 FROM experiments WHERE number = ? AND isDeleted', experiment) !== undefined;
 }
@@ -132,13 +143,14 @@ export function restoreAll(database: Database, experiments: readonly number[]): 
 export function listPoints(database: Database, query: Params<'points.list'>): PointRow[] {
   return database
     .all<Omit<PointRow, 'params'> & { params: string }>(
-      `SELECT point, params, count(*) AS runs, count(result) AS done, avg(mean) AS mean, avg(p99) AS p99, avg(lost) AS lost, avg(utilization) AS utilization
+      `SELECT point, params, count(*) AS runs, count(result) AS done, avg(mean) AS mean, avg(p99) AS p99, avg(lost) AS lost, avg(utilization) AS utilization,
+         max(isOverloaded) AS isOverloaded
        FROM points JOIN runs USING (experiment, point) LEFT JOIN results ON results.id = result
        WHERE experiment = :experiment AND (:point IS NULL OR point = :point)
        GROUP BY point ORDER BY point LIMIT :limit OFFSET :offset`,
       { ...query, point: query.point ?? null },
     )
-    .map((row) => ({ ...row, params: JSON.parse(row.params) as Mapping }));
+    .map((row) => ({ ...row, params: JSON.parse(row.params) as Mapping, isOverloaded: Boolean(row.isOverloaded) }));
 }
 
 /** In sweep order, with replications innermost. */

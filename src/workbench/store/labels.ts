@@ -9,9 +9,22 @@ import { getExperiment } from './experiments';
 const FIELDS = ['name', 'tags', 'note'] as const;
 const QUOTED_LETTERS = 120;
 
-export function storeLabels(database: Database, experiment: number, { name, tags, note }: Labels, at: number): void {
-  const sql = 'UPDATE experiments SET name = ?, tags = ?, note = ?, labelledAt = ? WHERE number = ?';
-  database.run(sql, name, JSON.stringify(tags), note, at, experiment);
+/** When the name was last changed, and when the tags or the note were. 0 where that is not known. */
+interface Times {
+  namedAt: number;
+  labelledAt: number;
+}
+
+export function storeLabels(database: Database, experiment: number, labels: Labels & Times): void {
+  const { name, tags, note, namedAt, labelledAt } = labels;
+  const sql = 'UPDATE experiments SET name = ?, tags = ?, note = ?, namedAt = ?, labelledAt = ? WHERE number = ?';
+  database.run(sql, name, JSON.stringify(tags), note, namedAt, labelledAt, experiment);
+}
+
+function storedLabels(database: Database, experiment: number): Labels & Times {
+  const { name, tags, note } = getExperiment(database, experiment);
+  const [times] = database.all<Times>('SELECT namedAt, labelledAt FROM experiments WHERE number = ?', experiment);
+  return { name, tags, note, ...times };
 }
 
 function problemOf(labels: Labels): string | undefined {
@@ -22,11 +35,15 @@ export function labelExperiment(
   database: Database,
   { experiment, was, ...edited }: Params<'experiments.label'>,
 ): Labels {
-  const stored = getExperiment(database, experiment);
+  const stored = storedLabels(database, experiment);
   const labels = mergedLabels(was ?? stored, stored, edited);
   const problem = problemOf(labels);
   if (problem) throw new WorkbenchError('input', `With what another window has added, this is too much. ${problem}`);
-  storeLabels(database, experiment, labels, Date.now());
+  storeLabels(database, experiment, {
+    ...labels,
+    namedAt: labels.name === stored.name ? stored.namedAt : Date.now(),
+    labelledAt: differences({ ...labels, name: stored.name }, stored) ? Date.now() : stored.labelledAt,
+  });
   return labels;
 }
 
@@ -43,20 +60,18 @@ function differences(one: Labels, other: Labels): string {
  * Takes a bundle's labels, unless the workspace's were edited later. No tag or word of a note is lost here.
  * Returns a sentence on what differed, if anything did.
  */
-export function importLabels(database: Database, experiment: number, bundled: Labels, labelledAt: number): string[] {
-  const own = getExperiment(database, experiment);
+export function importLabels(database: Database, experiment: number, bundled: Labels & Times): string[] {
+  const own = storedLabels(database, experiment);
   if (!differences(bundled, own)) return [];
-  const [{ ownAt }] = database.all<{ ownAt: number }>(
-    'SELECT labelledAt AS ownAt FROM experiments WHERE number = ?',
-    experiment,
-  );
   const subject = `#${experiment} “${own.name}”`;
-  // Bundles before version 3 have no time, and then either name may be the later one.
-  const name = labelledAt > ownAt ? bundled.name : own.name;
-  const merged = { ...mergedLabels({ name, tags: [], note: '' }, own, bundled), name };
-  const isTaken = (labelledAt >= ownAt || labelledAt === 0) && !problemOf(merged) && differences(merged, own);
-  if (!isTaken) return [`${subject} keeps its labels. The bundle has ${differences(bundled, own)}.`];
-  storeLabels(database, experiment, merged, Math.max(labelledAt, ownAt));
+  // Bundles before version 3 have no times, and then either name may be the later one.
+  const { name, namedAt } = bundled.namedAt > own.namedAt ? bundled : own;
+  const joined = mergedLabels({ name, tags: [], note: '' }, own, bundled);
+  const isTaken = (bundled.labelledAt >= own.labelledAt || bundled.labelledAt === 0) && !problemOf(joined);
+  const labelledAt = Math.max(bundled.labelledAt, own.labelledAt);
+  const merged = { ...(isTaken ? { ...joined, labelledAt } : own), name, namedAt };
+  if (!differences(merged, own)) return [`${subject} keeps its labels. The bundle has ${differences(bundled, own)}.`];
+  storeLabels(database, experiment, merged);
   const otherName = name === bundled.name ? '' : ` The bundle calls it “${bundled.name}”.`;
   return [`${subject} now has ${differences(merged, own)}.${otherName}`];
 }

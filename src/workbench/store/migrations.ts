@@ -140,7 +140,12 @@ export const MIGRATIONS: readonly string[] = [
     text TEXT NOT NULL
   ) STRICT;
   CREATE INDEX versionsByScenario ON scenarioVersions (scenario);
-  -- When its name, tags or note were last changed, or 0.
+  -- Whether its latency depends on how long it ran.
+  ALTER TABLE results ADD isOverloaded INTEGER NOT NULL DEFAULT 0;
+  UPDATE results SET isOverloaded = 1
+  WHERE summary ->> '$.diagnosis.isBacklogGrowing' OR coalesce(summary ->> '$.diagnosis.offeredLoad', 1) >= 1;
+  -- When its name was last changed, and when its tags or note were, or 0.
+  ALTER TABLE experiments ADD namedAt INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE experiments ADD labelledAt INTEGER NOT NULL DEFAULT 0;
   `,
 ];

@@ -1,5 +1,6 @@
 // Adds runs and their results. Call inside a write.
 import type { StoredSummary } from '../../analysis/runs';
+import { delaysWithoutEnd } from '../../analysis/statistics/diagnosis';
 import { notDoneShare } from '../../engine/metrics';
 import type { Database } from './database';
 
@@ -30,11 +31,12 @@ export function saveOutcome(
 ): void {
   const { latency, cluster } = summary;
   const { changes, lastInsertRowid } = database.run(
-    'INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
+    'INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
     key,
     replication,
     ...[latency.mean, latency.p99, notDoneShare(summary), cluster.cpuUtilization],
     JSON.stringify(summary),
+    Number(delaysWithoutEnd(summary.diagnosis)),
   );
   if (changes > 0) database.run('INSERT INTO details VALUES (?, ?)', lastInsertRowid, details);
   database.run(

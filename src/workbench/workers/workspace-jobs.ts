@@ -21,7 +21,7 @@ import type { ExportRequest, FoundTrace, Imported, OfferedTrace, Params, Result 
 import { WorkbenchError } from '../errors';
 import type { Content } from '../exports/export';
 import { readWithTraces } from '../planning';
-import { textOf } from '../store/experiments';
+import { deletedAmong, textOf } from '../store/experiments';
 import { insertExperiment } from '../store/submission';
 import { backUp, compact } from '../store/upkeep';
 import type { TracePlace } from '../traces/finder';
@@ -140,7 +140,8 @@ export const WORKSPACE_JOBS = {
   },
 
   async report({ workspace, view }: In<{ view: Comparison }>): Promise<Result<'analysis.report'>> {
-    return reportOn((await open(workspace)).runs.picked(view.picks), view);
+    const { database, runs } = await open(workspace);
+    return { ...reportOn(runs.picked(view.picks), view), deleted: deletedAmong(database, view.picks) };
   },
 
   async figure({ workspace, view, chart }: In<Params<'analysis.figure'>>): Promise<Result<'analysis.figure'>> {

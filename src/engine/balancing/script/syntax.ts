@@ -1,5 +1,5 @@
 // Reads a script without running it, so that the editor can mark its faults and a failure can name its line.
-import { type Node, parse, type Program } from 'acorn';
+import { type AnyNode, type Node, parse, type Program } from 'acorn';
 import { ancestor } from 'acorn-walk';
 import { nameOf, SCRIPT_FUNCTIONS, SCRIPT_HOOKS } from './interface';
 
@@ -47,12 +47,19 @@ function outlineOf(program: Program, code: string): ScriptOutline {
   // QuickJS blames the statement before a loop for what happens at its head, so each is given one on its own line.
   const markLoop = (loop: Node, _: unknown, ancestors: Node[]): void =>
     mark(ancestors[ancestors.slice(0, -1).findLastIndex(({ type }) => type !== 'LabeledStatement') + 1] ?? loop);
+  const noteRead = (object: AnyNode | null | undefined, key: AnyNode, isComputed: boolean): void => {
+    const property = key.type === 'Literal' ? key.value : key.type === 'Identifier' && !isComputed && key.name;
+    if (object?.type !== 'Identifier' || typeof property !== 'string') return;
+    const [found, name] = object.name === 'params' ? [params, property] : [reads, `${object.name}.${property}`];
+    found.set(name, found.get(name) ?? lineOf(key));
+  };
   ancestor(program, {
-    MemberExpression({ object, property, computed }) {
-      if (object.type !== 'Identifier' || property.type !== 'Identifier' || computed) return;
-      const [found, name] =
-        object.name === 'params' ? [params, property.name] : [reads, `${object.name}.${property.name}`];
-      found.set(name, found.get(name) ?? lineOf(property));
+    MemberExpression: ({ object, property, computed }) => noteRead(object, property, computed),
+    VariableDeclarator({ id, init }) {
+      // One with a default, as in `{ limit = 3 } = params`, may well be absent.
+      for (const part of id.type === 'ObjectPattern' ? id.properties : [])
+        if (part.type === 'Property' && part.value.type !== 'AssignmentPattern')
+          noteRead(init, part.key, part.computed);
     },
     Identifier: ({ name }) => void used.add(name),
     Pattern: (pattern) => void (pattern.type === 'Identifier' && bound.add(pattern.name)),

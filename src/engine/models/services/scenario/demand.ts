@@ -16,6 +16,16 @@ export function plainRateOf({ rate, gap, trace }: ClientOptions, { traffic, dura
   return traffic * (gap ? 1e9 / meanOf(gap) : (rate ?? 0));
 }
 
+/** The services that the requests of some clients wait for, which leaves out those behind an `await: false`. */
+export function awaitedServices({ options, sites }: Layout, isAmong: (client: ClientOptions) => boolean): Set<number> {
+  const reached = new Set(
+    sites.flatMap(({ from, to }) => (typeof from === 'number' && isAmong(options.clients[from]) ? to : [])),
+  );
+  for (const endpoint of reached)
+    for (const { from, to, written } of sites) if (from === endpoint && written.await !== false) reached.add(to);
+  return new Set([...reached].map(({ service }) => service));
+}
+
 /** What some clients together ask for. */
 export interface Offer {
   /** Requests a second, of each client. */
@@ -57,8 +67,11 @@ export class Demand {
     const eager = this.offerOf(
       clients.map((client) => ((client.users ?? 0) * 1e9) / Math.max(1, this.cycleNs(client))),
     );
+    const awaited = awaitedServices(layout, ({ users }) => users !== undefined);
     const rooms = (['loads', 'threadLoads'] as const).flatMap((key) =>
-      eager[key].map((load, service) => (load > 0 ? Math.max(0, 1 - this.open[key][service]) / load : 1)),
+      eager[key].map((load, service) =>
+        load > 0 && awaited.has(service) ? Math.max(0, 1 - this.open[key][service]) / load : 1,
+      ),
     );
     this.closed = this.offerOf(eager.rates.map((rate) => rate * Math.min(1, ...rooms)));
     this.all = this.offerOf(openRates.map((rate, client) => rate + this.closed.rates[client]));

@@ -3,7 +3,7 @@ import type { Outline } from '../../../model';
 import { meanOf } from '../../../quantities/distribution';
 import { isUnsteady } from '../../../workload/checks';
 import { sumOf } from '../results/tally';
-import { Demand } from './demand';
+import { awaitedServices, Demand } from './demand';
 import { type CallSite, initialReplicas, Layout, possibleReplicas, replicaGroupsOf } from './layout';
 import type { ServicesOptions } from './options';
 
@@ -28,7 +28,8 @@ export function outlineServices(options: ServicesOptions): Outline {
   };
 }
 
-function openLoadsOf({ options, sites }: Layout, { open }: Demand): Outline['openLoads'] {
+function openLoadsOf(layout: Layout, { open }: Demand): Outline['openLoads'] {
+  const { options, sites } = layout;
   const awaiting = options.services.map((): number[] => []);
   for (const { from, to, written } of sites)
     if (typeof from !== 'number' && written.await !== false) awaiting[to.service].push(from.service);
@@ -44,7 +45,14 @@ function openLoadsOf({ options, sites }: Layout, { open }: Demand): Outline['ope
   }
   const ofClients: number[] = [];
   for (const { from, to } of sites) if (typeof from === 'number') ofClients[from] = loads[to.service];
-  return { whole: Math.max(...open.loads), scopes: [...ofClients, ...loads] };
+  const awaited = awaitedServices(layout, () => true);
+  return {
+    whole: Math.max(...open.loads),
+    scopes: [
+      ...ofClients.map((load) => ({ load, isOwn: false, isAwaited: true })),
+      ...loads.map((load, service) => ({ load, isOwn: load === open.loads[service], isAwaited: awaited.has(service) })),
+    ],
+  };
 }
 
 function callsPerSecond(site: CallSite, { all, flows }: Demand): number {
