@@ -1,5 +1,6 @@
 // How near a simulated run comes to a measured one.
 import type { CallGraph } from '../engine/call-graph';
+import { isAsFitted } from '../scenario/fit-mark';
 import { checkStored } from '../scenario/point';
 import { comparison } from './comparison';
 import { bottleneckInWords } from './diagram/calls';
@@ -12,11 +13,14 @@ export interface FitCheck {
   /** In seconds. `error` is a share of the measured figure. */
   figures: { label: string; measured: number | null; simulated: number | null; error: number | null }[];
   isClose: boolean;
+  /** The scenario has been changed since its fit, so that a difference is a prediction and no error. */
+  isWhatIf: boolean;
   verdict: string;
   /** The simulated run's, where its `traffic` can be swept. */
   experiment?: number;
-  /** Absent while nothing limits the traffic. */
+  /** What limits the traffic, or why it cannot be swept. */
   bottleneck?: string;
+  canSweep: boolean;
 }
 
 const CLOSE = 0.1;
@@ -29,8 +33,17 @@ function graphOf({ point }: FinishedRun): CallGraph | undefined {
   return checkStored(point.settings).valid?.outline.graph;
 }
 
+function limitOf(graph: CallGraph): string | undefined {
+  if (!graph.bottleneck)
+    return 'Every service has unlimited cores, so nothing can be predicted about load. Import the recording again, with its cores.';
+  const isClosed = graph.bottleneck.traffic === undefined;
+  return isClosed
+    ? 'Its users await their answers, so `traffic` does nothing. Sweep `users` for more load.'
+    : bottleneckInWords(graph);
+}
+
 /** Null unless the runs are those of one recording and of one scenario. */
-export function checkFit(runs: readonly FinishedRun[]): FitCheck | null {
+export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: number) => string): FitCheck | null {
   const groups = groupRuns(runs, comparison.parse({}));
   const measured = groups.find(({ point }) => point.settings.model === 'measured');
   const simulated = groups.find(({ point }) => point.settings.model !== 'measured');
@@ -50,19 +63,28 @@ export function checkFit(runs: readonly FinishedRun[]): FitCheck | null {
   const unjudged = completed < FOR_P95 ? 'The percentiles are' : 'The p99 is';
   const worst = Math.max(...judged.map(({ error }) => Math.abs(error ?? Infinity)));
   const isClose = worst <= CLOSE;
+  const { experiment, settings } = simulated.point;
+  const asFitted = isAsFitted(textOf(experiment));
+  const isWhatIf = asFitted === false || Number(settings.traffic ?? 1) !== 1;
+  const lost = estimateOf(simulated, metricNamed('failed'))?.mean ?? 0;
   const sentences = [
-    isClose
-      ? `The scenario reproduces the recording${completed < FOR_P95 ? "'s mean" : ''} within ${Math.max(1, Math.ceil(100 * worst))}%.`
-      : "The scenario does not reproduce the recording. Check each service's cores and policy before you trust a prediction.",
-    completed < FOR_P99 && `${unjudged} not judged, on only ${counted(completed, 'request')}.`,
-    failed > 0 && `Measured latency leaves out ${counted(failed, 'failed request')}.`,
+    isWhatIf
+      ? 'This scenario has been changed since it was fitted, so the differences are what the change is predicted to do.'
+      : isClose
+        ? `The scenario reproduces the recording${completed < FOR_P95 ? "'s mean" : ''} within ${Math.max(1, Math.ceil(100 * worst))}%.`
+        : `The scenario does not reproduce the recording. ${asFitted ? 'Check' : 'If it is meant to, check'} each service's cores and policy before you trust a prediction.`,
+    !isWhatIf && completed < FOR_P99 && `${unjudged} not judged, on only ${counted(completed, 'request')}.`,
+    failed > 0 &&
+      `${lost > 0 ? 'Both leave out failed requests; the recording has' : 'Measured latency leaves out'} ${counted(failed, 'failed request')}.`,
   ];
   const graph = Object.keys(simulated.point.params).length === 0 ? graphOf(simulated.runs[0]) : undefined;
   return {
     figures,
     isClose,
+    isWhatIf,
     verdict: sentences.filter(Boolean).join(' '),
-    experiment: graph && simulated.point.experiment,
-    bottleneck: graph?.bottleneck?.traffic === undefined ? undefined : bottleneckInWords(graph),
+    experiment: graph && experiment,
+    bottleneck: graph && limitOf(graph),
+    canSweep: graph?.bottleneck?.traffic !== undefined,
   };
 }

@@ -1,9 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
+import { isFolder } from '../workbench/traces/folders';
 
 /** The files of a folder that fit a name with `*` in it, with shard 2 before shard 10. Hidden ones are left out. */
 function filesLike(folder: string, name: string): string[] {

@@ -4,6 +4,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { TABLE_NAMES } from '../analysis/comparison';
 import { toFailure } from '../workbench/errors';
 import { PATHS } from '../workbench/paths';
+import { addReadingFlags } from './reading-flags';
 import {
   configOption,
   jobsOption,
@@ -63,18 +64,18 @@ program
   .option('-o, --output <file>', 'where to write it (default: standard output)')
   .action(async (file, flags) => (await import('./commands/convert')).convert(file, flags));
 
-program
+const fit = program
   .command('fit')
   .description('make a scenario of an access log, or of Jaeger, OTLP or Zipkin spans')
-  .argument('<file...>', 'several files are one recording')
+  .argument('<file...>', 'several files, or a folder, are one recording')
   .option(
     '--cores <[service=]n>',
     'the cores of each replica, which takes the waiting out; may be repeated',
     (text, earlier: string[] = []) => [...earlier, text],
   )
-  .option('--format <line>', "the log's own nginx log_format or Apache LogFormat line")
   .option('-o, --output <file>', 'where to write it (default: standard output)')
   .action(async (files, flags) => (await import('./commands/fit')).fit(files, flags));
+addReadingFlags(fit);
 
 program
   .command('list')
@@ -132,14 +133,14 @@ program
   .addOption(workspaceOption())
   .action(async (runs, flags) => (await import('./commands/export')).exportCommand(runs, flags));
 
-program
+const importing = program
   .command('import')
   .description('add bundles or shards to the workspace, or a log or spans as a measured run')
-  .argument('<file...>', 'files, folders of bundles, or names with * in them')
-  .option('--format <line>', "a log's own nginx log_format or Apache LogFormat line")
+  .argument('<file...>', 'files, folders, or names with * in them')
   .option('--json', 'print a measured run as JSON')
   .addOption(workspaceOption())
   .action(async (files, flags) => (await import('./commands/import')).importCommand(files, flags));
+addReadingFlags(importing);
 
 program
   .command('verify')

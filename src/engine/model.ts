@@ -72,6 +72,8 @@ export interface TraceOwner {
   replaces: Partial<Record<'gap' | 'cpu' | 'io' | 'payload', string>>;
   /** Whether it wants a recording's visits as they were measured, with where and how each ended. */
   isMeasured?: true;
+  /** Whether a scenario, which has not been validated, wants to know how each row ended. */
+  keepsFailures?(settings: object): boolean;
 }
 
 /** A change to a model, after which some scenarios give another result. */

@@ -27,6 +27,8 @@ export const TRACE_LIMITS = {
   groupRows: 5_000_000,
   /** Different servers in a log, or instances in spans. */
   servers: 10_000,
+  /** Services in a log, each of which is a reading of its own, and in spans. */
+  backends: 50,
   services: 500,
   spans: 3_000_000,
   /** Characters in a line of spans, or between two spans of a JSON document. */
@@ -41,8 +43,19 @@ export interface Trace {
   payloadBytes?: Float64Array;
   /** Equal for rows whose key cells are equal. No text is kept. */
   keys?: Float64Array;
-  /** Of a recording: where each row ended, and how. */
+  /** Of a recording: where each row ended, and how. Of a replay with `fail: trace`: its `Ending`. */
   outcomes?: Float64Array;
+}
+
+export enum Ending {
+  Served,
+  Failed,
+  /** It failed before it reached a server. */
+  TurnedAway,
+}
+
+export function endingIn(outcome: number): Ending {
+  return isFailure(outcome) ? Ending.Failed : Ending.Served;
 }
 
 export function outcomeOf(server: number, hasFailed: boolean): number {
@@ -77,6 +90,7 @@ function fieldMapping<const Unit extends string>(
   dimension: 'time' | 'size',
   units: readonly Unit[],
   example: string,
+  isCpu = false,
 ): z.ZodType<FieldMapping<Unit>> {
   const ends = {
     from: label().optional().describe('Instead of `column`: the column of start times, with `to`.'),
@@ -99,7 +113,7 @@ function fieldMapping<const Unit extends string>(
       if (column !== undefined || perUnit)
         refuse('from', 'cannot stand beside `column` or `perUnit`; keep one of them');
     } else if (perUnit === undefined) {
-      if (column === undefined) context.addIssue('needs `column` and `unit`, or `perUnit`');
+      if (column === undefined && !(unit && isCpu)) context.addIssue('needs `column` and `unit`, or `perUnit`');
     } else if (column !== undefined) refuse('perUnit', 'cannot stand beside `column`; keep one of them');
     else if (unit !== undefined) refuse('unit', 'cannot stand beside `perUnit`, whose costs carry their own units');
     else if (Object.keys(perUnit).length === 0) refuse('perUnit', `needs a column, such as \`{ tokens: ${example} }\``);
@@ -147,12 +161,18 @@ export const readingKeys = {
       .describe(
         'Stamps in whole seconds that several rows share are spread at random over their second. `false` keeps them.',
       ),
+    skipPauses: z
+      .boolean()
+      .optional()
+      .describe('Leaves out the long gaps in which nothing was recorded, so that they do not lower the rate.'),
   })
     .optional()
     .describe("When each task arrives. It defaults to the format's own stamp."),
-  cpu: fieldMapping('time', TIME_UNITS, '20ms')
+  cpu: fieldMapping('time', TIME_UNITS, '20ms', true)
     .optional()
-    .describe("Each task's CPU time at speed 1. Without `time.column`, it defaults to the format's own duration."),
+    .describe(
+      "Each task's CPU time at speed 1. Without `time.column`, it defaults to the format's own duration, and may give just the `unit` of that.",
+    ),
   io: fieldMapping('time', TIME_UNITS, '20ms').optional().describe("Each task's IO time at speed 1."),
   payload: fieldMapping('size', SIZE_UNITS, '4B').optional().describe("Each task's size on the network."),
   window: section({
@@ -175,7 +195,9 @@ export const readingKeys = {
     .string()
     .max(5000)
     .optional()
-    .describe('The nginx `log_format` or Apache `LogFormat` line that wrote the file, where it is not a usual one.'),
+    .describe(
+      'The nginx `log_format` or Apache `LogFormat` line that wrote the file, or a regular expression whose named groups are its columns.',
+    ),
   header: z
     .boolean()
     .optional()
@@ -183,6 +205,19 @@ export const readingKeys = {
   server: section({ column: label().describe(COLUMN_HELP) })
     .optional()
     .describe("Which server each row was on, for `cores`. It defaults to the format's own column."),
+  service: section({
+    column: label().optional().describe(`${COLUMN_HELP} \`none\` takes all servers as one service.`),
+    name: label().optional().describe('Keeps the rows of this service, by the name that a fit gives it.'),
+  })
+    .optional()
+    .describe("Which service each row was for. It defaults to the format's own column, or else to the paths."),
+  status: section({ column: label().describe(COLUMN_HELP) })
+    .optional()
+    .describe("Each row's HTTP status, or a word such as `error`. It defaults to the format's own column."),
+  keepNames: z
+    .boolean()
+    .optional()
+    .describe('Names services after their hosts, where they would get neutral names such as `backend1`.'),
   cores: wholeNumber(1, 1_000_000)
     .optional()
     .describe('How many requests each recorded server worked on at once. The waiting is then taken out of `cpu`.'),
@@ -193,6 +228,8 @@ export type TraceReading = z.output<z.ZodObject<typeof readingKeys>> & {
   keyColumn?: string;
   /** For a measured run. */
   isMeasured?: true;
+  /** For a scenario whose requests fail as they did, those that reached no server included. */
+  keepsFailures?: true;
 };
 export type FilterCondition = z.output<typeof condition>;
 export type DateOrder = NonNullable<NonNullable<TraceReading['time']>['dateOrder']>;

@@ -1,7 +1,8 @@
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BrowserWindow, ipcMain } from 'electron';
 import { z } from 'zod';
-import { type FileKind, pickedKindOf } from '../scenario/file-kinds';
+import { type FileKind, kindOf, pickedKindOf } from '../scenario/file-kinds';
 import type { ExportRequest, Opened } from '../workbench/api';
 import { hostParameters } from '../workbench/host-api';
 import { type Reply, replyOf } from '../workbench/errors';
@@ -20,7 +21,7 @@ export function connect({ webContents }: BrowserWindow, session: Session, waitin
     });
 
   const picked: { path: string; kind?: FileKind }[] = [];
-  async function pickFiles(wanted: Opened['kind']): Promise<void> {
+  async function pickFiles(wanted: Exclude<FileKind, 'workspace'>): Promise<void> {
     for (const path of await askToOpen(wanted)) picked.push({ path, kind: pickedKindOf(path, wanted) });
   }
 
@@ -45,8 +46,16 @@ export function connect({ webContents }: BrowserWindow, session: Session, waitin
   handle('call', (method, input) => session.workbench.reply(method, input));
   handle('pickFiles', (wanted) => pickFiles(kind.parse(wanted)));
   // Only the preload script can learn a dropped file's path, and a page cannot make up a file that has one.
-  handle('openDropped', (path) =>
-    replyOf(() => session.open(z.string().min(1, 'save it as a file first').parse(path))),
+  handle('openDropped', (dropped) =>
+    replyOf(async () => {
+      const path = z.string().min(1, 'save it as a file first').parse(dropped);
+      if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return session.open(path);
+      const { paths, notes } = await session.workbench.filesIn(path);
+      picked.push(
+        ...paths.map((each) => ({ path: each, kind: kindOf(each) === 'bundle' ? undefined : ('trace' as const) })),
+      );
+      return { kind: 'folder', notes };
+    }),
   );
   handle('takeOpened', takeOpened);
   handle('saveScenario', (file) => replyOf(() => session.files.save(linkedFile.parse(file))));

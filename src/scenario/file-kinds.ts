@@ -24,9 +24,22 @@ export function pickedKindOf(name: string, asked: FileKind): FileKind {
 /** How much of a file `kindWith` needs. */
 export const TELLING_BYTES = 250_000;
 
-/** A JSON file may be a scenario, or a list of rows, or spans. */
+const SCENARIO_KEY = /"(?:nodes|workload|services|clients|executors|recording|MalcolmNodes|Tasks)"\s*:/;
+
+/** A JSON file is a scenario only where it shows that, since a scenario's text is kept, and travels in bundles. */
 export function kindWith(kind: FileKind, start: string): FileKind {
   const text = start.trimStart();
-  const isRows = /^\[\s*[[{]/.test(text) || /^\{.*\}\s*\n\s*\{/.test(text);
-  return kind === 'scenario' && (isRows || spanFormatOf(text)) ? 'trace' : kind;
+  if (kind !== 'scenario' || !/^(?:\{\s*"|\[\s*[[{])/.test(text)) return kind;
+  const isRows = text.startsWith('[') || /^\{.*\}\s*\n\s*\{/.test(text) || /^\}\s*\n\{/m.test(text);
+  return isRows || spanFormatOf(text) || !hasScenarioKey(text) ? 'trace' : kind;
+}
+
+/** At the top of the object. The text may be cut short, or broken. */
+function hasScenarioKey(text: string): boolean {
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"(?:\s*:)?|[{}[\]]/g)) {
+    if (token.length === 1) depth += '{['.includes(token) ? 1 : -1;
+    else if (depth === 1 && SCENARIO_KEY.test(token)) return true;
+  }
+  return false;
 }

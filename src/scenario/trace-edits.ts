@@ -6,7 +6,7 @@ import { MODELS } from '../engine/models';
 import { quoted } from '../engine/options';
 import { isMapping, type Mapping, startsWith, valueAt, withValueAt } from './data';
 import { jsonSchemaOf, modelNameOf, schemasAt } from './json-schema';
-import { parseSource } from './source';
+import { parseSource, type Source } from './source';
 import { traceOwners } from './trace-sections';
 
 const ARRIVALS = ['rate', 'load', 'gap', 'perSlice', 'sliceRate', 'users', 'think', 'profile', 'trace'];
@@ -106,6 +106,15 @@ export function replacedByTrace(text: string, trace: Mapping): string | undefine
     quoted(`${path.at(-1)}: ${stringify(valueAt(data, path), { collectionStyle: 'flow', lineWidth: 0 }).trim()}`),
   );
   return settings.length > 0 ? `The trace replaces ${new Intl.ListFormat('en').format(settings)}.` : undefined;
+}
+
+/** The files that each of a scenario's traces names, and the start of their sum if it gives that. */
+export function tracesIn(text: string): { files: string[]; pin?: string }[] {
+  const source = parseSource(text);
+  return (Array.isArray(source) ? [] : traceOwners(source.data)).map((path) => {
+    const [file, pin] = ['file', 'sha256'].map((key) => valueAt((source as Source).data, [...path, 'trace', key]));
+    return { files: [file].flat().map(String), pin: typeof pin === 'string' ? pin : undefined };
+  });
 }
 
 /** Gives each trace the `sha256` that `sumFor` knows for its file. Returns the same text where it knows none. */

@@ -72,11 +72,12 @@ export function completeFromTraces(settings: Mapping, ask: AskTrace): Completion
     }
     const { file, sha256, speedup, ...reading } = parsed.data;
     const keyColumn = label().safeParse(valueAt(settings, [...owner, 'key', 'column'])).data;
-    const { isMeasured } = declaredAt(settings, owner) ?? {};
+    const declared = declaredAt(settings, owner);
+    const keepsFailures = declared?.keepsFailures?.(settings) || undefined;
     const request = JSON.stringify({
       file,
       sha256,
-      reading: { ...reading, keyColumn, isMeasured },
+      reading: { ...reading, keyColumn, isMeasured: declared?.isMeasured, keepsFailures },
     } satisfies TraceRequest);
     const { facts, findings: own = [] } = ask(request) ?? {};
     findings.push(...own.map((finding) => ({ ...finding, path: [...path, ...finding.path] })));

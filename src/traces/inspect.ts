@@ -1,22 +1,34 @@
+import type { TraceReading } from '../engine/trace-options';
 import { SWF_MAPPING } from './formats/swf';
 import { openTable } from './open';
 import type { TracePreview } from './preview';
-import { guessMapping, samplesOf } from './rows/guess';
+import { guessMapping, guessRoles, samplesOf } from './rows/guess';
 import type { TraceFile } from './source';
 
 const PREVIEW_ROWS = 8;
 
 /** Reads only the start of the file. Bad input throws a `TraceError`. */
-export async function inspectTrace(file: TraceFile): Promise<TracePreview> {
-  const table = await openTable(file);
+export async function inspectTrace(file: TraceFile, reading?: TraceReading): Promise<TracePreview> {
+  const table = await openTable(file, reading);
   const { columns, sample, known } = table;
   const samples = samplesOf(table);
+  const { time } = guessMapping(samples);
   return {
     format: table.format,
     known: known && { name: known.name, hasDurations: (known.total ?? known.own) !== undefined },
     columns,
     rows: sample.slice(0, PREVIEW_ROWS).map(({ cells }) => columns.map((_, column) => cells[column].trim())),
     kinds: samples.map(({ kind }) => kind),
-    guess: table.format === 'swf' ? SWF_MAPPING : guessMapping(samples),
+    units: columns.map((name) => {
+      const { cpu } = guessMapping(samples, time?.column, name);
+      return {
+        time: guessMapping(
+          samples.filter((each) => each.name === name),
+          name,
+        ).time?.unit,
+        cpu: cpu && 'unit' in cpu ? cpu.unit : undefined,
+      };
+    }),
+    guess: table.format === 'swf' ? SWF_MAPPING : { ...guessMapping(samples), ...guessRoles(samples) },
   };
 }

@@ -9,6 +9,8 @@ export interface Batch {
   firstLine: number;
   /** How much of the file has been read, from 0 to 1. */
   share: number;
+  /** The file's last line, where that has no end. */
+  isUnended?: true;
 }
 
 export async function* batchesOf(
@@ -33,5 +35,5 @@ export async function* batchesOf(
     if (lines.length > 0) yield { lines, firstLine, share };
     firstLine += lines.length;
   }
-  if (rest !== '') yield { lines: [rest], firstLine, share: 1 };
+  if (rest !== '') yield { lines: [rest], firstLine, share: 1, isUnended: true };
 }

@@ -1,8 +1,8 @@
 // A recording as the rows of a measured run. They hold times and numbers alone.
-import { outcomeOf, type Trace } from '../engine/trace-options';
+import { isFailure, outcomeOf, serverIn, type Trace } from '../engine/trace-options';
 import { placeOf, type Recorded } from '../engine/traces';
-import { LOG_CLIENT, LOG_SERVICE } from './fit/log';
-import type { Recording, SpanRecording } from './recording';
+import { clientOf } from './backends';
+import { type LogRecording, realNamesOf, type Recording, type SpanRecording } from './recording';
 import { NumberList, release, sortedTrace } from './rows/collector';
 import type { TraceResult } from './rows/pass';
 
@@ -13,19 +13,35 @@ export type MeasuredRows = Pick<TraceResult, 'rowsRead' | 'skipped' | 'warnings'
 
 /** It takes over the rows of a log. */
 export function measuredRows(recording: Recording): MeasuredRows {
-  if (recording.kind === 'spans') return rowsOfSpans(recording);
-  const { leadsNs, ...trace } = recording.rows.trace;
-  release({ leadsNs });
-  const services = [{ name: LOG_SERVICE, replicas: Math.max(1, recording.rows.servers) }];
-  return { ...recording.rows, trace, recorded: { requests: trace.arrivalsNs.length, clients: [LOG_CLIENT], services } };
+  const rows = recording.kind === 'spans' ? rowsOfSpans(recording) : rowsOfLog(recording);
+  const named = realNamesOf(recording).map(([name, real]) => ({
+    key: ['file'],
+    message: `\`${name}\` stands for ${real}`,
+  }));
+  return { ...rows, warnings: [...rows.warnings, ...named] };
+}
+
+/** A request that reached no server counts for the first. */
+function rowsOfLog({ rows, backends }: LogRecording): MeasuredRows {
+  const { leadsNs, users, ...trace } = rows.trace;
+  release({ leadsNs, users });
+  const services = backends.all.map(({ name, named }) => ({ name, replicas: named }));
+  const total = services.reduce((sum, { replicas }) => sum + replicas, 0);
+  const places: number[] = [];
+  let first = 0;
+  backends.all.forEach(({ servers, named }, client) => {
+    servers.forEach((server, at) => (places[server] = placeOf(first + (at < named ? at : 0), total, client)));
+    first += named;
+  });
+  trace.outcomes?.forEach((outcome, row, all) => (all[row] = outcomeOf(places[serverIn(outcome)], isFailure(outcome))));
+  const clients = services.map(({ name }) => clientOf(name, backends));
+  return { ...rows, trace, recorded: { requests: trace.arrivalsNs.length, clients, services } };
 }
 
 function rowsOfSpans({ requests, clients, services, notes }: SpanRecording): MeasuredRows {
   const sizes = services.map(({ name, replicas }) => ({ name, replicas: Math.max(1, replicas.size) }));
   const total = sizes.reduce((sum, { replicas }) => sum + replicas, 0);
-  const clientOf = new Map(
-    [...clients.values()].flatMap((own, client) => own.map((visit) => [visit, client] as const)),
-  );
+  const numbers = new Map([...clients.values()].flatMap((own, client) => own.map((visit) => [visit, client] as const)));
   const [arrivals, durations, outcomes] = [new NumberList(), new NumberList(), new NumberList()];
   let first = 0;
   services.forEach(({ visits, replicas }, index) => {
@@ -33,7 +49,7 @@ function rowsOfSpans({ requests, clients, services, notes }: SpanRecording): Mea
       const replica = first + (replicas.get(visit.instance ?? '') ?? 0);
       arrivals.push(visit.startNs);
       durations.push(visit.durationNs);
-      outcomes.push(outcomeOf(placeOf(replica, total, clientOf.get(visit) ?? clients.size), visit.hasFailed));
+      outcomes.push(outcomeOf(placeOf(replica, total, numbers.get(visit) ?? clients.size), visit.hasFailed));
     }
     first += sizes[index].replicas;
   });

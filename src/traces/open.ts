@@ -3,10 +3,11 @@ import { quoted } from '../engine/options';
 import { TRACE_LIMITS, type TraceReading } from '../engine/trace-options';
 import { fileError } from './error';
 import { DIALECTS, LINE_FORMATS } from './formats';
+import { isPattern, patternLog, spacedLog } from './formats/any-text';
 import { csvTable } from './formats/csv';
 import { jsonArray, pathOfRows } from './formats/json-array';
 import { ownFormat } from './formats/own-format';
-import { logProblem, signatureProblem, tableProblem, textProblem } from './formats/refusals';
+import { logProblem, signatureProblem, startProblem, tableProblem, textProblem } from './formats/refusals';
 import { batchesOf } from './lines';
 import { startOf, type TraceFile } from './source';
 import { spanFormatOf } from './spans/formats';
@@ -31,6 +32,8 @@ async function tableIn(file: TraceFile, { time, format, header }: TraceReading):
   if (wrongKind) throw fileError(wrongKind);
 
   const start = await startOf(file);
+  const unreadable = startProblem(start);
+  if (unreadable) throw fileError(unreadable);
   const spans = time?.column === undefined ? spanFormatOf(start) : undefined;
   if (spans) throw fileError(`the file holds ${spans.name}, not a log; \`rackbench fit\` makes a scenario of them`);
   const path = format === undefined ? pathOfRows(start) : undefined;
@@ -39,7 +42,7 @@ async function tableIn(file: TraceFile, { time, format, header }: TraceReading):
   const head = await headOf(file);
   const problem = textProblem(head);
   if (problem) throw fileError(problem);
-  if (format !== undefined) return sampled(file, head, ownFormat(head, format));
+  if (format !== undefined) return sampled(file, head, (isPattern(format) ? patternLog : ownFormat)(head, format));
   for (const lineFormat of LINE_FORMATS) {
     const table = lineFormat(head);
     const lacksTime = time?.column !== undefined && !columnsOf(table?.columns ?? [], []).find(time.column);
@@ -47,9 +50,9 @@ async function tableIn(file: TraceFile, { time, format, header }: TraceReading):
       return sampled(file, head, table);
     }
   }
-  const unknownLog = time?.column === undefined ? logProblem(head) : undefined;
+  const unknownLog = time?.column === undefined ? logProblem(head, spacedLog(head) !== undefined) : undefined;
   if (unknownLog) throw fileError(unknownLog);
-  return sampled(file, head, csvTable(head, header));
+  return sampled(file, head, spacedLog(head) ?? csvTable(head, header));
 }
 
 function sampled(file: TraceFile, head: string[], table: LineTable): SampledTable {

@@ -4,13 +4,16 @@ import type { TimeUnit } from '../engine/trace-options';
 export type TraceFormat = 'csv' | 'jsonl' | 'json' | 'log' | 'parquet' | 'swf';
 export type ColumnKind = 'date' | 'number' | 'text';
 
-/** The `time` and `cpu` keys as they would be written in YAML. A key is absent where no column suits it. */
+/** The keys of a trace as they would be written in YAML. A key is absent where no column suits it. */
 export interface TraceGuess {
-  time?: { column: string; unit?: TimeUnit; marks?: 'end' };
+  time?: { column: string; unit?: TimeUnit; marks?: 'start' | 'end' };
   cpu?:
     | { column: string; unit?: TimeUnit }
     | { from: string; to: string; unit?: TimeUnit }
     | { perUnit: Record<string, string> };
+  server?: { column: string };
+  service?: { column: string };
+  status?: { column: string };
 }
 
 export interface TracePreview {
@@ -21,6 +24,8 @@ export interface TracePreview {
   /** The first rows, with one cell for each column. */
   rows: string[][];
   kinds: ColumnKind[];
+  /** The likeliest unit of each column, as one of times and as one of durations. */
+  units: { time?: TimeUnit; cpu?: TimeUnit }[];
   guess: TraceGuess;
 }
 

@@ -1,8 +1,10 @@
 import type { TraceReading } from '../engine/trace-options';
-import { within } from './error';
-import { takeWaitingOutOfLog } from './fit/log-waiting';
+import { withoutCopies } from './copies';
+import { TraceError, within } from './error';
+import { doubtInWords } from './fit/log-waiting';
 import { openTable } from './open';
-import { release } from './rows/collector';
+import { replayOf } from './replay';
+import type { Learnt } from './rows/fates';
 import { Pass, type TraceResult } from './rows/pass';
 import { RowReader } from './rows/reader';
 import type { OnProgress, TraceFile } from './source';
@@ -13,20 +15,27 @@ import { Notation } from './values/notation';
 export { TraceError } from './error';
 export type { TraceResult };
 
-/** Streams the files of a trace, as one. Bad input throws a `TraceError`. */
+const GATEWAY = "no inbound request is among the rows, so the outbound ones are read, as a gateway's";
+
+/**
+ * Streams the files of a trace, as one. Bad input throws a `TraceError`. `shared` may give rows that were read before,
+ * since each service of a log is a trace of its own.
+ */
 export async function readTrace(
   files: TraceFile[],
   reading: TraceReading,
   onProgress?: OnProgress,
+  shared: (whole: TraceReading, read: () => Promise<TraceResult>) => Promise<TraceResult> = (_, read) => read(),
 ): Promise<TraceResult> {
-  const result = await readRows(files, reading, reading.cores !== undefined, onProgress);
-  if (reading.cores) {
-    const message = takeWaitingOutOfLog(result, reading.cores);
-    if (message) result.warnings.push({ key: ['cores'], message });
-  }
-  const { outcomes, leadsNs, ...trace } = result.trace;
-  release({ outcomes, leadsNs });
-  return { ...result, trace };
+  const { cores, keepsFailures, service: { name, ...service } = {}, ...rest } = reading;
+  const idle = name === undefined && (reading.service ? 'service' : reading.keepNames && 'keepNames');
+  if (idle) throw new TraceError([idle], `\`${idle}\` does nothing here; add \`service: { name: … }\`, or remove it`);
+  if (!(cores ?? keepsFailures ?? name ?? reading.time?.skipPauses)) return readRows(files, reading, false, onProgress);
+  const read = (): Promise<TraceResult> => readRows(files, reading, true, onProgress);
+  const rows = await (name === undefined ? read() : shared({ ...rest, service }, read));
+  const { doubt, ...result } = replayOf(rows, reading, name === undefined);
+  const doubts = doubt && cores ? [{ key: ['cores'], message: doubtInWords(doubt, cores) }] : [];
+  return { ...result, warnings: [...result.warnings, ...doubts] };
 }
 
 /**
@@ -36,16 +45,17 @@ export async function readTrace(
  * earlier than the row from which the window was counted, or when no row names a server. Each can happen only a few times.
  */
 export async function readRows(
-  files: TraceFile[],
+  given: TraceFile[],
   reading: TraceReading,
   keepsOutcomes: boolean,
   onProgress?: OnProgress,
 ): Promise<TraceResult> {
+  const { files, notes } = await withoutCopies(given);
   const tables: SampledTable[] = [];
   for (const file of files) tables.push(await within(file, () => openTable(file, reading)));
   const notation = new Notation(tables[0], reading);
   let origin: Instant | undefined;
-  let usesServers = true;
+  const learnt: Learnt = {};
   let reported = 0;
 
   async function readAll(pass: Pass): Promise<RowReader[]> {
@@ -53,7 +63,7 @@ export async function readRows(
     const before = reported;
     for (const [index, table] of tables.entries()) {
       await within(files[index], async () => {
-        readers.push(new RowReader(table, notation, reading, usesServers));
+        readers.push(new RowReader(table, notation, reading, learnt));
         pass.begin(readers[index], files.length > 1 ? files[index].name : undefined);
         for await (const done of table.read(pass, readers[index].wanted)) {
           if (notation.isStale) return;
@@ -72,12 +82,16 @@ export async function readRows(
     if (notation.isStale) {
       notation.restart();
       origin = undefined;
-    } else if (pass.namesNoServer) usesServers = false;
-    else if (!origin && pass.missedOrigin) origin = pass.missedOrigin;
+    } else if (pass.lesson) {
+      Object.assign(learnt, pass.lesson);
+      origin = undefined;
+    } else if (!origin && pass.missedOrigin) origin = pass.missedOrigin;
     else {
       for (const { clock } of readers) clock.checkDigits();
       notation.checkSettled();
       const result = pass.finish();
+      const remarks = [...notes, ...(learnt.isGateway ? [GATEWAY] : [])];
+      result.warnings.push(...remarks.map((message) => ({ key: ['file'], message })));
       if (reported < 1) onProgress?.(1);
       return result;
     }

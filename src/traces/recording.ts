@@ -1,32 +1,40 @@
 // What a real system recorded of itself: an access log, or spans.
 import { readingKeys, TRACE_LIMITS, type TraceReading } from '../engine/trace-options';
+import { type Backends, backendsOf } from './backends';
 import { counted, fileError, TraceError, within } from './error';
 import { some } from './fit/writing';
+import { BY_PATTERN } from './formats/refusals';
+import { Names } from './names';
 import { openTable } from './open';
 import type { TraceGuess } from './preview';
 import { readRows, type TraceResult } from './read';
-import { guessServer } from './rows/guess';
-import { guessFor, guessInWords, withoutDurations } from './rows/mapping';
+import { shortNames } from './rows/column';
+import { guessRoles, samplesOf } from './rows/guess';
+import { completed, guessInWords, withoutCosts, withoutDurations } from './rows/mapping';
+import { checkPlausible, type GuessedUnit } from './rows/plausible';
 import { skippedInWords } from './rows/tally';
-import { type OnProgress, startOf, type TraceFile } from './source';
-import { spanFormatOf } from './spans/formats';
-import { readSpans } from './spans/read';
+import type { OnProgress, TraceFile } from './source';
+import { readSpans, spanSourceOf } from './spans/read';
 import { clientsOf, type Service, servicesOf } from './spans/system';
 import { type Visit, visitsOf } from './spans/visits';
+import type { SampledTable } from './table';
 
 interface Described {
   /** Such as "an HAProxy log" or "OTLP spans". */
   format: string;
   /** What was skipped and why, and what had to be assumed to read the files. */
   notes: string[];
+  names: Names;
 }
 
 export interface LogRecording extends Described {
   kind: 'log';
-  /** The keys of a `trace` that reads the files in this way. */
-  keys: TraceGuess & Pick<TraceReading, 'format' | 'server'>;
+  reading: TraceReading;
+  /** The keys that a `trace` needs, besides those that were given, to read the files in this way. */
+  keys: TraceGuess;
   /** With outcomes, and with the durations as they were measured. */
   rows: TraceResult;
+  backends: Backends;
 }
 
 export interface SpanRecording extends Described {
@@ -40,12 +48,15 @@ export interface SpanRecording extends Described {
 
 export type Recording = LogRecording | SpanRecording;
 
-export async function holdsSpans(file: TraceFile): Promise<boolean> {
-  const isParquet = String.fromCharCode(...(await file.bytes(0, 4))) === 'PAR1';
-  return !isParquet && spanFormatOf(await startOf(file)) !== undefined;
+export function servicesIn(recording: Recording): string[] {
+  return (recording.kind === 'log' ? recording.backends.all : recording.services).map(({ name }) => name);
 }
 
-/** Several files are one recording. `reading` is for a log that needs more than its files, such as its `format`. */
+export async function holdsSpans(file: TraceFile, reading: TraceReading = {}): Promise<boolean> {
+  return (await spanSourceOf(file, reading)) !== undefined;
+}
+
+/** Several files are one recording. `reading` is for those that need more, such as a `format`. */
 export async function readRecording(
   files: TraceFile[],
   reading: TraceReading = {},
@@ -54,53 +65,104 @@ export async function readRecording(
   if (files.length > TRACE_LIMITS.files) {
     throw fileError(`there are more than the limit of ${counted(TRACE_LIMITS.files)} files; join them, or give fewer`);
   }
-  const isSpans = await within(files[0], () => holdsSpans(files[0]));
-  for (const file of isSpans ? [] : files.slice(1)) {
+  const source = await within(files[0], () => spanSourceOf(files[0], reading));
+  for (const file of source ? [] : files.slice(1)) {
     await within(file, async () => {
-      if (await holdsSpans(file))
+      if (await holdsSpans(file, reading))
         throw fileError('the file holds spans, and the first one a log; give them separately');
     });
   }
-  if (!isSpans) return logRecording(files, reading, onProgress);
-  const stray = Object.keys(readingKeys).find((key) => reading[key as keyof TraceReading] !== undefined);
+  if (!source) return logRecording(files, reading, onProgress);
+  const used = ['keepNames', ...('sample' in source ? ['time', 'cpu', 'decimal'] : [])];
+  const stray = Object.keys(readingKeys).find(
+    (key) => !used.includes(key) && reading[key as keyof TraceReading] !== undefined,
+  );
   if (stray) throw new TraceError([stray], `the file holds spans, and \`${stray}\` is only for a log; remove it`);
-  return spanRecording(files, onProgress);
+  return spanRecording(files, reading, onProgress);
 }
 
-/** What a log is, and for an unknown table a guess at its columns. */
-async function keysFor(file: TraceFile, reading: TraceReading): Promise<{ name: string; keys: LogRecording['keys'] }> {
+/** What a recording's requests are believed to take on average, in a unit that was guessed. */
+const LONGEST_MEAN_NS = 60e9;
+
+/** Undefined where no column could have them. */
+function askForDurations(table: SampledTable, taken: (string | undefined)[]): string | undefined {
+  const numbers = samplesOf(table).filter(({ name, kind }) => kind === 'number' && !taken.includes(name));
+  const names = shortNames(numbers.map(({ name }) => name));
+  const listed = numbers.slice(0, 20).map(({ values }, at) => `${names[at]} (${values[0].slice(0, 20)})`);
+  if (listed.length === 0) return undefined;
+  return `which column has the durations? There are numbers in ${listed.join(', ')}; give one and its unit, as in \`cpu: { column: ${names.length > 2 ? '…' : names.at(-1)}, unit: ms }\``;
+}
+
+interface Keys {
+  name: string;
+  keys: TraceGuess;
+  guess: TraceGuess;
+  guessedUnit?: GuessedUnit;
+}
+
+/** What a log is, and for an unknown table a guess at the columns that were not given. */
+export async function keysFor(file: TraceFile, reading: TraceReading): Promise<Keys> {
   const table = await openTable(file, reading);
   const { known } = table;
-  if (known && !(known.total ?? known.own ?? reading.cpu)) throw fileError(withoutDurations(known.name));
-  if (known || table.format === 'swf') {
-    return { name: known?.name ?? 'an SWF log', keys: reading.format === undefined ? {} : { format: reading.format } };
+  if (known && !(known.total ?? known.own ?? reading.cpu)) {
+    const question = askForDurations(table, [known.stamp, known.status, 'bytes']);
+    throw new TraceError(
+      ['cpu'],
+      question ? `${question}, or give the line that wrote the log as \`format\`` : withoutDurations(known.name),
+    );
   }
-  const isMapped = reading.time?.column !== undefined;
-  const guess = isMapped ? {} : { ...guessFor(table), ...guessServer(table) };
-  if (!reading.cpu && !('cpu' in guess)) {
-    const fix = isMapped ? 'map `cpu` to it' : 'call that column `duration_ms`, or after its own unit';
-    throw fileError(`the file is a table, and its column of durations is not known; ${fix}`);
+  if (known || table.format === 'swf') return { name: known?.name ?? 'an SWF log', keys: {}, guess: {} };
+  const { keys, guess, guessedUnit, tokens } = completed(table, reading, LONGEST_MEAN_NS);
+  if (!keys.cpu && !reading.cpu?.perUnit && !reading.cpu?.from) {
+    const question = askForDurations(table, [keys.time.column]) ?? 'no column has numbers, and so none has durations';
+    const other = table.format === 'log' ? `; or ${BY_PATTERN}` : '';
+    throw new TraceError(['cpu'], tokens.length > 0 ? withoutCosts(tokens) : question + other);
   }
-  return { name: 'a table', keys: guess };
+  const taken = [keys.time, keys.cpu, reading.server, reading.service, reading.status].map(
+    (key) => key && 'column' in key && key.column,
+  );
+  const roles = Object.entries(guessRoles(samplesOf(table).filter(({ name }) => !taken.includes(name))));
+  const open = Object.fromEntries(roles.filter(([role]) => !reading[role as 'server']?.column)) as TraceGuess;
+  const name = table.format === 'log' ? 'a text log' : 'a table';
+  return { name, keys: { ...keys, ...open }, guess: { ...guess, ...open }, guessedUnit };
 }
 
 async function logRecording(files: TraceFile[], given: TraceReading, onProgress?: OnProgress): Promise<LogRecording> {
-  const { name, keys } = await within(files[0], () => keysFor(files[0], given));
-  const guessed = { time: { ...keys.time, ...given.time }, cpu: given.cpu ?? readingKeys.cpu.parse(keys.cpu) };
-  const rows = await readRows(files, { server: keys.server, ...given, ...guessed }, true, onProgress);
-  const guess = keys.time && `the format is not a known one, so ${guessInWords(keys)} is a guess; check it`;
-  if (guess) rows.warnings.unshift({ key: ['file'], message: guess });
+  const { name, keys, guess, guessedUnit } = await within(files[0], () => keysFor(files[0], given));
+  const reading = { ...given, ...keys, cpu: readingKeys.cpu.parse(keys.cpu) ?? given.cpu };
+  const rows = await readRows(files, reading, true, onProgress);
+  const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
+  if (guessedUnit) checkPlausible(cpuNs, guessedUnit);
+  if (guess.time && !given.time?.column && arrivalsNs[arrivalsNs.length - 1] === 0 && !rows.spreadNs) {
+    const found = arrivalsNs.length === 1 ? 'the file has one row, which may be totals' : 'every row has the same time';
+    throw new TraceError(
+      ['time'],
+      `${found}; if ${guessInWords({ time: guess.time })} is right, give it, and otherwise give the right column`,
+    );
+  }
+  if (Object.keys(guess).length > 0)
+    rows.warnings.unshift({
+      key: ['file'],
+      message: `the format is not a known one, so ${guessInWords(guess)} is a guess; check it`,
+    });
   const notes = [...rows.warnings.map(({ message }) => message), ...rows.skipped.map(skippedInWords)];
-  return { kind: 'log', format: name, notes, keys, rows };
+  const names = new Names(given.keepNames);
+  return { kind: 'log', format: name, notes, names, reading, keys, rows, backends: backendsOf(rows.servers, names) };
 }
 
-async function spanRecording(files: TraceFile[], onProgress?: OnProgress): Promise<SpanRecording> {
-  const read = await readSpans(files, onProgress);
-  const visits = visitsOf(read);
+async function spanRecording(
+  files: TraceFile[],
+  reading: TraceReading,
+  onProgress?: OnProgress,
+): Promise<SpanRecording> {
+  const read = await readSpans(files, reading, onProgress);
+  const names = new Names(reading.keepNames);
+  const visits = visitsOf(read, names);
   const { requests, orphans } = visits;
   const notes = [...read.omissions].map(([reason, count]) => `skipped: ${some(count, 'span')} ${reason}`);
-  if (read.brokenLines > 0) notes.push(`skipped: ${some(read.brokenLines, 'line')} of broken JSON`);
-  if (requests.length === 0) throw fileError(['no span starts a request', ...notes, 'export whole traces'].join('; '));
+  if (read.brokenLines > 0) notes.push(`skipped: ${some(read.brokenLines, 'line')} that cannot be read`);
+  if (requests.length === 0)
+    throw fileError(['no span starts a request', ...notes, "export whole traces, with the servers' spans"].join('; '));
   const firstNs = requests[0].startNs;
   if (visits.all.some(({ startNs }) => Math.abs(startNs - firstNs) > TRACE_LIMITS.spanNs)) {
     throw fileError('the spans lie over 100 days apart; export a shorter time, and check the clocks');
@@ -108,5 +170,18 @@ async function spanRecording(files: TraceFile[], onProgress?: OnProgress): Promi
   if (orphans > 0) notes.push(`taken as requests: ${some(orphans, 'span')} whose parent is missing`);
   const services = servicesOf(visits);
   const format = [...read.formats].join(' and ');
-  return { kind: 'spans', format, notes, spans: read.spans, requests, clients: clientsOf(requests), services };
+  return { kind: 'spans', format, notes, names, spans: read.spans, requests, clients: clientsOf(requests), services };
+}
+
+/** Each name in the recording's scenario that stands for another, with that other. For the screen alone. */
+export function realNamesOf(recording: Recording): [name: string, real: string][] {
+  const used = new Set(
+    recording.kind === 'log'
+      ? recording.backends.all.map(({ name }) => name)
+      : recording.services.flatMap(({ name, endpoints }) => [
+          name,
+          ...([...endpoints.keys()].join().match(/\{name\d+\}/g) ?? []),
+        ]),
+  );
+  return [...recording.names.hidden].filter(([name]) => used.has(name));
 }

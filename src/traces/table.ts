@@ -31,6 +31,16 @@ export interface Timing {
   unit: TimeUnit;
 }
 
+/** Why a row is no request of the servers. */
+export interface Aside {
+  reason: string;
+  /** A call that a proxy passed on for its own workload. */
+  isOutbound?: true;
+}
+
+/** What a format's other columns say of a row. `unserved` is a request that reached no server. */
+export type Verdict = Aside | 'failed' | 'unserved' | undefined;
+
 /** What the columns of a known program's log mean. */
 export interface Known {
   /** Such as "an HAProxy log". */
@@ -43,13 +53,43 @@ export interface Known {
   own?: Timing;
   /** The parts of `total` that come before `own`, or all the rest of it. */
   before?: Timing[] | 'rest';
+  /** The program cuts its times off at whole units. */
+  roundsDown?: boolean;
+  /** The unit is the usual one, and the program can be set to another. */
+  isUnitASetting?: boolean;
   server?: string;
+  service?: string;
+  /** The plain names of a server and its service, from their cells. */
+  place?(server: string, service: string): [server: string, service: string];
+  /** A path, a URL or a request line. */
+  path?: string;
   status?: string;
-  /** Other rows are not requests. */
-  only?: { column: string; value: string };
+  /** The simulated user of a load test. */
+  user?: string;
+  /** `start` begins a pass, and gives the test of each row's cells in `columns`. */
+  judge?: { columns: (string | undefined)[]; start(): (texts: string[]) => Verdict };
   /** What the file does not prove, as a whole statement. */
   assumed?: string;
+  /** What else the user should know of how its durations are read. */
+  remark?: string;
 }
+
+/** For a log in which only the rows with one value in a column are requests. */
+export function onlyWith(column: string, value: string): Known['judge'] {
+  const other = { reason: NOT_A_REQUEST };
+  return {
+    columns: [column],
+    start:
+      () =>
+      ([text]) =>
+        text === value ? undefined : other,
+  };
+}
+
+export const ROUNDED_DOWN = {
+  roundsDown: true,
+  remark: 'this program rounds its times down to whole milliseconds, so half a millisecond is added to each',
+};
 
 export interface Table {
   format: TraceFormat;

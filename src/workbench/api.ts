@@ -39,7 +39,8 @@ const recording = z.object({
     .array(z.object({ name: z.string().min(1).max(1000), sha256: z.string().length(64) }))
     .min(1)
     .max(TRACE_LIMITS.files),
-  format: z.string().max(5000).optional(),
+  /** Those of a trace that say how to read the files. */
+  keys: z.record(z.string(), z.json()).default({}),
 });
 const labels = z.object({
   name,
@@ -110,6 +111,10 @@ export const PARAMETERS = {
   'recordings.fit': recording.extend({ cores: z.array(z.object({ service: z.string(), cores: id.min(1).max(1e6) })) }),
   /** Queues the measured run, unless the workspace has it. */
   'recordings.keep': recording,
+  /** The first rows of the first file, as these keys read them. */
+  'recordings.preview': recording,
+  /** The sum by which a scenario names the files together. */
+  'recordings.sum': recording,
   /** Of the recording that is being read. */
   'recordings.progress': none,
 
@@ -182,6 +187,8 @@ interface Results {
   'traces.find': FoundTrace;
   'recordings.fit': FittedRecording;
   'recordings.keep': number;
+  'recordings.preview': TracePreview;
+  'recordings.sum': string;
   'recordings.progress': number;
   'trials.run': TrialAnswer;
   'scenarios.list': SavedScenario[];
@@ -309,13 +316,12 @@ export interface OfferedTrace {
   sha256: string;
   /** Absent for spans, and for a log that needs its `format`. */
   preview?: TracePreview;
+  spans?: 'json' | 'table';
 }
 
 export interface FittedRecording extends Omit<Fit, 'replayed'> {
   name: string;
   calls: { diagram: Diagram; layout: Layout; bottleneck?: string };
-  /** Of each service. */
-  replicas: number[];
   /** These three are of the requests. */
   shapes: Pick<TraceProfile, 'arrivals' | 'durations'>;
   spanNs: number;
@@ -326,6 +332,8 @@ export interface FittedRecording extends Omit<Fit, 'replayed'> {
 export type Opened =
   | { kind: 'scenario'; file: LinkedFile }
   | { kind: 'trace'; trace: OfferedTrace }
+  /** Its files wait to be taken. */
+  | { kind: 'folder'; notes: string[] }
   | { kind: 'bundle'; name: string; imported: Imported };
 
 export interface PointRow extends Headline {

@@ -1,5 +1,6 @@
 // What a host offers a page besides the workbench's methods: files, and the commands of its menu.
 import { z } from 'zod';
+import type { FileKind } from '../scenario/file-kinds';
 import { type ExportRequest, exportRequest, type LinkedFile, linkedFile, type Opened, type Topic } from './api';
 import type { Reply } from './errors';
 
@@ -30,7 +31,7 @@ export interface Host {
   /** For a host with a native menu. */
   onCommand?(listener: (command: Command) => void): void;
   /** Asks the user for files, which then wait to be opened. */
-  pickFiles(kind: Opened['kind']): Promise<void>;
+  pickFiles(kind: Exclude<FileKind, 'workspace'>): Promise<void>;
   /** Opens the files that wait: those that were picked, and any that the system handed over. */
   takeOpened(): Promise<Reply<Opened | null>[]>;
   /** Each of these gives null when the user cancels. */

@@ -106,6 +106,11 @@ export class Workbench {
     return { kind, name, imported };
   }
 
+  /** The bundles in a folder, or else its recordings. */
+  filesIn(folder: string): Promise<{ paths: string[]; notes: string[] }> {
+    return this.editor.run('filesIn', { folder });
+  }
+
   backUp(path: string): Promise<void> {
     return leavingNoPart(path, this.exporter.run('backUp', { workspace: this.database.file, path }));
   }
@@ -198,6 +203,8 @@ export class Workbench {
         this.editor.run('fitRecording', { workspace, ...request }, onRead).finally(() => onRead(0)),
       'recordings.keep': (request) =>
         this.editor.run('keepRecording', { workspace, ...request }).finally(afterQueueEdit),
+      'recordings.preview': (request) => this.editor.run('previewRecording', { workspace, ...request }),
+      'recordings.sum': (request) => this.editor.run('sumRecording', { workspace, ...request }),
       'recordings.progress': () => this.recordingRead,
 
       'experiments.submit': async (request) => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkFit } from '../../src/analysis/fit-check';
+import { withFitMark } from '../../src/scenario/fit-mark';
 
 const SIMULATED = { duration: '1s', nodes: [{}], workload: { rate: '1/s', cpu: '1ms' } };
 
@@ -12,8 +13,19 @@ function runOf(experiment, settings, completed, [mean, p50, p95, p99]) {
   };
 }
 
-const verdictOn = (requests, figures) =>
-  checkFit([runOf(1, { model: 'measured' }, requests, [1, 1, 2, 4]), runOf(2, SIMULATED, 1e4, figures)]).verdict;
+const FITTED = withFitMark('name: A\nnodes: [{ cores: 2 }]\n');
+const verdictOn = (requests, figures, text = FITTED) =>
+  checkFit([runOf(1, { model: 'measured' }, requests, [1, 1, 2, 4]), runOf(2, SIMULATED, 1e4, figures)], () => text)
+    .verdict;
+
+test('a deliberate change is no bad fit, and a new name is no change', () => {
+  expect(verdictOn(5000, [2, 2, 4, 8], FITTED.replace('cores: 2', 'cores: 1'))).toMatch(
+    /^This scenario has been changed/,
+  );
+  expect(verdictOn(5000, [2, 2, 4, 8], FITTED.replace('name: A', 'name: B'))).toMatch(
+    /does not reproduce the recording. Check/,
+  );
+});
 
 test('a fit is judged only by the figures that its recording can settle', () => {
   expect(verdictOn(5000, [1.025, 1, 2, 4.1])).toBe('The scenario reproduces the recording within 3%.');

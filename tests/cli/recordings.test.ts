@@ -30,9 +30,59 @@ test('logs are fitted as one recording, and the scenario finds them from its own
     stderr: expect.stringContaining('did you mean `app`?'),
   });
   expect(rackbench('fit', files[0], files[0])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('count twice'),
+    status: 0,
+    stderr: expect.stringMatching(/2 requests[^]*has the same rows/),
   });
+  expect(rackbench('fit', join(folder, files[0])).stdout).toContain('file: access.log.0\n');
+});
+
+test('a folder of several backends is fitted, and its requests end as they did', () => {
+  const { write, rackbench, folder } = commandLine();
+  mkdirSync(join(folder, 'logs'));
+  const shed = line(300, '<NOSRV>', 0, 503).replace('----', 'sQ--');
+  write('logs/a.log', LOGS[0] + shed + line(400, 'one', 7).replace('shop/', 'quince.example/'));
+  write('logs/b.log', LOGS[1]);
+  write('logs/README.md', '# Logs\nOf the shop.\n');
+  expect(rackbench('fit', 'logs', '--cores', '1', '-o', 's.yaml').stderr).toMatch(
+    /README.md[^]*backend1 is quince.example/,
+  );
+  const [simulated, measured] = [rackbench('run', 's.yaml', '--json'), rackbench('import', 'logs', '--json')].map(
+    firstRun,
+  );
+  const endings = ({ scopes }) =>
+    scopes.filter(({ kind }) => kind === 'client').map(({ name, tasks }) => [name, tasks.completed, tasks.failed]);
+  expect([endings(simulated), endings(measured)]).toEqual(
+    Array(2).fill([
+      ['shop requests', 3, 2],
+      ['backend1 requests', 1, 0],
+    ]),
+  );
+  rackbench('export', '-o', 'all.rackbundle');
+  expect(String(gunzipSync(readFileSync(join(folder, 'all.rackbundle'))))).not.toContain('quince');
+  expect(rackbench('verify', 'all.rackbundle').status).toBe(0);
+});
+
+test('flags map any table, and its scenario reads it in the same way', () => {
+  const { write, rackbench } = commandLine();
+  const table = write('t.csv', 'a,b,c,d\n1,41,x,web\n2,41,y,web\n3,900,x,batch\n');
+  expect(rackbench('fit', table)).toMatchObject({ status: 2, stderr: expect.stringContaining('--time …') });
+  const flags = [
+    '--time',
+    'a',
+    '--time-unit',
+    's',
+    '--duration',
+    'b',
+    '--unit',
+    'ms',
+    '--server',
+    'c',
+    '--filter',
+    'd!=batch',
+  ];
+  expect(rackbench('fit', table, ...flags, '-o', 's.yaml').stderr).toContain('2 requests to 2 servers');
+  const runs = [rackbench('run', 's.yaml', '--json'), rackbench('import', table, ...flags, '--json')].map(firstRun);
+  expect(runs.map(({ latency }) => latency.max)).toEqual([0.041, 0.041]);
 });
 
 test('a measured run overlays, and travels in a bundle with nothing of the log but its times', () => {
@@ -52,7 +102,7 @@ test('a measured run overlays, and travels in a bundle with nothing of the log b
   rackbench('fit', log, '--cores', '1', '-o', 's.yaml');
   rackbench('run', 's.yaml');
   expect(rackbench('export', '1', '2', '--chart', 'cdf', '--format', 'csv').stdout).toMatch(
-    /access \(measured\)[^]*\naccess,/,
+    /access \(measured\)[^]*\naccess \(25% not done\),/,
   );
 
   rmSync(join(folder, log));

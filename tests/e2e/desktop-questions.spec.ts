@@ -19,9 +19,9 @@ test("a spreadsheet's log is dropped, mapped and replayed, and outlives its file
   await expect(button(dialog, 'Import')).toBeDisabled();
 
   await dialog.getByLabel('Dates').selectOption({ label: 'day first' });
-  await dialog.getByLabel('CPU unit').selectOption({ label: 'ms' });
+  await dialog.getByLabel('Unit', { exact: true }).selectOption({ label: 'ms' });
   await dialog.getByRole('combobox', { name: 'Rows' }).selectOption({ label: 'where Kind' });
-  await dialog.getByRole('textbox', { name: 'is', exact: true }).fill('api');
+  await dialog.getByRole('textbox', { name: 'Values' }).fill('api');
   await expect(dialog.getByRole('region', { name: 'Result' })).toContainText(
     /Tasks\s*3\s*Offered load on 2 nodes.*%\s*Rows skipped\s*2/,
   );

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { readPdf } from '../support/files';
@@ -14,12 +14,34 @@ test('dropped spans become a scenario, a measured run and a figure of latency ag
 
   await test.step('a log of its own format asks for that', async () => {
     await desktop.drop(
-      written('own.log', [1, 2].map((second) => `2024-03-14T09:15:0${second}+00:00 GET /a took 0.250 s\n`).join('')),
+      written('own.log', [1, 2].map((second) => `2024-03-14T09:15:0${second}+00:00 GET /a took 0.250\n`).join('')),
     );
-    await expect(dialog.getByRole('alert')).toContainText('seems to be a text log');
-    await dialog.getByLabel('Log format').fill('$time_iso8601 $request_method $uri took $request_time s');
+    await expect(dialog.getByRole('alert')).toContainText('which column has the durations?');
+    await dialog.getByLabel('Format').fill('$time_iso8601 $request_method $uri took $request_time');
     await expect(dialog).toContainText('Read an nginx log: 2 requests.');
     await button(dialog, 'Cancel').click();
+  });
+
+  await test.step('both ways of importing have one mapping', async () => {
+    await desktop.drop(written('took.csv', 'time,took\n0.5,41\n1.5,41\n2.5,41\n'));
+    await dialog.getByLabel('Unit', { exact: true }).selectOption({ label: 'ms' });
+    await dialog.getByText('Model the system').click();
+    await dialog.getByLabel('Cores of app').fill('1');
+    await expect(dialog.getByRole('region', { name: 'Cores' })).toContainText('6%');
+    await button(dialog, 'Cancel').click();
+  });
+
+  await test.step('a scenario of two files is mended by both, and not by namesakes', async () => {
+    const parts = ['at_ms,took_ms\n0,5\n', 'at_ms,took_ms\n9,5\n'];
+    const sumOf = (text) => createHash('sha256').update(text).digest('hex');
+    const trace = `{ file: [old/a.csv, old/b.csv], sha256: "${sumOf(parts.map(sumOf).join()).slice(0, 12)}" }`;
+    await desktop.drop(written('two.yaml', `nodes: [{}]\nworkload: { trace: ${trace} }\n`));
+    await expect(page.getByText(/drop it on this window/).first()).toBeVisible();
+    await desktop.drop(written('a.csv', parts[0]), written('b.csv', `${parts[1]}12,5\n`));
+    await expect(page.getByText(/was written for another a.csv and b.csv/)).toBeVisible();
+    await button(dialog, 'Cancel').click();
+    await desktop.drop(written('b.csv', parts[1]), written('a.csv', parts[0]));
+    await expect(page.getByText(/drop it on this window/)).toHaveCount(0);
   });
 
   await test.step('a file that has moved mends its scenario, and starts no import', async () => {
@@ -42,7 +64,9 @@ test('dropped spans become a scenario, a measured run and a figure of latency ag
 
   const spans = JSON.parse(WRITERS.zipkin(Array.from({ length: 40 }, () => request(30, [call('db', 10, 20)]))));
   const ofService = (name) => JSON.stringify(spans.filter(({ localEndpoint }) => localEndpoint.serviceName === name));
-  await desktop.drop(written('web.json', ofService('web')), written('db.json', ofService('db')));
+  mkdirSync(join(desktop.folder, 'spans'));
+  for (const name of ['web', 'db']) written(`spans/${name}.json`, ofService(name));
+  await desktop.drop(join(desktop.folder, 'spans'));
   await expect(dialog).toContainText('Read Zipkin spans: 120 spans of 40 requests to 2 services.');
   await expect(dialog.getByRole('status')).toContainText('can predict nothing about load');
   await dialog.getByLabel('Cores of web').fill('0');

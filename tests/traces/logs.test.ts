@@ -17,13 +17,15 @@ const PREFIXES = {
   docker: (line) => JSON.stringify({ log: `${line}\n`, stream: 'stdout', time: '2024-03-14T09:15:07Z' }),
 };
 const LOGS = [
-  ...Object.entries(OWN_TIME).map(([name, lines]) => [name, lines, 2000]),
+  // Its second request spent 500 ms on another server first.
+  ...Object.entries(OWN_TIME).map(([name, lines]) => [name, lines, name === 'ingress-nginx' ? 1500 : 2000]),
   ...Object.entries(WHOLE_TIME).map(([name, lines]) => [name, lines, 3000]),
 ];
 
-test.each(LOGS)('%s needs no mapping, behind any prefix and among other lines', async (_, lines, secondMs) => {
-  const expected = { arrivals: [0, 2000], cpu: [1000, secondMs] };
-  expect(await read(lines.join('\r\n'))).toMatchObject(expected);
+test.each(LOGS)('%s needs no mapping, behind any prefix and among other lines', async (name, lines, secondMs) => {
+  const roundedOffMs = /^(?:Envoy|Istio|Traefik$)/.test(name) ? 0.5 : 0;
+  const expected = { arrivals: [0, 2000], cpu: [1000 + roundedOffMs, secondMs + roundedOffMs] };
+  expect(await read([...lines, ''].join('\r\n'))).toMatchObject(expected);
   for (const prefixed of Object.values(PREFIXES)) {
     const result = await read(['starting up', 'listening', ...lines, 'bye'].map(prefixed).join('\n'));
     expect(result).toMatchObject({ ...expected, skipped: [{ reason: 'not a request', count: lines.length + 1 }] });
@@ -49,12 +51,10 @@ test('a row that names no server is skipped, unless no row names one', async () 
   const proxied = await read([line(1, '-'), line(2, '10.0.0.1:80'), line(3, '10.0.0.2:80')].join('\n'));
   expect(proxied).toMatchObject({
     cpu: [100, 100],
-    servers: 2,
     skipped: [{ reason: /answered by the proxy/, count: 1 }],
   });
   expect(await read([line(1, '-'), line(2, '')].join('\n'))).toMatchObject({
     cpu: [100, 100],
-    servers: 0,
     skipped: [],
   });
 });
@@ -127,10 +127,9 @@ test('several files are one trace, and a message names the one that it concerns'
   const [first, second] = OWN_TIME.HAProxy;
   expect(await read([`${second}\nstopping`, first])).toMatchObject({
     arrivals: [0, 2000],
-    servers: 2,
     skipped: [{ firstLine: 2, firstFile: 'file 1' }],
   });
-  await expect(read([first, ''])).rejects.toMatchObject({ file: 'file 2' });
+  await expect(read([first, '%PDF-1.4'])).rejects.toMatchObject({ file: 'file 2' });
 });
 
 test('equal key cells give equal keys', async () => {

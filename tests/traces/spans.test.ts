@@ -8,7 +8,7 @@ import { readScenario } from '../../src/scenario/read';
 import { TraceError } from '../../src/traces/error';
 import { countsLike, timesLike } from '../../src/traces/fit/distribution';
 import { inline } from '../../src/traces/fit/writing';
-import { operationName } from '../../src/traces/spans/names';
+import { Names } from '../../src/traces/names';
 import { damaged, FUZZ } from '../support/damage';
 import { call, request, WRITERS } from './spans';
 import { fit } from './support';
@@ -126,7 +126,7 @@ describe.each(Object.entries(WRITERS))('from %s', (_, write) => {
     const name = 'a: [b] &c *d <e>\n- f';
     const { services } = await fitted([['__proto__', name, 'server', 0, 50, [request(30, [], { name: 'true' })]]]);
     expect(services.map((service) => [service.name, ...Object.keys(service.endpoints)])).toEqual([
-      ['__proto__', 'a: [b] &c *d <e> - f'],
+      ['__proto__', 'a: [b] {id} {id} <e> - f'],
       ['web', 'true'],
     ]);
   });
@@ -152,7 +152,7 @@ test("a trace's spans may lie in several files, twice, and beside a broken line"
     `${web}\n${web}\n${client}\n{"resourceSp`,
   ]);
   expect(text).toContain('- cpu: 10ms\n        - call: db.get\n');
-  expect(notes.slice(0, 2)).toEqual(['skipped: 1 span exported twice', 'skipped: 1 line of broken JSON']);
+  expect(notes.slice(0, 2)).toEqual(['skipped: 1 span exported twice', 'skipped: 1 line that cannot be read']);
 });
 
 test('the rarest operations are pooled', async () => {
@@ -167,10 +167,10 @@ test.each([
   ['/users/3fa85f64-5717-4562-b3fc-2c963f66afa6/ann@example.org', '/users/{id}/{id}'],
   ['GET /product/OLJCESPC7Z', 'GET /product/{id}'],
   ['DELETE /carts/9/items/from', 'DELETE /carts/{id}/items/from'],
-  ['connect 10.0.0.1:5432', 'connect {id}:{id}'],
+  ['connect 10.0.0.1:5432', 'connect {id}'],
   ['/oauth2/token', '/oauth2/token'],
 ])('%s is the endpoint %s', (name, folded) => {
-  expect(operationName(name)).toBe(folded);
+  expect(new Names().operation(name)).toBe(folded);
 });
 
 test('a fitted distribution keeps the mean', () => {

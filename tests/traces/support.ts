@@ -2,6 +2,7 @@ import { traceKeys } from '../../src/engine/traces';
 import { fitRecording } from '../../src/traces/fit/fit';
 import { readTrace } from '../../src/traces/read';
 import { readRecording } from '../../src/traces/recording';
+import { readingOf } from '../../src/workbench/traces/recordings';
 
 /** In small pieces, so that lines and values are cut in two. */
 export function fileOf(text, name = 'file') {
@@ -30,10 +31,14 @@ export async function read(texts, section = {}) {
   return { arrivals: inMs(trace.arrivalsNs), cpu: inMs(trace.cpuNs), trace, notes, file, speedup, ...rest };
 }
 
-export async function fit(texts, cores = {}) {
-  return fitRecording(await readRecording(filesOf(texts)), {
+export function recorded(texts, keys = {}) {
+  return readRecording(filesOf(texts), readingOf(keys));
+}
+
+export async function fit(texts, cores = {}, keys = {}) {
+  return fitRecording(await recorded(texts, keys), {
     name: 'fitted',
     cores: Object.entries(cores).map(([service, count]) => ({ service, cores: count })),
-    source: { file: 'file', sha256: '0'.repeat(12) },
+    source: { file: 'file', sha256: '0'.repeat(12), ...keys },
   });
 }

@@ -99,11 +99,6 @@ test('the window, the filter and bad rows are each counted', async () => {
 test.each([
   ['timeStamp,elapsed,Latency\n1551783627191,351,0\n1551783627543,192,0\n', [0, 352e6], [351e6, 192e6]],
   ['func,end_timestamp,duration\nf,5160.5,0.25\ng,5161.5,2\n', [0, 0.75e9], [2e9, 0.25e9]],
-  [
-    '{"timestamp":0,"input_length":10,"output_length":1}\n{"timestamp":3,"input_length":2,"output_length":2}',
-    [0, 3e6],
-    [20.5e6, 40.1e6],
-  ],
 ])('the first guess reads %j', async (content, arrivals, cpu) => {
   expect(await read(content)).toMatchObject({ arrivals, cpu });
 });

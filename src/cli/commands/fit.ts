@@ -1,15 +1,16 @@
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { formatValue } from '../../analysis/format';
-import { type Cores, fitRecording } from '../../traces/fit/fit';
+import { inFlags } from '../../traces/advice';
+import type { Cores } from '../../traces/fit/fit';
 import { WorkbenchError } from '../../workbench/errors';
-import { nameOf } from '../../workbench/traces/file';
-import { explaining, recordingAt, sourceOf, titleOf } from '../../workbench/traces/recordings';
+import { checkedFit } from '../../workbench/traces/fitting';
 import { replaceable, writeText } from '../../workbench/whole-file';
+import type { ReadingFlags } from '../reading-flags';
 import { withReadingBar } from '../reading-progress';
+import { namingFlags, recordingNamed } from '../recording-files';
 
-interface FitFlags {
+interface FitFlags extends ReadingFlags {
   cores?: string[];
-  format?: string;
   output?: string;
 }
 
@@ -26,42 +27,34 @@ function coresIn(flags: string[]): Cores {
   });
 }
 
-/** Relative where the log lies near the scenario, so that the two can move together. */
+/** Never absolute, since that would name the user and their folders. No relative path leads to another drive. */
 function pathFrom(output: string | undefined, path: string): string {
-  const near = output === undefined ? path : relative(dirname(resolve(output)), path);
-  return isAbsolute(near) || near.startsWith(`..${sep}..`) ? path : near.replaceAll(sep, '/');
+  const near = relative(output === undefined ? '.' : dirname(resolve(output)), path);
+  return isAbsolute(near) ? basename(path) : near.replaceAll(sep, '/');
 }
 
-/** A scenario has a key for a log's format, and this command has a flag. */
-function withFlag(message: string): string {
-  return message.replace('as `format`', 'with --format');
-}
-
-function namingTheFlag(error: Error): never {
-  throw Object.assign(error, { message: withFlag(error.message) });
-}
-
-export async function fit(files: string[], { cores = [], format, output }: FitFlags): Promise<void> {
-  const paths = files.map((file) => resolve(file));
-  const target = output && replaceable(output, ...paths);
+export async function fit(words: string[], { cores = [], output, ...flags }: FitFlags): Promise<void> {
   const given = coresIn(cores);
-  const { recording, sha256 } = await explaining(nameOf(paths), () =>
-    withReadingBar((onProgress) => recordingAt({ paths }, { format }, onProgress)),
-  ).catch(namingTheFlag);
-  const source = sourceOf(
-    paths.map((path) => pathFrom(output, path)),
-    sha256,
-  );
-  const { text, read, notes, caveat, services } = await explaining(nameOf(paths), () =>
-    fitRecording(recording, { name: titleOf(paths[0]), cores: given, source }),
-  );
+  const files = await recordingNamed(words, flags).catch(namingFlags);
+  const target = output && replaceable(output, ...files.paths);
+  const names = files.paths.map((path) => pathFrom(output, path));
+  const { fit: fitted } = await withReadingBar((onProgress) =>
+    checkedFit({ ...files, names }, given, onProgress),
+  ).catch(namingFlags);
+  const { text, read, notes, caveat, services, realNames } = fitted;
 
   console.error(`Read ${read}.`);
-  for (const note of notes) console.error(`note: ${withFlag(note)}`);
+  for (const note of notes) console.error(`note: ${inFlags(note)}`);
+  const standing = realNames.map(([name, real]) => `${name} is ${real}`);
+  if (standing.length > 0)
+    console.error(
+      `note: in the scenario, ${standing.join(', ')}${flags.keepNames ? '' : '; --keep-names keeps the names of hosts'}`,
+    );
   const busy = services.flatMap(({ name, utilization }) =>
     utilization === undefined ? [] : `${name} ${formatValue(utilization, 'share')}`,
   );
   if (busy.length > 0) console.error(`Utilization in the recording: ${busy.join(', ')}.`);
+  for (const { contradiction } of services) if (contradiction) console.error(`warning: ${contradiction}`);
   if (caveat) console.error(`warning: ${caveat} with --cores N, or --cores SERVICE=N`);
   if (!target) return void process.stdout.write(text);
   await writeText(target, text);

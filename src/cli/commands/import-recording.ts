@@ -1,15 +1,16 @@
-import { basename, resolve } from 'node:path';
+import { inFlags } from '../../traces/advice';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
 import { WorkbenchError } from '../../workbench/errors';
 import { TraceFinder } from '../../workbench/traces/finder';
 import { keepMeasured } from '../../workbench/traces/fitting';
 import type { Workbench } from '../../workbench/workbench';
 import { runToEnd } from '../progress';
+import type { ReadingFlags } from '../reading-flags';
 import { withReadingBar } from '../reading-progress';
+import { namingFlags, recordingNamed } from '../recording-files';
 import { printJson, printTables } from '../results';
 
-export interface RecordingFlags {
-  format?: string;
+export interface RecordingFlags extends ReadingFlags {
   json?: boolean;
 }
 
@@ -17,14 +18,14 @@ export interface RecordingFlags {
 export async function importRecording(
   workbench: Workbench,
   files: string[],
-  { format, json }: RecordingFlags,
+  { json, ...flags }: RecordingFlags,
 ): Promise<void> {
   const { database } = workbench;
-  const recording = { paths: files.map((file) => resolve(file)), names: files.map((file) => basename(file)), format };
+  const recording = await recordingNamed(files, flags).catch(namingFlags);
   const { experiment, isNew, warnings } = await withReadingBar((onProgress) =>
     keepMeasured(database, new TraceFinder(database), recording, onProgress),
-  );
-  for (const warning of warnings) console.error(`warning: ${warning}`);
+  ).catch(namingFlags);
+  for (const warning of warnings) console.error(`warning: ${inFlags(warning)}`);
   const { name, done, error } = await runToEnd(workbench, experiment);
   if (done === 0) throw new WorkbenchError('failed', error ?? 'The import was cancelled.');
   const runs = new FinishedRuns(database).picked([String(experiment)]);

@@ -2,14 +2,17 @@ import { resolve } from 'node:path';
 import { countsInWords } from '../../analysis/format';
 import { missingShardsNote } from '../../analysis/shards';
 import { kindOf } from '../../scenario/file-kinds';
+import { inFlags } from '../../traces/advice';
 import { startOf } from '../../traces/source';
 import type { Experiment } from '../../workbench/api';
 import { importBundle } from '../../workbench/bundles/import';
 import { BUNDLE_FORMAT } from '../../workbench/bundles/records';
 import { toFailure } from '../../workbench/errors';
 import { fileAt } from '../../workbench/traces/file';
+import { isFolder } from '../../workbench/traces/folders';
 import { filesNamed } from '../file-names';
 import { withWorkbench, type WorkspaceFlags } from '../host';
+import { keysIn } from '../reading-flags';
 import { importRecording, type RecordingFlags } from './import-recording';
 
 function refuse(message: string): void {
@@ -28,13 +31,15 @@ async function isRecording(file: string): Promise<boolean> {
 export async function importCommand(words: string[], flags: WorkspaceFlags & RecordingFlags): Promise<void> {
   const files = words.flatMap((word) => {
     const named = filesNamed(word, '.rackbundle');
-    if (named.length === 0) refuse(`There is no bundle in ${word}.`);
+    if (named.length === 0 && isFolder(word)) return word;
+    if (named.length === 0) refuse(`No file is named like ${word}.`);
     return named;
   });
   const recorded: string[] = [];
-  for (const file of files) if (await isRecording(file)) recorded.push(file);
-  const idle = (['format', 'json'] as const).find((flag) => flags[flag] !== undefined);
-  if (idle && recorded.length === 0) return refuse(`--${idle} does nothing for a bundle. It is for a log or spans.`);
+  for (const file of files) if (isFolder(file) || (await isRecording(file))) recorded.push(file);
+  const [key] = Object.keys(keysIn(flags));
+  const idle = flags.json ? '--json' : key && inFlags(`\`${key}\``);
+  if (idle && recorded.length === 0) return refuse(`${idle} does nothing for a bundle. It is for a log or spans.`);
   return withWorkbench(flags, async (workbench) => {
     const { database } = workbench;
     const experiments = new Map<number, Experiment>();

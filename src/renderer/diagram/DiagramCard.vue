@@ -12,8 +12,8 @@ import DiagramView from './DiagramView.vue';
 const LEAST_SCALE = 0.78;
 const FULLEST_LISTED = 6;
 
-/** A diagram too wide for the card becomes an overview and a list of its fullest boxes, and opens at full size. */
-const props = defineProps<{ title: string; diagram: Diagram; layout: Layout }>();
+/** A diagram too wide for the card becomes an overview and a list of its fullest boxes, unless it `scrolls`. */
+const props = defineProps<{ title: string; diagram: Diagram; layout: Layout; scrolls?: boolean }>();
 const body = useTemplateRef<HTMLElement>('body');
 const width = ref(Infinity);
 const isOpen = ref(false);
@@ -46,6 +46,9 @@ onBeforeUnmount(() => observer.disconnect());
     <div ref="body" class="stack body">
       <slot />
       <DiagramView v-if="!isOverview" :diagram="diagram" :layout="layout" />
+      <div v-else-if="scrolls" class="whole" tabindex="0" role="group" :aria-label="`${title}, which scroll`">
+        <DiagramView :diagram="diagram" :layout="layout" :least-scale="LEAST_SCALE" />
+      </div>
       <template v-else>
         <button class="plain overview" aria-label="Open at full size" title="Open at full size" @click="isOpen = true">
           <DiagramView :diagram="diagram" :layout="layout" is-overview />

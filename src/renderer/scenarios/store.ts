@@ -165,23 +165,17 @@ export const useScenarios = defineStore('scenarios', () => {
 
   /** Traces that the scenario in view is missing mend it. Any others go to the import dialog. */
   async function offer(traces: OfferedTrace[]): Promise<void> {
-    const { withPins } = await import('../../scenario/trace-edits');
+    const { mendedBy } = await import('./mending');
     await loaded;
     // Now that the workspace knows where they lie, a fresh check would find a moved file and show no lack.
     if (checked.value?.text !== current.value?.text) await recheck();
     const scenario = current.value;
-    const lacks = checked.value?.diagnostics.filter(({ message }) => message.includes('drop it')) ?? [];
-    const missed = traces.filter(
-      ({ name, sha256 }) =>
-        lacks.some(({ message }) => message.startsWith(`${name}: `)) ||
-        (lacks.length > 0 && scenario?.text.includes(sha256.slice(0, 12))),
-    );
+    const isLacking = checked.value?.diagnostics.some(({ message }) => /drop it|has changed since/.test(message));
+    const { text, note } = scenario && isLacking ? await mendedBy(scenario.text, traces) : {};
     shell.screen = 'scenarios';
-    if (!scenario || missed.length === 0) return void (offered.value = traces);
-    update(scenario, {
-      text: withPins(scenario.text, (file) => missed.find(({ name }) => name === file.split(/[\\/]/).at(-1))?.sha256),
-    });
-    notify({ kind: 'info', text: `The scenario now reads this ${missed.map(({ name }) => name).join(' and ')}.` });
+    if (note) notify({ kind: text === undefined ? 'warning' : 'info', text: note });
+    if (!scenario || text === undefined) return void (offered.value = traces);
+    update(scenario, { text });
     await recheck();
   }
 

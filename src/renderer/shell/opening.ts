@@ -2,7 +2,9 @@
 import { ref } from 'vue';
 import { unique } from '../../analysis/collections';
 import { counted, countsInWords } from '../../analysis/format';
+import { capitalized } from '../../analysis/labels';
 import { missingShardsNote } from '../../analysis/shards';
+import type { FileKind } from '../../scenario/file-kinds';
 import type { Opened } from '../../workbench/api';
 import type { Reply } from '../../workbench/errors';
 import { useScenarios } from '../scenarios/store';
@@ -20,6 +22,8 @@ async function show(replies: Reply<Opened | null>[]): Promise<void> {
   const opened = replies.flatMap((reply) => (reply.ok && reply.value ? [reply.value] : []));
   const errors = replies.flatMap((reply) => (reply.ok ? [] : [reply.error.message]));
   if (errors.length > 0) notify({ kind: 'error', text: errors.join('\n') });
+  const unread = opened.flatMap((each) => (each.kind === 'folder' ? each.notes : []));
+  if (unread.length > 0) notify({ kind: 'info', text: unread.map(capitalized).join('\n') });
   for (const each of opened) if (each.kind === 'scenario') await scenarios.adopt(each.file);
   const traces = opened.flatMap((each) => (each.kind === 'trace' ? each.trace : []));
   if (traces.length > 0) await scenarios.offer(traces);
@@ -47,7 +51,7 @@ async function show(replies: Reply<Opened | null>[]): Promise<void> {
   if (latest.size > 0) useShell().screen = 'runs';
 }
 
-export async function openFile(kind: Opened['kind']): Promise<void> {
+export async function openFile(kind: Exclude<FileKind, 'workspace'>): Promise<void> {
   await host.pickFiles(kind);
   await takeOpened();
 }
@@ -77,6 +81,7 @@ export function listenForDrops(): void {
     const replies: Reply<Opened | null>[] = [];
     for (const file of Array.from(dataTransfer?.files ?? []))
       replies.push(await whileBusy(`Reading ${file.name}…`, host.openDropped(file)));
-    await show(replies);
+    const hasFolder = replies.some((reply) => reply.ok && reply.value?.kind === 'folder');
+    await show([...replies, ...(hasFolder ? await whileBusy('Reading the folder…', host.takeOpened()) : [])]);
   });
 }

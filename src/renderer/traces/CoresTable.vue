@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { percentOf } from '../../analysis/diagram/calls';
+import { capitalized } from '../../analysis/labels';
 import type { FittedRecording } from '../../workbench/api';
+import MessageText from '../shared/MessageText.vue';
 import { isCoreCount } from './fitting';
 
 defineProps<{ fitted: FittedRecording; cores: ReadonlyMap<string, string> }>();
@@ -25,21 +27,28 @@ const emit = defineEmits<{ type: [service: string, text: string] }>();
           </tr>
         </thead>
         <tbody>
-          <tr v-for="({ name, utilization }, index) in fitted.services" :key="name">
-            <td class="clip name" :title="name">{{ name }}</td>
-            <td class="number">{{ fitted.replicas[index] }}</td>
-            <td class="number">
-              <input
-                :value="cores.get(name)"
-                inputmode="numeric"
-                placeholder="?"
-                :aria-label="`Cores of ${name}`"
-                :aria-invalid="!isCoreCount(cores.get(name))"
-                @input="emit('type', name, ($event.target as HTMLInputElement).value)"
-              />
-            </td>
-            <td class="number">{{ utilization === undefined ? '–' : percentOf(utilization) }}</td>
-          </tr>
+          <template v-for="{ name, utilization, replicas, contradiction } in fitted.services" :key="name">
+            <tr>
+              <td class="clip name" :title="name">{{ name }}</td>
+              <td class="number">{{ replicas }}</td>
+              <td class="number">
+                <input
+                  :value="cores.get(name)"
+                  inputmode="numeric"
+                  placeholder="?"
+                  :aria-label="`Cores of ${name}`"
+                  :aria-invalid="!isCoreCount(cores.get(name))"
+                  @input="emit('type', name, ($event.target as HTMLInputElement).value)"
+                />
+              </td>
+              <td class="number">{{ utilization === undefined ? '–' : percentOf(utilization) }}</td>
+            </tr>
+            <tr v-if="contradiction">
+              <td colspan="4" class="small doubt" role="alert">
+                <MessageText :text="`${capitalized(contradiction)}.`" />
+              </td>
+            </tr>
+          </template>
         </tbody>
       </table>
     </div>
@@ -55,7 +64,8 @@ const emit = defineEmits<{ type: [service: string, text: string] }>();
   padding-bottom: 2px;
 }
 .scroll {
-  flex: 1 1 120px;
+  flex: 1 1 auto;
+  max-height: 240px;
 }
 .name {
   width: 100%;
@@ -63,6 +73,10 @@ const emit = defineEmits<{ type: [service: string, text: string] }>();
 }
 .data td {
   padding-block: 3px;
+}
+.data td.doubt {
+  white-space: normal;
+  box-shadow: inset 3px 0 var(--warning);
 }
 input {
   width: 56px;

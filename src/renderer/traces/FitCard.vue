@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { CircleCheck, TrendingUp, TriangleAlert } from '@lucide/vue';
+import { CircleCheck, Info, TrendingUp, TriangleAlert } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { ref } from 'vue';
 import { comparison } from '../../analysis/comparison';
@@ -46,7 +46,7 @@ async function sweep(experiment: number): Promise<void> {
             </td>
           </tr>
           <tr>
-            <td>Error</td>
+            <td>{{ fit.isWhatIf ? 'Change' : 'Error' }}</td>
             <td v-for="{ label, error } in fit.figures" :key="label" class="number">
               <strong>{{ error === null ? '–' : percent.format(error).replace('-', '−') }}</strong>
             </td>
@@ -56,23 +56,21 @@ async function sweep(experiment: number): Promise<void> {
     </div>
     <div class="stack words">
       <p class="row verdict">
-        <CircleCheck v-if="fit.isClose" class="close" /><TriangleAlert v-else class="far" />
+        <Info v-if="fit.isWhatIf" class="muted" /><CircleCheck v-else-if="fit.isClose" class="close" /><TriangleAlert
+          v-else
+          class="far"
+        />
         <span>{{ fit.verdict }}</span>
       </p>
       <template v-if="fit.experiment !== undefined">
         <p class="muted">
-          <MessageText
-            :text="
-              fit.bottleneck ??
-              'Every service has unlimited cores, so nothing can be predicted about load. Import the recording again, with its cores.'
-            "
-          />
+          <MessageText :text="fit.bottleneck ?? ''" />
         </p>
         <div>
           <NButton
             type="primary"
             size="small"
-            :disabled="!fit.bottleneck"
+            :disabled="!fit.canSweep"
             :loading="isQueueing"
             @click="sweep(fit.experiment)"
             ><template #icon><TrendingUp /></template>How much traffic can this take?</NButton

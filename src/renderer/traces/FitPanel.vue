@@ -1,24 +1,24 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed, ref } from 'vue';
+import type { Mapping } from '../../scenario/data';
+import { inFields } from '../../traces/advice';
 import type { OfferedTrace } from '../../workbench/api';
 import DiagramCard from '../diagram/DiagramCard.vue';
+import CheckField from '../shared/CheckField.vue';
 import MessageText from '../shared/MessageText.vue';
 import ProgressBar from '../shared/ProgressBar.vue';
-import TextField from '../shared/TextField.vue';
 import CoresTable from './CoresTable.vue';
 import { isCoreCount, useFitting } from './fitting';
 import TraceShapes from './TraceShapes.vue';
 
-const props = defineProps<{ traces: OfferedTrace[] }>();
+const props = defineProps<{ traces: OfferedTrace[]; keys: Mapping }>();
+const keepNames = defineModel<boolean>('keepNames', { required: true });
 const emit = defineEmits<{ close: [] }>();
-const { typed, fitted, error, isStale, progress, finish } = useFitting(props.traces);
+const { cores, fitted, error, isStale, progress, finish } = useFitting(props.traces, () => props.keys);
 const finishing = ref<'fit' | 'keep'>();
-const sentence = (text: string): string => `${text[0].toUpperCase()}${text.slice(1)}.`;
-const asksFormat = computed(
-  () => typed.format !== '' || [error.value, fitted.value?.notes].join().includes('`format`'),
-);
-const isReady = computed(() => !isStale.value && !error.value && [...typed.cores.values()].every(isCoreCount));
+const sentence = (text: string): string => `${text[0].toUpperCase()}${inFields(text).slice(1)}.`;
+const isReady = computed(() => !isStale.value && !error.value && [...cores.values()].every(isCoreCount));
 
 async function end(way: 'fit' | 'keep'): Promise<void> {
   if (finishing.value) return;
@@ -31,36 +31,34 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
 <template>
   <div class="stack">
     <div class="stack body" :aria-busy="isStale">
-      <TextField
-        v-if="asksFormat"
-        v-model="typed.format"
-        class="format"
-        label="Log format"
-        placeholder="The log_format or LogFormat line that wrote this log"
-      />
-      <p v-if="error" class="danger" role="alert"><MessageText :text="error" /></p>
-      <template v-else-if="fitted">
+      <slot :problem="error ?? ''" />
+      <template v-if="fitted && !error">
         <p>Read {{ fitted.read }}.</p>
         <div class="row shapes">
           <TraceShapes :shapes="fitted.shapes" :span-ns="fitted.spanNs" :mean-ns="fitted.meanNs" noun="Durations" />
         </div>
-        <div class="system">
-          <DiagramCard title="Calls" :diagram="fitted.calls.diagram" :layout="fitted.calls.layout">
+        <div class="system" :class="{ 'is-large': fitted.services.length > 4 }">
+          <DiagramCard title="Calls" :diagram="fitted.calls.diagram" :layout="fitted.calls.layout" scrolls>
             <p v-if="fitted.calls.bottleneck" class="small"><MessageText :text="fitted.calls.bottleneck" /></p>
           </DiagramCard>
-          <CoresTable :fitted="fitted" :cores="typed.cores" @type="(service, text) => typed.cores.set(service, text)" />
+          <CoresTable :fitted="fitted" :cores="cores" @type="(service, text) => cores.set(service, text)" />
+        </div>
+        <div v-if="fitted.realNames.length > 0 || keepNames" class="row wrap small">
+          <span class="grow muted">{{ fitted.realNames.map(([name, real]) => `${name} is ${real}`).join(', ') }}</span>
+          <CheckField v-model="keepNames" label="Keep the names of hosts" />
         </div>
         <ul v-if="fitted.notes.length > 0" class="small muted notes" aria-label="What was skipped or assumed">
           <li v-for="note in fitted.notes" :key="note"><MessageText :text="sentence(note)" /></li>
         </ul>
       </template>
-      <div v-else class="stack reading">
+      <div v-else-if="!error" class="stack reading">
         <p class="muted">Reading the recording…</p>
         <ProgressBar label="Reading the recording" :share="progress" />
       </div>
     </div>
     <!-- Outside what scrolls, so that it is read before the buttons are pressed. -->
-    <p v-if="!error && fitted?.caveat" class="small caveat" role="status">
+    <p v-if="error" class="danger" role="alert"><MessageText :text="inFields(error)" /></p>
+    <p v-else-if="fitted?.caveat" class="small caveat" role="status">
       <MessageText :text="sentence(fitted.caveat)" />
     </p>
     <div class="row">
@@ -85,10 +83,6 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
   padding: 40px 25%;
   text-align: center;
 }
-.format :deep(input) {
-  flex: 1;
-  max-width: none;
-}
 .shapes {
   align-items: flex-start;
   gap: 24px;
@@ -97,6 +91,11 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
   display: grid;
   grid-template-columns: minmax(0, 1fr) 360px;
   gap: 12px;
+}
+/* A large graph needs the whole width for its names, and the question comes first. */
+.system.is-large {
+  display: flex;
+  flex-direction: column-reverse;
 }
 .caveat {
   padding-left: 8px;

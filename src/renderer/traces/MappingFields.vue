@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { computed } from 'vue';
-import { TIME_UNITS } from '../../engine/trace-options';
+import { computed, watch } from 'vue';
+import { capitalized } from '../../analysis/labels';
+import type { TracePreview } from '../../traces/preview';
 import SelectField from '../shared/SelectField.vue';
 import TextField from '../shared/TextField.vue';
-import { type Choices, isDate, PER_UNIT, type PreviewedTrace, UNTIL_END } from './mapping';
+import { type Choices, guessedUnitOf, isDate, PER_UNIT, ROLES, UNITS, UNTIL_END } from './mapping';
 
-const UNITS = TIME_UNITS.map((unit) => [unit, unit] as const);
 const MARKS = [
   ['start', 'start'],
   ['end', 'end'],
@@ -23,38 +23,50 @@ const DECIMALS = [
 ] as const;
 
 /** `problem` is the latest error, which decides whether the choices that settle an ambiguity are offered. */
-const props = defineProps<{ trace: PreviewedTrace; problem: string }>();
+const props = defineProps<{ preview: TracePreview; problem: string; isReplay?: boolean }>();
 const choices = defineModel<Choices>({ required: true });
-const columns = computed(() => props.trace.preview.columns.map((name) => [name, name] as const));
-const timeSources = computed(() => {
-  const { known } = props.trace.preview;
-  return [...(known ? [['', `As in ${known.name}`] as const] : []), ...columns.value];
-});
+const columns = computed(() => props.preview.columns.map((name) => [name, name] as const));
+/** What an empty choice stands for, while a known log is read as its program means it. */
+const asKnown = computed(() => props.preview.known && `As in ${props.preview.known.name}`);
+const own = computed(() => (choices.value.timeColumn ? undefined : asKnown.value));
 const numeric = computed(() => {
-  const { columns: names, kinds } = props.trace.preview;
+  const { columns: names, kinds } = props.preview;
   return names.filter((name, index) => kinds[index] === 'number' && name !== choices.value.timeColumn);
 });
 const cpuSources = computed((): (readonly [Choices['cpuColumn'], string])[] => [
-  ['', 'Not in the file'],
+  ['', (props.preview.known?.hasDurations && own.value) || 'Not in the file'],
   ...columns.value,
-  [UNTIL_END, 'From the arrival until…'],
+  ...(own.value ? [] : ([[UNTIL_END, 'From the arrival until…']] as const)),
   [PER_UNIT, 'A cost for each unit of…'],
 ]);
+const units = computed((): (readonly [Choices['cpuUnit'], string])[] => {
+  const guessed = guessedUnitOf(props.preview, choices.value);
+  return [['', guessed ? `${guessed} (a guess)` : 'as the file has it'], ...UNITS];
+});
+watch(
+  () => choices.value.timeColumn,
+  (column) => (choices.value.timeUnit = props.preview.units[props.preview.columns.indexOf(column)]?.time ?? 's'),
+);
 </script>
 
 <template>
   <div class="fields">
-    <h3>Arrival</h3>
+    <h3>Time</h3>
     <div class="row wrap">
-      <SelectField v-model="choices.timeColumn" label="Time column" hides-label :options="timeSources" />
       <SelectField
-        v-if="choices.timeColumn && !isDate(trace, choices.timeColumn)"
+        v-model="choices.timeColumn"
+        label="Time column"
+        hides-label
+        :options="[...(asKnown ? [['', asKnown] as const] : []), ...columns]"
+      />
+      <SelectField
+        v-if="choices.timeColumn && !isDate(preview, choices.timeColumn)"
         v-model="choices.timeUnit"
         label="Time unit"
         hides-label
         :options="UNITS"
       />
-      <SelectField v-if="choices.timeColumn" v-model="choices.marks" label="Marks a task's" :options="MARKS" />
+      <SelectField v-if="choices.timeColumn" v-model="choices.marks" label="Marks a request's" :options="MARKS" />
       <SelectField
         v-if="choices.dateOrder || problem.includes('dateOrder')"
         v-model="choices.dateOrder"
@@ -67,11 +79,11 @@ const cpuSources = computed((): (readonly [Choices['cpuColumn'], string])[] => [
         label="Decimal mark"
         :options="DECIMALS"
       />
-      <TextField v-model="choices.speedup" label="Speed up by" placeholder="1" />
+      <TextField v-if="isReplay" v-model="choices.speedup" label="Speed up by" placeholder="1" />
     </div>
-    <h3 v-if="choices.timeColumn">CPU time</h3>
-    <div v-if="choices.timeColumn" class="row wrap">
-      <SelectField v-model="choices.cpuColumn" label="CPU column" hides-label :options="cpuSources" />
+    <h3>Duration</h3>
+    <div class="row wrap">
+      <SelectField v-model="choices.cpuColumn" label="Duration column" hides-label :options="cpuSources" />
       <template v-if="choices.cpuColumn === PER_UNIT">
         <TextField
           v-for="name in numeric"
@@ -90,13 +102,27 @@ const cpuSources = computed((): (readonly [Choices['cpuColumn'], string])[] => [
         :options="columns"
       />
       <SelectField
-        v-else-if="choices.cpuColumn"
+        v-else-if="choices.cpuColumn || (own && preview.known?.hasDurations)"
         v-model="choices.cpuUnit"
-        label="CPU unit"
-        hides-label
-        :options="UNITS"
+        label="Unit"
+        :options="units"
       />
     </div>
+    <template v-if="!isReplay">
+      <h3>Where</h3>
+      <div class="row wrap">
+        <SelectField
+          v-for="role in ROLES"
+          :key="role"
+          v-model="choices[role]"
+          :label="capitalized(role)"
+          :options="[
+            ...(own ? [['', 'As in the log'] as const, ['none', 'None'] as const] : [['', 'None'] as const]),
+            ...columns,
+          ]"
+        />
+      </div>
+    </template>
     <h3>Keep</h3>
     <div class="row wrap">
       <TextField v-model="choices.from" label="From" placeholder="0s" />
@@ -106,12 +132,18 @@ const cpuSources = computed((): (readonly [Choices['cpuColumn'], string])[] => [
         label="Rows"
         :options="[['', 'All'], ...columns.map(([name]) => [name, `where ${name}`] as const)]"
       />
-      <TextField
-        v-if="choices.filterColumn"
-        v-model="choices.filterValues"
-        label="is"
-        placeholder="a value, or several"
-      />
+      <template v-if="choices.filterColumn">
+        <SelectField
+          v-model="choices.filterExcludes"
+          label="Condition"
+          hides-label
+          :options="[
+            [false, 'is'],
+            [true, 'is not'],
+          ]"
+        />
+        <TextField v-model="choices.filterValues" label="Values" placeholder="one, or several" />
+      </template>
     </div>
   </div>
 </template>

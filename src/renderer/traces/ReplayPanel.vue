@@ -3,6 +3,7 @@ import { NButton } from 'naive-ui';
 import { computed, onBeforeUnmount, reactive, ref, shallowRef, watch } from 'vue';
 import { isError } from '../../scenario/diagnostics';
 import { replacedByTrace, withTrace } from '../../scenario/trace-edits';
+import { inFields } from '../../traces/advice';
 import type { FoundTrace } from '../../workbench/api';
 import { Checker } from '../scenarios/checker';
 import type { Checked } from '../scenarios/preview';
@@ -10,22 +11,20 @@ import { useScenarios } from '../scenarios/store';
 import MessageText from '../shared/MessageText.vue';
 import { coalesced } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
-import { firstChoices, hasCpu, newScenario, nodesFor, type PreviewedTrace, sectionOf } from './mapping';
-import MappingFields from './MappingFields.vue';
+import { type Choices, hasCpu, newScenario, nodesFor, type PreviewedTrace, sectionOf } from './mapping';
 import TraceSummary from './TraceSummary.vue';
 
 /** Reading a large file takes a while, so typing gets a moment to end. */
 const SETTLE_MS = 250;
 
-const props = defineProps<{ trace: PreviewedTrace }>();
+const props = defineProps<{ trace: PreviewedTrace; choices: Choices }>();
 const emit = defineEmits<{ close: [] }>();
 const scenarios = useScenarios();
 const checker = new Checker();
-const choices = ref(firstChoices(props.trace));
 const isNew = ref(true);
 const state = reactive({ isStale: true, isImporting: false });
 const result = shallowRef<{ checked: Checked; found?: FoundTrace }>();
-const section = computed(() => sectionOf(props.trace, choices.value));
+const section = computed(() => sectionOf(props.trace, props.choices));
 const problems = computed(() => {
   const { diagnostics = [] } = result.value?.checked ?? {};
   // The summary lists the skipped rows.
@@ -81,21 +80,14 @@ async function finish(): Promise<void> {
 <template>
   <div class="stack">
     <div class="stack body">
-      <div class="card sample" tabindex="0" role="group" aria-label="The first rows">
-        <table class="data small">
-          <thead>
-            <tr>
-              <th v-for="(name, index) in trace.preview.columns" :key="index">{{ name }}</th>
-            </tr>
-          </thead>
-          <tbody>
-            <tr v-for="(cells, row) in trace.preview.rows" :key="row">
-              <td v-for="(cell, index) in cells" :key="index" class="clip">{{ cell }}</td>
-            </tr>
-          </tbody>
-        </table>
-      </div>
-      <MappingFields v-model="choices" :trace="trace" :problem="problems.map(({ message }) => message).join()" />
+      <slot
+        :problem="
+          problems
+            .filter(isError)
+            .map(({ message }) => message)
+            .join()
+        "
+      />
       <div class="stack outcome" :aria-busy="state.isStale">
         <TraceSummary
           v-if="result?.found?.facts && result.found.profile"
@@ -113,7 +105,7 @@ async function finish(): Promise<void> {
           :class="isError(problem) ? 'danger' : 'muted'"
           role="alert"
         >
-          <MessageText :text="problem.message.replace(`${trace.name}: `, '')" />
+          <MessageText :text="inFields(problem.message.replace(`${trace.name}: `, ''))" />
         </p>
       </div>
     </div>
@@ -148,17 +140,6 @@ async function finish(): Promise<void> {
 }
 .actions {
   justify-content: flex-end;
-}
-.sample {
-  max-height: 142px;
-  overflow: auto;
-}
-.sample:focus-visible {
-  outline: none;
-  border-color: var(--accent);
-}
-.sample td {
-  max-width: 220px;
 }
 .outcome {
   min-height: 134px;

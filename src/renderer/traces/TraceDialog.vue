@@ -1,22 +1,44 @@
 <script setup lang="ts">
 import { NRadioButton, NRadioGroup } from 'naive-ui';
-import { computed, ref } from 'vue';
+import { computed, ref, shallowRef, watch } from 'vue';
 import type { OfferedTrace } from '../../workbench/api';
+import { call } from '../shared/host';
 import ModalDialog from '../shared/ModalDialog.vue';
 import FitPanel from './FitPanel.vue';
+import { firstChoices, fitKeysOf } from './mapping';
+import MappingSection from './MappingSection.vue';
 import ReplayPanel from './ReplayPanel.vue';
 
 const props = defineProps<{ traces: OfferedTrace[] }>();
 const emit = defineEmits<{ close: [] }>();
-const [{ name, sha256, preview }, ...others] = props.traces;
-const title = `Import ${name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
-/** Only one log or table can be mapped column by column. */
-const replayable = preview && others.length === 0 ? { name, sha256, preview } : undefined;
-const way = ref(replayable && !preview?.known?.hasDurations ? 'replay' : 'fit');
+const [first, ...others] = props.traces;
+const title = `Import ${first.name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+const preview = shallowRef(first.preview);
+const choices = ref(firstChoices(first.preview));
+const hasDurations = first.preview?.known?.hasDurations ?? first.preview?.format === 'log';
+const way = ref(first.preview && others.length === 0 && !hasDurations ? 'replay' : 'fit');
+const replayable = computed(() => preview.value && others.length === 0 && { ...first, preview: preview.value });
+const isReplay = computed(() => way.value === 'replay' && Boolean(replayable.value));
 const hint = computed(() =>
-  way.value === 'fit'
-    ? 'Makes a scenario of the system that recorded it, and checks that against the recording.'
-    : 'Sends its requests to a system that you describe.',
+  isReplay.value
+    ? 'Sends its requests to a system that you describe.'
+    : 'Makes a scenario of the system that recorded it, and checks that against the recording.',
+);
+
+// Another format has other columns. Where it has none, the panel says why.
+const layout = computed(() => ({
+  format: choices.value.format.trim() || undefined,
+  header: choices.value.hasNoHeader ? false : undefined,
+}));
+watch(
+  () => JSON.stringify(layout.value),
+  async (asked) => {
+    const read = await call('recordings.preview', { files: [first], keys: JSON.parse(asked) }).catch(() => undefined);
+    if (!read || asked !== JSON.stringify(layout.value)) return;
+    const { format, hasNoHeader, from, to, speedup, keepNames } = choices.value;
+    preview.value = read;
+    choices.value = { ...firstChoices(read), format, hasNoHeader, from, to, speedup, keepNames };
+  },
 );
 </script>
 
@@ -31,8 +53,28 @@ const hint = computed(() =>
         <span class="muted small">{{ hint }}</span>
       </div>
       <KeepAlive>
-        <ReplayPanel v-if="replayable && way === 'replay'" :trace="replayable" @close="emit('close')" />
-        <FitPanel v-else :traces="traces" @close="emit('close')" />
+        <ReplayPanel v-if="replayable && isReplay" :trace="replayable" :choices="choices" @close="emit('close')">
+          <template #default="{ problem }">
+            <MappingSection v-model="choices" :preview="preview" :problem="problem" is-replay />
+          </template>
+        </ReplayPanel>
+        <FitPanel
+          v-else
+          v-model:keep-names="choices.keepNames"
+          :traces="traces"
+          :keys="fitKeysOf(preview, choices)"
+          @close="emit('close')"
+        >
+          <template #default="{ problem }">
+            <MappingSection
+              v-if="!first.spans || (first.spans === 'table' && (problem || choices.cpuUnit))"
+              v-model="choices"
+              :preview="preview"
+              :problem="problem"
+              :is-of-spans="first.spans !== undefined"
+            />
+          </template>
+        </FitPanel>
       </KeepAlive>
     </div>
   </ModalDialog>

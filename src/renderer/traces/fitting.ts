@@ -1,19 +1,20 @@
 // From dropped files to a scenario, a measured run and their comparison.
 import { computed, onScopeDispose, reactive, type Ref, ref, shallowRef, watch } from 'vue';
 import { comparison } from '../../analysis/comparison';
+import type { Mapping } from '../../scenario/data';
 import type { FittedRecording, Input, OfferedTrace } from '../../workbench/api';
 import { useCompare } from '../compare/store';
 import { useScenarios } from '../scenarios/store';
 import { call } from '../shared/host';
 import { coalesced } from '../shared/query';
 
-/** A new format reads the files again, so typing gets a moment to end. */
+/** Another mapping reads the files again, so typing gets a moment to end. */
 const SETTLE_MS = 250;
 const PROGRESS_MS = 300;
 
 export interface Fitting {
-  /** As they are typed: the log's own format line, and the cores by service. */
-  typed: { format: string; cores: Map<string, string> };
+  /** By service, as they are typed. */
+  cores: Map<string, string>;
   /** The last that succeeded. */
   fitted: Ref<FittedRecording | undefined>;
   error: Ref<string | undefined>;
@@ -27,16 +28,17 @@ export function isCoreCount(text = ''): boolean {
   return /^\s*(?:[1-9]\d{0,5})?\s*$/.test(text);
 }
 
-export function useFitting(traces: OfferedTrace[]): Fitting {
-  const typed = reactive({ format: '', cores: new Map<string, string>() });
+export function useFitting(traces: OfferedTrace[], keys: () => Mapping): Fitting {
+  const cores = reactive(new Map<string, string>());
+  const written = computed(() => JSON.stringify(keys()));
   const fitted = shallowRef<FittedRecording>();
   const error = ref<string>();
   const isStale = ref(true);
   const progress = ref(0);
   const request = computed((): Input<'recordings.fit'> => ({
     files: traces.map(({ name, sha256 }) => ({ name, sha256 })),
-    format: typed.format.trim() || undefined,
-    cores: [...typed.cores].flatMap(([service, text]) =>
+    keys: JSON.parse(written.value) as Input<'recordings.fit'>['keys'],
+    cores: [...cores].flatMap(([service, text]) =>
       isCoreCount(text) && Number(text) > 0 ? { service, cores: Number(text) } : [],
     ),
   }));
@@ -81,5 +83,5 @@ export function useFitting(traces: OfferedTrace[]): Fitting {
     );
   }
 
-  return { typed, fitted, error, isStale, progress, finish };
+  return { cores, fitted, error, isStale, progress, finish };
 }

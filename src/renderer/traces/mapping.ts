@@ -1,53 +1,70 @@
 // The import dialog's choices, and the scenario lines that they stand for.
 import { stringify } from 'yaml';
-import type { TimeUnit } from '../../engine/trace-options';
+import { TIME_UNITS, type TimeUnit } from '../../engine/trace-options';
 import type { TraceFacts } from '../../engine/traces';
-import type { Mapping } from '../../scenario/data';
+import { childOf, type Mapping } from '../../scenario/data';
+import type { TracePreview } from '../../traces/preview';
 import type { OfferedTrace } from '../../workbench/api';
 
-export type PreviewedTrace = Required<OfferedTrace>;
+export type PreviewedTrace = OfferedTrace & { preview: TracePreview };
+
+export const UNITS = TIME_UNITS.map((unit) => [unit, unit] as const);
+export const ROLES = ['server', 'service', 'status'] as const;
 
 /** Stands in the CPU picker for a sum of columns, each at its own cost. */
 export const PER_UNIT = Symbol('per unit');
 /** And this for the time from the arrival to the column `endColumn`. */
 export const UNTIL_END = Symbol('until the end');
 
-export interface Choices {
+/** Both ways of importing read the files by these. An empty unit is the format's own, or the guessed one. */
+export interface Choices extends Record<(typeof ROLES)[number], string> {
+  format: string;
+  hasNoHeader: boolean;
   /** Empty where a known log is read as its program means it. */
   timeColumn: string;
   timeUnit: TimeUnit;
   marks: 'start' | 'end';
   dateOrder: '' | 'dmy' | 'mdy' | 'ymd';
   decimal: '' | 'point' | 'comma';
-  /** Empty where task times are to be drawn instead. */
+  /** Empty for a known log's own durations, or where the file has none. */
   cpuColumn: string | typeof PER_UNIT | typeof UNTIL_END;
   endColumn: string;
-  cpuUnit: TimeUnit;
+  cpuUnit: TimeUnit | '';
   costs: Record<string, string>;
   from: string;
   to: string;
   filterColumn: string;
+  filterExcludes: boolean;
   filterValues: string;
   speedup: string;
+  keepNames: boolean;
 }
 
-export function firstChoices({ preview: { guess, columns, known } }: PreviewedTrace): Choices {
-  const { time, cpu } = guess;
+export function firstChoices(preview: TracePreview | undefined): Choices {
+  const { columns = [], known } = preview ?? {};
+  const { time, cpu, server, service, status } = (known ? undefined : preview?.guess) ?? {};
   return {
-    timeColumn: known ? '' : (time?.column ?? columns[0]),
+    format: '',
+    hasNoHeader: false,
+    timeColumn: known ? '' : (time?.column ?? columns[0] ?? ''),
     timeUnit: time?.unit ?? 's',
     marks: time?.marks ?? 'start',
     dateOrder: '',
     decimal: '',
     cpuColumn: !cpu ? '' : 'perUnit' in cpu ? PER_UNIT : 'to' in cpu ? UNTIL_END : cpu.column,
-    endColumn: cpu && 'to' in cpu ? cpu.to : columns[columns.length - 1],
-    cpuUnit: (cpu && 'unit' in cpu && cpu.unit) || 'ms',
+    endColumn: cpu && 'to' in cpu ? cpu.to : (columns.at(-1) ?? ''),
+    cpuUnit: '',
     costs: cpu && 'perUnit' in cpu ? { ...cpu.perUnit } : {},
+    server: server?.column ?? '',
+    service: service?.column ?? '',
+    status: status?.column ?? '',
     from: '',
     to: '',
     filterColumn: '',
+    filterExcludes: false,
     filterValues: '',
     speedup: '',
+    keepNames: false,
   };
 }
 
@@ -57,36 +74,64 @@ function given(entries: Mapping): Mapping | undefined {
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-export function isDate({ preview }: PreviewedTrace, column: string): boolean {
-  return preview.kinds[preview.columns.indexOf(column)] === 'date';
+export function isDate({ kinds, columns }: TracePreview, column: string): boolean {
+  return kinds[columns.indexOf(column)] === 'date';
 }
 
-export function sectionOf(trace: PreviewedTrace, choices: Choices): Mapping {
-  const { timeColumn, cpuColumn, marks, filterColumn, speedup } = choices;
+export function guessedUnitOf(preview: TracePreview | undefined, { cpuColumn }: Choices): TimeUnit | undefined {
+  return typeof cpuColumn === 'string' ? preview?.units[preview.columns.indexOf(cpuColumn)]?.cpu : undefined;
+}
+
+/** `cpuUnit` is empty where the reader is to guess it, and to ask if that gives nonsense. */
+function keysOf(preview: TracePreview | undefined, choices: Choices, cpuUnit: string | undefined): Mapping {
+  const { timeColumn, cpuColumn, marks, filterColumn } = choices;
   const values = choices.filterValues.split(',').flatMap((value) => value.trim() || []);
-  const unit = isDate(trace, timeColumn) ? undefined : choices.timeUnit;
-  const time = given({ column: timeColumn, unit, marks: marks === 'end' ? marks : '', dateOrder: choices.dateOrder });
+  const listed = values.length > 1 ? values : values[0];
+  const unit = !preview || !timeColumn || isDate(preview, timeColumn) ? undefined : choices.timeUnit;
   const cpu =
     cpuColumn === PER_UNIT
       ? { perUnit: given(choices.costs) ?? {} }
       : cpuColumn === UNTIL_END
         ? given({ from: timeColumn, to: choices.endColumn, unit })
-        : cpuColumn && { column: cpuColumn, unit: choices.cpuUnit };
-  return {
-    file: trace.name,
-    sha256: trace.sha256.slice(0, 12),
-    ...given({
-      ...(timeColumn && { time, cpu }),
+        : (cpuColumn || !timeColumn) && given({ column: cpuColumn, unit: cpuUnit });
+  return (
+    given({
+      format: choices.format.trim(),
+      header: choices.hasNoHeader ? false : '',
+      time: given({
+        column: timeColumn,
+        unit,
+        marks: timeColumn && marks === 'end' ? marks : '',
+        dateOrder: choices.dateOrder,
+      }),
+      cpu: cpu || '',
       decimal: choices.decimal,
       window: given({ from: choices.from.trim(), to: choices.to.trim() }),
-      filter: filterColumn && values.length > 0 ? { [filterColumn]: values.length > 1 ? values : values[0] } : '',
-      speedup: speedup.trim() !== '' && Number.isFinite(Number(speedup)) ? Number(speedup) : speedup.trim(),
-    }),
+      filter: filterColumn && listed ? { [filterColumn]: choices.filterExcludes ? { not: listed } : listed } : '',
+    }) ?? {}
+  );
+}
+
+export function fitKeysOf(preview: TracePreview | undefined, choices: Choices): Mapping {
+  // In a table, a role that is left empty would be guessed again.
+  const columnOf = (role: (typeof ROLES)[number]): string =>
+    choices[role] || (choices.timeColumn && preview?.guess[role] ? 'none' : '');
+  const roles = Object.fromEntries(ROLES.map((role) => [role, given({ column: columnOf(role) })]));
+  return { ...keysOf(preview, choices, choices.cpuUnit), ...given({ ...roles, keepNames: choices.keepNames || '' }) };
+}
+
+export function sectionOf({ name, sha256, preview }: PreviewedTrace, choices: Choices): Mapping {
+  const speedup = choices.speedup.trim();
+  return {
+    file: name,
+    sha256: sha256.slice(0, 12),
+    ...keysOf(preview, choices, choices.cpuUnit || guessedUnitOf(preview, choices)),
+    ...given({ speedup: speedup !== '' && Number.isFinite(Number(speedup)) ? Number(speedup) : speedup }),
   };
 }
 
 export function hasCpu({ preview }: PreviewedTrace, section: Mapping): boolean {
-  return section.time ? section.cpu !== undefined : preview.known?.hasDurations === true;
+  return section.cpu !== undefined || (!childOf(section.time, 'column') && preview.known?.hasDurations === true);
 }
 
 const USUAL_LOAD = 0.7;

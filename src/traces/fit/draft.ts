@@ -1,6 +1,10 @@
 // What the fits of logs and of spans have in common.
+import { RUN_LIMITS } from '../../engine/limits';
+import { formatQuantity } from '../../engine/quantities/units';
 import type { Trace } from '../../engine/trace-options';
-import { indented, inline, listEntry } from './writing';
+import type { Pauses, Team } from '../together';
+import { rounded } from './distribution';
+import { indented, inline, listEntry, some } from './writing';
 
 /** The cores of each replica of a service, where the user has given them. */
 export type CoresOf = (service: string) => number | undefined;
@@ -12,18 +16,23 @@ export interface Draft {
   lines: string[];
   /** What had to be assumed. */
   notes: string[];
-  /** The share of the recording's time in which a core was busy, for each service that has `cores`. */
-  utilization: Map<string, number>;
-  /** For a log: the rows that its scenario will replay. */
-  replayed?: Trace;
+  services: FittedService[];
+  /** For a log: the rows that its scenario will replay, by the `service.name` of each trace. */
+  replayed?: Map<string | undefined, Trace>;
 }
 
 export const TRAFFIC = 'traffic: 1 # multiplies the requests; sweep it for latency against load';
 
 export interface FittedService {
   name: string;
-  replicas: number;
+  /** Its replicas. */
+  team: Team;
   cores: number | undefined;
+  /** The share of the recording's time in which a core was busy, where the cores are known. */
+  utilization?: number;
+  /** What speaks against the cores, or how the work was estimated. */
+  doubt?: string;
+  isContradicted: boolean;
   /** Undefined where the recording does not tell. */
   policy: string | undefined;
   /** Beside its name. */
@@ -37,7 +46,7 @@ export function assumedPolicy(policies: (string | undefined)[]): string {
 }
 
 export function serviceLines(
-  { name, replicas, cores, policy, remark }: FittedService,
+  { name, team: { size: replicas }, cores, policy, remark }: FittedService,
   assumed: string,
   body: string[],
 ): string[] {
@@ -52,10 +61,51 @@ export function serviceLines(
 }
 
 export function policyNotes(services: FittedService[], assumed: string): string[] {
-  const untold = services.filter(({ replicas, policy }) => replicas > 1 && !policy).map(({ name }) => name);
+  const untold = services.filter(({ team, policy }) => team.size > 1 && !policy).map(({ name }) => name);
   return untold.length > 0
     ? [`the recording does not show how the replicas of ${listed(untold)} are chosen, so ${assumed} is assumed`]
     : [];
+}
+
+export function teamNotes(services: FittedService[]): string[] {
+  return services.flatMap(
+    ({
+      name,
+      team: {
+        size,
+        seen,
+        range: [fewest, most],
+      },
+    }) => {
+      if (size === seen || seen === 0) return [];
+      const varied = fewest < most ? `, and from ${fewest} to ${most} at other times` : '';
+      return `${some(seen, 'server')} of \`${name}\` came and went; its replicas are the ${size} that were usually at work together${varied}`;
+    },
+  );
+}
+
+export function pauseNote({ after, pausedNs }: Pauses): string {
+  const paused = `${some(after.length, 'pause')} of ${formatQuantity('time', pausedNs, 3)} in all`;
+  return `nothing was recorded in ${paused}, so the rates are those of the rest of the time`;
+}
+
+/** Enough for a steady p99, unless that takes more visits than a run makes in a second or so. */
+const REQUESTS = 20_000;
+const VISITS = 500_000;
+
+/** From the mean gap between requests, the longest of them, and the visits that each makes. */
+export function lengthLines(gapNs: number, longestNs: number, visits: number): string[] {
+  const affordableNs = gapNs * Math.max(1000, VISITS / visits);
+  const wantedNs = Math.max(
+    Math.min(gapNs * REQUESTS, affordableNs),
+    Math.min(Math.max(60e9, 100 * longestNs), affordableNs),
+  );
+  const durationNs = rounded(Math.min(wantedNs, RUN_LIMITS.durationNs / 2), 2);
+  const written = (ns: number): string => formatQuantity('time', ns, 3);
+  return [
+    `duration: ${written(durationNs)} # about ${some(rounded(durationNs / gapNs, 2), 'request')}`,
+    `warmup: ${written(durationNs / 20)}`,
+  ];
 }
 
 export function listed(names: string[]): string {

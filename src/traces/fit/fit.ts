@@ -1,10 +1,10 @@
 // From a recording to a `services` scenario that predicts.
 import { quoted, suggestion } from '../../engine/options';
+import { withFitMark } from '../../scenario/fit-mark';
 import { TraceError } from '../error';
-import type { Recording } from '../recording';
-import { serviceName } from '../spans/names';
-import { type Draft, listed } from './draft';
-import { draftOfLog, LOG_SERVICE } from './log';
+import { realNamesOf, type Recording, servicesIn } from '../recording';
+import { type Draft, type FittedService, listed } from './draft';
+import { draftOfLog } from './log';
 import { draftOfSpans } from './spans';
 import { comment, inline } from './writing';
 
@@ -14,7 +14,7 @@ export type Cores = readonly { service?: string; cores: number }[];
 export interface FitOptions {
   name: string;
   cores: Cores;
-  /** How the scenario finds a log again. */
+  /** The keys of a trace with which the scenario finds a log again, and those that were given for reading it. */
   source: { file: string | string[]; sha256: string };
 }
 
@@ -26,13 +26,20 @@ export interface Fit extends Pick<Draft, 'replayed'> {
   notes: string[];
   /** Where cores are missing: what the scenario is therefore no good for. */
   caveat?: string;
-  /** In the order of the scenario. `utilization` is the recording's, where the cores are known. */
-  services: { name: string; cores?: number; utilization?: number }[];
+  /** In the order of the scenario. */
+  services: (Pick<FittedService, 'name' | 'cores' | 'utilization'> & { replicas: number; contradiction?: string })[];
+  /** What the neutral names stand for. The scenario does not say. */
+  realNames: [name: string, real: string][];
 }
 
 export function fitRecording(recording: Recording, { name, cores, source }: FitOptions): Fit {
-  const names = recording.kind === 'log' ? [LOG_SERVICE] : recording.services.map((service) => service.name);
-  const given = new Map(cores.map(({ service, cores: count }) => [service && serviceName(service), count]));
+  const names = servicesIn(recording);
+  const realNames = realNamesOf(recording);
+  const nameOf = (service: string): string =>
+    names.includes(service)
+      ? service
+      : (recording.names.givenTo(service) ?? realNames.find(([, real]) => real === service)?.[0] ?? service);
+  const given = new Map(cores.map(({ service, cores: count }) => [service && nameOf(service), count]));
   const stray = [...given.keys()].find((service) => service !== undefined && !names.includes(service));
   if (stray !== undefined) {
     throw new TraceError(['cores'], `the recording has no service ${quoted(stray)}; ${suggestion(stray, names)}`);
@@ -42,21 +49,31 @@ export function fitRecording(recording: Recording, { name, cores, source }: FitO
   const read = `${recording.format}: ${draft.read}`;
   const unknown = names.filter((service) => coresOf(service) === undefined);
   const caveat = unknown.length > 0 ? withoutCores(unknown, unknown.length === names.length) : undefined;
-  // What the reader said may quote the files, so only the fit's own notes go into the scenario.
-  const remarks = [`fitted from ${read}`, ...(caveat ? [caveat] : []), ...draft.notes].map(
-    (note) => `${note[0].toUpperCase()}${note.slice(1)}.`,
-  );
+  const estimates = new Set(draft.services.flatMap(({ doubt, isContradicted }) => (!isContradicted && doubt) || []));
+  const notes = [...recording.notes, ...draft.notes, ...estimates];
+  const services = draft.services.map(({ name: own, team, cores: count, utilization, doubt, isContradicted }) => ({
+    name: own,
+    replicas: team.size,
+    cores: count,
+    utilization,
+    contradiction: isContradicted ? doubt : undefined,
+  }));
+  const remarks = [
+    `fitted from ${read}`,
+    caveat,
+    ...services.map(({ contradiction }) => contradiction),
+    ...notes,
+  ].flatMap((note) => (note ? comment(`${note[0].toUpperCase()}${note.slice(1)}.`) : []));
   return {
-    text: [...remarks.flatMap(comment), `name: ${inline(name)}`, 'model: services', ...draft.lines, ''].join('\n'),
+    text: [...remarks, withFitMark([`name: ${inline(name)}`, 'model: services', ...draft.lines, ''].join('\n'))].join(
+      '\n',
+    ),
     read,
-    notes: [...recording.notes, ...draft.notes],
+    notes,
     caveat,
     replayed: draft.replayed,
-    services: names.map((service) => ({
-      name: service,
-      cores: coresOf(service),
-      utilization: draft.utilization.get(service),
-    })),
+    services,
+    realNames,
   };
 }
 

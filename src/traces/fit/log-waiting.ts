@@ -1,10 +1,10 @@
 // Takes the waiting out of a log's durations: exactly where its stamps allow, and otherwise by an estimate.
 import { Random } from '../../engine/kernel/random';
-import { serverIn, type Trace } from '../../engine/trace-options';
+import { isFailure, serverIn, type Trace } from '../../engine/trace-options';
 import { spread } from '../../engine/traces';
 import type { TraceResult } from '../rows/pass';
 import { Heap } from './heap';
-import { contradictionInWords, type Stays, takeWaitingOut } from './waiting';
+import { type Contradiction, contradictionInWords, type Stays, takeWaitingOut } from './waiting';
 
 /** The estimate replays this many rows a dozen times. */
 const ROWS_REPLAYED = 200_000;
@@ -17,12 +17,15 @@ export function staysOf({ arrivalsNs, cpuNs, outcomes, leadsNs }: TraceResult['t
 }
 
 /** Replaces `cpuNs` by the work. Returns what the user should know. */
-export function takeWaitingOutOfLog({ trace, spreadNs }: TraceResult, cores: number): string | undefined {
+export function takeWaitingOutOfLog(
+  { trace, spreadNs }: TraceResult,
+  cores: number,
+): Contradiction | string | undefined {
   const stays = staysOf(trace);
   if (!spreadNs) {
     const contradiction = takeWaitingOut(stays, cores);
-    if (!trace.ioNs && !trace.payloadBytes && !trace.keys) orderTies(stays);
-    return contradiction && contradictionInWords(contradiction, cores);
+    if (!trace.ioNs && !trace.payloadBytes && !trace.keys) orderTies(stays, trace.outcomes);
+    return contradiction;
   }
   const random = new Random('waiting');
   const { takenNs } = stays;
@@ -37,6 +40,7 @@ export function takeWaitingOutOfLog({ trace, spreadNs }: TraceResult, cores: num
     // The requests of one queue are all long. Left together, they would queue far more than their work did.
     for (let row = takenNs.length - 1; row > 0; row--) {
       const other = random.below(row + 1);
+      if (isFailure(trace.outcomes?.[row] ?? 0) || isFailure(trace.outcomes?.[other] ?? 0)) continue;
       [takenNs[row], takenNs[other]] = [takenNs[other], takenNs[row]];
     }
     share = shareOfWork();
@@ -46,11 +50,15 @@ export function takeWaitingOutOfLog({ trace, spreadNs }: TraceResult, cores: num
   return `whole seconds do not show who waited for whom, so the work is an estimate: ${estimate}; log milliseconds (nginx's \`$msec\`) for an exact one`;
 }
 
+export function doubtInWords(doubt: Contradiction | string, cores: number, where?: string): string {
+  return typeof doubt === 'string' ? doubt : contradictionInWords(doubt, cores, where);
+}
+
 /**
  * Rows of one stamp stand in the order of their ends. Put in the order in which their servers last had a turn, a replay
  * under round-robin gives each the server that it had.
  */
-function orderTies({ arrivalsNs, takenNs, serverOf }: Stays): void {
+function orderTies({ arrivalsNs, takenNs, serverOf }: Stays, outcomes?: Float64Array): void {
   const lastTurns: number[] = [];
   for (let first = 0, end = 1; first < arrivalsNs.length; first = end++) {
     while (arrivalsNs[end] === arrivalsNs[first]) end++;
@@ -61,9 +69,11 @@ function orderTies({ arrivalsNs, takenNs, serverOf }: Stays): void {
     const tied = Array.from({ length: end - first }, (_, at) => ({
       server: serverOf(first + at),
       workNs: takenNs[first + at],
+      outcome: outcomes?.[first + at] ?? 0,
     }));
     tied.sort((a, b) => (lastTurns[a.server] ?? -1) - (lastTurns[b.server] ?? -1));
-    tied.forEach(({ server, workNs }, at) => {
+    tied.forEach(({ server, workNs, outcome }, at) => {
+      if (outcomes) outcomes[first + at] = outcome;
       takenNs[first + at] = workNs;
       lastTurns[server] = first + at;
     });

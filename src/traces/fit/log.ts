@@ -1,63 +1,145 @@
-// A log becomes one service that replays its arrivals and its work.
+// A log becomes a service for each of its backends, which replays that backend's arrivals and work.
 import { formatQuantity } from '../../engine/quantities/units';
-import { isFailure } from '../../engine/trace-options';
+import { isFailure, serverIn, type TraceReading } from '../../engine/trace-options';
+import { type Backend, clientOf } from '../backends';
 import type { LogRecording } from '../recording';
-import { sumOf } from './distribution';
-import { assumedPolicy, type CoresOf, type Draft, policyNotes, serviceLines, TRAFFIC } from './draft';
-import { staysOf, takeWaitingOutOfLog } from './log-waiting';
-import { likelyPolicy } from './policy';
+import { replayOf, rowsWith } from '../replay';
+import type { Rows } from '../rows/collector';
+import { pausesIn, teamOf } from '../together';
+import { type ClosedLoop, closedLoopIn } from './closed-loop';
+import { rounded, sumOf, timesLike } from './distribution';
+import {
+  assumedPolicy,
+  type CoresOf,
+  type Draft,
+  type FittedService,
+  lengthLines,
+  pauseNote,
+  policyNotes,
+  serviceLines,
+  teamNotes,
+  TRAFFIC,
+} from './draft';
+import { doubtInWords, staysOf } from './log-waiting';
+import { steadyPolicy } from './policy';
 import { indented, inline, some } from './writing';
 
-/** The service of a log. Its servers' own names are addresses, and stay in the file. */
-export const LOG_SERVICE = 'app';
-export const LOG_CLIENT = 'requests';
+/** Of the rows that reached the backend's servers. */
+function servedBy({ rows, backends }: LogRecording, { servers, named }: Backend): Rows {
+  const own = new Set(servers.slice(0, named));
+  return backends.all.length === 1 && !rows.shed
+    ? rows.trace
+    : rowsWith(rows.trace, (outcome) => own.has(serverIn(outcome)));
+}
 
-/** `source` is the `file` and `sha256` of the trace. */
-export function draftOfLog({ rows, keys }: LogRecording, coresOf: CoresOf, source: object): Draft {
-  const { arrivalsNs, cpuNs = new Float64Array(), outcomes = new Float64Array() } = rows.trace;
-  const cores = coresOf(LOG_SERVICE);
-  const replicas = Math.max(1, rows.servers);
-  const policy = rows.spreadNs ? undefined : likelyPolicy(staysOf(rows.trace), replicas);
-  const service = { name: LOG_SERVICE, replicas, cores, policy, remark: some(arrivalsNs.length, 'request') };
+function failuresIn({ outcomes }: Rows): number {
+  return outcomes?.reduce((count, outcome) => count + Number(isFailure(outcome)), 0) ?? 0;
+}
 
-  const notes = policyNotes([service], assumedPolicy([]));
-  if (rows.servers === 0) notes.push('the log names no servers, so it is taken as that of one replica');
-  const restNs = (rows.meanTotalNs ?? 0) - sumOf(cpuNs) / cpuNs.length;
-  if (restNs > 0.1 * (rows.meanTotalNs ?? Infinity)) {
-    notes.push(
+function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | undefined): string[] {
+  const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
+  const shed = rows.shed?.count ?? 0;
+  const [served, failed] = [arrivalsNs.length - shed, failuresIn(rows.trace) - shed];
+  const restNs = (rows.meanTotalNs ?? 0) - sumOf(cpuNs) / served;
+  const isLoadTest = /k6|Gatling|JMeter/.test(format);
+  return [
+    rows.servers.every(({ name }) => name === '') &&
+      'the log names no servers, so a service is taken to have one replica',
+    backends.areToldByPaths &&
+      'the servers serve different paths, and so are taken as different services; `service: { column: none }` makes them one',
+    restNs > 0.1 * (rows.meanTotalNs ?? Infinity) &&
       `only the servers' own time is used; whole requests took ${formatQuantity('time', restNs, 3)} more on average, in the proxy or on the way to clients`,
+    rows.retried > 0 &&
+      `${some(rows.retried, 'request')} went to another server first; only the time on the last one counts`,
+    failed > 0 && `${some(failed, 'request')} failed on a server; in the scenario they do their work and fail too`,
+    shed > 0 &&
+      `${some(shed, 'request')} failed before reaching a server, and are turned away in the scenario too; to size for all that arrived, set \`traffic: ${rounded(arrivalsNs.length / served)}\``,
+    loop &&
+      `the test had ${some(loop.users, 'user')} who each awaited their answers, so it is a closed loop; change \`users\` for more load`,
+    !loop &&
+      isLoadTest &&
+      'the requests arrive as they did, however slow the answers; for a fixed number of users, write `users` in place of the trace',
+  ].flatMap((note) => note || []);
+}
+
+/** `source` is the `file`, the `sha256` and what else was given of the trace. */
+export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Record<string, unknown>): Draft {
+  const { rows, keys, backends } = recording;
+  const isSplit = backends.all.length > 1;
+  const loop = isSplit ? undefined : closedLoopIn(rows.trace);
+  const pauses = pausesIn(rows.trace.arrivalsNs);
+  const skipPauses = (pauses.after.length > 0 && !loop) || undefined;
+  const keepsFailures = failuresIn(rows.trace) > 0 || undefined;
+  const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
+  const endNs = arrivalsNs.reduce((last, atNs, row) => Math.max(last, atNs + cpuNs[row]), 1) + (rows.spreadNs ?? 0);
+  const recordedNs = endNs - pauses.pausedNs;
+
+  const parts = backends.all.map((backend) => {
+    const { name } = backend;
+    const [cores, served] = [coresOf(name), servedBy(recording, backend)];
+    const stays = staysOf(served);
+    const team = teamOf(served.arrivalsNs.length, stays.serverOf);
+    const own: Pick<TraceReading, 'time' | 'service'> = {
+      ...(skipPauses && { time: { ...recording.reading.time, skipPauses } }),
+      ...(isSplit && { service: { ...recording.reading.service, name } }),
+    };
+    const { trace, doubt } = replayOf(rows, { ...recording.reading, ...own, cores, keepsFailures });
+    const service: FittedService = {
+      name,
+      team,
+      cores,
+      policy: rows.spreadNs ? undefined : steadyPolicy(stays, team),
+      remark: some(served.arrivalsNs.length, 'request'),
+      utilization: cores && sumOf(trace.cpuNs ?? []) / (recordedNs * team.size * cores),
+      doubt: doubt && cores ? doubtInWords(doubt, cores, isSplit ? `a server of \`${name}\`` : undefined) : undefined,
+      isContradicted: typeof doubt === 'object',
+    };
+    // Without a service's name, these two would have nothing to do in a replay.
+    const written = { ...source, ...keys, ...own, ...(!isSplit && { service: undefined, keepNames: undefined }) };
+    const lines = Object.entries(written).flatMap(([key, value]) =>
+      value === undefined ? [] : `${key}: ${inline(value)}`,
     );
-  }
-  const failed = outcomes.reduce((count, outcome) => count + Number(isFailure(outcome)), 0);
-  if (failed > 0)
-    notes.push(`${some(failed, 'request')} failed; the scenario replays their work, and lets them succeed`);
+    if (cores)
+      lines.push(`cores: ${cores} # of each server as it was recorded, which takes the waiting out of the durations`);
+    return { service, trace, lines };
+  });
 
-  const utilization = new Map<string, number>();
-  const work = cores ? cpuNs.slice() : cpuNs;
-  if (cores) {
-    const doubt = takeWaitingOutOfLog({ ...rows, trace: { ...rows.trace, cpuNs: work } }, cores);
-    if (doubt) notes.push(doubt);
-    const endNs = arrivalsNs.reduce((last, atNs, row) => Math.max(last, atNs + cpuNs[row]), 1) + (rows.spreadNs ?? 0);
-    utilization.set(LOG_SERVICE, sumOf(work) / (endNs * replicas * cores));
-  }
-
-  const trace = Object.entries({ ...source, ...keys }).map(([key, value]) => `${key}: ${inline(value)}`);
-  if (cores)
-    trace.push(`cores: ${cores} # of each server as it was recorded, which takes the waiting out of the durations`);
-  const lines = [
-    'drain: true',
-    TRAFFIC,
-    'clients:',
-    ...indented([`- name: ${LOG_CLIENT}`, `  call: ${LOG_SERVICE}`, '  trace:', ...indented(trace, 2)]),
-    'services:',
-    ...serviceLines(service, assumedPolicy([]), ['steps:', '  - cpu: trace']),
-  ];
-  const servers = rows.servers > 0 ? ` to ${some(rows.servers, 'server')}` : '';
+  const services = parts.map(({ service }) => service);
+  const assumed = assumedPolicy(services.map(({ policy }) => policy));
+  const failed = failuresIn(rows.trace) / arrivalsNs.length;
+  const steps = loop
+    ? [`cpu: ${inline(timesLike(parts[0].trace.cpuNs ?? []))}`, ...(failed > 0 ? [`fail: ${rounded(failed)}`] : [])]
+    : ['cpu: trace', ...(keepsFailures ? ['fail: trace'] : [])];
+  const clientLines = parts.flatMap(({ service: { name }, lines }) => [
+    `- name: ${inline(clientOf(name, backends))}`,
+    `  call: ${inline(name)}`,
+    ...(loop
+      ? [`  users: ${loop.users}`, `  think: ${inline(timesLike(loop.thinksNs))}`]
+      : ['  trace:', ...indented(lines, 2)]),
+  ]);
+  const named = rows.servers.filter(({ name, requests }) => name !== '' && requests > 0).length;
+  const servers = named > 0 ? ` to ${some(named, 'server')}` : '';
+  const longestNs = cpuNs.reduce((most, ns) => Math.max(most, ns), 0);
   return {
-    read: `${some(arrivalsNs.length, 'request')}${servers}`,
-    lines,
-    notes,
-    utilization,
-    replayed: { arrivalsNs, cpuNs: work },
+    read: `${some(arrivalsNs.length, 'request')}${servers}${isSplit ? ` of ${some(parts.length, 'service')}` : ''}`,
+    lines: [
+      ...(loop ? lengthLines(recordedNs / arrivalsNs.length, longestNs, 1) : []),
+      'drain: true',
+      ...(loop ? [] : [TRAFFIC]),
+      'clients:',
+      ...indented(clientLines),
+      'services:',
+      ...services.flatMap((service) =>
+        serviceLines(service, assumed, ['steps:', ...indented(steps.map((step) => `- ${step}`))]),
+      ),
+    ],
+    notes: [
+      ...teamNotes(services),
+      ...policyNotes(services, assumed),
+      ...(skipPauses ? [pauseNote(pauses)] : []),
+      ...notesOn(recording, loop),
+    ],
+    services,
+    replayed: new Map(parts.map(({ service, trace }) => [isSplit ? service.name : undefined, trace])),
   };
 }

@@ -1,4 +1,5 @@
 // Which policy the recorded choices of server look like.
+import type { Team } from '../together';
 import type { Stays } from './waiting';
 
 const STAYS_JUDGED = 20_000;
@@ -6,9 +7,27 @@ const MOST_SERVERS = 200;
 /** With fewer busy servers to avoid than this, over all choices, every policy looks the same. */
 const ENOUGH_EVIDENCE = 30;
 
+/** Fewer turns than this that fell to a busier server show no rotation's indifference. */
+const ENOUGH_CONFLICTS = 5;
+
+/** Judged while the servers stayed the same. */
+export function steadyPolicy(
+  { arrivalsNs, takenNs, serverOf }: Stays,
+  { steady: [from, to] }: Team,
+): string | undefined {
+  const numbers = new Map<number, number>();
+  const servers = Array.from({ length: Math.min(to - from, STAYS_JUDGED) }, (_, at) => {
+    const server = serverOf(from + at);
+    if (!numbers.has(server)) numbers.set(server, numbers.size);
+    return numbers.get(server) as number;
+  });
+  const [arrivals, taken] = [arrivalsNs, takenNs].map((values) => values.subarray(from, from + servers.length));
+  return likelyPolicy({ arrivalsNs: arrivals, takenNs: taken, serverOf: (stay) => servers[stay] }, numbers.size);
+}
+
 /** Undefined where the recording does not tell. The stays have their measured times. */
-export function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: number): string | undefined {
-  const count = Math.min(arrivalsNs.length, STAYS_JUDGED);
+function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: number): string | undefined {
+  const count = arrivalsNs.length;
   if (servers < 2 || servers > MOST_SERVERS || count < 20 * servers) return undefined;
   const ends = Array.from({ length: servers }, (): number[] => []);
   let [chosen, inTurn] = [0, 0];
@@ -16,10 +35,15 @@ export function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: 
   const held = { 'shortest-queue': 0, 'power-of-d': 0, random: 0 };
   const window = Array<number>(servers).fill(0);
   let distinct = 0;
+  // Where the server whose turn it was held more than another: how often it got the request, and how often not.
+  const turns = { kept: 0, passed: 0, last: Array<number>(servers).fill(-1) };
   for (let stay = 0; stay < count; stay++) {
     const [server, nowNs] = [serverOf(stay), arrivalsNs[stay]];
     const loads = ends.map((own, at) => (ends[at] = own.filter((endNs) => endNs > nowNs).slice(-100)).length);
     chosen += loads[server];
+    const due = turns.last.indexOf(Math.min(...turns.last));
+    if (loads[due] > Math.min(...loads)) turns[server === due ? 'kept' : 'passed']++;
+    turns.last[server] = stay;
     loads.sort((a, b) => a - b);
     held['shortest-queue'] += loads[0];
     loads.forEach((load, rank) => {
@@ -32,9 +56,10 @@ export function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: 
     if (stay >= servers && --window[serverOf(stay - servers)] === 0) distinct--;
     if (distinct >= 0.9 * servers) inTurn++;
   }
-  const gain = held.random - held['shortest-queue'];
-  if (gain < ENOUGH_EVIDENCE) return undefined;
-  const avoidsLoad = chosen - held['shortest-queue'] < 0.1 * gain;
-  if (inTurn > 0.9 * count && !avoidsLoad) return 'round-robin';
+  // A quiet rotation seldom meets a busy server, and so looks as if it avoided them.
+  if (inTurn > 0.9 * count && turns.kept + turns.passed < ENOUGH_CONFLICTS) return undefined;
+  if (inTurn > 0.9 * count && turns.kept > turns.passed) return 'round-robin';
+  if (inTurn > 0.9 * count && turns.passed > 10 * turns.kept) return 'shortest-queue';
+  if (held.random - held['shortest-queue'] < ENOUGH_EVIDENCE) return undefined;
   return Object.entries(held).sort((a, b) => Math.abs(a[1] - chosen) - Math.abs(b[1] - chosen))[0][0];
 }

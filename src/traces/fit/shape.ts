@@ -1,7 +1,6 @@
 // The calls that an endpoint makes, over all its visits: which, how often, in what order, and which at once.
 import { groupBy } from '../../engine/grouping';
-import { targetOf } from '../spans/system';
-import { type Call, overlaps, type Visit } from '../spans/visits';
+import { type Call, overlaps, targetOf, type Visit } from '../spans/visits';
 
 /** The calls to one endpoint at one place in the order. */
 export interface Item {

@@ -1,7 +1,7 @@
 // The steps of one endpoint, fitted to its visits.
 import { groupBy } from '../../engine/grouping';
-import { targetOf } from '../spans/system';
-import type { Call, Visit } from '../spans/visits';
+import { variantsOf } from '../spans/variants';
+import { type Call, targetOf, type Visit } from '../spans/visits';
 import { countsLike, rounded, sumOf, timesLike, type Written } from './distribution';
 import { type Item, itemsOf, mostAtOnce, type Sequence, shapeOf } from './shape';
 import type { Step } from './writing';
@@ -99,7 +99,7 @@ export function stepsOf(all: Visit[], source: StepSource): Step[] {
   );
   const visits = whole.length > 0 ? whole : all;
 
-  function callStep(item: Item): Step {
+  function callStep(item: Item, own: Visit[]): Step {
     const { target, isAwaited, calls } = item;
     const times = countsLike(calls.map(({ length }) => length));
     const call = {
@@ -109,7 +109,7 @@ export function stepsOf(all: Visit[], source: StepSource): Step[] {
       optional: (isAwaited && optional.has(target)) || undefined,
     };
     const often = {
-      chance: chanceOf(calls.length, visits.length),
+      chance: chanceOf(calls.length, own.length),
       times: times === 1 ? undefined : times,
       atOnce: isAwaited ? atOnceOf(item) : undefined,
     };
@@ -118,22 +118,28 @@ export function stepsOf(all: Visit[], source: StepSource): Step[] {
     return { keys: often, inner: ['steps', [{ keys: { wait } }, { keys: call }]] };
   }
 
-  function partStep(part: Sequence[number]): Step {
-    if (!Array.isArray(part)) return callStep(part);
+  function partStep(part: Sequence[number], own: Visit[]): Step {
+    if (!Array.isArray(part)) return callStep(part, own);
     const branches = part.map((branch): Step =>
-      branch.length > 1 ? { keys: {}, inner: ['steps', branch.map(partStep).flatMap(unwrapped)] } : partStep(branch[0]),
+      branch.length > 1
+        ? { keys: {}, inner: ['steps', branch.flatMap((each) => unwrapped(partStep(each, own)))] }
+        : partStep(branch[0], own),
     );
     return { keys: {}, inner: ['parallel', branches] };
   }
 
-  const shape = shapeOf(visits);
-  const [first, ...after] = workSteps(visits, shape, source);
-  const failed = whole.filter(({ hasFailed }) => hasFailed).length;
-  return [
-    first,
-    ...shape.flatMap((part, at) => [...unwrapped(partStep(part)), after[at]]),
-    failed > 0 ? { keys: { fail: rounded(failed / whole.length) } } : undefined,
-  ].filter((step) => step !== undefined);
+  function listOf(own: Visit[]): Step[] {
+    const shape = shapeOf(own);
+    const [first, ...after] = workSteps(own, shape, source);
+    const parts = shape.flatMap((part, at) => [...unwrapped(partStep(part, own)), after[at]]);
+    const failed = whole.length > 0 ? own.filter(({ hasFailed }) => hasFailed).length : 0;
+    const failure = failed > 0 ? { keys: { fail: rounded(failed / own.length) } } : undefined;
+    return [first, ...parts, failure].filter((step) => step !== undefined);
+  }
+  const variants = variantsOf(visits);
+  if (variants.length === 1) return listOf(visits);
+  const choices = variants.map((own): Step => ({ keys: { weight: own.length }, inner: ['steps', listOf(own)] }));
+  return [{ keys: {}, inner: ['oneOf', choices] }];
 }
 
 /** A plain list within a list needs no step of its own. */

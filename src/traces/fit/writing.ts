@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 export interface Step {
   keys: Record<string, unknown>;
   /** The key of the list that it holds, and that list. */
-  inner?: ['steps' | 'parallel', Step[]];
+  inner?: ['steps' | 'parallel' | 'oneOf', Step[]];
 }
 
 const COMMENT_WIDTH = 76;

@@ -18,6 +18,7 @@ const COLUMNS = [
   'sent_bytes',
   'request',
   'total_time',
+  'target_group',
 ];
 const SECONDS = String.raw`(-1|\d+(?:\.\d+)?) `;
 const LINE = new RegExp(
@@ -36,7 +37,7 @@ const parse: LineParser = (line) => {
   if (!cells) return undefined;
   const parts = cells.slice(4, 7).map(Number);
   const total = parts.includes(-1) ? secondsSinceCreation(line, cells[1]) : parts[0] + parts[1] + parts[2];
-  cells.push(total < 0 ? '-' : total.toFixed(9));
+  cells.push(total < 0 ? '-' : total.toFixed(9), / arn:\S*:targetgroup\/([^/ ]+)/.exec(line)?.[1] ?? '');
   return cells;
 };
 
@@ -51,7 +52,8 @@ export const aws: LineFormat = (head) => {
     own: { column: 'target_processing_time', unit: 's' },
     before: [{ column: 'request_processing_time', unit: 's' }],
     server: 'target',
-    status: 'elb_status_code',
+    service: 'target_group',
+    path: 'request',
   };
   return textLog(head, COLUMNS, known, () => parse);
 };

@@ -1,7 +1,8 @@
 // The common and combined formats of nginx and Apache, with whatever fields a site has added after them.
 import { checkColumnCount, columnsOf, type Known, type LineFormat, timing } from '../table';
 import { valuesIn } from '../values/cells';
-import { nginxTimes, UPSTREAM_ADDRESS } from './nginx';
+import { nginxTimes, UPSTREAM_ADDRESS, withUpstreams } from './nginx';
+import { APACHE_D } from './own-format';
 import { byPattern, ISO_DATE, LOG_DATE, parsedLines, QUOTED, textLog } from './text-log';
 
 const COMMON = ['time_local', 'request', 'status', 'bytes'];
@@ -12,6 +13,8 @@ const FIELD = new RegExp(
   'gi',
 );
 const SECONDS = /^(?:\d{1,6}\.\d{3}|-)(?:(?:, | : )(?:\d+\.\d{3}|-))*$/;
+/** Kubernetes' ingress-nginx writes the upstream's name, and another's, in brackets after the request's time. */
+const INGRESS = /\d\.\d{3} \[[^\]\s]*\] \[[^\]\s]*\] /;
 const USE_FORMAT = 'if that is wrong, give the line that wrote the log as `format`';
 
 /** Calls back with each added field. One without a name is `field 1`, `field 2` and so on. */
@@ -21,7 +24,7 @@ function eachField(rest: string, onField: (name: string | number, value: string)
 }
 
 /** What fields without names must be, judged by their looks. */
-function bareTimes(bare: { name: string; values: string[] }[]): Partial<Known> {
+function bareTimes(bare: { name: string; values: string[] }[], isIngress: boolean): Partial<Known> {
   const all = (pattern: RegExp): typeof bare =>
     bare.filter(
       ({ values }) => values.length > 0 && values.filter((value) => pattern.test(value)).length >= 0.9 * values.length,
@@ -42,6 +45,7 @@ function bareTimes(bare: { name: string; values: string[] }[]): Partial<Known> {
       total: timing(total, 's'),
       own: timing(own, 's'),
       server: all(UPSTREAM_ADDRESS)[0]?.name,
+      service: isIngress ? bare[bare.findIndex(({ name }) => name === total) + 1]?.name : undefined,
       assumed: `of the fields after the size, \`${total}\` is read as \`$request_time\`${upstream}; ${USE_FORMAT}`,
     };
   }
@@ -51,7 +55,7 @@ function bareTimes(bare: { name: string; values: string[] }[]): Partial<Known> {
     name: 'an Apache log',
     marks: 'start',
     total: timing(whole[0].name, 'us'),
-    assumed: `the number after the size is read as Apache's \`%D\`, in microseconds; ${USE_FORMAT}`,
+    ...APACHE_D,
   };
 }
 
@@ -78,16 +82,23 @@ export const combined: LineFormat = (head) => {
   const bare = [...places].flatMap(([name, place]) =>
     typeof name === 'number' ? [{ name: columns[place], values: valuesIn(rows, place) }] : [],
   );
-  const guessed = times.total ? {} : bareTimes(bare);
+  const guessed = times.total
+    ? {}
+    : bareTimes(
+        bare,
+        head.some((line) => INGRESS.test(line)),
+      );
   const known: Known = {
     name: (times.total ?? times.own) ? 'an nginx log' : 'an nginx or Apache log',
     stamp: named.find('msec') ?? 'time_local',
     marks: 'end',
     status: 'status',
     ...times,
+    path: 'request',
     ...(times.own && guessed.marks ? {} : guessed),
     ...(times.own && { own: times.own }),
     ...(times.server && { server: times.server }),
+    ...(times.service && { service: times.service }),
   };
-  return textLog(head, columns, known, () => parse);
+  return textLog(head, columns, withUpstreams(known), () => parse);
 };

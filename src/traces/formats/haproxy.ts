@@ -1,5 +1,5 @@
 // HAProxy's `option httplog`. The stamp is the request's start, and the timers are in milliseconds.
-import type { Known, LineFormat } from '../table';
+import type { Known, LineFormat, Verdict } from '../table';
 import { LOG_DATE, textLog } from './text-log';
 
 const COLUMNS = [
@@ -15,6 +15,7 @@ const COLUMNS = [
   'bytes',
   'termination',
   'request',
+  'backend',
 ];
 const TIMER = String.raw`(-?\d+)/`;
 const LINE = new RegExp(
@@ -29,11 +30,21 @@ const KNOWN: Known = {
   own: { column: 'Tr', unit: 'ms' },
   before: ['TR', 'Tw', 'Tc'].map((column) => ({ column, unit: 'ms' })),
   server: 'server',
+  service: 'backend',
   status: 'status',
+  judge: { columns: ['termination'], start: () => verdictOn },
 };
+
+/** The first letter of the termination state says who ended the session, and the second at which stage. */
+function verdictOn([termination]: string[]): Verdict {
+  if (termination[1] === 'Q') return 'unserved';
+  // A client that leaves during the data has had its answer from the server.
+  return /^(?:[Cc]H|[Ss][HD])/.test(termination) ? 'failed' : undefined;
+}
 
 function parse(line: string): string[] | undefined {
   const cells = LINE.exec(line)?.slice(1);
+  if (cells) cells[COLUMNS.length - 1] = cells[2].split('/', 1)[0];
   // `<NOSRV>`, `<STATS>` and `<CACHE>` stand where the proxy itself answered.
   if (cells?.[2].endsWith('>')) cells[2] = '-';
   return cells;

@@ -9,10 +9,13 @@ import { haproxy } from './haproxy';
 import { jmeter } from './jmeter';
 import { dockerJsonLines, jsonLines } from './json-lines';
 import { k6 } from './k6';
+import { kong } from './kong';
+import { heroku, logfmt } from './logfmt';
 import { ltsv } from './ltsv';
 import { apacheLabels, nginx } from './nginx';
 import { swf } from './swf';
 import { traefik, traefikText } from './traefik';
+import { vegeta } from './vegeta';
 import { w3c } from './w3c';
 
 /** What none of them knows is read as CSV. */
@@ -28,6 +31,7 @@ export const LINE_FORMATS: LineFormat[] = [
   dockerJsonLines,
   jsonLines,
   swf,
+  logfmt,
 ];
 
-export const DIALECTS: Dialect[] = [envoy, traefik, caddy, k6, jmeter, nginx, apacheLabels];
+export const DIALECTS: Dialect[] = [envoy, traefik, caddy, k6, jmeter, vegeta, kong, heroku, nginx, apacheLabels];

@@ -1,5 +1,20 @@
 // JMeter's CSV results. `elapsed` is the whole request in milliseconds; `Latency` is only the time to its first byte.
-import { type Dialect, timing } from '../table';
+import { type Dialect, timing, type Aside, type Verdict } from '../table';
+
+const TRANSACTION: Aside = { reason: "a transaction's total, whose requests have rows of their own" };
+const SUB_SAMPLE: Aside = { reason: 'a sub-sample, which is part of the row before it' };
+
+/** The redirects and resources of `Home` follow it as `Home-0`, `Home-1` and so on. */
+function judge(): (texts: string[]) => Verdict {
+  let parent = { label: '', thread: '', endMs: 0 };
+  return ([label, message, thread, start, elapsed]) => {
+    if (message.startsWith('Number of samples in transaction')) return TRANSACTION;
+    const isNumbered = label.startsWith(parent.label) && /^(?:-\d+)+$/.test(label.slice(parent.label.length));
+    if (isNumbered && thread === parent.thread && !(Number(start) >= parent.endMs)) return SUB_SAMPLE;
+    parent = { label, thread, endMs: Number(start) + Number(elapsed) };
+    return undefined;
+  };
+}
 
 export const jmeter: Dialect = ({ find, values }) => {
   // Without a header, the columns are in JMeter's default order.
@@ -10,5 +25,9 @@ export const jmeter: Dialect = ({ find, values }) => {
   ).map((name) => find(name));
   const total = timing(elapsed, 'ms');
   if (!stamp || !total || !(isBare || find('responseCode', 'threadName', 'allThreads', 'Latency'))) return undefined;
-  return { name: "JMeter's results", stamp, marks: 'start', total, status };
+  const [label, message, user] = (
+    isBare ? ['column 3', 'column 5', 'column 6'] : ['label', 'responseMessage', 'threadName']
+  ).map((name) => find(name));
+  const columns = [label, message, user, stamp, elapsed];
+  return { name: "JMeter's results", stamp, marks: 'start', total, status, user, judge: { columns, start: judge } };
 };

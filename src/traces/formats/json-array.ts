@@ -9,9 +9,17 @@ import { isObject, JsonColumns } from '../values/json';
 
 const WRAPPED_ROWS = /^\{(?:[^[{]{0,2000},)?\s*"(\w+)"\s*:\s*\[\s*\{/;
 
+/** Where Elasticsearch and OpenSearch put the documents that they found. */
+export const SEARCH_HITS = '$.hits.hits.*._source';
+
+export function isSearchReply(start: string): boolean {
+  return /^\{[^[]{0,2000}"hits"\s*:\s*\{[^[]{0,500}"hits"\s*:\s*\[/.test(start);
+}
+
 /** The path to the rows, where a file that starts like this is one JSON document. */
 export function pathOfRows(start: string): string | undefined {
   if (/^\[\s*(?:\{\s*["}]|\[\s*[{"\d]|\]\s*$)/.test(start)) return '$.*';
+  if (isSearchReply(start)) return SEARCH_HITS;
   const isOneValue = /^\{\s*\n/.test(start) || (start.startsWith('{') && !start.trimEnd().includes('\n'));
   const key = isOneValue ? WRAPPED_ROWS.exec(start)?.[1] : undefined;
   if (key) return `$.${key}.*`;

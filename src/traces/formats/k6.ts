@@ -1,5 +1,5 @@
 // k6's `--out csv` and `--out json`: a row for each metric of each request, stamped at its end, in milliseconds.
-import { type Dialect, timing } from '../table';
+import { type Dialect, onlyWith, timing } from '../table';
 
 export const k6: Dialect = ({ find }) => {
   const isJson = find('metric') !== undefined && find('data.time') !== undefined;
@@ -7,6 +7,6 @@ export const k6: Dialect = ({ find }) => {
   const stamp = find(isJson ? 'data.time' : 'timestamp');
   const total = timing(find(isJson ? 'data.value' : 'metric_value'), 'ms');
   if (!metric || !stamp || !total) return undefined;
-  const only = { column: metric, value: 'http_req_duration' };
-  return { name: "k6's results", stamp, marks: 'end', total, status: find('data.tags.status', 'status'), only };
+  const judge = onlyWith(metric, 'http_req_duration');
+  return { name: "k6's results", stamp, marks: 'end', total, status: find('data.tags.status', 'status'), judge };
 };

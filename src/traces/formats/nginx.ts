@@ -1,5 +1,6 @@
 // nginx's variables, under their own names or the usual short ones. It stamps a request's end, and counts seconds.
-import { type Columns, type Dialect, type Known, timing } from '../table';
+import { type Columns, type Dialect, type Known, timing, type Verdict } from '../table';
+import { lastServerIn } from '../rows/servers';
 import { roughNumber } from '../values/cells';
 import { epochUnitOf } from '../values/instant';
 
@@ -14,6 +15,7 @@ const OWN = [
   'urt',
 ];
 
+export const UPSTREAM_NAMES = ['proxy_upstream_name', 'upstream_name', 'proxy_host'];
 /** What `$upstream_addr` holds. */
 export const UPSTREAM_ADDRESS = /^(?:(?:[\d.]+|\[[\da-f:]+\]):\d+|unix:\S+)(?:$|, | : )/i;
 
@@ -27,7 +29,7 @@ function isSeconds({ find, values }: Columns, column: string): boolean {
   );
 }
 
-export function nginxTimes(columns: Columns): Pick<Known, 'total' | 'own' | 'before' | 'server'> {
+export function nginxTimes(columns: Columns): Pick<Known, 'total' | 'own' | 'before' | 'server' | 'service' | 'path'> {
   const { find, values } = columns;
   const seconds = (...names: string[]): string | undefined =>
     names.map((name) => find(name)).find((column) => column !== undefined && isSeconds(columns, column));
@@ -38,17 +40,34 @@ export function nginxTimes(columns: Columns): Pick<Known, 'total' | 'own' | 'bef
     total,
     own: timing(seconds(...OWN, ...(total ? ['response_time'] : [])), 's'),
     before: 'rest',
+    service: find(...UPSTREAM_NAMES),
+    path: find('request_uri', 'uri', 'request', 'path', 'req'),
     server:
       find('upstream_addr', 'upstream_address') ??
       addressed.find((column) => values(column).some((value) => UPSTREAM_ADDRESS.test(value))),
   };
 }
 
+/** With no server alive, nginx answers 502 and logs the name of the upstream group in place of an address. */
+export function withUpstreams(known: Known): Known {
+  const start =
+    () =>
+    ([tried, status]: string[]): Verdict =>
+      status === '502' && !UPSTREAM_ADDRESS.test(lastServerIn(tried)) ? 'unserved' : undefined;
+  return known.server === undefined ? known : { ...known, judge: { columns: [known.server, known.status], start } };
+}
+
 export const nginx: Dialect = (columns) => {
   const stamp = columns.find(...STAMPS);
   const times = nginxTimes(columns);
   if (!stamp || !(times.total ?? times.own)) return undefined;
-  return { name: 'an nginx log', stamp, marks: 'end', ...times, status: columns.find('status', 'status_code') };
+  return withUpstreams({
+    name: 'an nginx log',
+    stamp,
+    marks: 'end',
+    ...times,
+    status: columns.find('status', 'status_code'),
+  });
 };
 
 /** LTSV's labels for Apache, which stamps a request's start. */

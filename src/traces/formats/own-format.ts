@@ -3,6 +3,7 @@ import { quoted } from '../../engine/options';
 import type { TimeUnit } from '../../engine/trace-options';
 import { TraceError } from '../error';
 import { type Known, type LineTable, timing } from '../table';
+import { UPSTREAM_NAMES, withUpstreams } from './nginx';
 import { type LineParser, textLog } from './text-log';
 
 /** A field of the format, and the literal text that follows it. */
@@ -24,6 +25,12 @@ const APACHE_DURATIONS: [string, TimeUnit][] = [
   ['%{s}T', 's'],
   ['%T', 's'],
 ];
+
+export const APACHE_D = {
+  isUnitASetting: true,
+  assumed:
+    "the duration is read as Apache's `%D`, in microseconds; Undertow and Tomcat before 10 count milliseconds, for which give `cpu: { unit: ms }`",
+};
 
 /** The format itself, from a whole directive or from its quoted strings. */
 function templateOf(line: string): string {
@@ -108,7 +115,7 @@ function knownFrom(names: string[], isNginx: boolean): Known {
     throw new TraceError(['format'], `the format has no time; ${fix}`);
   }
   if (isNginx) {
-    return {
+    return withUpstreams({
       name: 'an nginx log',
       stamp,
       marks: 'end',
@@ -116,8 +123,10 @@ function knownFrom(names: string[], isNginx: boolean): Known {
       own: timing(find('upstream_response_time'), 's'),
       before: 'rest',
       server: find('upstream_addr'),
+      service: find(...UPSTREAM_NAMES),
+      path: find('request', 'request_uri', 'uri'),
       status: find('status'),
-    };
+    });
   }
   const duration = APACHE_DURATIONS.find(([name]) => names.includes(name));
   return {
@@ -126,7 +135,9 @@ function knownFrom(names: string[], isNginx: boolean): Known {
     marks: stamp.includes('end:') ? 'end' : 'start',
     total: duration && timing(...duration),
     server: find('%{BALANCER_WORKER_NAME}e'),
+    path: find('%r', '%U'),
     status: find('%s'),
+    ...(duration?.[0] === '%D' && APACHE_D),
   };
 }
 
@@ -135,7 +146,8 @@ export function ownFormat(head: string[], line: string): LineTable {
   const isNginx = /\$\{?\w/.test(template);
   const { start, fields } = fieldsOf(template, isNginx);
   if (fields.length === 0) {
-    const fix = "give nginx's `log_format` line, with its `$variables`, or Apache's `LogFormat` line";
+    const fix =
+      "give nginx's `log_format` line, with its `$variables`, Apache's `LogFormat` line, or a pattern with named groups such as `(?<time>\\S+)`";
     throw new TraceError(['format'], `the format has no fields; ${fix}`);
   }
   const names = fields.map(({ name }) => name);

@@ -17,6 +17,10 @@ const SIGNATURES = [
     '\0\0\0\0\x063.1',
     'the file is a binary Gatling log, as 3.12 and later write; use the access log of the server under test',
   ],
+  ['%PDF-', 'the file is a PDF document; give the log or the results that it was made from'],
+  ['\x89PNG', 'the file is a picture; give the log or the results that it was made from'],
+  ['\xff\xd8\xff', 'the file is a picture; give the log or the results that it was made from'],
+  ['7z\xbc\xaf', unpack('7-Zip')],
   ['Rar!\x1a', unpack('RAR')],
   ['BZh91AY', unpack('bzip2')],
   ['\xfd7zXZ', unpack('.xz')],
@@ -26,6 +30,16 @@ const SIGNATURES = [
 /** Why a file that starts with these bytes cannot be a trace. */
 export function signatureProblem(start: string): string | undefined {
   return SIGNATURES.find(([signature]) => start.startsWith(signature))?.[1];
+}
+
+/** The same, by its start after any gzip is unpacked. */
+export function startProblem(start: string): string | undefined {
+  if (/^[^\0]{1,100}\0[^]{150,260}ustar/.test(start))
+    return 'the file is a tar archive; unpack it, and give its folder';
+  if (start.startsWith('%PDF-')) return signatureProblem(start);
+  return /^\{\s*"log"\s*:\s*\{/.test(start) && /"(?:entries|creator)"\s*:/.test(start)
+    ? "the file is a HAR, which has one browser's requests to many hosts and not a server's load; use the server's access log"
+    : undefined;
 }
 
 /** Why a file whose text starts like this cannot be a trace. */
@@ -56,19 +70,21 @@ export function textProblem(head: readonly string[]): string | undefined {
 }
 
 /** Why a file that no format knows is no table either, where it looks like a log. */
-export function logProblem(head: readonly string[]): string | undefined {
+export function logProblem(head: readonly string[], hasStamps: boolean): string | undefined {
   const lines = head.filter((line) => line.trim() !== '').map((line) => line.slice(0, 1000));
   if (lines.some((line) => /\] \S+ [^\s/]+\/\S+ -?\d+\/-?\d+\/\+?\d+ /.test(line))) {
     return "the file is HAProxy's TCP log, which has connections and no requests; set `option httplog`";
   }
-  if (lines.filter((line) => /\d\d:\d\d:\d\d(?:[^,;\t ]* ){4}/.test(line)).length * 2 <= lines.length) return undefined;
-  const fix =
-    'if nginx or Apache wrote it, give its `log_format` or `LogFormat` line as `format`; otherwise convert it to CSV';
-  return `the file seems to be a text log, but no line at its start is a request in a known format; ${fix}`;
+  if (hasStamps || lines.filter((line) => /\d\d:\d\d:\d\d(?:[^,;\t ]* ){4}/.test(line)).length * 2 <= lines.length)
+    return undefined;
+  return `the file seems to be a text log, but its lines have no whole date and time in a known spelling; ${BY_PATTERN}`;
 }
 
+export const BY_PATTERN =
+  'give the `log_format` or `LogFormat` line that wrote it, or a pattern such as `^(?<time>\\S+) .* (?<duration_ms>\\d+)$`, as `format`';
+
 const PERCENTILE = /^(?:\d\d(?:\.\d+)?\s?%(?: line)?|p\(?\d\d(?:\.?\d+)?\)?|\d\dth pct)$/i;
-const TOTAL = /^(?:(?:total )?request count|requests\/s|# ?samples|metrics\.http_reqs\..*)$/i;
+const TOTAL = /^(?:(?:total )?request count|requests\/s|# ?samples|metrics\.http_reqs\..*|.*\.(?:median|p9[059]))$/i;
 
 /** Why a table that no program's format knows has no requests in it, where its looks tell. */
 export function tableProblem({ format, columns, sample }: SampledTable): string | undefined {
@@ -82,7 +98,7 @@ export function tableProblem({ format, columns, sample }: SampledTable): string 
     return 'the file is one JSON object, with no list of rows or spans at its top; write the rows as an array, or one on each line';
   }
   if (format === 'csv' && columns.length === 1 && kindOfColumn(valuesIn(sample, 0)) === 'text') {
-    return `the file seems to be plain text, starting ${quoted(columns[0])}; give an access log, or a table with commas, semicolons or tabs`;
+    return `the file seems to be plain text, starting ${quoted(columns[0])}; give a table with commas, semicolons or tabs, or for a log, ${BY_PATTERN}`;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 // Traefik's access log. The stamp is the request's start. Its text counts milliseconds, and its JSON nanoseconds.
-import { type Dialect, type Known, type LineFormat, timing } from '../table';
+import { type Dialect, type Known, type LineFormat, timing, ROUNDED_DOWN } from '../table';
 import { byPattern, LOG_DATE, QUOTED, textLog } from './text-log';
 
 const COLUMNS = ['time', 'request', 'status', 'size', 'referer', 'user_agent', 'router', 'server', 'duration'];
@@ -12,9 +12,17 @@ const KNOWN: Known = {
   stamp: 'time',
   marks: 'start',
   total: { column: 'duration', unit: 'ms' },
+  ...ROUNDED_DOWN,
   server: 'server',
+  service: 'router',
+  place,
   status: 'status',
 };
+
+/** A name ends in that of its provider, as in `shop@docker`. */
+function place(server: string, service: string): [string, string] {
+  return [server, service.replace(/@\w+$/, '')];
+}
 
 export const traefikText: LineFormat = (head) => textLog(head, COLUMNS, KNOWN, () => byPattern(LINE));
 
@@ -29,6 +37,9 @@ export const traefik: Dialect = ({ find }) => {
     total,
     own: timing(find('OriginDuration'), 'ns'),
     server: find('ServiceAddr', 'BackendAddr', 'ServiceURL.Host', 'ServiceURL'),
+    service: find('ServiceName', 'BackendName', 'RouterName'),
+    place,
+    path: find('RequestPath'),
     status: find('DownstreamStatus'),
   };
 };

@@ -3,6 +3,7 @@ import { checkColumnCount, type Known, type LineFormat, timing } from '../table'
 import { type LineParser, parsedLines, textLog } from './text-log';
 
 const STAMP = 'date-time';
+const CLIENT_LEFT = '64';
 
 function fieldsOn(line: string): string[] | undefined {
   return /^#fields:/i.test(line) ? line.slice(8).trim().toLowerCase().split(/\s+/) : undefined;
@@ -38,7 +39,15 @@ export const w3c: LineFormat = (head) => {
     stamp: STAMP,
     marks: 'end',
     total: timing(find('time-taken'), isSeconds ? 's' : 'ms'),
-    server: find('s-computername', 's-ip'),
+    // One machine may have several addresses, so `s-ip` tells no replicas apart.
+    server: find('s-computername'),
+    judge: {
+      columns: [find('sc-win32-status')],
+      start:
+        () =>
+        ([code]) =>
+          code === CLIENT_LEFT ? 'failed' : undefined,
+    },
     status: find('sc-status'),
   };
   return textLog(head, columns, known, () => parserFor(columns));

@@ -4,8 +4,8 @@ import { rearranged, sortStably } from '../../engine/workload/sorting';
 
 export type Field = Exclude<keyof Trace, 'arrivalsNs'>;
 
-/** `leadsNs` is the time from each row's arrival until it reached its server. */
-export type Rows = Trace & { leadsNs?: Float64Array };
+/** `leadsNs` is the time from each row's arrival until it reached its server. `users` numbers those of a load test. */
+export type Rows = Trace & { leadsNs?: Float64Array; users?: Float64Array };
 
 const BYTES = Float64Array.BYTES_PER_ELEMENT;
 const BLOCK = 1 << 16;

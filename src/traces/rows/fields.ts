@@ -69,12 +69,14 @@ function sumReader(table: SampledTable, notation: Notation, kind: Kind, mapping:
     column: new Column(table, notation, name, [key, 'perUnit', name]),
     factor,
   }));
+  if (mapping.column === undefined && terms.length === 0)
+    throw new TraceError([key], `which column has the durations? Give it as \`${key}: { column: … }\``);
   if (mapping.column !== undefined) {
     const column = new Column(table, notation, mapping.column, [key, 'column']);
     const unit = mapping.unit ?? (table.format === 'swf' && dimension === 'time' ? 's' : '');
     const one = parseQuantity(dimension, `1${unit}`);
     if ('problem' in one && kindOfColumn(valuesIn(table.sample, column.index)) === 'number') {
-      const fix = `add \`unit\` with one of ${units.join(', ')}`;
+      const fix = `give one of ${units.join(', ')}, as in \`${key}: { unit: ${units[2]} }\``;
       throw new TraceError([key, 'unit'], `the numbers in ${quoted(column.name)} need a unit; ${fix}`);
     }
     terms.push({ column, factor: 'value' in one ? one.value : undefined });

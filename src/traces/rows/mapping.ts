@@ -3,14 +3,20 @@ import { readingKeys, type TraceReading } from '../../engine/trace-options';
 import { TraceError, type TraceNote } from '../error';
 import { SWF_MAPPING } from '../formats/swf';
 import type { TraceGuess } from '../preview';
-import type { SampledTable } from '../table';
+import type { Known, SampledTable } from '../table';
 import { shortNames } from './column';
-import { guessMapping, samplesOf } from './guess';
+import { guessMapping, hasUnnamedUnit, samplesOf } from './guess';
+import type { GuessedUnit } from './plausible';
 
 export interface Mapping {
   reading: TraceReading & { time: { column: string } };
+  known?: Known;
   notes: TraceNote[];
+  guessedUnit?: GuessedUnit;
 }
+
+/** The longest mean that is believed of a web server's requests, and of a table's rows, which may be batch jobs. */
+const LONGEST_NS = { request: 5e9, job: 3600e9 };
 
 /** As YAML on one line. */
 function written(value: unknown): string {
@@ -20,48 +26,103 @@ function written(value: unknown): string {
     .join(', ')} }`;
 }
 
-export function guessInWords(guess: TraceGuess): string {
-  return Object.entries(guess)
-    .map(([key, value]) => `\`${key}: ${written(value)}\``)
-    .join(' and ');
+export function guessInWords(guess: object): string {
+  return new Intl.ListFormat('en').format(Object.entries(guess).map(([key, value]) => `\`${key}: ${written(value)}\``));
 }
 
-export function guessFor(table: SampledTable): TraceGuess & Required<Pick<TraceGuess, 'time'>> {
-  const { time, cpu } = table.format === 'swf' ? SWF_MAPPING : guessMapping(samplesOf(table));
-  if (time) return { time, ...(cpu && { cpu }) };
-  const names = shortNames(table.columns.slice(0, 20)).join(', ');
-  throw new TraceError(['time'], `the trace needs a column of times; add \`time: { column: … }\` with one of ${names}`);
+export interface Completion {
+  /** With what was given. */
+  keys: Required<Pick<TraceGuess, 'time'>> & Pick<TraceGuess, 'cpu'>;
+  /** Only what was not. */
+  guess: Pick<TraceGuess, 'time' | 'cpu'>;
+  guessedUnit?: GuessedUnit;
+  /** Where the table has no durations, but counts tokens. */
+  tokens: string[];
+}
+
+/** The time and the duration of a table of no known format. */
+export function completed(
+  table: SampledTable,
+  { time: given = {}, cpu: wished }: TraceReading,
+  longestNs: number,
+): Completion {
+  const samples = samplesOf(table);
+  const guess = guessMapping(samples, given.column, wished?.column);
+  const tokens = guess.cpu && 'perUnit' in guess.cpu ? Object.keys(guess.cpu.perUnit) : [];
+  if (!guess.time) {
+    const names = shortNames(table.columns.slice(0, 20)).join(', ');
+    throw new TraceError(['time'], `which column has the times? Give one of ${names}, as in \`time: { column: … }\``);
+  }
+  // A start and an end have one unit.
+  const isInterval = guess.cpu !== undefined && 'to' in guess.cpu && guess.time.unit !== undefined;
+  const time = { ...guess.time, ...(isInterval && wished?.unit && { unit: wished.unit }), ...given };
+  const isGiven = wished?.perUnit !== undefined || wished?.from !== undefined;
+  const guessed =
+    isGiven || tokens.length > 0 ? undefined : (guess.cpu as Exclude<TraceGuess['cpu'], { perUnit: unknown }>);
+  const cpu = guessed && { ...guessed, ...('to' in guessed && given.unit && { unit: given.unit }), ...wished };
+  const column = cpu && ('to' in cpu ? time.column : cpu.column);
+  const isUnitGuessed = !wished?.unit && !(cpu && 'to' in cpu && given.unit) && hasUnnamedUnit(samples, column);
+  const isNew = (found: object | undefined, own: object = {}): boolean =>
+    Object.keys(found ?? {}).some((key) => !(key in own));
+  return {
+    keys: { time, ...(cpu && { cpu: cpu as TraceGuess['cpu'] }) },
+    guess: { ...(isNew(time, given) && { time }), ...(isNew(cpu, wished) && { cpu: cpu as TraceGuess['cpu'] }) },
+    guessedUnit:
+      isUnitGuessed && cpu?.unit
+        ? { source: `\`${shortNames([column ?? ''])[0]}\``, unit: cpu.unit, longestNs }
+        : undefined,
+    tokens,
+  };
+}
+
+export function withoutCosts(tokens: string[]): string {
+  const costs = shortNames(tokens).map((name) => `${name}: …`);
+  return `the file counts tokens and has no durations; a trace can give each its cost on your system, as in \`cpu: { perUnit: { ${costs.join(', ')} } }\``;
+}
+
+/** `cpu` may give nothing but the unit of the format's own durations. */
+function knownMapping(known: Known, { time = {}, cpu: given, ...rest }: TraceReading): Mapping {
+  const isUnitAlone = given !== undefined && !(given.column ?? given.perUnit ?? given.from);
+  const [cpu, unit] = isUnitAlone ? [undefined, given.unit] : [given, undefined];
+  const [total, own] = [known.total, known.own].map((timing) => timing && { ...timing, unit: unit ?? timing.unit });
+  const timed = total ?? own;
+  if (isUnitAlone && !timed) throw new TraceError(['cpu'], withoutDurations(known.name));
+  const message =
+    (timed ?? cpu) ? !given && known.assumed : `only arrivals are replayed, as ${withoutDurations(known.name)}`;
+  return {
+    reading: {
+      ...rest,
+      cpu,
+      time: { ...time, column: known.stamp, marks: time.marks ?? ((timed ?? cpu) ? known.marks : 'start') },
+    },
+    known: { ...known, total, own },
+    notes: [message, !cpu && known.remark].flatMap((text) => (text ? { key: ['file'], message: text } : [])),
+    guessedUnit:
+      timed && !given && known.isUnitASetting
+        ? { source: `\`${timed.column}\``, unit: timed.unit, longestNs: LONGEST_NS.request }
+        : undefined,
+  };
 }
 
 export function mappingOf(table: SampledTable, reading: TraceReading): Mapping {
   const { time = {} } = reading;
-  const { known } = table;
   if (table.format === 'swf') {
     const { column = SWF_MAPPING.time.column, unit = SWF_MAPPING.time.unit } = time;
-    return { reading: { ...reading, time: { ...time, column, unit }, cpu: reading.cpu ?? SWF_MAPPING.cpu }, notes: [] };
+    const cpu = (reading.cpu?.perUnit ?? reading.cpu?.from) ? reading.cpu : { ...SWF_MAPPING.cpu, ...reading.cpu };
+    return { reading: { ...reading, time: { ...time, column, unit }, cpu }, notes: [] };
   }
   if (time.column !== undefined) return { reading: { ...reading, time: { ...time, column: time.column } }, notes: [] };
-  if (known) {
-    const hasTimes = known.total ?? known.own ?? reading.cpu;
-    const message = hasTimes ? known.assumed : `only arrivals are replayed, as ${withoutDurations(known.name)}`;
-    return {
-      reading: {
-        ...reading,
-        time: { ...time, column: known.stamp, marks: time.marks ?? (hasTimes ? known.marks : 'start') },
-      },
-      notes: message ? [{ key: ['file'], message }] : [],
-    };
-  }
-  const guess = guessFor(table);
-  if (reading.cpu) delete guess.cpu;
-  const message = `the format is not a known one, so ${guessInWords(guess)} is a guess; check it, and write it into the trace`;
+  if (table.known) return knownMapping(table.known, reading);
+  const { keys, guess, guessedUnit, tokens } = completed(table, reading, LONGEST_NS.job);
+  const cpu = readingKeys.cpu.parse(keys.cpu) ?? reading.cpu;
+  const messages = [
+    `the format is not a known one, so ${guessInWords(guess)} is a guess; check it, and write it into the trace`,
+    ...(tokens.length > 0 && !cpu ? [`only arrivals are replayed, as ${withoutCosts(tokens)}`] : []),
+  ];
   return {
-    reading: {
-      ...reading,
-      time: { ...guess.time, ...time, column: guess.time.column },
-      cpu: reading.cpu ?? readingKeys.cpu.parse(guess.cpu),
-    },
-    notes: [{ key: ['file'], message }],
+    reading: { ...reading, time: keys.time, cpu },
+    notes: messages.map((message) => ({ key: ['file'], message })),
+    guessedUnit,
   };
 }
 

@@ -7,8 +7,10 @@ import { NOT_A_REQUEST, type RowSink } from '../table';
 import { type Instant, nsBetween, UNIT_NS } from '../values/instant';
 import { NumberList, type Rows, sortedTrace } from './collector';
 import { Fault } from './column';
+import type { Learnt } from './fates';
+import { checkPlausible } from './plausible';
 import type { RowReader } from './reader';
-import { Servers } from './servers';
+import { type Server, Servers } from './servers';
 import { Stamps } from './stamps';
 import { Tally } from './tally';
 
@@ -24,11 +26,17 @@ export interface TraceResult {
   warnings: TraceNote[];
   /** The stamps are whole seconds, and a run is to spread the arrivals over this time. */
   spreadNs?: 1e9;
-  /** 0 where the files name none. */
-  servers: number;
+  /** By the numbers in `outcomes`. */
+  servers: Server[];
+  /** The rows that failed before they reached a server, where they are kept. */
+  shed?: SkippedRows;
+  /** How many were sent to another server first. */
+  retried: number;
   /** For a known log: the mean of the whole requests, of which `cpu` may be a part. */
   meanTotalNs?: number;
 }
+
+const SHED = 'failed before it reached a server';
 
 /** The earliest and latest of some arrivals. */
 class Extent {
@@ -71,6 +79,11 @@ export class Pass implements RowSink {
   private isOverLimit = false;
   private totalNs = 0;
   private serverless = 0;
+  private hasServers = false;
+  private outbound = 0;
+  private retried = 0;
+  private shed?: SkippedRows;
+  private users?: { rows: NumberList; numbers: Map<string, number> };
 
   /** The window counts from `origin`. Without one, the first row is taken to be the earliest. */
   constructor(
@@ -88,13 +101,16 @@ export class Pass implements RowSink {
     else if (fieldsOf(reader) !== fieldsOf(this.reader)) {
       throw fileError('only some of the files have durations; give files of one format');
     }
+    if (this.readers.length === 0 && this.outcomes && reader.fates.user)
+      this.users = { rows: new NumberList(), numbers: new Map() };
     this.readers.push((this.reader = reader));
     this.tally.file = name;
   }
 
-  /** The column of servers is empty throughout, so it is the program itself that serves. */
-  get namesNoServer(): boolean {
-    return this.serverless > 0 && this.servers.count === 0;
+  /** What another pass must know, if this one has shown that it read the rows wrongly. */
+  get lesson(): Learnt | undefined {
+    if (this.outbound > 0 && this.arrivals.length + this.tally.count('outside') === 0) return { isGateway: true };
+    return this.serverless > 0 && !this.hasServers ? { namesNoServer: true } : undefined;
   }
 
   /** The file's first arrival, if the window was counted from a later one. */
@@ -113,16 +129,21 @@ export class Pass implements RowSink {
 
   row(cells: string[], line: number): void {
     const { values, tally } = this;
-    const { clock, fields, requirements, requests, server, marksEnd } = this.reader;
+    const { clock, fields, requirements, requests, fates, marksEnd } = this.reader;
     if (requests?.isRequest(cells) === false) return tally.aside(NOT_A_REQUEST, line);
+    const other = fates.read(cells);
+    if (other?.isOutbound) this.outbound++;
+    if (other) return tally.aside(other.reason, line);
     // Rows that the filter leaves out are read too: they may settle the notation, or be the file's first arrival.
     const arrival = clock.read(cells, line);
     let fault = arrival instanceof Fault ? arrival : undefined;
     for (let index = 0; index < fields.length; index++) {
       const value = fields[index].read(cells, line);
-      if (value instanceof Fault) fault ??= value;
-      values[index] = value instanceof Fault ? NaN : value;
+      if (value instanceof Fault && !fates.isUnserved) fault ??= value;
+      values[index] = value instanceof Fault ? (fates.isUnserved ? 0 : NaN) : value;
     }
+    const connection = fates.connectionOf(values[0]);
+    if (connection) return tally.aside(connection.reason, line);
     const takenNs = marksEnd ? this.takenNs(cells, line) : 0;
     if (!(arrival instanceof Fault) && !Number.isNaN(takenNs)) {
       this.stamps.add(arrival.seconds, arrival.ns);
@@ -135,12 +156,12 @@ export class Pass implements RowSink {
       if (verdict === false) return tally.filtered(requirement, cells, line);
       if (verdict !== true) fault ??= verdict;
     }
-    const number = server ? this.servers.numberOf(server.text(cells)) : 0;
-    if (number < 0) {
-      this.serverless++;
-      tally.aside('answered by the proxy, as it names no server', line);
-    } else if (fault) tally.faulty(fault, cells, line);
-    else if (this.isInWindow(arrival as Instant)) this.keep(arrival as Instant, number, cells, line);
+    if (fates.server === '' && fates.isUnserved) this.serverless++;
+    else this.hasServers = true;
+    if (fates.answeredByProxy) tally.aside(fates.answeredByProxy.reason, line);
+    else if (fates.isUnserved && !this.outcomes) tally.aside(SHED, line);
+    else if (fault) tally.faulty(fault, cells, line);
+    else if (this.isInWindow(arrival as Instant)) this.keep(arrival as Instant, cells, line);
     else tally.outside(line);
   }
 
@@ -150,11 +171,14 @@ export class Pass implements RowSink {
     const rows = arrivals.length;
     tally.check(rows);
     if (this.isOverLimit) throw tooManyRows();
-    if (rows + tally.count('outside') === 0) {
-      const [{ reason, count }] = tally.skipped().sort((a, b) => b.count - a.count);
+    const served = rows - (this.shed?.count ?? 0);
+    if (served + tally.count('outside') === 0) {
+      const [{ reason, count }] = [...tally.skipped(), ...(this.shed ? [this.shed] : [])].sort(
+        (a, b) => b.count - a.count,
+      );
       throw fileError(`the file has no requests; ${counted(count)} of its rows are left out: ${reason}`);
     }
-    if (!all.first || !kept.first) {
+    if (!all.first || !kept.first || served === 0) {
       const cause = `the file's arrivals span ${inWords(all.spanNs)}`;
       throw new TraceError(['window'], `no row lies in the window; ${cause}; move or widen the window`);
     }
@@ -164,9 +188,12 @@ export class Pass implements RowSink {
         `the arrivals span ${inWords(kept.spanNs)}, from line ${kept.firstLine} to line ${kept.lastLine}, which is over the limit of 100d; check those lines and the unit, or add a \`window\``,
       );
     }
+    const { guessedUnit } = this.reader;
+    if (guessedUnit) checkPlausible(this.lists[0].values, guessedUnit);
     const isSpread = this.stamps.areCoarse && this.reading.time?.spread !== false;
     const lists = this.reader.fields.map(({ field }, index): [keyof Rows, NumberList] => [field, this.lists[index]]);
     if (outcomes && leads) lists.push(['outcomes', outcomes], ['leadsNs', leads]);
+    if (this.users) lists.push(['users', this.users.rows]);
     return {
       trace: sortedTrace(arrivals, lists),
       rowsRead: rows + tally.count('aside', 'malformed', 'faulty', 'filtered', 'outside'),
@@ -174,8 +201,10 @@ export class Pass implements RowSink {
       startNs: nsBetween(all.first, kept.first),
       warnings: this.warnings(isSpread),
       ...(isSpread && { spreadNs: 1e9 }),
-      servers: this.servers.count,
-      ...(readers.every(({ requests }) => requests?.hasTimes) && { meanTotalNs: this.totalNs / rows }),
+      servers: this.servers.all,
+      shed: this.shed,
+      retried: this.retried,
+      ...(readers.every(({ requests }) => requests?.hasTimes) && { meanTotalNs: this.totalNs / served }),
     };
   }
 
@@ -200,7 +229,9 @@ export class Pass implements RowSink {
   private takenNs(cells: string[], line: number): number {
     const { requests, fields } = this.reader;
     if (!requests?.hasTimes || Number.isNaN(this.values[0])) return this.values[0];
-    return fields[0] === requests || typeof requests.read(cells, line) === 'number' ? requests.totalNs : this.values[0];
+    return (fields[0] === requests && !this.reader.fates.isUnserved) || typeof requests.read(cells, line) === 'number'
+      ? requests.totalNs
+      : this.values[0];
   }
 
   private isInWindow(arrival: Instant): boolean {
@@ -210,7 +241,7 @@ export class Pass implements RowSink {
     return nsBetween(origin, arrival, window.from) >= 0 && nsBetween(origin, arrival, window.to ?? Infinity) < 0;
   }
 
-  private keep(arrival: Instant, server: number, cells: string[], line: number): void {
+  private keep(arrival: Instant, cells: string[], line: number): void {
     const { arrivals, lists, values } = this;
     if (arrivals.length === TRACE_LIMITS.rows) {
       // A later row may still move the window.
@@ -219,13 +250,30 @@ export class Pass implements RowSink {
       return;
     }
     this.kept.add(arrival, line);
-    const { watcher, requests } = this.reader;
-    watcher?.see(cells);
-    this.totalNs += requests?.totalNs ?? 0;
-    this.outcomes?.push(outcomeOf(server, requests?.hasFailed(cells) ?? false));
-    this.leads?.push(requests?.beforeNs ?? 0);
+    this.reader.watcher?.see(cells);
+    if (this.outcomes) this.keepOutcome(cells, line);
     arrivals.push(nsBetween((this.base ??= arrival), arrival));
     for (let index = 0; index < lists.length; index++) lists[index].push(values[index]);
+  }
+
+  private keepOutcome(cells: string[], line: number): void {
+    const { servers, users, tally } = this;
+    const { requests, fates, known, fields } = this.reader;
+    const server = servers.numberOf(fates.server, fates.service?.text(cells) ?? '', fates.isUnserved, known);
+    servers.count(server, fates.path?.text(cells) ?? '');
+    this.outcomes?.push(outcomeOf(server, fates.hasFailed));
+    this.leads?.push(requests?.beforeNs ?? 0);
+    if (fates.isUnserved) {
+      this.shed ??= { reason: SHED, count: 0, firstLine: line, ...(tally.file && { firstFile: tally.file }) };
+      this.shed.count++;
+      if (fields[0]?.field === 'cpuNs') this.values[0] = 0;
+    } else this.totalNs += requests?.totalNs ?? 0;
+    if (fates.isRetried) this.retried++;
+    if (!users) return;
+    // Each file of a distributed test numbers its own users.
+    const user = `${this.readers.length} ${fates.user?.text(cells)}`;
+    if (!users.numbers.has(user)) users.numbers.set(user, users.numbers.size);
+    users.rows.push(users.numbers.get(user) ?? 0);
   }
 }
 

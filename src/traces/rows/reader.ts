@@ -1,13 +1,14 @@
 // The columns of one file that a reading uses.
 import type { TraceReading } from '../../engine/trace-options';
 import { TraceError, type TraceNote } from '../error';
-import type { SampledTable, Watcher } from '../table';
+import type { Known, SampledTable, Watcher } from '../table';
 import type { Notation } from '../values/notation';
 import { Clock } from './clock';
-import { Column } from './column';
+import { Fates, type Learnt } from './fates';
 import { type FieldReader, fieldReaders } from './fields';
 import { type Requirement, requirementsOf } from './filter';
 import { mappingOf } from './mapping';
+import type { GuessedUnit } from './plausible';
 import { Requests } from './requests';
 
 export class RowReader {
@@ -15,29 +16,28 @@ export class RowReader {
   /** `cpu` first, where it is read. */
   readonly fields: FieldReader[];
   readonly requirements: Requirement[];
-  /** For the log of a known program. */
+  /** These two are for the log of a known program. */
+  readonly known?: Known;
   readonly requests?: Requests;
-  readonly server?: Column;
+  readonly fates: Fates;
   readonly watcher?: Watcher;
   readonly marksEnd: boolean;
   readonly notes: TraceNote[];
+  readonly guessedUnit?: GuessedUnit;
   /** The time first. */
   readonly wanted: number[];
 
-  constructor(table: SampledTable, notation: Notation, given: TraceReading, usesServers: boolean) {
-    const { reading, notes } = mappingOf(table, given);
-    const { known } = table;
-    this.notes = notes;
+  constructor(table: SampledTable, notation: Notation, given: TraceReading, learnt: Learnt) {
+    const { reading, known, notes, guessedUnit } = mappingOf(table, given);
+    [this.known, this.notes, this.guessedUnit] = [known, notes, guessedUnit];
     this.clock = new Clock(table, notation, { ...reading.time, isEpoch: known !== undefined }, ['time', 'column']);
     this.fields = fieldReaders(table, notation, reading);
     this.requirements = requirementsOf(table, notation, reading);
-    this.requests = known && new Requests(table, notation, known);
+    this.fates = new Fates(table, notation, reading, learnt);
+    this.requests = known && new Requests(table, notation, known, this.fates);
     if (!reading.cpu && this.requests?.hasTimes) this.fields.unshift(this.requests);
-    const server = reading.server?.column ?? known?.server;
-    if (usesServers && server !== undefined) this.server = new Column(table, notation, server, ['server', 'column']);
     this.watcher = table.watch?.();
     this.marksEnd = reading.time.marks === 'end';
-
     if (this.fields[0]?.field !== 'cpuNs') {
       if (reading.cores)
         throw new TraceError(
@@ -49,10 +49,7 @@ export class RowReader {
         throw new TraceError(['time', 'marks'], `with \`marks: end\`, an arrival is the time minus \`cpu\`; ${fix}`);
     }
     const columns = [this.clock, ...this.requirements].map(({ column }) => column);
-    columns.push(
-      ...[...this.fields, this.requests].flatMap((each) => each?.columns ?? []),
-      ...(this.server ? [this.server] : []),
-    );
+    columns.push(...[...this.fields, this.requests, this.fates].flatMap((each) => each?.columns ?? []));
     this.wanted = [...new Set(columns.map(({ index }) => index))];
   }
 }

@@ -1,18 +1,19 @@
-// Reads what a known log says of a request: its times, and whether it failed.
+// Reads what a known log says of a request: its times.
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import type { Known, Table, Timing } from '../table';
 import { UNIT_NS } from '../values/instant';
 import type { Notation } from '../values/notation';
 import { Column, Fault } from './column';
+import type { Fates } from './fates';
 import type { FieldReader } from './fields';
 
-/** A server's error, no answer at all, a client that gave up (nginx's 499), or a load tool's verdict. */
-const FAILURE = /^(?:5\d\d|499|0+|-1|false|ko)$/i;
 const LIST = /, | : |(?<=\.\d{3}),/;
 
 interface Timer {
   column: Column;
   unitNs: number;
+  /** What rounding took off, on average. */
+  lostNs: number;
 }
 
 export class Requests implements FieldReader {
@@ -27,23 +28,26 @@ export class Requests implements FieldReader {
   private readonly own?: Timer;
   private readonly before: Timer[];
   private readonly status?: Column;
-  private readonly only?: Column;
 
   constructor(
     table: Table,
     notation: Notation,
     private readonly known: Known,
+    private readonly fates: Fates,
   ) {
     const columnOf = (name: string): Column => new Column(table, notation, name, ['file']);
-    const timerOf = ({ column, unit }: Timing): Timer => ({ column: columnOf(column), unitNs: UNIT_NS[unit] });
+    const timerOf = ({ column, unit }: Timing): Timer => ({
+      column: columnOf(column),
+      unitNs: UNIT_NS[unit],
+      lostNs: known.roundsDown ? UNIT_NS[unit] / 2 : 0,
+    });
     this.stamp = columnOf(known.stamp);
     this.total = known.total && timerOf(known.total);
     this.own = known.own && timerOf(known.own);
     this.before = Array.isArray(known.before) ? known.before.map(timerOf) : [];
     this.status = known.status === undefined ? undefined : columnOf(known.status);
-    this.only = known.only && columnOf(known.only.column);
     const timers = [this.total, this.own, ...this.before].map((timer) => timer?.column);
-    this.columns = [this.stamp, this.status, this.only, ...timers].filter((column) => column !== undefined);
+    this.columns = [this.stamp, this.status, ...timers].filter((column) => column !== undefined);
   }
 
   get hasTimes(): boolean {
@@ -52,19 +56,14 @@ export class Requests implements FieldReader {
 
   /** A JSON log has the program's other messages between its requests. */
   isRequest(cells: string[]): boolean {
-    const { only, total, own, status } = this;
-    if (only && only.text(cells) !== this.known.only?.value) return false;
+    const { total, own, status } = this;
     if (this.stamp.text(cells) === '') return false;
     return !this.hasTimes || !!(total?.column.text(cells) || own?.column.text(cells) || status?.text(cells));
   }
 
-  hasFailed(cells: string[]): boolean {
-    return this.status !== undefined && FAILURE.test(this.status.text(cells));
-  }
-
   /** The server's own time where the row has it, and otherwise the whole. */
   read(cells: string[], line: number): number | Fault {
-    const own = this.own && nsOf(this.own, cells, line);
+    const own = this.own && nsOf(this.own, cells, line, this.fates.isRetried);
     const total = this.total && nsOf(this.total, cells, line);
     const taken = (typeof own === 'number' ? own : (total ?? own)) as number | Fault;
     if (taken instanceof Fault) return taken;
@@ -78,7 +77,8 @@ export class Requests implements FieldReader {
   }
 }
 
-function nsOf({ column, unitNs }: Timer, cells: string[], line: number): number | Fault {
+/** A list is summed, unless all but its last part was spent on other servers. */
+function nsOf({ column, unitNs, lostNs }: Timer, cells: string[], line: number, isRetried = false): number | Fault {
   const text = column.text(cells);
   if (text === '' || text === '-' || text === '-1') return column.fault('is missing');
   const parts =
@@ -87,9 +87,10 @@ function nsOf({ column, unitNs }: Timer, cells: string[], line: number): number 
           .split(LIST)
           .map(Number)
           .filter((part) => part >= 0)
+          .slice(isRetried ? -1 : 0)
       : [];
   const ns =
     parts.length > 0 ? parts.reduce((sum, part) => sum + part) * unitNs : column.quantity(cells, line, 'time', unitNs);
   if (ns instanceof Fault) return ns;
-  return ns <= TRACE_LIMITS.spanNs ? Math.round(ns) : column.fault('is over 100 days');
+  return ns <= TRACE_LIMITS.spanNs ? Math.round(ns + lostNs) : column.fault('is over 100 days');
 }

@@ -1,26 +1,67 @@
+// The servers that a log names. Their names are addresses, and go no further than the fit.
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { counted, TraceError } from '../error';
+import type { Known } from '../table';
 
-/** Numbers the servers that a log names, from 0. Their names are addresses, and go no further. */
+export interface Server {
+  /** Empty in a log that names no servers. */
+  name: string;
+  /** Those that the log names for it. Several routers may lead to one address and port. */
+  services: string[];
+  /** It stands for the proxy, in the requests that failed before they reached a server. */
+  isProxy: boolean;
+  requests: number;
+  /** Of its first requests. */
+  paths: string[];
+}
+
+const PATHS_KEPT = 300;
+const PATH = /^(?:[A-Z]+ )?(?:\w+:\/\/[^/ ]*)?(\/[^?#; ]{0,100})/;
+
+/** A slice would keep the whole piece of text that it came from. */
+function copyOf(text: string): string {
+  return [...text].join('');
+}
+
+/** Of several servers that were tried, the last one answered. Empty for a cell that names none. */
+export function lastServerIn(cell: string): string {
+  const name = cell.includes(' ') ? (cell.split(/, | : /).at(-1) as string) : cell;
+  return name === '-' ? '' : name;
+}
+
+/** Numbers them from 0. */
 export class Servers {
+  readonly all: Server[] = [];
+  /** By the cells as they are written, and by what they stand for. */
   private readonly numbers = new Map<string, number>();
+  private readonly identities = new Map<string, number>();
 
-  get count(): number {
-    return this.numbers.size;
+  numberOf(name: string, service: string, isProxy: boolean, known?: Known): number {
+    const key = service === '' && !isProxy ? name : `${isProxy ? '' : name}\n${service}\n${isProxy}`;
+    const seen = this.numbers.get(key);
+    if (seen !== undefined) return seen;
+    if (this.numbers.size === TRACE_LIMITS.servers) {
+      const fix = 'check that the column holds servers, or keep fewer with `filter`';
+      throw new TraceError(
+        ['server'],
+        `the file names more than the limit of ${counted(this.numbers.size)} servers; ${fix}`,
+      );
+    }
+    const [plainName, plainService] = (known?.place?.(name, service) ?? [name, service]).map(copyOf);
+    const own = isProxy ? '' : plainName;
+    const identity = /:\d+\/?$/.test(own) ? own : [own, plainService, isProxy].join('\n');
+    const number =
+      this.identities.get(identity) ?? this.all.push({ name: own, services: [], isProxy, requests: 0, paths: [] }) - 1;
+    if (!['', '-'].includes(plainService)) this.all[number].services.push(plainService);
+    this.identities.set(identity, number);
+    this.numbers.set(copyOf(key), number);
+    return number;
   }
 
-  /** -1 for a cell that names none. Of several servers that were tried, the last one answered. */
-  numberOf(cell: string): number {
-    if (cell === '' || cell === '-') return -1;
-    const name = cell.includes(' ') ? (cell.split(/, | : /).at(-1) as string) : cell;
-    const known = this.numbers.get(name);
-    if (known !== undefined) return known;
-    if (this.count === TRACE_LIMITS.servers) {
-      const fix = 'check that the column holds servers, or keep fewer with `filter`';
-      throw new TraceError(['server'], `the file names more than the limit of ${counted(this.count)} servers; ${fix}`);
-    }
-    // A copy, since a slice would keep the whole piece of text that it came from.
-    this.numbers.set([...name].join(''), this.count);
-    return this.count - 1;
+  /** `request` is a path, a URL or a whole request line. */
+  count(number: number, request: string): void {
+    const server = this.all[number];
+    const path = server.requests++ < PATHS_KEPT && PATH.exec(request)?.[1];
+    if (path) server.paths.push(copyOf(path));
   }
 }

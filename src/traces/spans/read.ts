@@ -1,13 +1,17 @@
 // Streams span files into traces. A trace's spans may lie anywhere in them.
-import { TRACE_LIMITS } from '../../engine/trace-options';
-import { counted, fileError, within } from '../error';
+import { TRACE_LIMITS, type TraceReading } from '../../engine/trace-options';
+import { counted, fileError, TraceError, within } from '../error';
+import { isSearchReply, SEARCH_HITS } from '../formats/json-array';
 import { jsonValues, type OnValue } from '../json-stream';
 import { batchesOf } from '../lines';
+import { openTable } from '../open';
 import { type OnProgress, startOf, type TraceFile } from '../source';
+import type { SampledTable } from '../table';
 import { isRemark } from '../values/cells';
 import { isObject } from '../values/json';
 import { spanFormatOf } from './formats';
-import { type Span, spanMaker, textOf, type WrittenSpan } from './span';
+import { isSpanTable, tableSpans } from './formats/table';
+import { idOf, type Span, type SpanFormat, spanMaker, type WrittenSpan } from './span';
 
 /** How much was left out, by a phrase that completes "3 spans". */
 export class Omissions extends Map<string, number> {
@@ -27,7 +31,25 @@ export interface SpanFiles {
 /** About the year 2250. */
 const LATEST_US = 9e15;
 
-export async function readSpans(files: TraceFile[], onProgress?: OnProgress): Promise<SpanFiles> {
+/** The format of a file's spans, or the table that has them. With a column of times, a table is wanted as a log. */
+export async function spanSourceOf(
+  file: TraceFile,
+  reading: TraceReading,
+): Promise<SpanFormat | SampledTable | undefined> {
+  const isParquet = String.fromCharCode(...(await file.bytes(0, 4))) === 'PAR1';
+  const format = isParquet ? undefined : spanFormatOf(await startOf(file));
+  if (format || reading.time?.column !== undefined || reading.format !== undefined) return format;
+  const table = await openTable(file).catch((error: unknown) => {
+    if (!(error instanceof TraceError)) throw error;
+  });
+  return table && isSpanTable(table) ? table : undefined;
+}
+
+export async function readSpans(
+  files: TraceFile[],
+  reading: TraceReading,
+  onProgress?: OnProgress,
+): Promise<SpanFiles> {
   const read: SpanFiles = {
     formats: new Set(),
     traces: new Map(),
@@ -42,8 +64,8 @@ export async function readSpans(files: TraceFile[], onProgress?: OnProgress): Pr
       throw fileError(`there are more than the limit of ${counted(TRACE_LIMITS.spans)} spans; export a shorter time`);
     }
     const { startUs, durationUs } = written;
-    const trace = textOf(written.trace);
-    if (trace === '' || textOf(written.id) === '') return read.omissions.add('without an id');
+    const trace = idOf(written.trace);
+    if (trace === '' || idOf(written.id) === '') return read.omissions.add('without an id');
     if (!(startUs > 0 && startUs < LATEST_US && durationUs >= 0 && durationUs * 1e3 < TRACE_LIMITS.spanNs)) {
       return read.omissions.add('without a usable start or end');
     }
@@ -54,20 +76,31 @@ export async function readSpans(files: TraceFile[], onProgress?: OnProgress): Pr
 
   for (const [index, file] of files.entries()) {
     await within(file, async () => {
-      const start = await startOf(file);
-      const format = spanFormatOf(start);
-      if (!format) throw fileError('the file holds no spans, as the first one does; give either logs or spans');
-      read.formats.add(format.name);
-      const take = format.reader(add);
-      const onValue: OnValue = (value, key, owners) => isObject(value) && take(value, key, owners);
-      const paths = format.paths(start);
-      const shares = hasValueOnEachLine(start)
-        ? lineValues(file, paths, onValue, () => read.brokenLines++)
-        : jsonValues(file, paths, TRACE_LIMITS.spanText, onValue);
+      const source = await spanSourceOf(file, reading);
+      if (!source) throw fileError('the file holds no spans, as the first one does; give either logs or spans');
+      read.formats.add('sample' in source ? 'a table of spans' : source.name);
+      const onBroken = (): void => void read.brokenLines++;
+      const shares =
+        'sample' in source ? tableSpans(source, reading, add, onBroken) : jsonSpans(file, source, add, onBroken);
       for await (const share of shares) onProgress?.((index + share) / files.length);
     });
   }
   return read;
+}
+
+async function* jsonSpans(
+  file: TraceFile,
+  format: SpanFormat,
+  onSpan: (span: WrittenSpan) => void,
+  onBroken: () => void,
+): AsyncGenerator<number> {
+  const start = await startOf(file);
+  const take = format.reader(onSpan);
+  const onValue: OnValue = (value, key, owners) => isObject(value) && take(value, key, owners);
+  const paths = isSearchReply(start) ? [SEARCH_HITS] : format.paths(start);
+  yield* hasValueOnEachLine(start)
+    ? lineValues(file, paths, onValue, onBroken)
+    : jsonValues(file, paths, TRACE_LIMITS.spanText, onValue);
 }
 
 function parsed(line: string): unknown {

@@ -1,6 +1,8 @@
 // A span, whatever its format, cut down to what a fit needs.
 import { isObject, type JsonObject } from '../values/json';
-import { isAddress, operationName, serviceName } from './names';
+import type { Protocol } from '../names';
+import { type Peer, peerIn } from './peers';
+import { firstOf, instanceOf, type Tags, textOf, weightOf } from './tags';
 
 export type SpanKind = 'server' | 'client' | 'consumer' | 'producer' | 'internal';
 
@@ -15,17 +17,19 @@ export interface Span {
   /** Empty for a root. */
   parent: string;
   kind: SpanKind;
-  operation: string;
+  /** As it was written, and so not yet fit to leave the recording. */
+  operation: { title: string; protocol: Protocol };
   origin: Origin;
-  /** What a client span called, where it says so. */
-  peer: string | undefined;
+  /** What a client span called. */
+  peer: Peer | undefined;
+  /** How many requests it stands for, where it says so. */
+  weight: number | undefined;
+  /** Why it is no request, should it begin a trace. */
+  idle: string | undefined;
   startUs: number;
   durationUs: number;
   hasFailed: boolean;
 }
-
-/** Tags, by their keys in OpenTelemetry's and OpenTracing's conventions. */
-export type Tags = ReadonlyMap<string, unknown>;
 
 export interface WrittenSpan {
   trace: unknown;
@@ -38,6 +42,8 @@ export interface WrittenSpan {
   startUs: number;
   durationUs: number;
   hasFailed: boolean;
+  /** It was exported before it had ended. */
+  isUnfinished?: boolean;
 }
 
 export interface SpanFormat {
@@ -48,14 +54,6 @@ export interface SpanFormat {
   /** Where the values that `reader` takes lie, in a text that starts like this. */
   paths(start: string): string[];
   reader(onSpan: (span: WrittenSpan) => void): (value: JsonObject, key: unknown, owners: unknown[]) => void;
-}
-
-export function textOf(value: unknown): string {
-  return typeof value === 'string'
-    ? value
-    : typeof value === 'number' || typeof value === 'boolean'
-      ? String(value)
-      : '';
 }
 
 export function numberOf(value: unknown): number {
@@ -70,23 +68,8 @@ export function objectAt(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
-function firstOf(tags: Tags, keys: readonly string[]): string {
-  for (const key of keys) {
-    const value = textOf(tags.get(key));
-    if (value !== '') return value;
-  }
-  return '';
-}
-
-const HOSTS = ['k8s.pod.name', 'container.id', 'host.name', 'hostname', 'host.id', 'ip', 'client-uuid'];
-
-/** Empty where the tags do not tell one instance from another. */
-export function instanceOf(tags: Tags): string {
-  return firstOf(tags, ['service.instance.id']) || firstOf(tags, HOSTS) + firstOf(tags, ['process.pid']);
-}
-
 export function originOf(service: unknown, tags: Tags): Origin {
-  return { service: serviceName(textOf(service)), instance: instanceOf(tags) };
+  return { service: textOf(service), instance: instanceOf(tags) };
 }
 
 const KINDS: SpanKind[] = ['internal', 'internal', 'server', 'client', 'producer', 'consumer'];
@@ -97,41 +80,58 @@ function kindOf(written: unknown): SpanKind {
   return KINDS.find((kind, number) => text.endsWith(kind) || text === String(number)) ?? 'internal';
 }
 
-const PEERS = ['peer.service', 'db.system.name', 'db.system', 'db.type', 'messaging.system'];
-const PEER_HOSTS = ['server.address', 'net.peer.name', 'peer.hostname', 'http.host', 'url.full', 'http.url'];
+const DATABASES = ['db.system.name', 'db.system', 'db.type', 'db.statement', 'db.query.text'];
+const METHODS = ['http.request.method', 'http.method'];
+const RECEIVING = ['messaging.operation.type', 'messaging.operation'];
 const PATHS = ['http.route', 'url.path', 'http.target', 'http.path', 'url.full', 'http.url'];
 const STATUSES = ['http.response.status_code', 'http.status_code'];
 const ONLY_A_METHOD = /^(?:HTTP )?(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
 
-function peerOf(tags: Tags): string {
-  const named = firstOf(tags, PEERS) || firstOf(tags, PEER_HOSTS).replace(/^\w+:\/\/(?:[^/]*@)?/, '');
-  return isAddress(named) ? '' : named.split(/[:/?]/, 1)[0];
-}
-
-/** Remembers what a text became, so that a million spans share a few names. */
-function remembering(convert: (text: string) => string): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => {
+/** Gives equal values one object, so that a million spans share a few. */
+function sharing<Value extends object>(): (value: Value) => Value {
+  const known = new Map<string, Value>();
+  return (value) => {
     if (known.size > 10_000) known.clear();
-    const name = known.get(text) ?? convert(text);
-    known.set(text, name);
-    return name;
+    const key = Object.values(value).join('\n');
+    if (!known.has(key)) known.set(key, value);
+    return known.get(key) as Value;
   };
 }
 
+/** Formats write one id in either letter case, and with or without its leading zeros. */
+export function idOf(written: unknown): string {
+  const text = textOf(written);
+  return /^[\da-f]+$/i.test(text) ? text.toLowerCase().replace(/^0+(?=.)/, '') : text;
+}
+
+function idleness({ tags, isUnfinished }: WrittenSpan, kind: SpanKind): string | undefined {
+  if (isUnfinished) return UNFINISHED;
+  if (firstOf(tags, STATUSES) === '101') return 'of a WebSocket';
+  if (firstOf(tags, RECEIVING) === 'receive' || kind === 'producer')
+    return 'of sending or awaiting messages outside any request';
+  return kind === 'client' ? LONE_CALL : undefined;
+}
+
+export const LONE_CALL = 'of a call that no request made, such as a poll or a background query';
+export const UNFINISHED = 'of a request that had not ended';
+
 export function spanMaker(): (written: WrittenSpan) => Span {
-  const [operationOf, serviceOf] = [remembering(operationName), remembering(serviceName)];
-  return ({ id, parent, name, origin, tags, startUs, durationUs, ...written }) => {
+  const [operationOf, peerOf] = [sharing<Span['operation']>(), sharing<Peer>()];
+  return (written) => {
+    const { origin, tags, startUs, durationUs } = written;
     const kind = kindOf(written.kind);
-    const title = textOf(name);
-    const peer = kind === 'client' || kind === 'producer' ? peerOf(tags) : '';
+    const name = textOf(written.name).slice(0, 500);
+    const title = ONLY_A_METHOD.test(name) ? `${name} ${firstOf(tags, PATHS).split('?', 1)[0].slice(0, 500)}` : name;
+    const protocol = firstOf(tags, DATABASES) ? 'database' : firstOf(tags, METHODS) ? 'http' : undefined;
     return {
-      id: textOf(id),
-      parent: /^0*$/.test(textOf(parent)) ? '' : textOf(parent),
+      id: idOf(written.id),
+      parent: idOf(written.parent).replace(/^0$/, ''),
       kind,
-      operation: operationOf(ONLY_A_METHOD.test(title) ? `${title} ${firstOf(tags, PATHS)}` : title),
+      operation: operationOf({ title, protocol }),
       origin,
-      peer: peer === '' ? undefined : serviceOf(peer),
+      peer: kind === 'client' || kind === 'producer' ? peerOf(peerIn(tags)) : undefined,
+      weight: weightOf(tags),
+      idle: idleness(written, kind),
       startUs,
       durationUs,
       hasFailed:

@@ -1,8 +1,10 @@
 // The services and endpoints that a recording's visits went to.
 import { groupBy } from '../../engine/grouping';
+import { SERVICES_LIMITS } from '../../engine/models/services/limits';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { counted, fileError } from '../error';
-import type { Visit, Visits } from './visits';
+import { separateLinkedCalls } from './variants';
+import { targetOf, type Visit, type Visits } from './visits';
 
 export interface Service {
   name: string;
@@ -36,21 +38,45 @@ function separateInnerVisits(visits: Visit[], requests: Set<Visit>): void {
   for (const visit of parts.get(false) ?? []) visit.endpoint += ' (inner)';
 }
 
-function serviceOf(name: string, visits: Visit[], requests: Set<Visit>): Service {
-  const byEndpoint = (): Map<string, Visit[]> => busiestFirst(groupBy(visits, ({ endpoint }) => endpoint));
-  const rare = [...byEndpoint().values()].filter(
-    (own, rank) => rank >= MOST_ENDPOINTS || own.length < RARE_SHARE * visits.length,
+function byEndpoint(visits: Visit[]): Map<string, Visit[]> {
+  return busiestFirst(groupBy(visits, ({ endpoint }) => endpoint));
+}
+
+/** Returns how many operations became one. */
+function poolRare(visits: Visit[], most: number, requests: Set<Visit>): number {
+  const rare = [...byEndpoint(visits).values()].filter(
+    (own, rank) => rank >= most || own.length < RARE_SHARE * visits.length,
   );
   for (const visit of rare.flat()) visit.endpoint = POOLED;
-  for (const own of byEndpoint().values()) separateInnerVisits(own, requests);
+  for (const own of byEndpoint(visits).values()) separateInnerVisits(own, requests);
+  return rare.length;
+}
+
+/** As many for each service as leave a scenario room for its clients, and for the endpoints that are split in two. */
+function endpointsAllowed(all: Visit[][], requests: Visit[]): number {
+  const [endpoints, clients] = [all, [...groupBy(requests, ({ service }) => service).values()]].map((services) =>
+    services.map((visits) => byEndpoint(visits).size),
+  );
+  const totalWith = (counts: number[], most: number): number =>
+    counts.reduce((sum, count) => sum + Math.min(count, most + 1), 0);
+  let most = MOST_ENDPOINTS;
+  while (
+    most > 0 &&
+    (2 * totalWith(endpoints, most) > SERVICES_LIMITS.endpoints || totalWith(clients, most) > SERVICES_LIMITS.clients)
+  )
+    most--;
+  return most;
+}
+
+function serviceOf(name: string, visits: Visit[], pooled: number): Service {
   const replicas = new Map<string, number>();
   for (const { instance } of visits) if (instance && !replicas.has(instance)) replicas.set(instance, replicas.size);
   return {
     name,
     replicas,
     visits: visits.sort((a, b) => a.startNs - b.startNs),
-    endpoints: byEndpoint(),
-    pooled: rare.length,
+    endpoints: byEndpoint(visits),
+    pooled,
   };
 }
 
@@ -79,18 +105,16 @@ export function servicesOf({ requests, all }: Visits): Service[] {
   for (const name of names)
     for (const { calls } of byName.get(name) ?? []) for (const { visit } of calls) names.add(visit.service);
   const roots = new Set(requests);
-  const services = [...names].map((name) => serviceOf(name, byName.get(name) ?? [], roots));
+  const most = endpointsAllowed([...byName.values()], requests);
+  const pooled = [...names].map((name) => poolRare(byName.get(name) ?? [], most, roots));
+  for (const alike of groupBy(requests, targetOf).values()) separateLinkedCalls(alike);
+  const services = [...names].map((name, at) => serviceOf(name, byName.get(name) ?? [], pooled[at]));
   if (services.reduce((sum, { replicas }) => sum + replicas.size, 0) > TRACE_LIMITS.servers) {
     throw fileError(
       `the spans name more than the limit of ${counted(TRACE_LIMITS.servers)} instances; export a shorter time`,
     );
   }
   return services;
-}
-
-/** How a step or a client names the endpoint of a visit. */
-export function targetOf({ service, endpoint }: Visit): string {
-  return `${service}.${endpoint}`;
 }
 
 /** The requests by the name of their client: that of their endpoint, and of its service where that is needed. */

@@ -1,6 +1,6 @@
 // Links the spans of one trace, as real exports leave them: repeated, sharing ids, and with parents missing.
 import type { Omissions } from './read';
-import type { Span } from './span';
+import { LONE_CALL, type Span, UNFINISHED } from './span';
 
 export interface SpanNode {
   span: Span;
@@ -32,12 +32,14 @@ export function rootsOf(spans: Span[], omissions: Omissions): Roots {
   const [serving, others] = [new Map<string, SpanNode>(), new Map<string, SpanNode>()];
   for (const span of spans) {
     const side = isServing(span) ? serving : others;
-    const twin = side.get(span.id);
-    const isCopy = twin && twin.span.origin.service === span.origin.service && twin.span.startUs === span.startUs;
+    // A request that was sent again may reach a second server under the same id.
+    const later = `${span.id}\n${span.origin.instance}\n${Math.floor(span.startUs)}`;
+    const twin = side.get(later) ?? side.get(span.id);
+    const isCopy =
+      twin && twin.span.origin.service === span.origin.service && Math.abs(twin.span.startUs - span.startUs) <= 1;
     if (isCopy) omissions.add('exported twice');
     if (isCopy && span.durationUs > twin.span.durationUs) twin.span = span;
-    // A request that was sent again may reach a second server under the same id.
-    else if (!isCopy) side.set(twin ? `${span.id}\n${side.size}` : span.id, { span, children: [] });
+    else if (!isCopy) side.set(twin ? later : span.id, { span, children: [] });
   }
 
   function parentOf({ id, parent, origin }: Span, isServer: boolean): SpanNode | undefined {
@@ -48,15 +50,21 @@ export function rootsOf(spans: Span[], omissions: Omissions): Roots {
     return isCallers ? other : (server ?? other);
   }
 
+  const parents = new Set(spans.some(({ idle }) => idle === UNFINISHED) ? spans.map(({ parent }) => parent) : []);
   const roots: SpanNode[] = [];
-  const orphans: SpanNode[] = [];
+  const [orphans, unfinished]: SpanNode[][] = [[], []];
   for (const node of [...serving.values(), ...others.values()]) {
     const { span } = node;
     const parent = parentOf(span, isServing(span));
-    (parent?.children ?? (span.parent === '' || span.parent === span.id ? roots : orphans)).push(node);
+    if (parent && isServing(span) && span.idle === UNFINISHED && !parents.has(span.id)) unfinished.push(node);
+    else (parent?.children ?? (span.parent === '' || span.parent === span.id ? roots : orphans)).push(node);
   }
   const whole = descendants(roots);
-  omissions.add('in a circle of parents', serving.size + others.size - whole.length - descendants(orphans).length);
+  omissions.add(
+    'in a circle of parents',
+    serving.size + others.size - whole.length - descendants([...orphans, ...unfinished]).length,
+  );
+  omissions.add(UNFINISHED, descendants(unfinished).length);
 
   const strays =
     orphans.length * whole.length > MOST_COMPARISONS ? orphans : orphans.filter((each) => !isAdopted(each, whole));
@@ -68,7 +76,33 @@ export function rootsOf(spans: Span[], omissions: Omissions): Roots {
       for (const child of node.children) strays.push(child);
     }
   }
-  return { roots: [...roots, ...entries], orphans: entries.length };
+  return { roots: requestsAmong([...roots, ...entries], omissions), orphans: entries.length };
+}
+
+/** A poll is no request, but what it leads to may be. */
+function requestsAmong(roots: SpanNode[], omissions: Omissions): SpanNode[] {
+  const requests: SpanNode[] = [];
+  for (const root of roots) {
+    const { idle } = root.span;
+    if (idle === undefined) requests.push(root);
+    // A client's own view of a request is all call, and no work.
+    else if (idle === LONE_CALL && root.children.some(({ span }) => isServing(span)))
+      requests.push({ span: { ...root.span, kind: 'internal' }, children: [root] });
+    else if (idle === UNFINISHED) omissions.add(idle, descendants([root]).length);
+    else {
+      const inside = [root];
+      for (const { children } of inside) {
+        for (const child of children) {
+          const isOwn = !isServing(child.span) && child.span.origin.service === root.span.origin.service;
+          const isWork = child.span.kind === 'internal' && isServing(root.span) && root.span.kind === 'consumer';
+          (isOwn && !isWork ? inside : requests).push(child);
+          child.span.weight ??= root.span.weight;
+        }
+      }
+      omissions.add(idle, inside.length);
+    }
+  }
+  return requests;
 }
 
 /** Hangs an orphan under the shortest span around it: one of its own service, unless it serves a request. */

@@ -1,4 +1,6 @@
 // From spans to the words of the services model: a visit to a replica, and the calls that it makes.
+import type { Names } from '../names';
+import { Peers } from './peers';
 import type { SpanFiles } from './read';
 import type { Span } from './span';
 import { type GivenUp, timedOut } from './timeouts';
@@ -13,6 +15,8 @@ export interface Visit {
   startNs: number;
   durationNs: number;
   hasFailed: boolean;
+  /** Of a request: how many it stands for, where its span says so. */
+  weight?: number;
   /** In order of their starts. */
   calls: readonly Call[];
 }
@@ -43,24 +47,50 @@ export interface Visits {
 export const STAMP_NS = 1e6;
 const NO_CALLS: readonly Call[] = [];
 
+/** How a step or a client names the endpoint of a visit. */
+export function targetOf({ service, endpoint }: Visit): string {
+  return `${service}.${endpoint}`;
+}
+
 function isCalling({ kind }: Span): boolean {
   return kind === 'client' || kind === 'producer';
 }
 
+function remembering<Key extends object, Value>(valueOf: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, valueOf(key));
+    return known.get(key) as Value;
+  };
+}
+
 /** Empties `traces`, so that the spans and the visits are not both held. */
-export function visitsOf({ traces, omissions }: SpanFiles): Visits {
+export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits {
+  const origins = new Set<string>();
+  for (const spans of traces.values()) for (const { origin } of spans) origins.add(origin.service);
+  // Those that need no change come first, and so keep their names.
+  const inOrder = [...origins].sort((a, b) => Number(/[.=*]/.test(a)) - Number(/[.=*]/.test(b)));
+  const services = new Map(inOrder.map((service) => [service, names.service(service)]));
+  const peers = new Peers(names);
+  const [peerOf, endpointOf] = [
+    remembering((peer: NonNullable<Span['peer']>) => peers.nameOf(peer)),
+    remembering(({ title, protocol }: Span['operation']) => names.operation(title, protocol)),
+  ];
   let firstUs = Infinity;
   for (const spans of traces.values()) for (const { startUs } of spans) firstUs = Math.min(firstUs, startUs);
   const found: Visits = { requests: [], all: [], orphans: 0 };
   const pending: [Visit, SpanNode][] = [];
   const givenUp: GivenUp[] = [];
 
-  function visitOf(span: Span, peerOf?: Visit): Visit {
-    const peer = span.peer === undefined || span.peer === peerOf?.service ? `${peerOf?.service}-peer` : span.peer;
+  /** With a `caller`, it is the visit that a client span implies. */
+  function visitOf(span: Span, caller?: Visit): Visit {
+    const named = caller && span.peer && peerOf(span.peer);
+    const peer = named === undefined || named === caller?.service ? `${caller?.service}-peer` : named;
     const visit: Visit = {
-      service: peerOf ? peer : span.origin.service,
-      endpoint: span.operation,
-      instance: peerOf ? undefined : span.origin.instance,
+      service: caller ? peer : (services.get(span.origin.service) as string),
+      endpoint: endpointOf(span.operation),
+      instance: caller ? undefined : span.origin.instance,
+      weight: span.weight,
       startNs: Math.round((span.startUs - firstUs) * 1e3),
       durationNs: Math.round(span.durationUs * 1e3),
       hasFailed: span.hasFailed,

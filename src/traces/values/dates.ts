@@ -24,6 +24,8 @@ const ISO_UTC = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?Z?$/;
 const SERVER_LOG = /^\d\d\/[A-Z][a-z]{2}\/\d{4}:\d\d:\d\d:\d\d(?:\.\d{3})?(?: [+-]\d{4})?$/;
 const SHORT_MONTHS = new Map(MONTHS.map((name, at) => [name[0].toUpperCase() + name.slice(1, 3), at + 1]));
 const ISO_BASIC = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/i;
+/** As C's `ctime` writes it, after the weekday. */
+const YEAR_LAST = /^([a-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?:\.\d+)?) (\d{4})$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+/i;
 const DATE = /^(\d{1,4}|[a-z]{3,9})(?:[-/]|[.,]?\s+|\.)(\d\d?|[a-z]{3,9})(?:[-/]|[.,]?\s+|\.)(\d{1,4})(?!\d)\.?/i;
 const CLOCK =
@@ -66,7 +68,7 @@ function parseServerLog(text: string): DateTime | undefined {
 }
 
 function partsOf(text: string): { date: string[]; clock: (string | undefined)[] } | undefined {
-  const extended = text.replace(WEEKDAY, '').replace(ISO_BASIC, '$1-$2-$3T$4:$5:$6');
+  const extended = text.replace(WEEKDAY, '').replace(YEAR_LAST, '$1 $3 $2').replace(ISO_BASIC, '$1-$2-$3T$4:$5:$6');
   const date = DATE.exec(extended);
   if (!date) return undefined;
   const clock = date[0].length === extended.length ? [] : CLOCK.exec(extended.slice(date[0].length));

@@ -90,7 +90,17 @@ export function compareNumbers(a: Decimal, b: Decimal): number {
 }
 
 /** Go writes minutes as `m`, in a duration such as `1m2.5s`. */
-const UNIT_NAMES: Record<string, string | undefined> = { m: 'min', secs: 's', seconds: 's', msec: 'ms', usec: 'us' };
+const UNIT_NAMES: Record<string, string | undefined> = {
+  m: 'min',
+  secs: 's',
+  seconds: 's',
+  msec: 'ms',
+  msecs: 'ms',
+  usec: 'us',
+  usecs: 'us',
+  micros: 'us',
+  millis: 'ms',
+};
 
 /** The nanoseconds or bytes in a cell such as `100 ms` or `1m2.5s`. */
 export function amountWithUnit(

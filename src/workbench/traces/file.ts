@@ -2,11 +2,15 @@
 import { type FileHandle, open, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { createGunzip } from 'node:zlib';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { NOT_UTF8 } from '../../scenario/limits';
 import { fileError } from '../../traces/error';
 import type { TextPiece, TraceFile } from '../../traces/source';
+
+// A user's pattern that backtracks without end is then matched in linear time.
+setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
 
 const CHUNK_BYTES = 1 << 16;
 

@@ -10,7 +10,7 @@ import { kindOf } from '../../scenario/file-kinds';
 import type { TraceRequest } from '../../scenario/trace-sections';
 import { fileError, TraceError } from '../../traces/error';
 import { measuredRows } from '../../traces/measured';
-import { readTrace } from '../../traces/read';
+import { readTrace, type TraceResult } from '../../traces/read';
 import { release } from '../../traces/rows/collector';
 import { skippedInWords } from '../../traces/rows/tally';
 import type { OnProgress } from '../../traces/source';
@@ -37,7 +37,7 @@ const OUTDATED: Finding = {
   severity: 'warning',
   path: ['file'],
   message:
-    'these rows were kept by a version that neither spread whole-second stamps nor left out partial SWF jobs; if the file has either, put it back or drop it on the window',
+    'these rows were kept by a version that read some logs wrongly, as the changelog says; to read the file again, put it back or drop it on the window',
 };
 
 function pathOf(file: string, { folder, limit }: TracePlace): string | undefined {
@@ -55,6 +55,15 @@ function skippedWarnings({ skipped }: TraceProfile): Finding[] {
   return skipped
     .filter(({ isChosen }) => !isChosen)
     .map((rows) => ({ severity: 'warning', path: ['file'], message: skippedInWords(rows) }));
+}
+
+/** The services of one log are asked for one after another. */
+const wholeLogs = new LRUCache<string, TraceResult>({ max: 1, ttl: 30_000, ttlAutopurge: true, updateAgeOnGet: true });
+
+async function sharedRows(key: string, read: () => Promise<TraceResult>): Promise<TraceResult> {
+  const rows = wholeLogs.get(key) ?? (await read());
+  wholeLogs.set(key, rows);
+  return rows;
 }
 
 export class TraceFinder {
@@ -139,7 +148,9 @@ export class TraceFinder {
       const files = { paths, names: [request.file].flat() };
       const { trace, rowsRead, skipped, ...read } = request.reading.isMeasured
         ? measuredRows((await recordingAt(files, request.reading, onProgress)).recording)
-        : await readTrace(filesAt(files), request.reading, onProgress);
+        : await readTrace(filesAt(files), request.reading, onProgress, (whole, read) =>
+            sharedRows(sum + JSON.stringify(whole), read),
+          );
       if ((await sumOf(paths)) !== sum) throw fileError('the file changed while it was read; try again, or use a copy');
       const warnings = read.warnings.map(({ key, message }): Finding => ({ severity: 'warning', path: key, message }));
       const profile = { readerVersion: READER_VERSION, rowsRead, skipped, warnings, ...shapesOf(trace) };

@@ -1,37 +1,45 @@
-// What the app and `rackbench import` do with a recording: fit it, and keep it as a measured run.
+// What the app and the commands do with a recording: fit it, and keep it as a measured run.
 import { dirname } from 'node:path';
 import { stringify } from 'yaml';
 import { bottleneckInWords, callDiagram } from '../../analysis/diagram/calls';
 import { layOut, shapeOf } from '../../analysis/diagram/layout';
 import { shapesOf } from '../../analysis/trace-profile';
+import type { CallGraph } from '../../engine/call-graph';
+import type { Mapping } from '../../scenario/data';
 import { isError } from '../../scenario/diagnostics';
 import { readScenario } from '../../scenario/read';
-import { withTraces } from '../../scenario/trace-sections';
+import { type TraceRequest, withTraces } from '../../scenario/trace-sections';
 import { fileError } from '../../traces/error';
-import { fitRecording } from '../../traces/fit/fit';
+import { type Cores, type Fit, fitRecording } from '../../traces/fit/fit';
 import { requestRows } from '../../traces/measured';
+import { type Recording, servicesIn } from '../../traces/recording';
 import type { OnProgress } from '../../traces/source';
 import type { FittedRecording, Params } from '../api';
 import { WorkbenchError } from '../errors';
 import { readWithTraces } from '../planning';
 import type { Database } from '../store/database';
+import { FinishedRuns } from '../store/finished-runs';
 import { insertExperiment } from '../store/submission';
 import { factsOf, rememberedFiles, rememberFile } from '../store/traces';
 import { nameOf } from './file';
 import type { TraceFinder } from './finder';
-import { explaining, recordingAt, sourceOf, sumOfRecording, titleOf } from './recordings';
+import { explaining, readingOf, recordingAt, sourceOf, sumOfRecording, titleOf } from './recordings';
 import { sumOf } from './sums';
 
 export interface RecordingFiles {
   paths: string[];
+  /** What the scenario calls them. */
   names: string[];
-  format?: string;
+  /** Those of a trace that say how to read them, as they are written. */
+  keys: Mapping;
+  /** What to call the scenario or the run, if not after the first file. */
+  title?: string;
 }
 
 /** A page names the files that it was handed by their sums. */
 export async function offeredFiles(
   database: Database,
-  { files, format }: Params<'recordings.keep'>,
+  { files, keys }: Params<'recordings.keep'>,
 ): Promise<RecordingFiles> {
   const paths: string[] = [];
   for (const { name, sha256 } of files) {
@@ -40,60 +48,87 @@ export async function offeredFiles(
     if (!found) throw new WorkbenchError('input', `${name} has changed or moved. Drop it here again.`);
     paths.push(found[0]);
   }
-  return { paths, names: files.map(({ name }) => name), format };
+  return { paths, names: files.map(({ name }) => name), keys };
 }
 
-export function fitFiles(
-  database: Database,
+/** Returns the sum by which a scenario can then name the files together. */
+export async function rememberTogether(database: Database, files: RecordingFiles): Promise<string> {
+  const sha256 = await explaining(nameOf(files.names), () => sumOfRecording(files));
+  await database.write(() => rememberFile(database, sha256, files.paths));
+  return sha256;
+}
+
+/** A fit whose scenario is known to be valid. A dialog keeps the cores of services that another mapping has removed. */
+export function checkedFit(
   files: RecordingFiles,
-  cores: Params<'recordings.fit'>['cores'],
-  onProgress: OnProgress,
-): Promise<FittedRecording> {
-  const { paths, names, format } = files;
+  cores: Cores,
+  onProgress?: OnProgress,
+  ignoresStrayCores = false,
+): Promise<{ fit: Omit<Fit, 'replayed'>; name: string; graph: CallGraph; recording: Recording }> {
+  const { names, keys, title: name = titleOf(names[0]) } = files;
   return explaining(nameOf(names), async () => {
-    const { recording, sha256 } = await recordingAt(files, { format }, onProgress);
-    await database.write(() => rememberFile(database, sha256, paths));
-    const name = titleOf(names[0]);
-    const { replayed, ...fit } = fitRecording(recording, { name, cores, source: sourceOf(names, sha256) });
+    const { recording, sha256 } = await recordingAt(files, readingOf(keys), onProgress);
+    const { replayed, ...fit } = fitRecording(recording, {
+      name,
+      cores: cores.filter(({ service }) => !ignoresStrayCores || servicesIn(recording).includes(service ?? '')),
+      source: { ...sourceOf(names, sha256), ...keys },
+    });
     const spreadNs = recording.kind === 'log' ? recording.rows.spreadNs : undefined;
     const { plan, diagnostics } = await withTraces(
       (answers) => readScenario(fit.text, [], answers),
-      async () => ({ facts: replayed && factsOf(replayed, sha256, { spreadNs }), findings: [] }),
+      async (request) => {
+        const rows = replayed?.get((JSON.parse(request) as TraceRequest).reading.service?.name);
+        return { facts: rows && factsOf(rows, sha256, { spreadNs }), findings: [] };
+      },
     );
     const graph = plan?.points[0].outline.graph;
-    if (!graph) throw fileError(`the fitted scenario cannot run: ${diagnostics.find(isError)?.message}`);
-    const diagram = callDiagram(graph);
-    const { arrivalsNs, cpuNs = new Float64Array() } = requestRows(recording);
-    return {
-      ...fit,
-      name,
-      calls: { diagram, layout: layOut(shapeOf(diagram)), bottleneck: bottleneckInWords(graph) },
-      replicas: graph.services.map(({ replicas }) => replicas),
-      shapes: shapesOf({ arrivalsNs, cpuNs }),
-      spanNs: arrivalsNs[arrivalsNs.length - 1],
-      meanNs: cpuNs.reduce((sum, ns) => sum + ns, 0) / cpuNs.length,
-    };
+    if (graph) return { fit, name, graph, recording };
+    const fix =
+      recording.kind === 'log' ? 'keep fewer rows with `filter` or `window`' : 'export the traces of one entry point';
+    throw fileError(`a scenario of this recording could not run (${diagnostics.find(isError)?.message}); ${fix}`);
   });
 }
 
-/** Queues the measured run, unless the workspace has it. Its scenario names the files without their folders. */
+export async function fitFiles(
+  database: Database,
+  files: RecordingFiles,
+  cores: Cores,
+  onProgress: OnProgress,
+): Promise<FittedRecording> {
+  const { fit, name, graph, recording } = await checkedFit(files, cores, onProgress, true);
+  await rememberTogether(database, files);
+  const diagram = callDiagram(graph);
+  const { arrivalsNs, cpuNs = new Float64Array() } = requestRows(recording);
+  return {
+    ...fit,
+    name,
+    calls: { diagram, layout: layOut(shapeOf(diagram)), bottleneck: bottleneckInWords(graph) },
+    shapes: shapesOf({ arrivalsNs, cpuNs }),
+    spanNs: arrivalsNs[arrivalsNs.length - 1],
+    meanNs: cpuNs.reduce((sum, ns) => sum + ns, 0) / cpuNs.length,
+  };
+}
+
+/** Queues the measured run, unless the workspace has it as it is read today. */
 export async function keepMeasured(
   database: Database,
   finder: TraceFinder,
-  { paths, names, format }: RecordingFiles,
+  files: RecordingFiles,
   onProgress?: OnProgress,
 ): Promise<{ experiment: number; isNew: boolean; warnings: string[] }> {
-  const sha256 = await explaining(nameOf(names), () => sumOfRecording({ paths, names }));
-  const name = `${titleOf(names[0])} (measured)`;
-  const trace = { ...sourceOf(names, sha256), format };
+  const { paths, names, keys, title = titleOf(names[0]) } = files;
+  await explaining(nameOf(names), () => readingOf(keys));
+  const name = `${title} (measured)`;
+  const trace = { ...sourceOf(names, await rememberTogether(database, files)), ...keys };
   const text = stringify({ name, model: 'measured', drain: true, recording: { trace } }, { lineWidth: 0 });
   const twin = database.get<{ number: number }>(
-    `SELECT number FROM experiments WHERE model = 'measured' AND text = ? AND failed + cancelled = 0 AND NOT isDeleted`,
+    `SELECT number FROM experiments WHERE model = 'measured' AND text = ? AND failed + cancelled = 0 AND NOT isDeleted
+     ORDER BY number DESC`,
     text,
   );
-  if (twin) return { experiment: twin.number, isNew: false, warnings: [] };
+  if (twin && !new FinishedRuns(database).picked([String(twin.number)]).some(({ summary }) => summary.outdated))
+    return { experiment: twin.number, isNew: false, warnings: [] };
 
-  await database.write(() => rememberFile(database, sha256, paths));
   const find: TraceFinder['find'] = (request, place, keeps) => finder.find(request, place, keeps, onProgress);
   const { plan, diagnostics } = await readWithTraces(
     { text },
@@ -101,14 +136,8 @@ export async function keepMeasured(
     { folder: dirname(paths[0]), limit: 'traces' },
     true,
   );
-  if (!plan)
-    throw new WorkbenchError(
-      'input',
-      diagnostics
-        .filter(isError)
-        .map(({ message }) => message)
-        .join('\n'),
-    );
+  const messages = diagnostics.filter((each) => plan ?? isError(each)).map(({ message }) => message);
+  if (!plan) throw new WorkbenchError('input', messages.join('\n'));
   const experiment = await database.write(() => insertExperiment(database, plan, { text, name }));
-  return { experiment, isNew: true, warnings: diagnostics.map(({ message }) => message) };
+  return { experiment, isNew: true, warnings: messages };
 }

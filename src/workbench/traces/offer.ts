@@ -1,22 +1,29 @@
 import { TraceError } from '../../traces/error';
 import { inspectTrace } from '../../traces/inspect';
-import { holdsSpans } from '../../traces/recording';
+import type { TracePreview } from '../../traces/preview';
+import { spanSourceOf } from '../../traces/spans/read';
 import type { OfferedTrace } from '../api';
 import type { Database } from '../store/database';
 import { rememberFile } from '../store/traces';
 import { fileAt } from './file';
-import { explaining } from './recordings';
+import type { RecordingFiles } from './fitting';
+import { explaining, readingOf } from './recordings';
 import { sumOf } from './sums';
 
 /** Looks at a file that the user chose, and remembers where it is, so that the page can name it by its sum. */
 export async function offerTrace(database: Database, path: string, name: string): Promise<OfferedTrace> {
   return explaining(name, async () => {
     const file = fileAt(path, name);
-    const preview = (await holdsSpans(file)) ? undefined : await inspectTrace(file).catch(unlessOfFormat);
+    const spans = await spanSourceOf(file, {});
+    const preview = spans ? undefined : await inspectTrace(file).catch(unlessOfFormat);
     const sha256 = (await sumOf([path])) ?? '';
     await database.write(() => rememberFile(database, sha256, [path]));
-    return { name, sha256, preview };
+    return { name, sha256, preview, spans: spans && ('sample' in spans ? 'table' : 'json') };
   });
+}
+
+export function previewOf({ paths: [path], names: [name], keys }: RecordingFiles): Promise<TracePreview> {
+  return explaining(name, () => inspectTrace(fileAt(path, name), readingOf(keys)));
 }
 
 /** The dialog asks for the format of a log that needs one. */

@@ -1,7 +1,10 @@
 // Recordings on disk, read for a fit.
 import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import type { TraceReading } from '../../engine/trace-options';
+import { z } from 'zod';
+import { readingKeys, type TraceReading } from '../../engine/trace-options';
+import type { Mapping } from '../../scenario/data';
+import { findingsOf } from '../../scenario/issues';
 import { fileError, TraceError, within } from '../../traces/error';
 import type { FitOptions } from '../../traces/fit/fit';
 import { readRecording, type Recording } from '../../traces/recording';
@@ -24,6 +27,13 @@ export async function explaining<Result>(name: string, work: () => Result | Prom
   }
 }
 
+export function readingOf(keys: Mapping): TraceReading {
+  const parsed = z.strictObject(readingKeys).safeParse(keys);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = findingsOf(parsed.error.issues, keys);
+  throw new TraceError(path.map(String), message);
+}
+
 /** The dialog fits one recording again and again, and then keeps it as a run. */
 const latest = new LRUCache<string, Recording>({ max: 1, ttl: 5 * 60_000, ttlAutopurge: true, updateAgeOnGet: true });
 
@@ -38,14 +48,9 @@ export function filesAt({ paths, names = paths }: Files): TraceFile[] {
 }
 
 export async function sumOfRecording(files: Files): Promise<string> {
-  const sums = new Set<string>();
   for (const [index, file] of filesAt(files).entries()) {
     await within(file, async () => {
-      const sum = await sumOf([files.paths[index]]);
-      if (!sum) throw fileError('there is no such file; check its path');
-      if (sums.has(sum))
-        throw fileError('an earlier file has the same content, which would count twice; leave one out');
-      sums.add(sum);
+      if (!(await sumOf([files.paths[index]]))) throw fileError('there is no such file; check its path');
     });
   }
   return (await sumOf(files.paths)) ?? '';

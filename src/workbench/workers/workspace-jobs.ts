@@ -1,5 +1,6 @@
 // The jobs that read or change a workspace: edits, analyses and exports.
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'yaml';
@@ -14,6 +15,7 @@ import { slowTasksIn } from '../../analysis/slowest';
 import { checkChoices } from '../../analysis/unmet';
 import { groupsFor, type Showing, showing } from '../../analysis/view';
 import { formatDiagnostic, isError } from '../../scenario/diagnostics';
+import { kindOf } from '../../scenario/file-kinds';
 import { writtenPart } from '../../scenario/point';
 import type { TraceRequest } from '../../scenario/trace-sections';
 import { withTrafficSweep } from '../../scenario/traffic-sweep';
@@ -25,7 +27,7 @@ import { deletedAmong, textOf } from '../store/experiments';
 import { insertExperiment } from '../store/submission';
 import { backUp, compact } from '../store/upkeep';
 import type { TracePlace } from '../traces/finder';
-import { offerTrace } from '../traces/offer';
+import { offerTrace, previewOf } from '../traces/offer';
 import { replaceable, writeWhole } from '../whole-file';
 import { type In, open } from './opened';
 import type { TrialRequest } from './trial';
@@ -95,12 +97,34 @@ export const WORKSPACE_JOBS = {
     return offerTrace((await open(workspace)).database, path, name);
   },
 
+  async filesIn({ folder }: { folder: string }): Promise<{ paths: string[]; notes: string[] }> {
+    const bundles = readdirSync(folder).filter((name) => kindOf(name) === 'bundle');
+    if (bundles.length > 0) return { paths: bundles.map((name) => join(folder, name)), notes: [] };
+    return (await import('../traces/folders')).recordingsIn(folder);
+  },
+
   async fitRecording(
     { workspace, cores, ...files }: In<Params<'recordings.fit'>>,
     onProgress: (share: number) => void,
   ): Promise<Result<'recordings.fit'>> {
     const [{ fitFiles, offeredFiles }, { database }] = [await import('../traces/fitting'), await open(workspace)];
     return fitFiles(database, await offeredFiles(database, files), cores, onProgress);
+  },
+
+  async previewRecording({
+    workspace,
+    ...files
+  }: In<Params<'recordings.preview'>>): Promise<Result<'recordings.preview'>> {
+    const { offeredFiles } = await import('../traces/fitting');
+    return previewOf(await offeredFiles((await open(workspace)).database, files));
+  },
+
+  async sumRecording({ workspace, ...files }: In<Params<'recordings.sum'>>): Promise<string> {
+    const [{ offeredFiles, rememberTogether }, { database }] = [
+      await import('../traces/fitting'),
+      await open(workspace),
+    ];
+    return rememberTogether(database, await offeredFiles(database, files));
   },
 
   async keepRecording({ workspace, ...files }: In<Params<'recordings.keep'>>): Promise<number> {
@@ -112,7 +136,8 @@ export const WORKSPACE_JOBS = {
   },
 
   async checkFit({ workspace, picks }: In<Params<'analysis.fit'>>): Promise<Result<'analysis.fit'>> {
-    return checkFit((await open(workspace)).runs.picked(picks));
+    const { database, runs } = await open(workspace);
+    return checkFit(runs.picked(picks), (experiment) => textOf(database, experiment));
   },
 
   async trafficSweep({

@@ -3,6 +3,7 @@ import type { PolicyChoice } from '../../balancing/option';
 import { readScript } from '../../balancing/script/syntax';
 import { RUN_LIMITS } from '../../limits';
 import type { Revision } from '../../model';
+import { logRevision } from '../../reading-revision';
 import { memberCount } from '../../recording/population';
 import { canFail, type ClusterOptions, heartbeatIntervalNs, watchesForSilence, weightOf } from './scenario/options';
 
@@ -41,4 +42,5 @@ export const CLUSTER_REVISIONS: readonly Revision<ClusterOptions>[] = [
       memberCount(options.nodes) > MAX_SCANNED &&
       [options.dispatcher, options.balancer].some(({ policy }) => keepsIndex(policy, options)),
   },
+  logRevision(({ workload }) => [workload.trace]),
 ];

@@ -1,5 +1,6 @@
 import { RUN_LIMITS } from '../../limits';
 import type { Revision } from '../../model';
+import { logRevision } from '../../reading-revision';
 import { memberCount } from '../../recording/population';
 import { canCrash, type ExecutorsOptions } from './scenario/options';
 
@@ -10,4 +11,5 @@ export const EXECUTORS_REVISIONS: readonly Revision<ExecutorsOptions>[] = [
     isOfRecords: true,
   },
   { what: 'retries are recorded over time', touches: ({ executors }) => executors.some(canCrash), isOfRecords: true },
+  logRevision(({ clients }) => clients.map(({ trace }) => trace)),
 ];

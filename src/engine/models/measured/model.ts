@@ -50,6 +50,12 @@ export const measuredModel: Model<MeasuredOptions> = {
         count,
       })),
     ),
+  revisions: [
+    {
+      what: 'a recording counts only requests, counts those that were shed or given up as failed, and tells backends apart',
+      touches: () => true,
+    },
+  ],
   hasVisits: true,
   start: (options, context) => new Playback(options, context),
   noun: 'request',

@@ -20,10 +20,12 @@ export function checkMeasured({ recording: { trace } }: MeasuredOptions): Findin
     return [error(['recording', 'trace'], 'the rows of this trace are not those of a recording')];
   return [
     ...WOULD_CHANGE_IT.filter((key) => trace[key] !== undefined),
+    ...(trace.service?.name === undefined ? [] : ['service.name']),
+    ...(trace.time?.skipPauses ? ['time.skipPauses'] : []),
     ...(trace.speedup === 1 ? [] : ['speedup']),
   ].map((key) =>
     error(
-      ['recording', 'trace', key],
+      ['recording', 'trace', ...key.split('.')],
       `a measured run is kept as it was recorded; remove \`${key}\`, or use \`rackbench fit\``,
     ),
   );

@@ -61,6 +61,8 @@ export const servicesModel: Model<ServicesOptions> = {
   fields: SERVICES_FIELDS,
   lists: { clients: 'client', services: 'service' },
   scopes: { kinds: ['client', 'service'], of: scopesOf },
-  traceOwners: [{ key: 'clients', replaces: {} }],
+  traceOwners: [
+    { key: 'clients', replaces: {}, keepsFailures: (settings) => JSON.stringify(settings).includes('"fail":"trace"') },
+  ],
   revisions: SERVICES_REVISIONS,
 };

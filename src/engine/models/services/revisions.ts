@@ -1,4 +1,5 @@
 import type { Revision } from '../../model';
+import { logRevision } from '../../reading-revision';
 import { Layout } from './scenario/layout';
 import type { ServicesOptions } from './scenario/options';
 
@@ -15,4 +16,5 @@ export const SERVICES_REVISIONS: readonly Revision<ServicesOptions>[] = [
     what: 'the time to recover from a recurring fault is no longer "never" where the run ends just after one',
     touches: ({ faults = [] }) => faults.some(({ every }) => every !== undefined),
   },
+  logRevision(({ clients }) => clients.map(({ trace }) => trace)),
 ];

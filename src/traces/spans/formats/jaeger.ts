@@ -1,23 +1,36 @@
 // Jaeger's JSON, as its interface and its HTTP API give it, or single spans as its storage holds them. Times are in µs.
-import { numberOf, objectAt, objectsIn, type Origin, originOf, type SpanFormat, type Tags, textOf } from '../span';
+import type { JsonObject } from '../../values/json';
+import { numberOf, objectAt, objectsIn, type Origin, originOf, type SpanFormat } from '../span';
+import { type Tags, textOf } from '../tags';
 
-function tagsOf(list: unknown): Tags {
-  return new Map(objectsIn(list).map(({ key, value }) => [textOf(key), value]));
+/** Elasticsearch may hold them as the fields of `tag`, with @ for each dot. */
+function tagsOf({ tags, tag }: JsonObject): Tags {
+  return new Map([
+    ...objectsIn(tags).map(({ key, value }) => [textOf(key), value] as const),
+    ...Object.entries(objectAt(tag)).map(([key, value]) => [key.replaceAll('@', '.'), value] as const),
+  ]);
 }
 
 function processOf(process: unknown): Origin {
-  const { serviceName, tags } = objectAt(process);
-  return originOf(serviceName, tagsOf(tags));
+  return originOf(objectAt(process).serviceName, tagsOf(objectAt(process)));
 }
 
 export const jaeger: SpanFormat = {
   name: 'Jaeger spans',
   knows: (start) => ['"spanID"', '"operationName"', '"startTime"'].every((key) => start.includes(key)),
-  paths: (start) => [start.startsWith('[') ? '$.*' : /"data"\s*:\s*\[/.test(start) ? '$.data.*' : '$'],
+  paths: (start) => [
+    start.startsWith('[')
+      ? '$.*'
+      : /"data"\s*:\s*\[/.test(start)
+        ? '$.data.*'
+        : /^\{\s*"data"\s*:\s*\{/.test(start)
+          ? '$.data'
+          : '$',
+  ],
   reader: (onSpan) => (trace) => {
     const origins = new Map(Object.entries(objectAt(trace.processes)).map(([id, process]) => [id, processOf(process)]));
     for (const span of 'spans' in trace ? objectsIn(trace.spans) : [trace]) {
-      const tags = tagsOf(span.tags);
+      const tags = tagsOf(span);
       const references = objectsIn(span.references).filter(({ traceID = span.traceID }) => traceID === span.traceID);
       const parent = references.find(({ refType }) => refType === 'CHILD_OF') ?? references[0];
       onSpan({

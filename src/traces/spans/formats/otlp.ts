@@ -1,14 +1,15 @@
 // OpenTelemetry's JSON, as the collector's file exporter, Jaeger's third API and Tempo give it. Times are in ns.
-import { numberOf, objectAt, objectsIn, type Origin, originOf, type SpanFormat, type Tags, textOf } from '../span';
+import { numberOf, objectAt, objectsIn, type Origin, originOf, type SpanFormat } from '../span';
+import { textOf } from '../tags';
 
 const BATCHES = ['resourceSpans', 'batches', '*.resourceSpans'];
 const PARTS = ['resource', 'scopeSpans.*.spans.*', 'instrumentationLibrarySpans.*.spans.*'];
 
-function tagsOf(list: unknown): Tags {
+function tagsOf(list: unknown): Map<string, unknown> {
   const tags = new Map<string, unknown>();
   for (const { key, value } of objectsIn(list)) {
-    const { stringValue, intValue } = objectAt(value);
-    tags.set(textOf(key), stringValue ?? intValue);
+    const { stringValue, intValue, doubleValue } = objectAt(value);
+    tags.set(textOf(key), stringValue ?? intValue ?? doubleValue);
   }
   return tags;
 }
@@ -29,6 +30,7 @@ export const otlp: SpanFormat = {
       const tags = tagsOf(value.attributes);
       if (key === 'resource')
         return void Object.assign(originIn(owners.at(-1)), originOf(tags.get('service.name'), tags));
+      if (value.traceState) tags.set('w3c.tracestate', value.traceState);
       const [startUs, endUs] = [numberOf(value.startTimeUnixNano) / 1e3, numberOf(value.endTimeUnixNano) / 1e3];
       onSpan({
         trace: value.traceId,

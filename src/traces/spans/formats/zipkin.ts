@@ -1,6 +1,7 @@
 // Zipkin's v2 JSON: a list of spans, a list of traces that are such lists, or a span on each line. Times are in µs.
 import { fileError } from '../../error';
-import { instanceOf, numberOf, objectAt, type Origin, originOf, type SpanFormat, textOf } from '../span';
+import { numberOf, objectAt, type Origin, originOf, type SpanFormat } from '../span';
+import { instanceOf, textOf } from '../tags';
 
 export const zipkin: SpanFormat = {
   name: 'Zipkin spans',
@@ -32,6 +33,7 @@ export const zipkin: SpanFormat = {
         startUs: numberOf(span.timestamp),
         // A message or a redirect has none.
         durationUs: numberOf(span.duration ?? 0),
+        isUnfinished: span.duration === undefined && span.kind !== 'PRODUCER' && span.kind !== 'CONSUMER',
         hasFailed: tags.has('error') && textOf(tags.get('error')) !== 'false',
       });
     };

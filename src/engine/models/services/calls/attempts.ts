@@ -1,6 +1,7 @@
 import { branch } from '../../../kernel/path-draws';
 import { Pool } from '../../../kernel/pool';
 import { NO_TIMER } from '../../../kernel/timers';
+import { Ending } from '../../../trace-options';
 import type { Context } from '../context';
 import { Event } from '../events';
 import { Outcome } from '../outcome';
@@ -46,6 +47,8 @@ export class Attempts {
     const { events, calls, network } = this.context;
     const { call } = attempt;
     const { route } = call;
+    if (call.request.ending === Ending.TurnedAway)
+      return calls.onOutcome(attempt, Outcome.Rejection, Outcome.Rejection, false);
     const replica = route.choose(call);
     if (replica === null) {
       const isListed = call.target === null ? route.service.roster.size > 0 : call.target.isReady;

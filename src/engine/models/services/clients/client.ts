@@ -51,6 +51,7 @@ export class Client {
     if (this.replay !== null) {
       const { rows, row } = this.replay;
       request.cpuNs = rows.cpuNs?.[row] ?? 0;
+      request.ending = rows.outcomes?.[row] ?? request.ending;
       if (this.keys === null) request.key = rows.keys?.[row] ?? 0;
     }
     requests.begin(request);

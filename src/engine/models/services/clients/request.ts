@@ -1,5 +1,6 @@
 import { UNSET } from '../../../kernel/pool';
 import type { Call } from '../calls/call';
+import { Ending } from '../../../trace-options';
 import type { Client } from './client';
 
 /** What a client asks for: the task of the results. It exists until the last of its abandoned visits has ended. */
@@ -14,8 +15,9 @@ export class Request {
   user = -1;
   arrivedAtNs = 0;
   key = 0;
-  /** From its client's trace. */
+  /** These two are from its client's trace. */
   cpuNs = 0;
+  ending: Ending = Ending.Served;
   /** Its own call, until that has ended. */
   call: Call | null = null;
   /** Its calls that still exist, at any depth. */

@@ -1,5 +1,6 @@
 import { branch } from '../../../kernel/path-draws';
 import { Pool } from '../../../kernel/pool';
+import { Ending } from '../../../trace-options';
 import type { Context } from '../context';
 import type { Outcome } from '../outcome';
 import type { Client } from './client';
@@ -24,6 +25,7 @@ export class Requests {
     request.serial = serial;
     request.path = path;
     request.user = -1;
+    request.ending = Ending.Served;
     request.arrivedAtNs = events.nowNs;
     request.key = client.keys === null ? 0 : client.keys.draw(draws.at(serial, branch(path, KEY)));
     return request;

@@ -90,6 +90,10 @@ function checkAgainstClients({ step, path }: PlacedStep, clients: ClientOptions[
       ),
     ];
   }
+  if (step.fail === 'trace' && !clients.some(({ trace }) => trace))
+    return [
+      error([...path, 'fail'], '`fail: trace` needs a client with a `trace`; give it one, or write a chance here'),
+    ];
   const workless = step.cpu === 'trace' && clients.find(({ trace }) => trace?.facts.meanCpuNs === undefined);
   if (!workless) return [];
   return [

@@ -83,7 +83,7 @@ export class Flows {
     const runs = reached * chance * (times ? meanOf(times) : 1) * copies;
     const [inner] = innerSteps(step);
     this.runs.set(step, runs);
-    let succeeds = 1 - fail;
+    let succeeds = fail === 'trace' ? 1 : 1 - fail;
     if (parallel) for (const part of parallel) succeeds *= this.addStep(part, runs, endpoint);
     else if (oneOf) {
       const total = oneOf.reduce((sum, { weight = 1 }) => sum + weight, 0);

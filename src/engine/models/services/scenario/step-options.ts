@@ -13,7 +13,7 @@ export interface StepOptions extends CallKeys {
   cpu?: Distribution | 'trace';
   wait?: Distribution;
   call?: string;
-  fail?: number;
+  fail?: number | 'trace';
   steps?: StepOptions[];
   parallel?: StepOptions[];
   oneOf?: StepOptions[];
@@ -41,7 +41,12 @@ const step: z.ZodType<StepOptions> = section({
     .describe("Needs a core for this time / `speed`. `trace` is the request's own `cpu`, from its client's trace."),
   wait: distribution('time').optional().describe('Lets this time pass, with no core.'),
   call: callTarget.optional().describe('Calls `service` or `service.endpoint`, and awaits the reply.'),
-  fail: share().optional().describe('Fails with this chance.'),
+  fail: z
+    .union([share(), z.literal('trace')])
+    .optional()
+    .describe(
+      "Fails with this chance. `trace` fails the requests that failed in their client's trace; those that reached no server there are then turned away at once.",
+    ),
   steps: stepList().optional().describe('A list of steps as one step.'),
   parallel: stepList().min(1).optional().describe('Starts all these steps at once.'),
   oneOf: stepList().min(1).optional().describe("Runs one of these steps, drawn by each one's `weight`."),

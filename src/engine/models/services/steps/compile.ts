@@ -58,6 +58,7 @@ export class Compiler {
     if (cpu === 'trace') return entry(Op.TraceCpu, place, exits);
     if (cpu) return entry(Op.Cpu, place, exits, { amount: this.sampler(cpu) });
     if (wait) return entry(Op.Wait, place, exits, { amount: this.sampler(wait) });
+    if (fail === 'trace') return entry(Op.TraceFail, place, exits);
     if (fail !== undefined) return entry(Op.Fail, place, exits, { chance: fail });
     if (steps) return this.list(steps, place, exits);
     if (parallel) return entry(Op.Parallel, place, exits, { parts: each(parallel, END), need });

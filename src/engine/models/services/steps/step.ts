@@ -12,6 +12,7 @@ export enum Op {
   /** Goes to `next` with its chance, and to `otherwise` if not. */
   Chance,
   Fail,
+  TraceFail,
   OneOf,
   /** Goes to `next` on a hit, and to `otherwise` on a miss. */
   Lookup,

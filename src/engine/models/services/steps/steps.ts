@@ -1,5 +1,6 @@
 import { Pool } from '../../../kernel/pool';
 import { NO_TIMER } from '../../../kernel/timers';
+import { Ending } from '../../../trace-options';
 import type { Context } from '../context';
 import { Event } from '../events';
 import { Outcome } from '../outcome';
@@ -144,6 +145,11 @@ export class Steps {
       meters.lookUp(replica.service, isHit);
       witness?.note?.(strand.visit, isHit ? 'cache hit' : 'cache miss');
       return isHit ? step.next : step.otherwise;
+    }
+    if (step.op === Op.TraceFail) {
+      if (request.ending === Ending.Served) return step.next;
+      strand.cause = Outcome.Error;
+      return step.otherwise;
     }
     const random = draws.at(request.serial, strand.path ^ step.place);
     if (step.op === Op.OneOf) {

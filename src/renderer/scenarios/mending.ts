@@ -1,0 +1,30 @@
+// Whether dropped files are those that a scenario's traces lack.
+import { tracesIn, withPins } from '../../scenario/trace-edits';
+import type { OfferedTrace } from '../../workbench/api';
+import { call } from '../shared/host';
+
+/** Gives the scenario's new text if they are. Where a trace has a sum, that decides, whatever the files are called. */
+export async function mendedBy(text: string, dropped: OfferedTrace[]): Promise<{ text?: string; note?: string }> {
+  const sums = new Map<string, string>();
+  let note: string | undefined;
+  for (const { files, pin = '' } of tracesIn(text)) {
+    const names = files.map((file) => file.split(/[\\/]/).at(-1) ?? '');
+    const named = names.flatMap((name) => dropped.find((each) => each.name === name) ?? []);
+    const renamed = pin === '' ? [] : files.length === 1 ? dropped.map((each) => [each]) : [dropped];
+    for (const candidate of [named, ...renamed].filter(({ length }) => length === files.length)) {
+      const sum = await call('recordings.sum', { files: candidate });
+      if (sum.startsWith(pin)) sums.set(String(files), sum);
+    }
+    if (sums.has(String(files)) || named.length === 0) continue;
+    const listed = new Intl.ListFormat('en').format(names);
+    note =
+      named.length < names.length
+        ? `The open scenario reads ${listed} together. To mend it, drop them all at once.`
+        : `The open scenario was written for another ${listed}, and stays as it is. To use this one there, remove its \`sha256\`.`;
+  }
+  if (sums.size === 0) return { note };
+  return {
+    text: withPins(text, (file) => sums.get(file)),
+    note: `The scenario now reads this ${new Intl.ListFormat('en').format(dropped.map(({ name }) => name))}.`,
+  };
+}

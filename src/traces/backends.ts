@@ -1,0 +1,131 @@
+// The services behind a proxy: told by their names where the log has them, and otherwise by the paths that they serve.
+import { groupBy } from '../engine/grouping';
+import { TRACE_LIMITS } from '../engine/trace-options';
+import { TraceError } from './error';
+import type { Names } from './names';
+import type { Server } from './rows/servers';
+import { isPlainWord } from './words';
+
+/** The service of a log that has only one. */
+const LOG_SERVICE = 'app';
+
+export function clientOf(service: string, { all }: Backends): string {
+  return all.length === 1 ? 'requests' : `${service} requests`;
+}
+
+export interface Backend {
+  name: string;
+  /** Their numbers. Those of the proxy come last. */
+  servers: number[];
+  /** How many of those are no proxy. */
+  named: number;
+}
+
+export interface Backends {
+  /** The busiest first. */
+  all: Backend[];
+  areToldByPaths: boolean;
+}
+
+/** The sets that `keysOf` links, in the order of their first members. */
+function linked(servers: Server[], keysOf: (server: Server) => string[]): Server[][] {
+  const byKey = groupBy(
+    servers.flatMap((server) => keysOf(server).map((key) => ({ key, server }))),
+    ({ key }) => key,
+  );
+  const left = new Set(servers);
+  return servers.flatMap((first) => {
+    const set = left.delete(first) ? [first] : [];
+    for (const member of set) {
+      for (const key of keysOf(member)) {
+        for (const { server } of byKey.get(key) ?? []) if (left.delete(server)) set.push(server);
+        byKey.delete(key);
+      }
+    }
+    return set.length > 0 ? [set] : [];
+  });
+}
+
+/** With fewer paths than this, a server may have missed the others' by chance. */
+const FEWEST_PATHS = 20;
+/** Replicas share a route that is at least this part of the requests of each. A health check is less. */
+const SHARED_ROUTE = 0.1;
+const DEEPEST_ROUTE = 3;
+
+function routesOf({ paths }: Server, depth: number): Map<string, number> {
+  const routeOf = (path: string): string =>
+    path
+      .split('/', depth + 1)
+      .map((part) => (isPlainWord(part) && !/\d\d/.test(part) ? part : '*'))
+      .join('/');
+  return new Map([...groupBy(paths, routeOf)].map(([route, own]) => [route, own.length / paths.length]));
+}
+
+function overlapOf(one: Map<string, number>, other: Map<string, number>): number {
+  return [...one].reduce((sum, [route, share]) => sum + Math.min(share, other.get(route) ?? 0), 0);
+}
+
+/** By as short a start of their paths as tells any apart. */
+function byPaths(servers: Server[]): Server[][] {
+  const telling = servers.filter(({ paths, isProxy }) => !isProxy && paths.length >= FEWEST_PATHS);
+  for (let depth = 1; depth <= DEEPEST_ROUTE && telling.length > 1; depth++) {
+    const routes = new Map(servers.map((server) => [server, routesOf(server, depth)]));
+    const routesIn = (server: Server): Map<string, number> => routes.get(server) as Map<string, number>;
+    const mainOf = (server: Server): string[] =>
+      [...routesIn(server)].flatMap(([route, share]) => (share >= SHARED_ROUTE ? route : []));
+    // Where no route stands out, the parts are names of things, which a hash may have dealt out among replicas.
+    if (telling.some((server) => mainOf(server).length === 0)) break;
+    const sets = linked(telling, mainOf);
+    const likeness = (server: Server, set: Server[]): number => overlapOf(routesIn(server), routesIn(set[0]));
+    const isApart = sets.every(([first], at) =>
+      sets.slice(0, at).every((set) => likeness(first, set) < 2 * SHARED_ROUTE),
+    );
+    if (sets.length === 1 || sets.length > TRACE_LIMITS.backends || !isApart) continue;
+    for (const server of servers.filter((each) => !telling.includes(each)))
+      sets.reduce((best, set) => (likeness(server, set) > likeness(server, best) ? set : best)).push(server);
+    return sets;
+  }
+  return [servers];
+}
+
+function byNames(servers: Server[]): Server[][] {
+  const sets = linked(servers, ({ services }) => (services.length > 0 ? services : ['']));
+  const [served, unserved] = [true, false].map((is) =>
+    sets.filter((set) => set.some(({ isProxy }) => !isProxy) === is),
+  );
+  served[0].push(...unserved.flat());
+  return served;
+}
+
+export function backendsOf(servers: Server[], names: Names): Backends {
+  const busy = servers.filter(({ requests }) => requests > 0).sort((a, b) => b.requests - a.requests);
+  const areNamed = busy.some(({ services, isProxy }) => !isProxy && services.length > 0);
+  const requestsOf = (set: Server[]): number => set.reduce((sum, { requests }) => sum + requests, 0);
+  const sets = (areNamed ? byNames(busy) : byPaths(busy)).sort((a, b) => requestsOf(b) - requestsOf(a));
+  if (sets.length > TRACE_LIMITS.backends) {
+    const fix = 'keep fewer with `filter`, or take them as one with `service: { column: none }`';
+    throw new TraceError(
+      ['service'],
+      `the file names more than the limit of ${TRACE_LIMITS.backends} services; ${fix}`,
+    );
+  }
+  const numbers = new Map(servers.map((server, number) => [server, number]));
+  const nameOf = (
+    set: Server[],
+    { services: [service], name } = set.find(({ isProxy }) => !isProxy) ?? set[0],
+  ): string =>
+    // `web-1` would be a replica of `web`.
+    service !== undefined
+      ? names.peer(service.replace(/-(?=\d+$)/, '_'), 'backend')
+      : names.machine(name, 'backend', true);
+  return {
+    all: sets.map((set) => ({
+      name: sets.length === 1 ? LOG_SERVICE : nameOf(set),
+      servers: set
+        .toSorted((a, b) => Number(a.isProxy) - Number(b.isProxy) || (numbers.get(a) ?? 0) - (numbers.get(b) ?? 0))
+        .map((server) => numbers.get(server) ?? 0),
+      named: set.filter(({ isProxy }) => !isProxy).length,
+    })),
+    areToldByPaths: !areNamed && sets.length > 1,
+  };
+}

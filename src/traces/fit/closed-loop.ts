@@ -1,0 +1,29 @@
+// A load test whose users each await their answer before they ask again.
+import type { Rows } from '../rows/collector';
+import { teamOf } from '../together';
+
+export interface ClosedLoop {
+  users: number;
+  /** From the end of a user's request to the start of their next. */
+  thinksNs: number[];
+}
+
+/** Users who come, do a few things and go are arrivals, and then there are many more in all than at once. */
+const MOST_TURNOVER = 3;
+const FEWEST_REQUESTS_EACH = 3;
+
+export function closedLoopIn({ arrivalsNs, cpuNs, users }: Rows): ClosedLoop | undefined {
+  if (!users || !cpuNs) return undefined;
+  const endsNs: number[] = [];
+  const thinksNs: number[] = [];
+  users.forEach((user, row) => {
+    if (endsNs[user] !== undefined) thinksNs.push(arrivalsNs[row] - endsNs[user]);
+    endsNs[user] = arrivalsNs[row] + cpuNs[row];
+  });
+  const { size } = teamOf(users.length, (row) => users[row]);
+  const all = users.length - thinksNs.length;
+  const overlaps = thinksNs.filter((ns) => ns < -2e6).length;
+  if (all > MOST_TURNOVER * size || users.length < FEWEST_REQUESTS_EACH * all || overlaps > users.length / 10)
+    return undefined;
+  return { users: size, thinksNs: thinksNs.map((ns) => Math.max(0, ns)) };
+}

@@ -1,0 +1,76 @@
+// From the rows as they were measured to those that a scenario replays.
+import { quoted, suggestion } from '../engine/options';
+import { Ending, endingIn, serverIn, type Trace, type TraceReading } from '../engine/trace-options';
+import { backendsOf } from './backends';
+import { TraceError } from './error';
+import { takeWaitingOutOfLog } from './fit/log-waiting';
+import type { Contradiction } from './fit/waiting';
+import { Names } from './names';
+import { release, type Rows } from './rows/collector';
+import type { TraceResult } from './rows/pass';
+import { type Pauses, pausesIn } from './together';
+
+/** A copy of the rows whose outcomes are wanted. Their arrivals count from the same instant as before. */
+export function rowsWith(rows: Rows, isWanted: (outcome: number) => boolean): Rows {
+  const { outcomes = new Float64Array() } = rows;
+  const fields = Object.entries(rows) as [keyof Rows, Float64Array][];
+  const wanted = new Uint32Array(outcomes.reduce((count, outcome) => count + Number(isWanted(outcome)), 0));
+  for (let row = 0, at = 0; at < wanted.length; row++) if (isWanted(outcomes[row])) wanted[at++] = row;
+  const copyOf = (values: Float64Array): Float64Array => new Float64Array(wanted).map((row) => values[row]);
+  return { ...rows, ...Object.fromEntries(fields.map(([field, values]) => [field, copyOf(values)])) };
+}
+
+/** Each pause lasts only until what had arrived has ended. */
+function skipPauses({ arrivalsNs }: Rows, { after, gapNs }: Pauses, measured: Rows): void {
+  const longestNs = measured.cpuNs?.reduce((most, ns) => Math.max(most, ns), 0) ?? 0;
+  let [skippedNs, next] = [0, 0];
+  for (let row = 0; row < arrivalsNs.length; row++) {
+    for (; arrivalsNs[row] >= measured.arrivalsNs[after[next]]; next++) {
+      const pauseNs = measured.arrivalsNs[after[next]] - measured.arrivalsNs[after[next] - 1];
+      skippedNs += Math.max(0, Math.floor(pauseNs - longestNs - gapNs));
+    }
+    arrivalsNs[row] -= skippedNs;
+  }
+}
+
+function serversOf({ servers }: TraceResult, name: string, { keepNames }: TraceReading): Set<number> {
+  const { all } = backendsOf(servers, new Names(keepNames));
+  const backend = all.find((each) => each.name === name);
+  if (backend) return new Set(backend.servers);
+  const fix = suggestion(
+    name,
+    all.map((each) => each.name),
+  );
+  throw new TraceError(['service', 'name'], `the recording has no service ${quoted(name)}; ${fix}`);
+}
+
+export interface Replay extends TraceResult {
+  trace: Trace;
+  /** What speaks against `cores`, or how the work was estimated. */
+  doubt?: Contradiction | string;
+}
+
+/** Unless `isSpent`, `measured` stays as it is. */
+export function replayOf(measured: TraceResult, reading: TraceReading, isSpent = false): Replay {
+  const { service: { name } = {}, cores, keepsFailures, time } = reading;
+  const servers = name === undefined ? undefined : serversOf(measured, name, reading);
+  const shed = keepsFailures ? undefined : measured.shed;
+  const isWanted = (outcome: number): boolean =>
+    (servers?.has(serverIn(outcome)) ?? true) && !(shed && measured.servers[serverIn(outcome)].isProxy);
+  const pauses = time?.skipPauses ? pausesIn(measured.trace.arrivalsNs) : undefined;
+  const rows = isSpent && !servers && !shed && !pauses ? measured.trace : rowsWith(measured.trace, isWanted);
+  const doubt = cores ? takeWaitingOutOfLog({ ...measured, trace: rows }, cores) : undefined;
+  if (pauses) skipPauses(rows, pauses, measured.trace);
+  if (isSpent && rows !== measured.trace) release(measured.trace);
+  const { outcomes, leadsNs, users, ...trace } = rows;
+  const endings =
+    keepsFailures &&
+    outcomes?.map((outcome) => (measured.servers[serverIn(outcome)].isProxy ? Ending.TurnedAway : endingIn(outcome)));
+  release({ outcomes, leadsNs, users });
+  return {
+    ...measured,
+    trace: endings ? { ...trace, outcomes: endings } : trace,
+    skipped: [...measured.skipped, ...(shed ? [shed] : [])],
+    doubt,
+  };
+}

@@ -1,0 +1,92 @@
+// Reads where a row's request went, and how it ended.
+import type { TraceReading } from '../../engine/trace-options';
+import { type Aside, type Known, type Table, type Verdict } from '../table';
+import type { Notation } from '../values/notation';
+import { Column } from './column';
+import { lastServerIn } from './servers';
+
+/** A server's error, no answer at all, a client that gave up (nginx's 499, AWS's 460), or a load tool's verdict. */
+const FAILURE = /^(?:5\d\d|499|460|0+|-1|false|ko|error|fail(?:ed|ure)?|time(?:d )?out)$/i;
+const UPGRADE: Aside = { reason: 'a WebSocket or another lasting connection, by its status 101' };
+const LONGEST_HANDSHAKE_NS = 1e9;
+const BY_PROXY: Aside = { reason: 'answered by the proxy, as it names no server' };
+
+/** The word that stands in a mapping for no column. */
+export const NO_COLUMN = 'none';
+
+/** What an earlier pass has shown of the files. */
+export interface Learnt {
+  /** The column of servers is empty throughout, so it is the program itself that serves. */
+  namesNoServer?: boolean;
+  /** There is nothing but a proxy's outbound calls, so it is a gateway and no sidecar. */
+  isGateway?: boolean;
+}
+
+export class Fates {
+  readonly columns: Column[];
+  /** Of the row that was read last. A request that reached no server has failed. */
+  server = '';
+  hasFailed = false;
+  isUnserved = false;
+  /** Whether it was sent to another server first. */
+  isRetried = false;
+  private isUpgrade = false;
+  private readonly logsConnections: boolean;
+
+  readonly servers?: Column;
+  readonly service?: Column;
+  readonly path?: Column;
+  readonly user?: Column;
+  private readonly status?: Column;
+  private readonly judged: (Column | undefined)[];
+  private readonly judge?: (texts: string[]) => Verdict;
+
+  constructor(
+    table: Table,
+    notation: Notation,
+    reading: TraceReading,
+    private readonly learnt: Learnt,
+  ) {
+    const known: Partial<Known> = table.known ?? {};
+    const columnOf = (name: string | undefined, key = ['file']): Column | undefined =>
+      name === undefined || (name === NO_COLUMN && !table.columns.includes(name))
+        ? undefined
+        : new Column(table, notation, name, key);
+    const mapped = (role: 'server' | 'service' | 'status'): Column | undefined =>
+      columnOf(reading[role]?.column ?? known[role], [role, 'column']);
+    this.servers = learnt.namesNoServer ? undefined : mapped('server');
+    this.service = mapped('service');
+    this.status = mapped('status');
+    this.path = reading.service?.column === undefined ? columnOf(known.path) : undefined;
+    this.user = columnOf(known.user);
+    this.judged = known.judge?.columns.map((name) => columnOf(name)) ?? [];
+    this.logsConnections = known.name !== undefined && !(known.isUnitASetting && known.total?.unit === 'us');
+    this.judge = known.judge?.start();
+    const all = [this.servers, this.service, this.status, this.path, this.user, ...this.judged];
+    this.columns = all.filter((column) => column !== undefined);
+  }
+
+  /** Returns why the row is no request of these servers, if it is none. */
+  read(cells: string[]): Aside | undefined {
+    const verdict = this.judge?.(this.judged.map((column) => column?.text(cells) ?? ''));
+    if (typeof verdict === 'object' && !(verdict.isOutbound && this.learnt.isGateway)) return verdict;
+    const status = this.status?.text(cells) ?? '';
+    this.isUpgrade = status === '101';
+    const tried = this.servers?.text(cells) ?? '';
+    this.server = lastServerIn(tried);
+    this.isRetried = this.server !== '' && this.server !== tried;
+    this.isUnserved = this.servers !== undefined && (this.server === '' || verdict === 'unserved');
+    this.hasFailed = verdict === 'failed' || FAILURE.test(status) || (this.isUnserved && status === '429');
+    return undefined;
+  }
+
+  /** Proxies log a WebSocket's whole life. Other programs may log only its handshake, which is a request like any other. */
+  connectionOf(takenNs: number): Aside | undefined {
+    return this.isUpgrade && (this.logsConnections || !(takenNs < LONGEST_HANDSHAKE_NS)) ? UPGRADE : undefined;
+  }
+
+  /** Of the row that was read last, once it has passed the filter. */
+  get answeredByProxy(): Aside | undefined {
+    return this.isUnserved && !this.hasFailed ? BY_PROXY : undefined;
+  }
+}

@@ -1,0 +1,44 @@
+// A span's attributes, by their keys in OpenTelemetry's and OpenTracing's conventions.
+
+export type Tags = ReadonlyMap<string, unknown>;
+
+export function textOf(value: unknown): string {
+  return typeof value === 'string'
+    ? value
+    : typeof value === 'number' || typeof value === 'boolean'
+      ? String(value)
+      : '';
+}
+
+export function firstOf(tags: Tags, keys: readonly string[]): string {
+  for (const key of keys) {
+    const value = textOf(tags.get(key));
+    if (value !== '') return value;
+  }
+  return '';
+}
+
+const HOSTS = ['k8s.pod.name', 'container.id', 'host.name', 'hostname', 'host.id', 'ip', 'client-uuid'];
+
+/** Empty where the tags do not tell one instance from another. */
+export function instanceOf(tags: Tags): string {
+  return firstOf(tags, ['service.instance.id']) || firstOf(tags, HOSTS) + firstOf(tags, ['process.pid']);
+}
+
+/** OpenTelemetry's trace state gives the share of the traces that are dropped, as a hexadecimal fraction. */
+const THRESHOLD = /(?:^|,)\s*ot=(?:[^,]*;)?th:([\da-f]{1,14})/;
+
+/** How many requests this one stands for, where the span says how it was sampled. */
+export function weightOf(tags: Tags): number | undefined {
+  const type = firstOf(tags, ['sampler.type']).toLowerCase();
+  const [, dropped] = THRESHOLD.exec(firstOf(tags, ['w3c.tracestate'])) ?? [];
+  const share =
+    type === 'const'
+      ? 1
+      : /^(?:probabilistic|traceidratio)/.test(type)
+        ? Number(firstOf(tags, ['sampler.param']))
+        : dropped
+          ? 1 - parseInt(dropped, 16) / 16 ** dropped.length
+          : Number(firstOf(tags, ['sampling.probability'])) || 1 / Number(firstOf(tags, ['SampleRate']));
+  return share >= 1e-7 && share <= 1 ? 1 / share : undefined;
+}

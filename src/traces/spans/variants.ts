@@ -1,0 +1,114 @@
+// Calls that go together, or exclude each other, cannot each have a chance of their own.
+import { groupBy } from '../../engine/grouping';
+import { targetOf, type Visit } from './visits';
+
+const MOST_VARIANTS = 8;
+const MOST_COMPARED = 30;
+const REQUESTS_JUDGED = 2000;
+/** Two calls depend on each other from this correlation on, if it is also this many standard errors from none. */
+const LEAST_CORRELATION = 0.3;
+const STANDARD_ERRORS = 3.3;
+
+/** How strongly two things depend on each other, from 0 where they may not. Each case is the set of what happened. */
+function dependence(cases: Set<string>[], one: string, other: string): number {
+  const { length } = cases;
+  const shareOf = (...all: string[]): number =>
+    cases.filter((each) => all.every((key) => each.has(key))).length / length;
+  const [first, second, both] = [shareOf(one), shareOf(other), shareOf(one, other)];
+  if (!(Math.min(first, second, 1 - first, 1 - second) * length >= 3)) return 0;
+  const covariance = Math.abs(both - first * second);
+  const correlation = covariance / Math.sqrt(first * (1 - first) * second * (1 - second));
+  // One of many alternatives is only weakly correlated with each other one, but never comes with it.
+  const excludes = both === 0 && first * second * length > STANDARD_ERRORS ** 2;
+  return excludes || correlation >= Math.max(LEAST_CORRELATION, STANDARD_ERRORS / Math.sqrt(length)) ? covariance : 0;
+}
+
+/** Of what happened in some cases and not in all, that which is nearest to half of them. */
+function optionalIn(cases: Set<string>[], isAmong: (key: string) => boolean = () => true): string[] {
+  return [
+    ...groupBy(
+      cases.flatMap((each) => [...each]),
+      (key) => key,
+    ),
+  ]
+    .filter(([key, { length }]) => length < cases.length && isAmong(key))
+    .sort((a, b) => Math.abs(2 * a[1].length - cases.length) - Math.abs(2 * b[1].length - cases.length))
+    .slice(0, MOST_COMPARED)
+    .map(([key]) => key);
+}
+
+function sampleOf<Item>(items: Item[]): Item[] {
+  // By the golden ratio, so that no rhythm of the recording is met in step.
+  return items.filter((_, at) => ((at * 0.618034) % 1) * items.length < REQUESTS_JUDGED);
+}
+
+function targetsOf({ calls }: Visit): Set<string> {
+  return new Set(calls.map((call) => targetOf(call.visit)));
+}
+
+/** The target on whose call the others depend most, if any do. */
+function decidingTarget(visits: Visit[]): string | undefined {
+  const cases = sampleOf(visits).map(targetsOf);
+  const optional = optionalIn(cases);
+  const scores = optional.map((one) =>
+    optional.reduce((sum, other) => sum + (one === other ? 0 : dependence(cases, one, other)), 0),
+  );
+  const best = Math.max(0, ...scores);
+  return best > 0 ? optional[scores.indexOf(best)] : undefined;
+}
+
+/** Sets of one endpoint's visits within which the calls are independent, the largest first. */
+export function variantsOf(visits: Visit[]): Visit[][] {
+  const [open, settled]: Visit[][][] = [[visits], []];
+  for (let next; (next = open.sort((a, b) => a.length - b.length).pop());) {
+    const target = settled.length + open.length + 1 < MOST_VARIANTS ? decidingTarget(next) : undefined;
+    if (target === undefined) settled.push(next);
+    else open.push(...groupBy(next, (visit) => targetsOf(visit).has(target)).values());
+  }
+  return settled.sort((a, b) => b.length - a.length);
+}
+
+/** Each after the one that called it. */
+function visitsUnder(request: Visit): Visit[] {
+  const visits = [request];
+  for (const { calls } of visits) for (const { visit } of calls) visits.push(visit);
+  return visits;
+}
+
+const callOf = (caller: Visit, callee: Visit): string => `${targetOf(caller)}\n${targetOf(callee)}`;
+const callerIn = (call: string): string => call.split('\n')[0];
+
+/**
+ * Calls of different endpoints may depend on each other too, as when only the last of several to arrive stores the
+ * result. The visits that lead to such a call get an endpoint of their own, so that the request can choose among them.
+ */
+export function separateLinkedCalls(requests: Visit[]): void {
+  const cases = sampleOf(requests).map(
+    (request) =>
+      new Set(
+        visitsUnder(request).flatMap((caller) => [
+          targetOf(caller),
+          ...caller.calls.map(({ visit }) => callOf(caller, visit)),
+        ]),
+      ),
+  );
+  const isChosen = (call: string): boolean =>
+    call.includes('\n') && cases.some((each) => each.has(callerIn(call)) && !each.has(call));
+  const optional = optionalIn(cases, isChosen);
+  const areLinked = (one: string, other: string): boolean =>
+    callerIn(one) !== callerIn(other) &&
+    dependence(
+      cases.filter((each) => each.has(callerIn(one)) && each.has(callerIn(other))),
+      one,
+      other,
+    ) > 0;
+  const linked = new Set(optional.filter((one) => optional.some((other) => areLinked(one, other))));
+  if (linked.size === 0) return;
+  for (const request of requests) {
+    const leading = new Set<Visit>();
+    for (const caller of visitsUnder(request).slice(1).reverse())
+      if (caller.calls.some(({ visit }) => leading.has(visit) || linked.has(callOf(caller, visit))))
+        leading.add(caller);
+    for (const visit of leading) visit.endpoint += ' (more calls)';
+  }
+}
