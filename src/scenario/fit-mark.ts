@@ -19,7 +19,7 @@ function sumOf(text: string): string | undefined {
 }
 
 export function withFitMark(text: string): string {
-  return `# As fitted, its settings have the sum ${sumOf(text)}.\n${text}`;
+  return text.replace(/^(?!#)/m, `# As fitted, its settings have the sum ${sumOf(text)}.\n`);
 }
 
 /** Undefined for a scenario that no fit wrote. */

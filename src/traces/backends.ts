@@ -3,7 +3,7 @@ import { groupBy } from '../engine/grouping';
 import { TRACE_LIMITS } from '../engine/trace-options';
 import { TraceError } from './error';
 import type { Names } from './names';
-import type { Server } from './rows/servers';
+import { type Server, spelled } from './rows/servers';
 import { isPlainWord } from './words';
 
 /** The service of a log that has only one. */
@@ -89,7 +89,7 @@ function byPaths(servers: Server[]): Server[][] {
 }
 
 function byNames(servers: Server[]): Server[][] {
-  const sets = linked(servers, ({ services }) => (services.length > 0 ? services : ['']));
+  const sets = linked(servers, ({ services }) => (services.length > 0 ? services.map(spelled) : ['']));
   const [served, unserved] = [true, false].map((is) =>
     sets.filter((set) => set.some(({ isProxy }) => !isProxy) === is),
   );

@@ -6,7 +6,7 @@ import { call, request, WRITERS } from '../traces/spans';
 import { compareTruly, editSafely } from './agreeing';
 import { keepQueue, keepRuns, keepScenarios, photographer } from './keeping';
 import { overlayAndExport, queueTwoAndCancelAThird } from './main-path';
-import { button, choose, goTo, openExample, queueAndWait, rackbench, typeAtEnd } from './steps';
+import { button, chart, choose, goTo, openExample, queueAndWait, rackbench, typeAtEnd } from './steps';
 
 /** `serve()` starts a server on the test's one workspace. Those that still run are stopped afterwards. */
 const test = base.extend({
@@ -164,4 +164,39 @@ test('tabs follow each other, and text outlasts its server', async ({ page, cont
   await photographer(carried, testInfo.outputPath())('both-kept');
   await button(carried, 'Two unequal nodes').click();
   await expect(editor(carried)).toContainText('# one two three');
+});
+
+test("a second tab on Compare loses none of the first's edits, saved or not", async ({ page, context, serve }) => {
+  const { url } = await serve();
+  const retitle = async (tab, title) => {
+    await button(chart(tab, 'latency'), 'Edit the figure').click();
+    await tab.getByRole('dialog').getByLabel('Title', { exact: true }).fill(title);
+    await tab.keyboard.press('Escape');
+    await expect(chart(tab, 'latency')).toContainText(title);
+  };
+  const save = async (tab) => {
+    await button(tab, 'Save').click();
+    await tab.getByRole('dialog').getByLabel('Name').fill('Fig');
+    await tab.keyboard.press('Enter');
+    await expect(tab.getByRole('dialog')).toBeHidden();
+  };
+  await page.goto(url);
+  await openExample(page, 'Two unequal nodes');
+  await queueAndWait(page, 1);
+  await goTo(page, 'Compare');
+  await button(page, 'Show the latest').click();
+  await button(page, 'Over time').click();
+  await save(page);
+  const other = await context.newPage();
+  await other.goto(url);
+  const unsaved = other.getByRole('region', { name: 'Unsaved edits' });
+
+  await retitle(page, 'First');
+  await retitle(other, 'Second');
+  await expect(unsaved).toContainText('Fig');
+  await save(page);
+  await save(other);
+  await expect(other.getByText(/had been changed in another window/)).toBeVisible();
+  await button(unsaved, /^Fig/).first().click();
+  await expect(chart(other, 'latency')).toContainText('First');
 });

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { test } from './desktop';
-import { button, chart, goTo, openExample, queueAndWait, replaceText, typeAtEnd } from './steps';
+import { button, chart, openExample, queueAndWait, replaceText, typeAtEnd } from './steps';
 
 test("a spreadsheet's log is dropped, mapped and replayed, and outlives its file", async ({ desktop }) => {
   const log = join(desktop.folder, 'log.csv');

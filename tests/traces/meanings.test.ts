@@ -253,6 +253,11 @@ describe('any other file', () => {
       ['api 2', 'db 1'],
       [12, 1, 20],
     ]);
+    const retyped = text.replace(',api,', ',API,').replace(/00$/gm, '00.0');
+    expect([await systemOf(retyped), await counts(retyped)]).toEqual([
+      [expect.stringMatching(/^api 2$/i), 'db 1'],
+      [12, 1, 20],
+    ]);
     expect(await systemOf(text, { filter: { service: 'api' } })).toEqual(['app 2']);
     expect((await fit(text)).text.replaceAll('\n# ', ' ')).toMatch(/unit: ms \}`.* is a guess/);
   });

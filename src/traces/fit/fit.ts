@@ -1,6 +1,5 @@
 // From a recording to a `services` scenario that predicts.
 import { quoted, suggestion } from '../../engine/options';
-import { withFitMark } from '../../scenario/fit-mark';
 import { TraceError } from '../error';
 import { realNamesOf, type Recording, servicesIn } from '../recording';
 import { type Draft, type FittedService, listed } from './draft';
@@ -65,9 +64,7 @@ export function fitRecording(recording: Recording, { name, cores, source }: FitO
     ...notes,
   ].flatMap((note) => (note ? comment(`${note[0].toUpperCase()}${note.slice(1)}.`) : []));
   return {
-    text: [...remarks, withFitMark([`name: ${inline(name)}`, 'model: services', ...draft.lines, ''].join('\n'))].join(
-      '\n',
-    ),
+    text: [...remarks, `name: ${inline(name)}`, 'model: services', ...draft.lines, ''].join('\n'),
     read,
     notes,
     caveat,

@@ -70,7 +70,9 @@ export class Fates {
   read(cells: string[]): Aside | undefined {
     const verdict = this.judge?.(this.judged.map((column) => column?.text(cells) ?? ''));
     if (typeof verdict === 'object' && !(verdict.isOutbound && this.learnt.isGateway)) return verdict;
-    const status = this.status?.text(cells) ?? '';
+    const written = this.status?.text(cells) ?? '';
+    // A spreadsheet may give it decimals.
+    const status = written.length > 3 ? written.replace(/[.,]0+$/, '') : written;
     this.isUpgrade = status === '101';
     const tried = this.servers?.text(cells) ?? '';
     this.server = lastServerIn(tried);

@@ -133,7 +133,7 @@ function guessCpu(columns: readonly ColumnSample[], time: TraceGuess['time'], gi
   return start && end && { from: start.name, to: end.name, ...(time?.unit && { unit: time.unit }) };
 }
 
-const HTTP_STATUS = /^[1-5]\d\d$/;
+const HTTP_STATUS = /^[1-5]\d\d(?:[.,]0+)?$/;
 const VERDICT = /^(?:true|false|ok|ko|success|error|fail(?:ed|ure)?|timeout)$/i;
 
 /** The columns that say where each request went, and how it ended. */

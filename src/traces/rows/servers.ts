@@ -2,6 +2,7 @@
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { counted, TraceError } from '../error';
 import type { Known } from '../table';
+import { folded } from '../values/cells';
 
 export interface Server {
   /** Empty in a log that names no servers. */
@@ -29,6 +30,11 @@ export function lastServerIn(cell: string): string {
   return name === '-' ? '' : name;
 }
 
+/** The same for the ways in which a table that people edit may write one name. */
+export function spelled(name: string): string {
+  return folded(name.replace(/\p{Cc}/gu, ' '));
+}
+
 /** Numbers them from 0. */
 export class Servers {
   readonly all: Server[] = [];
@@ -49,7 +55,7 @@ export class Servers {
     }
     const [plainName, plainService] = (known?.place?.(name, service) ?? [name, service]).map(copyOf);
     const own = isProxy ? '' : plainName;
-    const identity = /:\d+\/?$/.test(own) ? own : [own, plainService, isProxy].join('\n');
+    const identity = /:\d+\/?$/.test(own) ? own : [spelled(own), spelled(plainService), isProxy].join('\n');
     const number =
       this.identities.get(identity) ?? this.all.push({ name: own, services: [], isProxy, requests: 0, paths: [] }) - 1;
     if (!['', '-'].includes(plainService)) this.all[number].services.push(plainService);

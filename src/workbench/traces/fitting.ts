@@ -7,6 +7,7 @@ import { shapesOf } from '../../analysis/trace-profile';
 import type { CallGraph } from '../../engine/call-graph';
 import type { Mapping } from '../../scenario/data';
 import { isError } from '../../scenario/diagnostics';
+import { withFitMark } from '../../scenario/fit-mark';
 import { readScenario } from '../../scenario/read';
 import { type TraceRequest, withTraces } from '../../scenario/trace-sections';
 import { fileError } from '../../traces/error';
@@ -82,7 +83,7 @@ export function checkedFit(
       },
     );
     const graph = plan?.points[0].outline.graph;
-    if (graph) return { fit, name, graph, recording };
+    if (graph) return { fit: { ...fit, text: withFitMark(fit.text) }, name, graph, recording };
     const fix =
       recording.kind === 'log' ? 'keep fewer rows with `filter` or `window`' : 'export the traces of one entry point';
     throw fileError(`a scenario of this recording could not run (${diagnostics.find(isError)?.message}); ${fix}`);
