@@ -5,6 +5,8 @@ import { clientOf } from './backends';
 import { type LogRecording, realNamesOf, type Recording, type SpanRecording } from './recording';
 import { NumberList, release, sortedTrace } from './rows/collector';
 import type { TraceResult } from './rows/pass';
+import { visitsUnder } from './spans/variants';
+import { areEvenlySampled, thinned } from './spans/weights';
 
 export type MeasuredRows = Pick<TraceResult, 'rowsRead' | 'skipped' | 'warnings' | 'spreadNs'> & {
   trace: Trace;
@@ -23,8 +25,10 @@ export function measuredRows(recording: Recording): MeasuredRows {
 
 /** A request that reached no server counts for the first. */
 function rowsOfLog({ rows, backends }: LogRecording): MeasuredRows {
-  const { leadsNs, users, ...trace } = rows.trace;
-  release({ leadsNs, users });
+  const { leadsNs, users, queuedNs, ...trace } = rows.trace;
+  // A simulation queues them at the server instead.
+  if (queuedNs) trace.cpuNs?.forEach((ns, row, all) => (all[row] = ns + queuedNs[row]));
+  release({ leadsNs, users, queuedNs });
   const services = backends.all.map(({ name, named }) => ({ name, replicas: named }));
   const total = services.reduce((sum, { replicas }) => sum + replicas, 0);
   const places: number[] = [];
@@ -39,13 +43,21 @@ function rowsOfLog({ rows, backends }: LogRecording): MeasuredRows {
 }
 
 function rowsOfSpans({ requests, clients, services, notes }: SpanRecording): MeasuredRows {
+  const even = areEvenlySampled(requests) ? undefined : thinned(requests);
+  const counted = even && new Set(even.flatMap(visitsUnder));
+  const remarks = even
+    ? [
+        ...notes,
+        'some traces were likelier to be recorded than others, so only as many of those count as restore the proportions',
+      ]
+    : notes;
   const sizes = services.map(({ name, replicas }) => ({ name, replicas: Math.max(1, replicas.size) }));
   const total = sizes.reduce((sum, { replicas }) => sum + replicas, 0);
   const numbers = new Map([...clients.values()].flatMap((own, client) => own.map((visit) => [visit, client] as const)));
   const [arrivals, durations, outcomes] = [new NumberList(), new NumberList(), new NumberList()];
   let first = 0;
   services.forEach(({ visits, replicas }, index) => {
-    for (const visit of visits) {
+    for (const visit of counted ? visits.filter((each) => counted.has(each)) : visits) {
       const replica = first + (replicas.get(visit.instance ?? '') ?? 0);
       arrivals.push(visit.startNs);
       durations.push(visit.durationNs);
@@ -60,8 +72,8 @@ function rowsOfSpans({ requests, clients, services, notes }: SpanRecording): Mea
     ]),
     rowsRead: arrivals.length,
     skipped: [],
-    warnings: notes.map((message) => ({ key: ['file'], message })),
-    recorded: { requests: requests.length, clients: [...clients.keys()], services: sizes },
+    warnings: remarks.map((message) => ({ key: ['file'], message })),
+    recorded: { requests: (even ?? requests).length, clients: [...clients.keys()], services: sizes },
   };
 }
 

@@ -13,6 +13,8 @@ const STATEMENT = [
   /^(?:(?:create|alter|drop) (?:user|role|login|table|database|index) |(?:auth|grant|revoke|use) )\S/i,
 ];
 const IPV6 = /(?<![\w:])(?=[\da-f:]*\d)(?:(?:[\da-f]{1,4}:){7}[\da-f]{1,4}|[\da-f:]*::[\da-f:]*)(?![\w:])/gi;
+/** The name of a user's own folder. */
+const HOME = /(?<=\/(?:home|Users)\/)[^/ ]+/g;
 /** As routers write a parameter. */
 const PLACEHOLDER = /^(?:\*{1,2}|[{<[]\*{0,2}\.{0,3}[a-z_]{1,30}\??[}>\]])$/i;
 
@@ -47,7 +49,7 @@ export class Names {
   /** The name that a service gives itself, or has in a proxy's settings. */
   service(written: string, neutral = 'service'): string {
     const text = oneLine(written) || 'unknown';
-    const isHarmless = !hasAddress(text) && !isHostName(text) && !/@|:\/\//.test(text);
+    const isHarmless = !hasAddress(text) && !isHostName(text) && !/@|\\|(?:^|[: ~])\//.test(text);
     return this.named(text, isHarmless ? text : this.host(text), neutral);
   }
 
@@ -77,7 +79,7 @@ export class Names {
     const text = protocol === 'database' || isStatement ? (verb ?? first) : line;
     // A password may hold any sign, so all up to the last @ of a URL goes.
     const [bare] = text.replace(/\w+:\/\/(?:\S*@)?[^/ ]*/g, '').split(/[?;='"(]|(?<=\/\S*)#/);
-    const name = bare
+    const name = (protocol === 'http' || HTTP_NAME.test(line) ? bare : bare.replace(HOME, ID))
       .replace(IPV6, ID)
       .replace(/[^/ :]+:\d{2,5}(?![^/ ])|[^/ :#,]+/g, (part) => this.part(part))
       .trim();

@@ -82,7 +82,7 @@ export async function readRecording(
 }
 
 /** What a recording's requests are believed to take on average, in a unit that was guessed. */
-const LONGEST_MEAN_NS = 60e9;
+const LONGEST_MEAN_NS = 5e9;
 
 /** Undefined where no column could have them. */
 function askForDurations(table: SampledTable, taken: (string | undefined)[]): string | undefined {
@@ -146,6 +146,8 @@ async function logRecording(files: TraceFile[], given: TraceReading, onProgress?
       message: `the format is not a known one, so ${guessInWords(guess)} is a guess; check it`,
     });
   const notes = [...rows.warnings.map(({ message }) => message), ...rows.skipped.map(skippedInWords)];
+  if (keys.time && !reading.status)
+    notes.push('no column of statuses was found, so no request counts as failed; give one as `status`');
   const names = new Names(given.keepNames);
   return { kind: 'log', format: name, notes, names, reading, keys, rows, backends: backendsOf(rows.servers, names) };
 }

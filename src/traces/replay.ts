@@ -62,11 +62,11 @@ export function replayOf(measured: TraceResult, reading: TraceReading, isSpent =
   const doubt = cores ? takeWaitingOutOfLog({ ...measured, trace: rows }, cores) : undefined;
   if (pauses) skipPauses(rows, pauses, measured.trace);
   if (isSpent && rows !== measured.trace) release(measured.trace);
-  const { outcomes, leadsNs, users, ...trace } = rows;
+  const { outcomes, leadsNs, users, queuedNs, ...trace } = rows;
   const endings =
     keepsFailures &&
     outcomes?.map((outcome) => (measured.servers[serverIn(outcome)].isProxy ? Ending.TurnedAway : endingIn(outcome)));
-  release({ outcomes, leadsNs, users });
+  release({ outcomes, leadsNs, users, queuedNs });
   return {
     ...measured,
     trace: endings ? { ...trace, outcomes: endings } : trace,

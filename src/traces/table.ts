@@ -53,6 +53,8 @@ export interface Known {
   own?: Timing;
   /** The parts of `total` that come before `own`, or all the rest of it. */
   before?: Timing[] | 'rest';
+  /** The part of `before` in which the request waited in the proxy for its server to be free. */
+  queue?: string;
   /** The program cuts its times off at whole units. */
   roundsDown?: boolean;
   /** The unit is the usual one, and the program can be set to another. */

@@ -1,8 +1,10 @@
 // What a recording shows of its own extent: which servers were at work together, and when it was not recording.
 
 export interface Team {
-  /** How many servers were at work, as the median over the requests. */
+  /** How many servers were at work: the median over the requests or, where more came with more traffic, the most. */
   size: number;
+  /** The same as a mean over time. */
+  meanSize: number;
   /** How many there were in all. */
   seen: number;
   /** The fewest and the most at work, leaving out the shortest spells. */
@@ -15,7 +17,8 @@ export interface Team {
  * A server counts from its first request to its last, and on to an end of the recording that it may have missed by
  * chance. `serverOf` gives a number from 0 for each request in order of arrival, or −1.
  */
-export function teamOf(requests: number, serverOf: (request: number) => number): Team {
+export function teamOf(arrivalsNs: Float64Array, serverOf: (request: number) => number): Team {
+  const requests = arrivalsNs.length;
   const servers = new Map<number, { first: number; last: number; longestGap: number }>();
   for (let at = 0; at < requests; at++) {
     const number = serverOf(at);
@@ -24,19 +27,21 @@ export function teamOf(requests: number, serverOf: (request: number) => number):
     else if (number >= 0) servers.set(number, { first: at, last: at, longestGap: 0 });
   }
   // The more servers there are, the longer one may go without a request, so each answer is the start of the next.
-  let [size, team] = [0, teamWith(requests, [...servers.values()], 0)];
-  while (team.size > size) team = teamWith(requests, [...servers.values()], (size = team.size));
+  let [size, team] = [0, teamWith(arrivalsNs, [...servers.values()], 0)];
+  while (team.size > size) team = teamWith(arrivalsNs, [...servers.values()], (size = team.size));
   return team;
 }
 
 const TURNS_MISSED_BY_CHANCE = 10;
+const GROWN = 1.3;
 const SHORTEST_SPELL = 0.05;
 
 function teamWith(
-  requests: number,
+  arrivalsNs: Float64Array,
   servers: { first: number; last: number; longestGap: number }[],
   size: number,
 ): Team {
+  const requests = arrivalsNs.length;
   const changes = servers.flatMap(({ first, last, longestGap }) => {
     const chance = Math.max(3 * longestGap, TURNS_MISSED_BY_CHANCE * size);
     return [
@@ -56,11 +61,23 @@ function teamWith(
     let passed = 0;
     return Math.max(1, spells.find(({ from, to }) => (passed += to - from) > share * requests)?.size ?? 1);
   };
-  const { from = 0, to = 0 } = spells.find((spell) => spell.size === sizeAt(0.5)) ?? {};
+  const nsOf = ({ from, to }: { from: number; to: number }): number =>
+    arrivalsNs[Math.min(to, requests - 1)] - arrivalsNs[Math.min(from, requests - 1)];
+  const rateWith = (wanted: number): number => {
+    const own = spells.filter((spell) => spell.size === wanted);
+    return own.reduce((sum, { from, to }) => sum + to - from, 0) / own.reduce((sum, spell) => sum + nsOf(spell), 0);
+  };
+  const [fewest, usual, most] = [SHORTEST_SPELL, 0.5, 1 - SHORTEST_SPELL].map(sizeAt);
+  // Servers that a deploy adds for a while bring no traffic.
+  const chosen = rateWith(most) > GROWN * rateWith(usual) ? most : usual;
+  const { from = 0, to = 0 } = spells.find((spell) => spell.size === chosen) ?? {};
+  const meanSize =
+    spells.reduce((sum, spell) => sum + Math.max(1, spell.size) * nsOf(spell), 0) / nsOf({ from: 0, to: requests });
   return {
-    size: sizeAt(0.5),
+    size: chosen,
+    meanSize: (fewest < most && meanSize) || chosen,
     seen: servers.length,
-    range: [sizeAt(SHORTEST_SPELL), sizeAt(1 - SHORTEST_SPELL)],
+    range: [fewest, most],
     steady: [from, to],
   };
 }

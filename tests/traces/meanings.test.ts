@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import { isFailure } from '../../src/engine/trace-options';
 import { kindWith } from '../../src/scenario/file-kinds';
 import { inFlags } from '../../src/traces/advice';
+import { measuredRows } from '../../src/traces/measured';
 import { fit, read, recorded } from './support';
 
 const EPOCH_MS = 1710407700e3;
@@ -43,6 +44,20 @@ describe('rows', () => {
     ['a last line that is cut between fields', plain + nginx(990).replace(/ urt.*/, ''), [20, 0, 20]],
     ['a whole last line with no end', plain + nginx(990), [21, 0, 20]],
     ['an earlier copy of the file', [plain.split('\n', 5).join('\n'), plain, ''], [20, 0, 20]],
+    [
+      'files that overlap',
+      [
+        lines(60, (row) => nginx(50 * (row + 30))),
+        lines(60, (row) => nginx(50 * row)),
+        lines(25, (row) => nginx(50 * (row + 35))),
+      ],
+      [90, 0, 20],
+    ],
+    [
+      "Gin's log",
+      lines(2, (row) => `[GIN] 2024/03/14 - 09:15:0${row} | 200 |  20.0ms | 192.0.2.1 | GET  "/a"`),
+      [2, 0, 20],
+    ],
     ['a retry', nginx(0, { ms: 1020, own: '1.000, 0.020', server: '10.0.0.2:80, 10.0.0.1:80' }), [1, 0, 20]],
     ['no live upstream', plain + nginx(7, { status: 502, ms: 0, server: 'backend' }), [21, 1, 20]],
     [
@@ -99,6 +114,24 @@ describe('rows', () => {
     expect(await counts(text)).toEqual(expected);
   });
 
+  test.each([[[0, 0, 14]], [['OK', 'NotFound', 'Unavailable']]])('with the statuses %j', async (statuses) => {
+    const text = `time,duration_ms,grpc\n${lines(3, (row) => `${iso(row)},20,${statuses[row]}`)}`;
+    expect(await counts(text, { status: { column: 'grpc' } })).toEqual([3, 1, 20]);
+  });
+
+  test('a filter knows the path of a request line, and says when it leaves nothing out', async () => {
+    const text = lines(3, (row) => nginx(50 * row, { path: ['/health?x=1', '/items/1', '/a'][row] }));
+    expect((await read(text, { filter: { path: { not: ['/health', '/items/*'] } } })).cpu).toHaveLength(1);
+    expect((await read(text, { filter: { request: { not: '/health' } } })).notes).toContain('no row has the values');
+  });
+
+  test("a measured run has the wait in HAProxy's queue", async () => {
+    const { trace } = measuredRows(
+      await recorded(`${haproxy(0)}\n${haproxy(1, 'app/one', '5/19/0/20/44 200 9 - - ----')}\n`),
+    );
+    expect([...trace.cpuNs]).toEqual([20e6, 39e6]);
+  });
+
   test('a plain replay has all that reached a server, failed or not', async () => {
     const text = [
       nginx(0),
@@ -120,6 +153,15 @@ describe('the system', () => {
       'a rolling deploy',
       lines(900, (row) => nginx(50 * row, { server: `10.0.${Number(row > 300 + 90 * (row % 3))}.${row % 3}:80` })),
       ['app 3'],
+    ],
+    [
+      'more servers for more traffic',
+      lines(1500, (row) =>
+        row < 900
+          ? nginx(40 * row, { server: rotating(row, 2) })
+          : nginx(27_000 + 10 * row, { server: rotating(row, 8) }),
+      ),
+      ['app 8'],
     ],
     ['sticky sessions', lines(600, (row) => nginx(50 * row, { server: rotating(Math.floor(row / 40)) })), ['app 3']],
     [
@@ -176,6 +218,13 @@ describe('the system', () => {
       return parse((await fit(text)).text).services[0].callers.policy;
     };
     expect([await policyWith(false), await policyWith(true)]).toEqual(['round-robin', 'shortest-queue']);
+  });
+
+  test('a rotation is one though rounding reorders its arrivals', async () => {
+    const text = lines(3000, (row) =>
+      nginx(2 * row + (row % 7 === 0 ? 3 : 0), { ms: 1 + ((row * 7) % 11), server: rotating(row) }),
+    );
+    expect((await fit(text)).text).toContain('round-robin } # as the recorded choices look');
   });
 
   test('users who await their answers are a closed loop, and visitors are not', async () => {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { isError } from '../../src/scenario/diagnostics';
 import { readScenario } from '../../src/scenario/read';
+import { measuredRows } from '../../src/traces/measured';
 import { finishedRuns } from '../support/runs';
 import { call, request, WRITERS } from './spans';
 import { fit, recorded } from './support';
@@ -95,4 +96,26 @@ test("spans may be a table, one Jaeger trace, or Elasticsearch's reply", async (
   ]) {
     expect((await recorded(text)).requests).toMatchObject([{ service: 'web', endpoint: 'home', durationNs: 20e6 }]);
   }
+});
+
+test('traces that were likelier to be kept count for less', async () => {
+  const sampled = (at) =>
+    request(at % 2 ? 10 : 120, [], { tags: { 'sampler.type': 'probabilistic', 'sampler.param': at % 2 ? 0.1 : 1 } });
+  const text = WRITERS.jaeger(many(200, sampled));
+  const { text: scenario, services } = await fit(text, { web: 1 });
+  const { cpuNs } = measuredRows(await recorded(text)).trace;
+  expect(meanMsOf(parse(scenario.replace('cores: 1', 'cores: 9')))).toBeCloseTo(20, -0.3);
+  expect([services[0].utilization, cpuNs.reduce((sum, ns) => sum + ns) / cpuNs.length]).toEqual([
+    expect.closeTo(0.11, 3),
+    20e6,
+  ]);
+});
+
+test('slow failures do not slow the successes', async () => {
+  const roots = many(100, (at) => (at % 20 ? request(20) : request(1000, [], { hasFailed: true })));
+  expect(meanMsOf(await fitted(roots))).toBeCloseTo(20, 6);
+});
+
+test('a gateway calls one of its many backends', async () => {
+  expect(meanMsOf(await fitted(many(200, (at) => request(11, [call(`s${at % 20}`, 1, 10)]))))).toBeCloseTo(11, 6);
 });

@@ -19,6 +19,7 @@ test.each([
   ['ip-10-9-8-7.ec2.internal', 'service1'],
   ['[2001:db8::9]:80', 'service1'],
   ['shop.quince.com', 'service1'],
+  ['unknown_service:/home/ann/bin/node', 'service1'],
   ['cart-v2.shop', 'cart-v2-shop'],
 ])('%s is the service %s', (written, name) => {
   expect(new Names().service(written)).toBe(name);
@@ -38,6 +39,7 @@ test.each([
   ['GET /people/ann@example.org', 'GET /people/{id}'],
   ['GET /people/ann.smith', 'GET /people/{name1}'],
   ['POST /hook/QxLmPzRvKtWbNsYd', 'POST /hook/{id}'],
+  ['open /home/ann/data', 'open /home/{id}/data'],
   ['AUTH swordfish', 'AUTH'],
   ['GET session:swordfish', 'GET'],
   ['create user ann', 'create'],

@@ -20,7 +20,12 @@ export function closedLoopIn({ arrivalsNs, cpuNs, users }: Rows): ClosedLoop | u
     if (endsNs[user] !== undefined) thinksNs.push(arrivalsNs[row] - endsNs[user]);
     endsNs[user] = arrivalsNs[row] + cpuNs[row];
   });
-  const { size } = teamOf(users.length, (row) => users[row]);
+  const {
+    size,
+    steady: [from, to],
+  } = teamOf(arrivalsNs, (row) => users[row]);
+  // A ramp has no one number of users.
+  if (to - from < users.length / 2) return undefined;
   const all = users.length - thinksNs.length;
   const overlaps = thinksNs.filter((ns) => ns < -2e6).length;
   if (all > MOST_TURNOVER * size || users.length < FEWEST_REQUESTS_EACH * all || overlaps > users.length / 10)

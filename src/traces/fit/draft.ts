@@ -77,9 +77,11 @@ export function teamNotes(services: FittedService[]): string[] {
         range: [fewest, most],
       },
     }) => {
-      if (size === seen || seen === 0) return [];
-      const varied = fewest < most ? `, and from ${fewest} to ${most} at other times` : '';
-      return `${some(seen, 'server')} of \`${name}\` came and went; its replicas are the ${size} that were usually at work together${varied}`;
+      if (fewest < most)
+        return `the servers of \`${name}\` varied from ${fewest} to ${most}, and the scenario has ${size} throughout, so it may not reproduce the recording; for that, fit a steady part, in a log with \`window\``;
+      return size < seen
+        ? `${some(seen, 'server')} of \`${name}\` came and went; its replicas are the ${size} that were at work together`
+        : [];
     },
   );
 }

@@ -40,7 +40,7 @@ function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | un
   const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
   const shed = rows.shed?.count ?? 0;
   const [served, failed] = [arrivalsNs.length - shed, failuresIn(rows.trace) - shed];
-  const restNs = (rows.meanTotalNs ?? 0) - sumOf(cpuNs) / served;
+  const restNs = (rows.meanTotalNs ?? 0) - (sumOf(cpuNs) + sumOf(rows.trace.queuedNs ?? [])) / served;
   const isLoadTest = /k6|Gatling|JMeter/.test(format);
   return [
     rows.servers.every(({ name }) => name === '') &&
@@ -58,7 +58,23 @@ function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | un
       `the test had ${some(loop.users, 'user')} who each awaited their answers, so it is a closed loop; change \`users\` for more load`,
     !loop &&
       isLoadTest &&
-      'the requests arrive as they did, however slow the answers; for a fixed number of users, write `users` in place of the trace',
+      'the load test shows no one number of users, so the requests arrive as they did, however slow the answers; for a fixed number of users, write `users` in place of the trace',
+  ].flatMap((note) => note || []);
+}
+
+const LONG_SHARE = 0.02;
+
+/** What else than too few cores could make a recording contradict them. */
+function otherCauses({ rows, keys }: LogRecording): string[] {
+  const sorted = (rows.trace.cpuNs ?? new Float64Array()).slice(0, 200_000).sort();
+  const long = sorted.subarray(Math.ceil((1 - LONG_SHARE) * sorted.length));
+  const share = sumOf(long) / sumOf(sorted);
+  return [
+    keys.time &&
+      !keys.time.marks &&
+      "if each time is that of a request's end, the cores may be right; give `time: { marks: end }`",
+    share > 0.5 &&
+      `the slowest 2% of the requests hold ${Math.round(100 * share)}% of the time; if they are long polls or streams, leave them out with \`filter\``,
   ].flatMap((note) => note || []);
 }
 
@@ -78,7 +94,7 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
     const { name } = backend;
     const [cores, served] = [coresOf(name), servedBy(recording, backend)];
     const stays = staysOf(served);
-    const team = teamOf(served.arrivalsNs.length, stays.serverOf);
+    const team = teamOf(served.arrivalsNs, stays.serverOf);
     const own: Pick<TraceReading, 'time' | 'service'> = {
       ...(skipPauses && { time: { ...recording.reading.time, skipPauses } }),
       ...(isSplit && { service: { ...recording.reading.service, name } }),
@@ -90,7 +106,7 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
       cores,
       policy: rows.spreadNs ? undefined : steadyPolicy(stays, team),
       remark: some(served.arrivalsNs.length, 'request'),
-      utilization: cores && sumOf(trace.cpuNs ?? []) / (recordedNs * team.size * cores),
+      utilization: cores && sumOf(trace.cpuNs ?? []) / (recordedNs * team.meanSize * cores),
       doubt: doubt && cores ? doubtInWords(doubt, cores, isSplit ? `a server of \`${name}\`` : undefined) : undefined,
       isContradicted: typeof doubt === 'object',
     };
@@ -138,6 +154,7 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
       ...policyNotes(services, assumed),
       ...(skipPauses ? [pauseNote(pauses)] : []),
       ...notesOn(recording, loop),
+      ...(services.some(({ isContradicted }) => isContradicted) ? otherCauses(recording) : []),
     ],
     services,
     replayed: new Map(parts.map(({ service, trace }) => [isSplit ? service.name : undefined, trace])),

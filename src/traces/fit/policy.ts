@@ -10,6 +10,19 @@ const ENOUGH_EVIDENCE = 30;
 /** Fewer turns than this that fell to a busier server show no rotation's indifference. */
 const ENOUGH_CONFLICTS = 5;
 
+const ROUNDS = 50;
+
+/** Whether most stretches give each server its share to a request or two, which rounded stamps cannot hide. */
+function isEven(serverOf: Stays['serverOf'], count: number, servers: number): boolean {
+  const size = ROUNDS * servers;
+  const stretches = Array.from({ length: Math.floor(count / size) }, (_, stretch) => {
+    const counts = Array<number>(servers).fill(0);
+    for (let stay = stretch * size; stay < (stretch + 1) * size; stay++) counts[serverOf(stay)]++;
+    return Math.max(...counts) - Math.min(...counts) <= 2;
+  });
+  return stretches.length >= 2 && stretches.filter(Boolean).length > 0.8 * stretches.length;
+}
+
 /** Judged while the servers stayed the same. */
 export function steadyPolicy(
   { arrivalsNs, takenNs, serverOf }: Stays,
@@ -56,10 +69,11 @@ function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: number)
     if (stay >= servers && --window[serverOf(stay - servers)] === 0) distinct--;
     if (distinct >= 0.9 * servers) inTurn++;
   }
+  const rotates = inTurn > 0.9 * count || isEven(serverOf, count, servers);
   // A quiet rotation seldom meets a busy server, and so looks as if it avoided them.
-  if (inTurn > 0.9 * count && turns.kept + turns.passed < ENOUGH_CONFLICTS) return undefined;
-  if (inTurn > 0.9 * count && turns.kept > turns.passed) return 'round-robin';
-  if (inTurn > 0.9 * count && turns.passed > 10 * turns.kept) return 'shortest-queue';
+  if (rotates && turns.kept + turns.passed < ENOUGH_CONFLICTS) return undefined;
+  if (rotates && turns.passed > 10 * turns.kept) return 'shortest-queue';
+  if (rotates && (turns.kept > turns.passed || isEven(serverOf, count, servers))) return 'round-robin';
   if (held.random - held['shortest-queue'] < ENOUGH_EVIDENCE) return undefined;
   return Object.entries(held).sort((a, b) => Math.abs(a[1] - chosen) - Math.abs(b[1] - chosen))[0][0];
 }

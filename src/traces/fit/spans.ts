@@ -3,6 +3,7 @@ import { sortStably } from '../../engine/workload/sorting';
 import type { SpanRecording } from '../recording';
 import { POOLED, type Service } from '../spans/system';
 import { ownStretches, targetOf, type Visit } from '../spans/visits';
+import { inProportion, weightOf } from '../spans/weights';
 import { pausesIn, teamOf } from '../together';
 import { rounded, sumOf } from './distribution';
 import {
@@ -26,6 +27,7 @@ import { indented, inline, some, stepLines } from './writing';
 
 interface Work {
   of(visit: Visit): Float64Array;
+  /** With that of the requests that were not recorded. */
   totalNs: number;
   contradiction?: Contradiction;
 }
@@ -33,12 +35,13 @@ interface Work {
 /** Each stretch of a visit's own time needs a core anew. */
 function workOf({ visits, replicas }: Service, cores: number | undefined): Work {
   const firsts = new Map<Visit, number>();
-  const [starts, taken, servers]: number[][] = [[], [], []];
+  const [starts, taken, servers, weights]: number[][] = [[], [], [], []];
   for (const visit of visits) {
     firsts.set(visit, starts.length);
     for (const { fromNs, takenNs } of ownStretches(visit)) {
       starts.push(visit.startNs + fromNs);
       taken.push(takenNs);
+      weights.push(visit.weight ?? 1);
       servers.push(replicas.size > 1 ? (replicas.get(visit.instance ?? '') ?? -1) : 0);
     }
   }
@@ -53,7 +56,11 @@ function workOf({ visits, replicas }: Service, cores: number | undefined): Work 
     contradiction = takeWaitingOut({ arrivalsNs, takenNs, serverOf: (stay) => servers[stays[stay]] }, cores);
     stays.forEach((stretch, stay) => (workNs[stretch] = takenNs[stay]));
   }
-  return { of: (visit) => workNs.subarray(firsts.get(visit)), totalNs: sumOf(workNs), contradiction };
+  return {
+    of: (visit) => workNs.subarray(firsts.get(visit)),
+    totalNs: sumOf(workNs.map((ns, at) => ns * weights[at])),
+    contradiction,
+  };
 }
 
 function replicasOf({ visits, replicas }: Service): Pick<FittedService, 'team' | 'policy'> {
@@ -61,13 +68,8 @@ function replicasOf({ visits, replicas }: Service): Pick<FittedService, 'team' |
   const arrivalsNs = Float64Array.from(placed, ({ startNs }) => startNs);
   const takenNs = Float64Array.from(placed, ({ durationNs }) => durationNs);
   const serverOf = (stay: number): number => replicas.get(placed[stay].instance ?? '') ?? 0;
-  const team = teamOf(placed.length, serverOf);
+  const team = teamOf(arrivalsNs, serverOf);
   return { team, policy: steadyPolicy({ arrivalsNs, takenNs, serverOf }, team) };
-}
-
-/** How many requests these stand for. */
-function weightOf(requests: Visit[]): number {
-  return sumOf(requests.map(({ weight = 1 }) => weight));
 }
 
 function rateNote(requests: Visit[]): string[] {
@@ -91,7 +93,6 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
   // The time in which the requests arrived, with a mean gap after the last.
   const measuredNs = pauses.gapNs > 0 ? pauses.gapNs * requests.length : undefined;
   const periodNs = measuredNs ?? Math.max(1e9, 10 * requests[0].durationNs) * requests.length;
-  const scale = weightOf(requests) / requests.length;
   const network = networkOf(recording);
   const waitsForNetwork = network === 'for each call';
   const notes = measuredNs
@@ -113,13 +114,13 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
       cores,
       ...teams[index],
       remark: some(visits.length, 'visit') + (isPeer ? ', as its callers timed them' : ''),
-      utilization: cores && measuredNs && (scale * work.totalNs) / (measuredNs * teams[index].team.size * cores),
+      utilization: cores && measuredNs && work.totalNs / (measuredNs * teams[index].team.meanSize * cores),
       doubt: work.contradiction && contradictionInWords(work.contradiction, cores ?? 0, `a replica of \`${name}\``),
       isContradicted: work.contradiction !== undefined,
     });
     const body = [...endpoints].flatMap(([endpoint, own]) => [
       `${inline(endpoint)}: # ${some(own.length, 'visit')}${endpoint === POOLED && pooled ? ` to ${some(pooled, 'rare operation')}` : ''}`,
-      ...indented(stepsOf(own, { workOf: work.of, waitsForNetwork }).flatMap(stepLines)),
+      ...indented(stepsOf(inProportion(own), { workOf: work.of, waitsForNetwork }).flatMap(stepLines)),
     ]);
     return serviceLines(fitted[index], assumed, ['endpoints:', ...indented(body)]);
   });

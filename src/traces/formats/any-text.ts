@@ -62,7 +62,7 @@ export const spacedLog: LineFormat = (head) => {
   if (width === undefined) return undefined;
   checkColumnCount(width);
   const columns = Array.from({ length: width }, (_, at) => (at === 0 ? 'time' : `field ${at}`));
-  const isRequest = requests === lines ? () => true : (line: string) => /\b[A-Z]{3,7} \S*\//.test(line);
+  const isRequest = requests === lines ? () => true : (line: string) => /\b[A-Z]{3,7} +\S*\//.test(line);
   const table = textLog(head, columns, undefined, () => (line) => (isRequest(line) ? fieldsOn(line) : undefined));
   return (
     table && {

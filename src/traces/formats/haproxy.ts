@@ -29,6 +29,7 @@ const KNOWN: Known = {
   total: { column: 'Ta', unit: 'ms' },
   own: { column: 'Tr', unit: 'ms' },
   before: ['TR', 'Tw', 'Tc'].map((column) => ({ column, unit: 'ms' })),
+  queue: 'Tw',
   server: 'server',
   service: 'backend',
   status: 'status',

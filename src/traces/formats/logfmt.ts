@@ -1,6 +1,6 @@
 // logfmt: `key=value` pairs with spaces between them, often after a stamp and the name of the program.
-import { checkColumnCount, type Dialect, type LineFormat, NOT_A_REQUEST, timing } from '../table';
-import { type LineParser, parsedLines, QUOTED, stampOn, textLog } from './text-log';
+import { type Dialect, type LineFormat, NOT_A_REQUEST, timing } from '../table';
+import { labelledLog, type LineParser, parsedLines, QUOTED, stampOn } from './text-log';
 
 const PAIR = new RegExp(String.raw`(?<=^| )([a-z_@][\w.-]{0,63})=(?:${QUOTED}|(\S*))`, 'gi');
 const FEWEST_PAIRS = 3;
@@ -19,16 +19,7 @@ const pairsOn: LineParser = (line) => {
 export const logfmt: LineFormat = (head) => {
   const rows = parsedLines(head, pairsOn);
   if (rows.length * 20 < head.filter((line) => line.trim() !== '').length) return undefined;
-  const columns = [...new Set(rows.flatMap((pairs) => pairs.filter((_, at) => at % 2 === 0)))];
-  checkColumnCount(columns.length);
-  const places = new Map(columns.map((name, place) => [name, place]));
-  return textLog(head, columns, undefined, () => (line) => {
-    const pairs = pairsOn(line);
-    if (!pairs) return undefined;
-    const cells = Array<string>(columns.length);
-    for (let at = 0; at < pairs.length; at += 2) cells[places.get(pairs[at]) ?? columns.length] = pairs[at + 1];
-    return cells;
-  });
+  return labelledLog(head, pairsOn);
 };
 
 /** Heroku's router stamps a request's end. `service` is the dyno's time. */

@@ -1,5 +1,5 @@
 // What the text logs share: one request on a line, among lines of other kinds, behind any prefix.
-import { type Known, type LineTable, NOT_A_REQUEST } from '../table';
+import { checkColumnCount, type Known, type LineTable, NOT_A_REQUEST } from '../table';
 import { isRemark } from '../values/cells';
 import { parseJsonLine } from '../values/json';
 
@@ -16,7 +16,7 @@ export const LOG_DATE = String.raw`\d\d/\w{3}/\d{4}:\d\d:\d\d:\d\d(?:\.\d{1,9})?
 
 const STAMP = new RegExp(
   [
-    String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z| ?[+-]\d\d:?\d\d\b)?`,
+    String.raw`\d{4}[-/]\d\d[-/]\d\d(?:[T ]| - )\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z| ?[+-]\d\d:?\d\d\b)?`,
     LOG_DATE,
     String.raw`\w{3} \w{3} +\d\d? \d\d:\d\d:\d\d(?:\.\d{1,9})? \d{4}`,
   ].join('|'),
@@ -61,6 +61,20 @@ export function parsedLines(head: readonly string[], parse: LineParser): string[
   return head.flatMap((line) => {
     const cells = line.length > LONGEST_REQUEST ? undefined : parse(unwrapped(line));
     return cells ? [cells] : [];
+  });
+}
+
+/** A log whose lines name their own fields. `pairsOn` gives names and values, in turn. */
+export function labelledLog(head: readonly string[], pairsOn: LineParser): LineTable | undefined {
+  const columns = [...new Set(parsedLines(head, pairsOn).flatMap((pairs) => pairs.filter((_, at) => at % 2 === 0)))];
+  checkColumnCount(columns.length);
+  const places = new Map(columns.map((name, place) => [name, place]));
+  return textLog(head, columns, undefined, () => (line) => {
+    const pairs = pairsOn(line);
+    if (!pairs) return undefined;
+    const cells = Array<string>(columns.length);
+    for (let at = 0; at < pairs.length; at += 2) cells[places.get(pairs[at]) ?? columns.length] = pairs[at + 1];
+    return cells;
   });
 }
 

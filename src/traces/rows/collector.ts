@@ -4,8 +4,13 @@ import { rearranged, sortStably } from '../../engine/workload/sorting';
 
 export type Field = Exclude<keyof Trace, 'arrivalsNs'>;
 
-/** `leadsNs` is the time from each row's arrival until it reached its server. `users` numbers those of a load test. */
-export type Rows = Trace & { leadsNs?: Float64Array; users?: Float64Array };
+export interface Rows extends Trace {
+  /** From each row's arrival until it reached its server, and the part of that in the proxy's queue. */
+  leadsNs?: Float64Array;
+  queuedNs?: Float64Array;
+  /** Numbers those of a load test. */
+  users?: Float64Array;
+}
 
 const BYTES = Float64Array.BYTES_PER_ELEMENT;
 const BLOCK = 1 << 16;

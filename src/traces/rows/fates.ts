@@ -1,12 +1,15 @@
 // Reads where a row's request went, and how it ended.
 import type { TraceReading } from '../../engine/trace-options';
-import { type Aside, type Known, type Table, type Verdict } from '../table';
+import { type Aside, type Known, type SampledTable, type Verdict } from '../table';
+import { valuesIn } from '../values/cells';
 import type { Notation } from '../values/notation';
 import { Column } from './column';
 import { lastServerIn } from './servers';
 
 /** A server's error, no answer at all, a client that gave up (nginx's 499, AWS's 460), or a load tool's verdict. */
 const FAILURE = /^(?:5\d\d|499|460|0+|-1|false|ko|error|fail(?:ed|ure)?|time(?:d )?out)$/i;
+const GRPC_FAILURE =
+  /^(?:cancell?ed|unknown|deadline.?exceeded|resource.?exhausted|aborted|internal|unavailable|data.?loss)$/i;
 const UPGRADE: Aside = { reason: 'a WebSocket or another lasting connection, by its status 101' };
 const LONGEST_HANDSHAKE_NS = 1e9;
 const BY_PROXY: Aside = { reason: 'answered by the proxy, as it names no server' };
@@ -31,6 +34,8 @@ export class Fates {
   /** Whether it was sent to another server first. */
   isRetried = false;
   private isUpgrade = false;
+  /** The statuses are small numbers, as gRPC's and a program's exit codes are. */
+  private readonly isZeroFine: boolean;
   private readonly logsConnections: boolean;
 
   readonly servers?: Column;
@@ -42,7 +47,7 @@ export class Fates {
   private readonly judge?: (texts: string[]) => Verdict;
 
   constructor(
-    table: Table,
+    table: SampledTable,
     notation: Notation,
     reading: TraceReading,
     private readonly learnt: Learnt,
@@ -57,6 +62,11 @@ export class Fates {
     this.servers = learnt.namesNoServer ? undefined : mapped('server');
     this.service = mapped('service');
     this.status = mapped('status');
+    const statuses = valuesIn(
+      table.sample,
+      known.name === undefined || reading.status ? (this.status?.index ?? -1) : -1,
+    );
+    this.isZeroFine = statuses.length > 0 && statuses.every((text) => /^\d\d?$/.test(text)) && statuses.includes('0');
     this.path = reading.service?.column === undefined ? columnOf(known.path) : undefined;
     this.user = columnOf(known.user);
     this.judged = known.judge?.columns.map((name) => columnOf(name)) ?? [];
@@ -78,7 +88,10 @@ export class Fates {
     this.server = lastServerIn(tried);
     this.isRetried = this.server !== '' && this.server !== tried;
     this.isUnserved = this.servers !== undefined && (this.server === '' || verdict === 'unserved');
-    this.hasFailed = verdict === 'failed' || FAILURE.test(status) || (this.isUnserved && status === '429');
+    const isFailure = this.isZeroFine
+      ? Number(status) > 0
+      : FAILURE.test(status) || (status.length > 6 && GRPC_FAILURE.test(status));
+    this.hasFailed = verdict === 'failed' || isFailure || (this.isUnserved && status === '429');
     return undefined;
   }
 

@@ -7,7 +7,8 @@ import { compareNumbers, type Decimal, parseNumber } from '../values/numbers';
 import { Column, Fault } from './column';
 import { TraceError } from '../error';
 import type { Notation } from '../values/notation';
-import type { Table } from '../table';
+import { columnsOf, type Table } from '../table';
+import { pathIn } from './servers';
 
 type Test = (cells: string[], line: number) => boolean | Fault;
 type Value = string | number | boolean;
@@ -18,13 +19,28 @@ export interface Requirement {
   /** What the rows that fail it are counted as. */
   reason: string;
   test: Test;
+  isExclusion: boolean;
+}
+
+/** The path in a request line or a URL, without its query. */
+class PathColumn extends Column {
+  override text(cells: string[]): string {
+    return pathIn(super.text(cells)) ?? '';
+  }
+}
+
+function columnFor(table: Table, notation: Notation, name: string): Column {
+  const { find } = columnsOf(table.columns, []);
+  const line = name === 'path' && !find('path') ? (table.known?.path ?? find('request')) : undefined;
+  return new (line === undefined ? Column : PathColumn)(table, notation, line ?? name, ['filter', name]);
 }
 
 export function requirementsOf(table: Table, notation: Notation, { filter = {} }: TraceReading): Requirement[] {
   return Object.entries(filter).flatMap(([name, condition]) => {
-    const column = new Column(table, notation, name, ['filter', name]);
-    const reason = `left out by the filter on ${quoted(column.name)}`;
-    return testsOf(column, condition).map((test) => ({ column, reason, test }));
+    const column = columnFor(table, notation, name);
+    const reason = `left out by the filter on ${quoted(column instanceof PathColumn ? name : column.name)}`;
+    const isExclusion = typeof condition === 'object' && 'not' in condition;
+    return testsOf(column, condition).map((test) => ({ column, reason, test, isExclusion }));
   });
 }
 
@@ -48,7 +64,9 @@ function among(column: Column, values: Value[]): Test {
   const numbers = new Set(
     values.flatMap((value) => (typeof value === 'number' && parseNumber(String(value), 'point')) || []).map(spelled),
   );
+  const starts = [...texts].flatMap((text) => (/^\/.*\*$/.test(text) ? text.slice(0, -1) : []));
   return (cells, line) => {
+    if (starts.some((start) => folded(column.text(cells)).startsWith(start))) return true;
     if (texts.size > 0 && texts.has(folded(column.text(cells)))) return true;
     if (numbers.size === 0) return false;
     const number = column.number(cells, line);

@@ -155,7 +155,9 @@ export function guessRoles(columns: readonly ColumnSample[]): Pick<TraceGuess, '
     status:
       among((column) => areAll(HTTP_STATUS)(column) || areAll(VERDICT)(column)).find(
         ...['status', 'status_code', 'http_status', 'response_code', 'code', 'success', 'result'],
-      ) ?? fields.find(({ values }) => values.includes('200') && new Set(values).size <= 12)?.name,
+      ) ??
+      columns.find((column) => /\bstatus(?: code)?$/.test(wordsOf(column)) && areAll(HTTP_STATUS)(column))?.name ??
+      fields.find(({ values }) => values.includes('200') && new Set(values).size <= 12)?.name,
   };
   return Object.fromEntries(Object.entries(roles).flatMap(([role, column]) => (column ? [[role, { column }]] : [])));
 }

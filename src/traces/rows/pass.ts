@@ -83,6 +83,8 @@ export class Pass implements RowSink {
   private outbound = 0;
   private retried = 0;
   private shed?: SkippedRows;
+  /** Few logs have any, so it begins with the first. */
+  private queued?: NumberList;
   private users?: { rows: NumberList; numbers: Map<string, number> };
 
   /** The window counts from `origin`. Without one, the first row is taken to be the earliest. */
@@ -193,6 +195,7 @@ export class Pass implements RowSink {
     const isSpread = this.stamps.areCoarse && this.reading.time?.spread !== false;
     const lists = this.reader.fields.map(({ field }, index): [keyof Rows, NumberList] => [field, this.lists[index]]);
     if (outcomes && leads) lists.push(['outcomes', outcomes], ['leadsNs', leads]);
+    if (this.queued) lists.push(['queuedNs', this.queued]);
     if (this.users) lists.push(['users', this.users.rows]);
     return {
       trace: sortedTrace(arrivals, lists),
@@ -213,6 +216,12 @@ export class Pass implements RowSink {
       const remark = watcher?.remark();
       return [...notes, ...clock.warnings, ...(remark ? [{ key: ['file'], message: remark }] : [])];
     });
+    for (const { reason, column, isExclusion } of this.reader.requirements)
+      if (isExclusion && !this.tally.has(reason))
+        notes.push({
+          key: column.key,
+          message: `no row has the values that the filter leaves out of \`${column.key[1]}\``,
+        });
     if (isSpread) {
       const message =
         "the stamps are whole seconds, so each second's rows are spread over it at random, by seed; `time: { spread: false }` keeps them";
@@ -268,6 +277,9 @@ export class Pass implements RowSink {
       this.shed.count++;
       if (fields[0]?.field === 'cpuNs') this.values[0] = 0;
     } else this.totalNs += requests?.totalNs ?? 0;
+    if (requests?.queuedNs) this.queued ??= new NumberList();
+    while (this.queued && this.queued.length < this.arrivals.length) this.queued.push(0);
+    this.queued?.push(requests?.queuedNs ?? 0);
     if (fates.isRetried) this.retried++;
     if (!users) return;
     // Each file of a distributed test numbers its own users.

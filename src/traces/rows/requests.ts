@@ -22,6 +22,7 @@ export class Requests implements FieldReader {
   /** Of the row that was read last: its whole time, and the part of that before the server's own. */
   totalNs = 0;
   beforeNs = 0;
+  queuedNs = 0;
 
   private readonly stamp: Column;
   private readonly total?: Timer;
@@ -69,9 +70,11 @@ export class Requests implements FieldReader {
     if (taken instanceof Fault) return taken;
     this.totalNs = typeof total === 'number' ? total : taken;
     this.beforeNs = this.known.before === 'rest' ? Math.max(0, this.totalNs - taken) : 0;
+    this.queuedNs = 0;
     for (const timer of typeof own === 'number' ? this.before : []) {
       const ns = nsOf(timer, cells, line);
       if (typeof ns === 'number') this.beforeNs += ns;
+      if (typeof ns === 'number' && timer.column.name === this.known.queue) this.queuedNs = ns;
     }
     return taken;
   }

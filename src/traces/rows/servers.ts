@@ -17,7 +17,12 @@ export interface Server {
 }
 
 const PATHS_KEPT = 300;
-const PATH = /^(?:[A-Z]+ )?(?:\w+:\/\/[^/ ]*)?(\/[^?#; ]{0,100})/;
+const PATH = /^(?:[A-Z]+ )?(?:\w+:\/\/[^/ ]*)?(\/[^?#; ]{0,300})/;
+
+/** Of a path, a URL or a whole request line. */
+export function pathIn(request: string): string | undefined {
+  return PATH.exec(request)?.[1];
+}
 
 /** A slice would keep the whole piece of text that it came from. */
 function copyOf(text: string): string {
@@ -64,10 +69,9 @@ export class Servers {
     return number;
   }
 
-  /** `request` is a path, a URL or a whole request line. */
   count(number: number, request: string): void {
     const server = this.all[number];
-    const path = server.requests++ < PATHS_KEPT && PATH.exec(request)?.[1];
+    const path = server.requests++ < PATHS_KEPT && pathIn(request);
     if (path) server.paths.push(copyOf(path));
   }
 }

@@ -50,6 +50,10 @@ export class Tally {
     }));
   }
 
+  has(reason: string): boolean {
+    return this.entries.has(reason);
+  }
+
   count(...kinds: Kind[]): number {
     return this.of(kinds).reduce((total, { count }) => total + count, 0);
   }

@@ -2,7 +2,9 @@
 import { groupBy } from '../../engine/grouping';
 import { targetOf, type Visit } from './visits';
 
-const MOST_VARIANTS = 8;
+const MOST_VARIANTS = 12;
+/** From this ratio on, two means are unlike. */
+const UNLIKE = 1.5;
 const MOST_COMPARED = 30;
 const REQUESTS_JUDGED = 2000;
 /** Two calls depend on each other from this correlation on, if it is also this many standard errors from none. */
@@ -46,30 +48,56 @@ function targetsOf({ calls }: Visit): Set<string> {
   return new Set(calls.map((call) => targetOf(call.visit)));
 }
 
-/** The target on whose call the others depend most, if any do. */
-function decidingTarget(visits: Visit[]): string | undefined {
+/** Where nearly every visit makes just one of its optional calls, as a gateway does, each of those is a variant. */
+function alternativesIn(visits: Visit[]): Visit[][] | undefined {
+  const made = visits.map(targetsOf);
+  const isOptional = new Map(
+    [
+      ...groupBy(
+        made.flatMap((targets) => [...targets]),
+        (target) => target,
+      ),
+    ].map(([target, all]) => [target, all.length < visits.length]),
+  );
+  const choices = new Map(visits.map((visit, at) => [visit, [...made[at]].filter((target) => isOptional.get(target))]));
+  const single = visits.filter((visit) => choices.get(visit)?.length === 1).length;
+  const sets = [...groupBy(visits, (visit) => choices.get(visit)?.sort().join('\n')).values()];
+  return visits.length >= 20 && single > 0.95 * visits.length && sets.length > 2 ? sets : undefined;
+}
+
+/** By the call on which the others depend most, if any do. */
+function splitByCall(visits: Visit[]): Visit[][] | undefined {
   const cases = sampleOf(visits).map(targetsOf);
   const optional = optionalIn(cases);
   const scores = optional.map((one) =>
     optional.reduce((sum, other) => sum + (one === other ? 0 : dependence(cases, one, other)), 0),
   );
   const best = Math.max(0, ...scores);
-  return best > 0 ? optional[scores.indexOf(best)] : undefined;
+  const target = optional[scores.indexOf(best)];
+  return best > 0 ? [...groupBy(visits, (visit) => targetsOf(visit).has(target)).values()] : undefined;
+}
+
+/** Failures that take another time, such as timeouts, would otherwise lend it to the successes. */
+function splitByFailure(visits: Visit[]): Visit[][] {
+  const parts = [...groupBy(visits, ({ hasFailed }) => hasFailed).values()];
+  const meansNs = parts.map((part) => part.reduce((sum, { durationNs }) => sum + durationNs, 0) / part.length);
+  return Math.max(...meansNs) > UNLIKE * Math.min(...meansNs) ? parts : [visits];
 }
 
 /** Sets of one endpoint's visits within which the calls are independent, the largest first. */
 export function variantsOf(visits: Visit[]): Visit[][] {
-  const [open, settled]: Visit[][][] = [[visits], []];
+  const [open, settled]: Visit[][][] = [splitByFailure(visits), []];
   for (let next; (next = open.sort((a, b) => a.length - b.length).pop());) {
-    const target = settled.length + open.length + 1 < MOST_VARIANTS ? decidingTarget(next) : undefined;
-    if (target === undefined) settled.push(next);
-    else open.push(...groupBy(next, (visit) => targetsOf(visit).has(target)).values());
+    const parts =
+      alternativesIn(next) ?? (settled.length + open.length + 1 < MOST_VARIANTS ? splitByCall(next) : undefined);
+    if (parts) open.push(...parts);
+    else settled.push(next);
   }
   return settled.sort((a, b) => b.length - a.length);
 }
 
 /** Each after the one that called it. */
-function visitsUnder(request: Visit): Visit[] {
+export function visitsUnder(request: Visit): Visit[] {
   const visits = [request];
   for (const { calls } of visits) for (const { visit } of calls) visits.push(visit);
   return visits;

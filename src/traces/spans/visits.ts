@@ -15,7 +15,7 @@ export interface Visit {
   startNs: number;
   durationNs: number;
   hasFailed: boolean;
-  /** Of a request: how many it stands for, where its span says so. */
+  /** How many requests its own stands for, where the first span says so. */
   weight?: number;
   /** In order of their starts. */
   calls: readonly Call[];
@@ -142,7 +142,11 @@ export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits
     traces.delete(id);
     found.orphans += orphans;
     for (const root of roots) found.requests.push(open(root));
-    for (let next; (next = pending.pop());) next[0].calls = callsOf(...next);
+    for (let next; (next = pending.pop());) {
+      const [caller] = next;
+      caller.calls = callsOf(...next);
+      for (const { visit } of caller.calls) visit.weight = caller.weight;
+    }
   }
   awaitTimeouts(givenUp, found.all);
   found.requests.sort((a, b) => a.startNs - b.startNs);

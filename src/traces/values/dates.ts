@@ -29,7 +29,7 @@ const YEAR_LAST = /^([a-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?:\.\d+)?) (\d{4})$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+/i;
 const DATE = /^(\d{1,4}|[a-z]{3,9})(?:[-/]|[.,]?\s+|\.)(\d\d?|[a-z]{3,9})(?:[-/]|[.,]?\s+|\.)(\d{1,4})(?!\d)\.?/i;
 const CLOCK =
-  /^(?:[T:_]|,?\s+(?:at\s+)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:([+−-])(\d\d?)(?::?(\d\d))?(?:\s[a-z]{3,5}|\[[\w/+-]+\])?)?$/i;
+  /^(?:[T:_]|,?\s+(?:at\s+|-\s+)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:([+−-])(\d\d?)(?::?(\d\d))?(?:\s[a-z]{3,5}|\[[\w/+-]+\])?)?$/i;
 
 /** Undefined for what is not a date, or is an impossible one in this `order`. Without a zone it is UTC. */
 export function parseDate(text: string, order: DateOrder): DateTime | undefined {

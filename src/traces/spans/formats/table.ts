@@ -24,7 +24,7 @@ const NAMES = {
 type Role = keyof typeof NAMES;
 
 const NO_PARENT = /^(?:root|null|none|nan|-1?|\\N)$/i;
-const FAILED = /error|^(?:true|5\d\d)$/i;
+const FAILED = /error|^(?:true|2|5\d\d)$/i;
 /** What Kubernetes adds to a workload's name: a hash and five letters, or a number. */
 const POD_SUFFIX = /(?:-[\da-z]{6,10})?-[\db-df-hj-np-tv-z]{5}$|-\d+$/;
 
@@ -69,16 +69,19 @@ export async function* tableSpans(
   const at = Object.fromEntries(places) as Record<Role, number>;
   const wanted = [...Object.values(at), ...[start.column, end?.column, duration].map((column) => column?.index ?? -1)];
   const origins = new Map<string, Origin>();
+  let [hasFractions, children] = [false, 0];
 
   function row(cells: string[], line: number): void {
     const text = (role: Role): string => cells[at[role]]?.trim() ?? '';
     const [from, to] = [start?.read(cells, line), end?.read(cells, line)];
     const ns = duration?.quantity(cells, line, 'time', unit && UNIT_NS[unit]);
     if (!from || from instanceof Fault || to instanceof Fault || ns instanceof Fault) return onBroken();
+    hasFractions ||= from.ns !== 0;
     const [instance, parent] = [text('instance'), NO_PARENT.test(text('parent')) ? '' : text('parent')];
     const key = `${text('service')}\n${instance}`;
     const origin = origins.get(key) ?? { service: text('service') || instance.replace(POD_SUFFIX, ''), instance };
     origins.set(key, origin);
+    if (parent !== '') children++;
     onSpan({
       trace: text('trace'),
       id: text('id'),
@@ -94,4 +97,9 @@ export async function* tableSpans(
   }
   yield* table.read({ row, malformed: onBroken, aside: () => {} }, [...new Set(wanted.filter((index) => index >= 0))]);
   notation.checkSettled();
+  if (!hasFractions && children > 3)
+    throw new TraceError(
+      ['file'],
+      'the spans start at whole seconds, which cannot show what ran within what; export them with milliseconds or finer',
+    );
 }

@@ -1,0 +1,40 @@
+// Where some traces were likelier to be recorded than others, each visit stands for its own number of requests.
+import type { Visit } from './visits';
+
+/** How many they stand for. */
+export function weightOf(visits: readonly Visit[]): number {
+  return visits.reduce((sum, { weight = 1 }) => sum + weight, 0);
+}
+
+export function areEvenlySampled(visits: readonly Visit[]): boolean {
+  return visits.every(({ weight = 1 }) => weight === (visits[0].weight ?? 1));
+}
+
+/** The visits in their true proportions: each once for every `step` requests that it stands for. */
+function drawn(visits: readonly Visit[], step: number): Visit[] {
+  // Each weight carries its own remainder, so that the common ones cannot crowd out the others.
+  const owed = new Map<number, number>();
+  return visits.flatMap((visit) => {
+    const { weight = 1 } = visit;
+    const due = (owed.get(weight) ?? 0.5) + weight / step;
+    owed.set(weight, due % 1);
+    return Array<Visit>(Math.floor(due)).fill(visit);
+  });
+}
+
+const MOST_DRAWN = 50_000;
+
+/** For fitting, with repetitions. */
+export function inProportion(visits: Visit[]): Visit[] {
+  if (areEvenlySampled(visits)) return visits;
+  const least = visits.reduce((fewest, { weight = 1 }) => Math.min(fewest, weight), Infinity);
+  return drawn(visits, Math.max(least, weightOf(visits) / Math.max(MOST_DRAWN, visits.length)));
+}
+
+/** For counting, with none. */
+export function thinned(requests: readonly Visit[]): Visit[] {
+  return drawn(
+    requests,
+    requests.reduce((most, { weight = 1 }) => Math.max(most, weight), 1),
+  );
+}
