@@ -7,6 +7,7 @@ import { BUNDLE_1 } from '../support/bundles';
 import { commandLine, openWorkbench, temporaryFolder } from '../support/workbench';
 
 const BUNDLE_2 = 'tests/fixtures/version-2.rackbundle';
+const BUNDLE_3 = 'tests/fixtures/version-3.rackbundle';
 
 async function opened(fixture) {
   const workspace = join(temporaryFolder(), 'w.rackbench');
@@ -65,7 +66,27 @@ test.each([
   expect(await get(5)).toMatchObject({ name: 'Deleted while queued', cancelled: 0 });
 });
 
-test('the bundle of version 2 verifies', () => {
-  const { stdout, status } = commandLine().rackbench('verify', resolve(BUNDLE_2));
-  expect([status, stdout.match(/reproduced/g).length]).toEqual([0, 4]);
+test.each([
+  ['the workspace of version 4', 'tests/fixtures/version-4.rackbench.gz'],
+  ['the bundle of version 3', BUNDLE_3],
+])('%s opens whole', async (_, fixture) => {
+  const { workbench } = await opened(fixture);
+  expect((await workbench.call('experiments.list', { isDescending: false })).rows).toMatchObject([
+    { name: 'access (measured)', lost: 0.5, mean: expect.closeTo(0.05, 9) },
+    { name: 'Renamed', tags: ['paper'], note: 'Kept', lost: 0.5, mean: expect.closeTo(0.05, 9) },
+  ]);
+  const [{ view }] = await workbench.call('comparisons.list', {});
+  const { base64 } = await workbench.call('export.render', { view, kind: 'figure', chart: 'cdf', format: 'svg' });
+  expect(atob(base64)).toContain('An edited title');
+  const [{ id, text }] = await workbench.call('scenarios.list', {});
+  const earlier = await workbench.call('scenarios.versions', { id });
+  expect([text, earlier.length]).toEqual(['name: Draft', fixture === BUNDLE_3 ? 0 : 1]);
+});
+
+test.each([
+  [BUNDLE_2, 4],
+  [BUNDLE_3, 2],
+])('%s verifies', (bundle, experiments) => {
+  const { stdout, status } = commandLine().rackbench('verify', resolve(bundle));
+  expect([status, stdout.match(/reproduced/g).length]).toEqual([0, experiments]);
 });
