@@ -157,8 +157,8 @@ async function spanRecording(
   reading: TraceReading,
   onProgress?: OnProgress,
 ): Promise<SpanRecording> {
-  const read = await readSpans(files, reading, onProgress);
   const names = new Names(reading.keepNames);
+  const read = await readSpans(files, reading, names, onProgress);
   const visits = visitsOf(read, names);
   const { requests, orphans } = visits;
   const notes = [...read.omissions].map(([reason, count]) => `skipped: ${some(count, 'span')} ${reason}`);

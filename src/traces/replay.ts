@@ -58,18 +58,28 @@ export function replayOf(measured: TraceResult, reading: TraceReading, isSpent =
   const isWanted = (outcome: number): boolean =>
     (servers?.has(serverIn(outcome)) ?? true) && !(shed && measured.servers[serverIn(outcome)].isProxy);
   const pauses = time?.skipPauses ? pausesIn(measured.trace.arrivalsNs) : undefined;
-  const rows = isSpent && !servers && !shed && !pauses ? measured.trace : rowsWith(measured.trace, isWanted);
-  const doubt = cores ? takeWaitingOutOfLog({ ...measured, trace: rows }, cores) : undefined;
-  if (pauses) skipPauses(rows, pauses, measured.trace);
-  if (isSpent && rows !== measured.trace) release(measured.trace);
+  const whole = measured.trace;
+  const copied = (isChanged: unknown, values?: Float64Array): Float64Array | undefined =>
+    isChanged && !isSpent ? values?.slice() : values;
+  const rows: Rows =
+    servers || shed || pauses
+      ? rowsWith(whole, isWanted)
+      : { ...whole, cpuNs: copied(cores, whole.cpuNs), outcomes: copied(keepsFailures, whole.outcomes) };
+  const doubt = cores ? takeWaitingOutOfLog({ ...measured, trace: rows }, cores, keepsFailures) : undefined;
+  if (pauses) skipPauses(rows, pauses, whole);
   const { outcomes, leadsNs, users, queuedNs, ...trace } = rows;
-  const endings =
-    keepsFailures &&
-    outcomes?.map((outcome) => (measured.servers[serverIn(outcome)].isProxy ? Ending.TurnedAway : endingIn(outcome)));
-  release({ outcomes, leadsNs, users, queuedNs });
+  if (keepsFailures)
+    outcomes?.forEach(
+      (outcome, row) =>
+        (outcomes[row] = measured.servers[serverIn(outcome)].isProxy ? Ending.TurnedAway : endingIn(outcome)),
+    );
+  if (isSpent)
+    release(
+      rows.arrivalsNs === whole.arrivalsNs ? { leadsNs, users, queuedNs, ...(!keepsFailures && { outcomes }) } : whole,
+    );
   return {
     ...measured,
-    trace: endings ? { ...trace, outcomes: endings } : trace,
+    trace: keepsFailures ? { ...trace, outcomes } : trace,
     skipped: [...measured.skipped, ...(shed ? [shed] : [])],
     doubt,
   };

@@ -16,15 +16,16 @@ export function staysOf({ arrivalsNs, cpuNs, outcomes, leadsNs }: TraceResult['t
   return { arrivalsNs, takenNs: cpuNs as Float64Array, leadsNs, serverOf: (stay) => serverIn(outcomes?.[stay] ?? 0) };
 }
 
-/** Replaces `cpuNs` by the work. Returns what the user should know. */
+/** Replaces `cpuNs` by the work. With `movesOutcomes`, they follow where that is reordered. Returns what the user should know. */
 export function takeWaitingOutOfLog(
   { trace, spreadNs }: TraceResult,
   cores: number,
+  movesOutcomes = false,
 ): Contradiction | string | undefined {
   const stays = staysOf(trace);
   if (!spreadNs) {
     const contradiction = takeWaitingOut(stays, cores);
-    if (!trace.ioNs && !trace.payloadBytes && !trace.keys) orderTies(stays, trace.outcomes);
+    if (!trace.ioNs && !trace.payloadBytes && !trace.keys) orderTies(stays, movesOutcomes ? trace.outcomes : undefined);
     return contradiction;
   }
   const random = new Random('waiting');

@@ -4,6 +4,7 @@ import { counted, fileError, TraceError, within } from '../error';
 import { isSearchReply, SEARCH_HITS } from '../formats/json-array';
 import { jsonValues, type OnValue } from '../json-stream';
 import { batchesOf } from '../lines';
+import type { Names } from '../names';
 import { openTable } from '../open';
 import { type OnProgress, startOf, type TraceFile } from '../source';
 import type { SampledTable } from '../table';
@@ -48,6 +49,7 @@ export async function spanSourceOf(
 export async function readSpans(
   files: TraceFile[],
   reading: TraceReading,
+  names: Names,
   onProgress?: OnProgress,
 ): Promise<SpanFiles> {
   const read: SpanFiles = {
@@ -57,14 +59,14 @@ export async function readSpans(
     omissions: new Omissions(),
     brokenLines: 0,
   };
-  const spanOf = spanMaker();
+  const spanOf = spanMaker(names);
 
   function add(written: WrittenSpan): void {
     if (++read.spans > TRACE_LIMITS.spans) {
       throw fileError(`there are more than the limit of ${counted(TRACE_LIMITS.spans)} spans; export a shorter time`);
     }
     const { startUs, durationUs } = written;
-    const trace = idOf(written.trace);
+    const trace = idOf(written.trace, 32);
     if (trace === '' || idOf(written.id) === '') return read.omissions.add('without an id');
     if (!(startUs > 0 && startUs < LATEST_US && durationUs >= 0 && durationUs * 1e3 < TRACE_LIMITS.spanNs)) {
       return read.omissions.add('without a usable start or end');

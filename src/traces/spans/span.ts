@@ -1,6 +1,6 @@
 // A span, whatever its format, cut down to what a fit needs.
 import { isObject, type JsonObject } from '../values/json';
-import type { Protocol } from '../names';
+import type { Names } from '../names';
 import { type Peer, peerIn } from './peers';
 import { firstOf, instanceOf, type Tags, textOf, weightOf } from './tags';
 
@@ -17,8 +17,7 @@ export interface Span {
   /** Empty for a root. */
   parent: string;
   kind: SpanKind;
-  /** As it was written, and so not yet fit to leave the recording. */
-  operation: { title: string; protocol: Protocol };
+  operation: string;
   origin: Origin;
   /** What a client span called. */
   peer: Peer | undefined;
@@ -87,21 +86,20 @@ const PATHS = ['http.route', 'url.path', 'http.target', 'http.path', 'url.full',
 const STATUSES = ['http.response.status_code', 'http.status_code'];
 const ONLY_A_METHOD = /^(?:HTTP )?(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
 
-/** Gives equal values one object, so that a million spans share a few. */
-function sharing<Value extends object>(): (value: Value) => Value {
+/** Remembers what was made for a key, so that a million spans share a few values. */
+function sharing<Value>(): (key: string, make: () => Value) => Value {
   const known = new Map<string, Value>();
-  return (value) => {
+  return (key, make) => {
     if (known.size > 10_000) known.clear();
-    const key = Object.values(value).join('\n');
-    if (!known.has(key)) known.set(key, value);
+    if (!known.has(key)) known.set(key, make());
     return known.get(key) as Value;
   };
 }
 
 /** Formats write one id in either letter case, and with or without its leading zeros. */
-export function idOf(written: unknown): string {
+export function idOf(written: unknown, digits = 16): string {
   const text = textOf(written);
-  return /^[\da-f]+$/i.test(text) ? text.toLowerCase().replace(/^0+(?=.)/, '') : text;
+  return /^[\da-f]+$/i.test(text) ? text.toLowerCase().padStart(digits, '0') : text;
 }
 
 function idleness({ tags, isUnfinished }: WrittenSpan, kind: SpanKind): string | undefined {
@@ -115,21 +113,23 @@ function idleness({ tags, isUnfinished }: WrittenSpan, kind: SpanKind): string |
 export const LONE_CALL = 'of a call that no request made, such as a poll or a background query';
 export const UNFINISHED = 'of a request that had not ended';
 
-export function spanMaker(): (written: WrittenSpan) => Span {
-  const [operationOf, peerOf] = [sharing<Span['operation']>(), sharing<Peer>()];
+export function spanMaker(names: Names): (written: WrittenSpan) => Span {
+  const [byTitle, byName, peers] = [sharing<string>(), sharing<string>(), sharing<Peer>()];
   return (written) => {
     const { origin, tags, startUs, durationUs } = written;
     const kind = kindOf(written.kind);
     const name = textOf(written.name).slice(0, 500);
     const title = ONLY_A_METHOD.test(name) ? `${name} ${firstOf(tags, PATHS).split('?', 1)[0].slice(0, 500)}` : name;
     const protocol = firstOf(tags, DATABASES) ? 'database' : firstOf(tags, METHODS) ? 'http' : undefined;
+    const operation = byTitle(`${protocol} ${title}`, () => names.operation(title, protocol));
+    const peer = kind === 'client' || kind === 'producer' ? peerIn(tags) : undefined;
     return {
       id: idOf(written.id),
-      parent: idOf(written.parent).replace(/^0$/, ''),
+      parent: idOf(written.parent).replace(/^0+$/, ''),
       kind,
-      operation: operationOf({ title, protocol }),
+      operation: byName(operation, () => operation),
       origin,
-      peer: kind === 'client' || kind === 'producer' ? peerOf(peerIn(tags)) : undefined,
+      peer: peer && peers(`${peer.name}\n${peer.system}\n${peer.host}`, () => peer),
       weight: weightOf(tags),
       idle: idleness(written, kind),
       startUs,

@@ -50,19 +50,12 @@ function targetsOf({ calls }: Visit): Set<string> {
 
 /** Where nearly every visit makes just one of its optional calls, as a gateway does, each of those is a variant. */
 function alternativesIn(visits: Visit[]): Visit[][] | undefined {
-  const made = visits.map(targetsOf);
-  const isOptional = new Map(
-    [
-      ...groupBy(
-        made.flatMap((targets) => [...targets]),
-        (target) => target,
-      ),
-    ].map(([target, all]) => [target, all.length < visits.length]),
-  );
-  const choices = new Map(visits.map((visit, at) => [visit, [...made[at]].filter((target) => isOptional.get(target))]));
-  const single = visits.filter((visit) => choices.get(visit)?.length === 1).length;
-  const sets = [...groupBy(visits, (visit) => choices.get(visit)?.sort().join('\n')).values()];
-  return visits.length >= 20 && single > 0.95 * visits.length && sets.length > 2 ? sets : undefined;
+  const cases = sampleOf(visits).map(targetsOf);
+  const always = new Set([...cases[0]].filter((target) => cases.every((each) => each.has(target))));
+  const single = cases.filter(({ size }) => size === always.size + 1).length;
+  if (visits.length < 20 || single <= 0.95 * cases.length) return undefined;
+  const sets = [...groupBy(visits, (visit) => [...targetsOf(visit)].sort().join('\n')).values()];
+  return sets.length > 2 ? sets : undefined;
 }
 
 /** By the call on which the others depend most, if any do. */

@@ -56,14 +56,6 @@ function isCalling({ kind }: Span): boolean {
   return kind === 'client' || kind === 'producer';
 }
 
-function remembering<Key extends object, Value>(valueOf: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, valueOf(key));
-    return known.get(key) as Value;
-  };
-}
-
 /** Empties `traces`, so that the spans and the visits are not both held. */
 export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits {
   const origins = new Set<string>();
@@ -72,10 +64,6 @@ export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits
   const inOrder = [...origins].sort((a, b) => Number(/[.=*]/.test(a)) - Number(/[.=*]/.test(b)));
   const services = new Map(inOrder.map((service) => [service, names.service(service)]));
   const peers = new Peers(names);
-  const [peerOf, endpointOf] = [
-    remembering((peer: NonNullable<Span['peer']>) => peers.nameOf(peer)),
-    remembering(({ title, protocol }: Span['operation']) => names.operation(title, protocol)),
-  ];
   let firstUs = Infinity;
   for (const spans of traces.values()) for (const { startUs } of spans) firstUs = Math.min(firstUs, startUs);
   const found: Visits = { requests: [], all: [], orphans: 0 };
@@ -84,11 +72,11 @@ export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits
 
   /** With a `caller`, it is the visit that a client span implies. */
   function visitOf(span: Span, caller?: Visit): Visit {
-    const named = caller && span.peer && peerOf(span.peer);
+    const named = caller && span.peer && peers.nameOf(span.peer);
     const peer = named === undefined || named === caller?.service ? `${caller?.service}-peer` : named;
     const visit: Visit = {
       service: caller ? peer : (services.get(span.origin.service) as string),
-      endpoint: endpointOf(span.operation),
+      endpoint: span.operation,
       instance: caller ? undefined : span.origin.instance,
       weight: span.weight,
       startNs: Math.round((span.startUs - firstUs) * 1e3),
