@@ -68,7 +68,7 @@ test('import takes a folder, and a star that the shell left alone', () => {
   expect(rackbench('import', '.', 'c*')).toMatchObject({
     status: 2,
     stdout: expect.stringContaining('2 of 2 runs done'),
-    stderr: 'There is no bundle in c*.\n',
+    stderr: 'No file is named like c*.\n',
   });
 });
 

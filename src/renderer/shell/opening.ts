@@ -63,7 +63,7 @@ export async function takeOpened(): Promise<void> {
 export function listenForDrops(): void {
   const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes('Files') === true;
   // Capturing keeps a file from Monaco, which would paste its name.
-  const on = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => unknown): void =>
+  const on = (type: 'dragenter' | 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => unknown): void =>
     window.addEventListener(
       type,
       (event) => {
@@ -74,7 +74,8 @@ export function listenForDrops(): void {
       },
       { capture: true },
     );
-  on('dragover', () => (isDragging.value = true));
+  // Where the element under the pointer has just changed, `dragenter` alone decides whether a drop is taken.
+  for (const type of ['dragenter', 'dragover'] as const) on(type, () => (isDragging.value = true));
   on('dragleave', ({ relatedTarget }) => (isDragging.value = relatedTarget !== null));
   on('drop', async ({ dataTransfer }) => {
     isDragging.value = false;
