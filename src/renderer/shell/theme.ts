@@ -56,5 +56,7 @@ export function componentTheme(isDark: boolean): GlobalThemeOverrides {
       modalColor: surface,
       popoverColor: isDark ? hover : surface,
     },
+    // With only an outline, the chosen button looks like the one that has the focus.
+    Radio: { buttonColorActive: accent, buttonTextColorActive: surface },
   };
 }
