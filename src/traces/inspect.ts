@@ -2,7 +2,7 @@ import type { TraceReading } from '../engine/trace-options';
 import { SWF_MAPPING } from './formats/swf';
 import { openTable } from './open';
 import type { TracePreview } from './preview';
-import { guessMapping, guessRoles, samplesOf } from './rows/guess';
+import { guessMapping, hasUnnamedUnit, guessRoles, samplesOf } from './rows/guess';
 import type { TraceFile } from './source';
 
 const PREVIEW_ROWS = 8;
@@ -27,6 +27,7 @@ export async function inspectTrace(file: TraceFile, reading?: TraceReading): Pro
           name,
         ).time?.unit,
         cpu: cpu && 'unit' in cpu ? cpu.unit : undefined,
+        isUnnamed: hasUnnamedUnit(samples, name),
       };
     }),
     guess: table.format === 'swf' ? SWF_MAPPING : { ...guessMapping(samples), ...guessRoles(samples) },

@@ -24,8 +24,8 @@ export interface TracePreview {
   /** The first rows, with one cell for each column. */
   rows: string[][];
   kinds: ColumnKind[];
-  /** The likeliest unit of each column, as one of times and as one of durations. */
-  units: { time?: TimeUnit; cpu?: TimeUnit }[];
+  /** The likeliest unit of each column, as one of times and as one of durations, and whether the file leaves it unnamed. */
+  units: { time?: TimeUnit; cpu?: TimeUnit; isUnnamed: boolean }[];
   guess: TraceGuess;
 }
 

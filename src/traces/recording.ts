@@ -11,7 +11,7 @@ import { readRows, type TraceResult } from './read';
 import { shortNames } from './rows/column';
 import { guessRoles, samplesOf } from './rows/guess';
 import { completed, guessInWords, withoutCosts, withoutDurations } from './rows/mapping';
-import { checkPlausible, type GuessedUnit } from './rows/plausible';
+import { checkPlausible, type GuessedUnit, LONGEST_NS } from './rows/plausible';
 import { skippedInWords } from './rows/tally';
 import type { OnProgress, TraceFile } from './source';
 import { readSpans, spanSourceOf } from './spans/read';
@@ -81,9 +81,6 @@ export async function readRecording(
   return spanRecording(files, reading, onProgress);
 }
 
-/** What a recording's requests are believed to take on average, in a unit that was guessed. */
-const LONGEST_MEAN_NS = 5e9;
-
 /** Undefined where no column could have them. */
 function askForDurations(table: SampledTable, taken: (string | undefined)[]): string | undefined {
   const numbers = samplesOf(table).filter(({ name, kind }) => kind === 'number' && !taken.includes(name));
@@ -112,7 +109,7 @@ export async function keysFor(file: TraceFile, reading: TraceReading): Promise<K
     );
   }
   if (known || table.format === 'swf') return { name: known?.name ?? 'an SWF log', keys: {}, guess: {} };
-  const { keys, guess, guessedUnit, tokens } = completed(table, reading, LONGEST_MEAN_NS);
+  const { keys, guess, guessedUnit, tokens } = completed(table, reading, LONGEST_NS.request);
   if (!keys.cpu && !reading.cpu?.perUnit && !reading.cpu?.from) {
     const question = askForDurations(table, [keys.time.column]) ?? 'no column has numbers, and so none has durations';
     const other = table.format === 'log' ? `; or ${BY_PATTERN}` : '';

@@ -31,6 +31,16 @@ test('dropped spans become a scenario, a measured run and a figure of latency ag
     await button(dialog, 'Cancel').click();
   });
 
+  await test.step('a replay asks for a unit whose guess is absurd, and takes the answer', async () => {
+    await desktop.drop(written('slow.csv', 'time,took\n0.5,32400.5\n1.5,32400.5\n2.5,32400.5\n'));
+    await expect(dialog.getByRole('alert')).toContainText('which unit is took in?');
+    await expect(button(dialog, 'Import')).toBeDisabled();
+    await dialog.getByLabel('Unit', { exact: true }).selectOption({ label: 'us' });
+    await expect(button(dialog, 'Import')).toBeEnabled();
+    await expect(dialog).toContainText('32.4 ms');
+    await button(dialog, 'Cancel').click();
+  });
+
   await test.step('a scenario of two files is mended by both, and not by namesakes', async () => {
     const parts = ['at_ms,took_ms\n0,5\n', 'at_ms,took_ms\n9,5\n'];
     const sumOf = (text) => createHash('sha256').update(text).digest('hex');

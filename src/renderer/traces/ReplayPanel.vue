@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed, onBeforeUnmount, reactive, ref, shallowRef, watch } from 'vue';
-import { isError } from '../../scenario/diagnostics';
+import { type Diagnostic, isError } from '../../scenario/diagnostics';
 import { replacedByTrace, withTrace } from '../../scenario/trace-edits';
 import { inFields } from '../../traces/advice';
 import type { FoundTrace } from '../../workbench/api';
@@ -11,7 +11,7 @@ import { useScenarios } from '../scenarios/store';
 import MessageText from '../shared/MessageText.vue';
 import { coalesced } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
-import { type Choices, hasCpu, newScenario, nodesFor, type PreviewedTrace, sectionOf } from './mapping';
+import { type Choices, hasCpu, newScenario, nodesFor, type PreviewedTrace, sectionOf, unitQuestionOf } from './mapping';
 import TraceSummary from './TraceSummary.vue';
 
 /** Reading a large file takes a while, so typing gets a moment to end. */
@@ -23,9 +23,10 @@ const scenarios = useScenarios();
 const checker = new Checker();
 const isNew = ref(true);
 const state = reactive({ isStale: true, isImporting: false });
-const result = shallowRef<{ checked: Checked; found?: FoundTrace }>();
+const result = shallowRef<{ checked: Checked; found?: FoundTrace; question?: string }>();
 const section = computed(() => sectionOf(props.trace, props.choices));
-const problems = computed(() => {
+const problems = computed((): Pick<Diagnostic, 'severity' | 'message'>[] => {
+  if (result.value?.question) return [{ severity: 'error', message: result.value.question }];
   const { diagnostics = [] } = result.value?.checked ?? {};
   // The summary lists the skipped rows.
   return diagnostics.filter((each) => isError(each) || !/ skipped\b/.test(each.message));
@@ -50,7 +51,7 @@ const recheck = coalesced(async () => {
   // Only now is it known how many nodes the trace needs.
   if (wasNew && outcome.found?.facts) outcome = await checkWith(blank(outcome.found), false);
   if (asked !== section.value || wasNew !== isNew.value) return;
-  result.value = outcome;
+  result.value = { ...outcome, question: unitQuestionOf(props.trace.preview, props.choices, outcome.found?.facts) };
   state.isStale = false;
 });
 
@@ -90,7 +91,7 @@ async function finish(): Promise<void> {
       />
       <div class="stack outcome" :aria-busy="state.isStale">
         <TraceSummary
-          v-if="result?.found?.facts && result.found.profile"
+          v-if="result?.found?.facts && result.found.profile && !result.question"
           :facts="result.found.facts"
           :profile="result.found.profile"
           :load="result.checked.preview?.loads[1]"

@@ -4,6 +4,7 @@ import { TIME_UNITS, type TimeUnit } from '../../engine/trace-options';
 import type { TraceFacts } from '../../engine/traces';
 import { childOf, type Mapping } from '../../scenario/data';
 import type { TracePreview } from '../../traces/preview';
+import { LONGEST_NS, questionAboutMean } from '../../traces/rows/plausible';
 import type { OfferedTrace } from '../../workbench/api';
 
 export type PreviewedTrace = OfferedTrace & { preview: TracePreview };
@@ -128,6 +129,15 @@ export function sectionOf({ name, sha256, preview }: PreviewedTrace, choices: Ch
     ...keysOf(preview, choices, choices.cpuUnit || guessedUnitOf(preview, choices)),
     ...given({ speedup: speedup !== '' && Number.isFinite(Number(speedup)) ? Number(speedup) : speedup }),
   };
+}
+
+/** A replay writes a guessed unit into the scenario, where it counts as given, so any doubt must be raised before. */
+export function unitQuestionOf(preview: TracePreview, choices: Choices, facts?: TraceFacts): string | undefined {
+  const { cpuColumn, cpuUnit } = choices;
+  if (cpuUnit || typeof cpuColumn !== 'string' || facts?.meanCpuNs === undefined) return undefined;
+  const { cpu: unit, isUnnamed } = preview.units[preview.columns.indexOf(cpuColumn)] ?? {};
+  const guess = unit && isUnnamed && { source: `\`${cpuColumn}\``, unit, longestNs: LONGEST_NS.job };
+  return guess ? questionAboutMean(facts.meanCpuNs, guess) : undefined;
 }
 
 export function hasCpu({ preview }: PreviewedTrace, section: Mapping): boolean {

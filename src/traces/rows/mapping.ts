@@ -6,7 +6,7 @@ import type { TraceGuess } from '../preview';
 import type { Known, SampledTable } from '../table';
 import { shortNames } from './column';
 import { guessMapping, hasUnnamedUnit, samplesOf } from './guess';
-import type { GuessedUnit } from './plausible';
+import { type GuessedUnit, LONGEST_NS } from './plausible';
 
 export interface Mapping {
   reading: TraceReading & { time: { column: string } };
@@ -14,9 +14,6 @@ export interface Mapping {
   notes: TraceNote[];
   guessedUnit?: GuessedUnit;
 }
-
-/** The longest mean that is believed of a web server's requests, and of a table's rows, which may be batch jobs. */
-const LONGEST_NS = { request: 5e9, job: 3600e9 };
 
 /** As YAML on one line. */
 function written(value: unknown): string {

@@ -14,17 +14,25 @@ export interface GuessedUnit {
 
 /** No server answers many requests faster than this. */
 const SHORTEST_NS = 100_000;
+/** The longest mean that is believed of a web server's requests, and of a replayed table's rows, which may be batch jobs. */
+export const LONGEST_NS = { request: 5e9, job: 3600e9 };
 
-export function checkPlausible(durationsNs: Float64Array, { source, unit, longestNs }: GuessedUnit): void {
-  const meanNs = durationsNs.reduce((sum, ns) => sum + ns, 0) / durationsNs.length;
-  const tiny = unit === 'us' ? durationsNs.reduce((count, ns) => count + Number(ns < SHORTEST_NS), 0) : 0;
-  const isShort = meanNs > 0 && (meanNs < SHORTEST_NS || tiny > durationsNs.length / 10);
-  if (!isShort && meanNs <= longestNs) return;
+function question(meanNs: number, { source, unit }: GuessedUnit): string {
   const means = (['ns', 'us', 'ms', 's'] as const).map(
     (each) => `${formatQuantity('time', (meanNs * UNIT_NS[each]) / UNIT_NS[unit], 3)} with ${each}`,
   );
-  throw new TraceError(
-    ['cpu', 'unit'],
-    `which unit is ${source} in? The file does not say, and ${unit} is hard to believe here: the mean would be ${means.join(', ')}; give the right one, as in \`cpu: { unit: … }\``,
-  );
+  return `which unit is ${source} in? The file does not say, and ${unit} is hard to believe here: the mean would be ${means.join(', ')}; give the right one, as in \`cpu: { unit: … }\``;
+}
+
+/** What to ask the user, if the mean is absurd. */
+export function questionAboutMean(meanNs: number, guess: GuessedUnit): string | undefined {
+  return (meanNs > 0 && meanNs < SHORTEST_NS) || meanNs > guess.longestNs ? question(meanNs, guess) : undefined;
+}
+
+export function checkPlausible(durationsNs: Float64Array, guess: GuessedUnit): void {
+  const meanNs = durationsNs.reduce((sum, ns) => sum + ns, 0) / durationsNs.length;
+  const tiny = guess.unit === 'us' ? durationsNs.reduce((count, ns) => count + Number(ns < SHORTEST_NS), 0) : 0;
+  const areManyTiny = meanNs > 0 && tiny > durationsNs.length / 10;
+  const asked = areManyTiny ? question(meanNs, guess) : questionAboutMean(meanNs, guess);
+  if (asked) throw new TraceError(['cpu', 'unit'], asked);
 }
