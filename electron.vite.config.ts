@@ -49,6 +49,7 @@ export default defineConfig({
   renderer: {
     plugins: [vue(), licences()],
     worker: { format: 'es', plugins: () => [licences()] },
-    build: { target: CHROME, minify: true, chunkSizeWarningLimit: 6000 },
+    // The page reads the table of charts but never replays a run, so it needs no QuickJS.
+    build: { target: CHROME, minify: true, chunkSizeWarningLimit: 6000, rolldownOptions: { external: [/^@jitl\//] } },
   },
 });

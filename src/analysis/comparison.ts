@@ -1,11 +1,10 @@
 // What a user chose to compare and how. It is saved by name, so every field has a default and none changes meaning.
 import { z } from 'zod';
+import { axisStyle, choices, editedFigure, text } from './choices';
 import { formerEdits } from './former-edits';
 
 /** An experiment's number, then optionally a sweep point and a replication, both from 0: `7`, `7.2`, `7.2.0`. */
 export const pick = z.string().regex(/^\d{1,9}(\.\d{1,6}){0,2}$/);
-
-const text = z.string().max(500);
 
 export const TABLE_NAMES = [
   'summary',
@@ -22,51 +21,6 @@ export const TABLE_NAMES = [
 export const LEGEND_PLACES = ['top', 'bottom', 'right', 'inside left', 'inside right', 'none'] as const;
 
 export const SUGGESTED = ['part', 'metric', 'signals'] as const;
-
-const axisStyle = z.object({
-  label: text.optional(),
-  min: z.number().optional(),
-  max: z.number().optional(),
-  log: z.boolean().optional(),
-  /** The unit that the axis had when it was edited, which it keeps. */
-  unit: text.optional(),
-});
-
-/** What decides which numbers a figure shows. Each chart reads some of these. */
-const choices = {
-  /** Keeps only the groups that have these values of swept parameters. */
-  where: z.record(z.string(), z.string()),
-  /** One scope of the runs, such as a client, in place of the whole system. The name `*` is each of a kind, apart. */
-  part: z.object({ kind: z.string(), name: z.string() }).nullable(),
-  /** Time charts draw the cluster, every node, or the one named in `node`. */
-  scope: z.enum(['cluster', 'nodes', 'node']),
-  node: z.string(),
-  metric: z.string(),
-  /** The parameters on the axes of sweep charts. Null picks a sensible one. */
-  x: z.string().nullable(),
-  y: z.string().nullable(),
-  /** The group that a chart of a single group shows. Null picks the first. */
-  focus: z.string().nullable(),
-  /** The task that a waterfall opens, by its number in order of arrival. Null picks the slowest. */
-  task: z.number().int().min(1).nullable(),
-  /** The replication in which it has that number. Null picks the first. */
-  replication: z.number().int().min(0).nullable(),
-  /** What the sequence diagram follows. */
-  follow: z.union([
-    z.literal('slowest'),
-    z.object({ task: z.number().int().min(1), replication: z.number().int().min(0).optional() }),
-    z.object({ from: z.number(), to: z.number() }),
-  ]),
-};
-
-/** A figure that the user has edited. Whatever is left out stays as the chart has it. */
-const editedFigure = z.object({
-  chart: z.string(),
-  of: z.object(choices).partial(),
-  title: text.optional(),
-  x: axisStyle.optional(),
-  y: axisStyle.optional(),
-});
 
 /** How all the figures of one chart look. */
 export const figureStyle = z.object({
@@ -160,9 +114,7 @@ export const comparison = stored.transform(({ styles, figures, ...view }) => ({
 
 export type Comparison = z.output<typeof comparison>;
 export type FigureStyle = z.output<typeof figureStyle>;
-export type Choices = z.output<z.ZodObject<typeof choices>>;
-export type EditedFigure = z.output<typeof editedFigure>;
-export type AxisStyle = z.output<typeof axisStyle>;
+export type Tab = NonNullable<Comparison['tab']>;
 export type LegendPlace = (typeof LEGEND_PLACES)[number];
 
 export function styleOf({ styles }: Comparison, chart: string): FigureStyle {

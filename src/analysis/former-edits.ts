@@ -1,6 +1,21 @@
 // Up to workspace 3 and bundle 2, a comparison kept its figures' titles and axes in `styles`, under keys in words.
-import type { AxisStyle, Choices, EditedFigure } from './comparison';
-import { identityOf, isOfSignal } from './figures/identity';
+// That format is closed, so this file has its own list of the charts that it knew. A new chart needs nothing here.
+import type { AxisStyle, Choice, Choices, EditedFigure } from './choices';
+
+/** The choices that identified a figure of each chart. Any other name was a signal's. */
+const FORMER_CHARTS = new Map<string, Choice[]>([
+  ['sweep', ['part', 'metric', 'x']],
+  ['sweep-map', ['part', 'metric', 'x', 'y']],
+  ['sequence', ['focus', 'follow']],
+  ['waterfall', ['part', 'focus', 'task', 'replication']],
+  ...withChoices(['search', 'playback'], []),
+  ...withChoices(['cdf', 'tail', 'nodes', 'breakdown', 'breakdown-slowest'], ['part']),
+  ...withChoices(['utilization-map', 'queue-map', 'modes', 'forwarded', 'stolen'], ['part', 'focus']),
+]);
+
+function withChoices(charts: string[], choices: Choice[]): [string, Choice[]][] {
+  return charts.map((chart) => [chart, choices]);
+}
 
 export interface FormerStyle {
   titles?: Record<string, string>;
@@ -19,7 +34,7 @@ function choicesInTitle(chart: string, key: string): Partial<Choices> {
   const [, metric, x, y] = /^(\w+) (?:against|over) (.*?)(?: and (.*))?$/s.exec(subject) ?? [];
   if (chart.startsWith('sweep')) return { part, metric, x, y };
   if (chart === 'waterfall') return { part, ...choicesInTask(subject) };
-  if (!isOfSignal(chart)) return { part, focus: /^\d/.test(subject) ? subject : undefined };
+  if (FORMER_CHARTS.has(chart)) return { part, focus: /^\d/.test(subject) ? subject : undefined };
   if (subject.startsWith('node ')) return { part, scope: 'node', node: subject.slice('node '.length) };
   return { part, scope: subject === 'all' ? 'cluster' : 'nodes', node: '' };
 }
@@ -39,10 +54,11 @@ function editsOfAxis(chart: string, key: string, axis: AxisStyle): Omit<EditedFi
 export function formerEdits(chart: string, style: FormerStyle, view: Choices): EditedFigure[] {
   const { titles = {}, axes = {}, title } = style;
   const [x, y] = [style.x, style.y].map((axis) => (axis && Object.keys(axis).length > 0 ? axis : undefined));
-  // These were null until the runs resolved them, and edits held under every filter.
-  const shown = Object.entries(identityOf(chart, view)).filter(
-    ([key, value]) => key !== 'where' && (value !== null || key === 'part'),
-  );
+  const chosen = { ...view, node: view.scope === 'node' ? view.node : '' };
+  // Null meant that the runs would decide, so it is left open. So is `where`, since edits held under every filter.
+  const shown = (FORMER_CHARTS.get(chart) ?? (['part', 'scope', 'node'] as const))
+    .filter((choice) => chosen[choice] !== null || choice === 'part')
+    .map((choice) => [choice, chosen[choice]]);
   return [
     ...Object.entries(axes).map(([key, axis]) => editsOfAxis(chart, key, axis)),
     ...Object.entries(titles).map(([key, text]) => ({ of: choicesInTitle(chart, key), title: text })),

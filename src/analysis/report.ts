@@ -1,6 +1,8 @@
 // Everything that a page shows about chosen runs, other than the figures.
 import { unique } from './collections';
 import { type Comparison, TABLE_NAMES } from './comparison';
+import type { Chart } from './figures/chart';
+import { CHARTS } from './figures/charts';
 import { joinNotes, lackingNote, withPart } from './figures/notes';
 import { focusOf, type Group } from './groups';
 import { type FinishedRun, slowestRunOf } from './runs';
@@ -15,9 +17,9 @@ const MAX_SHOWN_GROUPS = 300;
 export interface Report extends Offer {
   groupCount: number;
   hasReplications: boolean;
-  /** Those of the charts of one group that have something to show for the group in focus. */
-  focusCharts: string[];
-  /** Of that group, the replication with the slowest task. */
+  /** The names of the charts that have something to show for these runs, besides those of signals. */
+  charts: string[];
+  /** The replication with the slowest task, in the group in focus. */
   slowestReplication: number | null;
   cautions: (Caution & { group: string })[];
   tables: Record<TableName, Table>;
@@ -36,11 +38,8 @@ export function reportOn(runs: readonly FinishedRun[], chosen: Comparison, isCom
   const { groups: all, offer, view } = shown;
   const limit = isComplete ? Infinity : MAX_SHOWN_GROUPS;
   const groups = all.slice(0, limit);
-  const focus = groups.length > 0 ? focusOf(all, view).runs[0].details() : undefined;
-  const moved = (['forwarded', 'stolen'] as const).filter((way) =>
-    focus?.members.transfers?.[way].flat().some(Boolean),
-  );
-  const maps = focus?.series.signals.some(({ id }) => id === 'cpuQueue') ? ['utilization-map', 'queue-map'] : [];
+  const isOffered = (chart: Chart): boolean =>
+    all.length > 0 && (chart.isOffered?.(groupsFor(chart.name, shown), view) ?? true);
   const tables = TABLE_NAMES.map((name) => {
     const own = groupsFor(name, shown);
     if (own.length <= limit || name === 'answers' || name === 'steps') return [name, tableOf(name, own, view)];
@@ -56,10 +55,8 @@ export function reportOn(runs: readonly FinishedRun[], chosen: Comparison, isCom
     groups: offer.groups.slice(0, limit),
     wholeGroups: offer.wholeGroups.slice(0, limit),
     hasReplications: runs.length > unique(runs.map(({ point }) => point)).length,
-    focusCharts: focus?.members.nodes.length
-      ? [...maps, ...(focus.series.episodes.length > 0 ? ['modes'] : []), ...moved]
-      : [],
-    slowestReplication: focus ? slowestRunOf(focusOf(all, view).runs).replication : null,
+    charts: CHARTS.filter(isOffered).map(({ name }) => name),
+    slowestReplication: all.length > 0 ? slowestRunOf(focusOf(all, view).runs).replication : null,
     cautions: groups.flatMap((group) => cautionsOfGroup(group).map((caution) => ({ ...caution, group: group.name }))),
     tables: Object.fromEntries(tables) as Report['tables'],
   };

@@ -4,7 +4,7 @@ import { suggestion } from '../engine/options';
 import { describeValue } from '../scenario/parameters';
 import { unique } from './collections';
 import { AnalysisError, type Comparison } from './comparison';
-import { isOfSignal } from './figures/identity';
+import { choicesOf } from './figures/identity';
 import { metricNamed } from './metrics';
 import { describeScope } from './scopes';
 import type { Showing } from './view';
@@ -37,11 +37,12 @@ export function checkChoices(
     const names = offer.parts.filter(({ kind }) => kind === part.kind).map(({ name }) => name);
     refuse(`the ${describeScope(part)}`, part.name, names);
   }
-  if (chart !== undefined && isOfSignal(chart) && chosen.scope === 'node' && view.scope !== 'node') {
+  const reads = chart === undefined ? [] : choicesOf(chart);
+  if (reads.includes('node') && chosen.scope === 'node' && view.scope !== 'node') {
     if (part) throw new AnalysisError(`Choose either the node ${node} or the ${describeScope(part)}.`);
     refuse(`a node named ${node}`, node, offer.nodes);
   }
-  if (metric !== view.metric && (table !== undefined || chart?.startsWith('sweep'))) refuseMetric(metric);
+  if (metric !== view.metric && (table !== undefined || reads.includes('metric'))) refuseMetric(metric);
   return chart !== undefined && chosen.theory && !view.theory
     ? ["No formula describes these runs exactly. The manual's page on statistics lists those that there are."]
     : [];

@@ -3,13 +3,13 @@ import { modelOf } from '../engine/models';
 import type { SignalInfo } from '../engine/result';
 import { describeValue } from '../scenario/parameters';
 import { groupBy, unique } from './collections';
-import type { Comparison, SUGGESTED } from './comparison';
+import type { Comparison, SUGGESTED, Tab } from './comparison';
 import { axesOf, type Factor, factorsOf } from './factors';
+import { CHARTS } from './figures/charts';
 import { withCurrentKeys } from './figures/edits';
 import { isOfWhole } from './figures/identity';
 import { MAX_DRAWN_GROUPS } from './figures/notes';
 import { type Searched, searchedIn } from './figures/search';
-import { formerLineKeys } from './figures/sweep-lines';
 import { isExplainable } from './figures/time-parts';
 import { sharedChartsOf } from './figures/together';
 import { largest } from './format';
@@ -147,6 +147,7 @@ function offerOf(
     .slice(0, MAX_DRAWN_GROUPS)
     .flatMap(({ runs }) => tracksOf(runs[0].details().series, 'cpuQueue').slice(1));
   const factors = factorsOf(groups);
+  const xPath = axesOf(factors, view).x?.path;
   const searched = searchedIn(groups);
   const theories = drawn.flatMap(({ point, part }) => theoryOf(point.settings, part) ?? []);
   const formulas = unique(theories.map(({ name }) => name));
@@ -186,13 +187,7 @@ function offerOf(
       metric: suggestedMetricOf(drawn),
       signals: suggestedSignalsOf(drawn, telling, isEventful),
     },
-    formerKeys: {
-      sweep: formerLineKeys(groups, axesOf(factors, view).x?.path),
-      search: formerLineKeys(
-        groups.filter(({ point }) => point.search),
-        searched?.parameter,
-      ),
-    },
+    formerKeys: Object.fromEntries(CHARTS.map((chart) => [chart.name, chart.formerLineKeys?.(groups, xPath) ?? {}])),
   };
 }
 
@@ -216,7 +211,7 @@ function offeredFocus({ focus }: Comparison, { groups, suggestedFocus }: Offer):
   );
 }
 
-export function isOfferedTab(tab: NonNullable<Comparison['tab']>, { searched, replaySeconds }: Offer): boolean {
+export function isOfferedTab(tab: Tab, { searched, replaySeconds }: Offer): boolean {
   return (tab !== 'search' || searched !== null) && (tab !== 'breakdown' || replaySeconds !== null);
 }
 

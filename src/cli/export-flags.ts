@@ -1,7 +1,9 @@
 // The flags of `rackbench export`. One that would change nothing is refused, since it says that the user expects something else.
+import type { Choice } from '../analysis/choices';
 import type { Comparison, FigureStyle } from '../analysis/comparison';
 import { factorsOf } from '../analysis/factors';
-import { buildFigure, mayHaveFormula } from '../analysis/figures/charts';
+import type { Chart } from '../analysis/figures/chart';
+import { buildFigure, chartNamed, CHARTS } from '../analysis/figures/charts';
 import { choicesOf, isOfWhole } from '../analysis/figures/identity';
 import type { FinishedRun } from '../analysis/runs';
 import { groupsFor, showing } from '../analysis/view';
@@ -47,11 +49,24 @@ export function refuse(message: string): never {
   throw new WorkbenchError('input', message);
 }
 
+function chartsWith(trait: (chart: Chart) => boolean | undefined): string[] {
+  return CHARTS.filter(trait).map(({ name }) => name);
+}
+
+function chartsReading(...choices: Choice[]): string[] {
+  return chartsWith(({ reads }) => choices.some((choice) => reads.includes(choice)));
+}
+
+/** As in "a, b and c". */
+function listOf(...items: string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
+
 /** For each flag, whether it has an effect, and where it has one. */
 function usesOf({ kind, name, format }: Exported): Partial<Record<keyof ExportFlags, [boolean, string]>> {
   const [isReport, isFigure] = [kind === 'report', kind === 'figure'];
   const isPicture = isFigure && format !== 'csv';
-  const reads = (choice: ReturnType<typeof choicesOf>[number]): boolean => isFigure && choicesOf(name).includes(choice);
+  const reads = (choice: Choice): boolean => isFigure && choicesOf(name).includes(choice);
   const isTable = (...names: string[]): boolean => kind === 'table' && names.includes(name);
   const part: [boolean, string] = [kind !== 'bundle' && !isOfWhole(name), 'exports that can show one part of a system'];
   const node: [boolean, string] = [isReport || reads('node'), 'charts over time and reports'];
@@ -64,14 +79,20 @@ function usesOf({ kind, name, format }: Exported): Partial<Record<keyof ExportFl
     perNode: node,
     metric: [
       isReport || reads('metric') || isTable('summary', 'differences'),
-      'sweep, sweep-map, reports, and the tables summary and differences. For the p99 over time, use --chart latencyP99',
+      `${chartsReading('metric').join(', ')}, reports, and the tables summary and differences. For the p99 over time, use --chart latencyP99`,
     ],
-    x: [isReport || reads('x'), 'sweep, sweep-map and reports'],
-    y: [isReport || reads('y'), 'sweep-map and reports'],
+    x: [isReport || reads('x'), listOf(...chartsReading('x'), 'reports')],
+    y: [isReport || reads('y'), listOf(...chartsReading('y'), 'reports')],
     baseline: [isReport || isTable('differences'), '--table differences and reports'],
-    theory: [isReport || (isFigure && mayHaveFormula(name)), 'charts over time, sweep, cdf, tail and reports'],
-    task: [reads('task') || reads('follow'), 'waterfall and sequence'],
-    at: [isFigure && name === 'playback', '--chart playback'],
+    theory: [
+      isReport || (isFigure && chartNamed(name).drawsTheory === true),
+      listOf('charts over time', ...chartsWith(({ drawsTheory }) => drawsTheory), 'reports'),
+    ],
+    task: [reads('task') || reads('follow'), listOf(...chartsReading('task', 'follow'))],
+    at: [
+      isFigure && chartNamed(name).showsMoment === true,
+      `--chart ${listOf(...chartsWith(({ showsMoment }) => showsMoment))}`,
+    ],
     title: [isReport || isPicture, 'pictures and reports'],
     note: [isReport, 'reports, which go to an .html or .md file'],
     size: [isPicture, 'figures as SVG, PNG or PDF'],

@@ -22,6 +22,9 @@ const program = new Command('rackbench').description(description).version(versio
 // A first word that looks like no file's name is a command, perhaps mistyped, and must not open the app.
 const [firstWord] = parseArgs({ options: { workspace: { type: 'string' } }, strict: false }).positionals;
 
+// The charts bring the whole engine with them, so only the command whose help lists them loads them.
+const charts = process.argv.includes('export') ? (await import('../analysis/figures/charts')).CHARTS : [];
+
 program
   .command('app', { isDefault: firstWord === undefined || /[./\\]/.test(firstWord) })
   .description('open the desktop app, or a browser where it cannot open (the default command)')
@@ -94,7 +97,7 @@ program
   .option('--comparison <name>', 'start from a comparison saved in the app, with its edits')
   .option(
     '--chart <name>',
-    'utilization, queue, latency or any other signal; sweep, sweep-map, search, cdf, tail, nodes, utilization-map, queue-map, modes, forwarded, stolen, successes, causes, breakdown, breakdown-slowest, waterfall, playback, sequence',
+    `utilization, queue, latency, successes, causes or any other signal; ${charts.map(({ name }) => name).join(', ')}`,
   )
   .addOption(new Option('--table <name>').choices(TABLE_NAMES).conflicts('chart'))
   .addOption(

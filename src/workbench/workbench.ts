@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { REPLAYED_CHARTS } from '../analysis/replayed';
+import { chartNamed } from '../analysis/figures/charts';
 import type { TraceRequest } from '../scenario/trace-sections';
 import {
   type ExportRequest,
@@ -240,7 +240,7 @@ export class Workbench {
       'analysis.report': (request) => this.analyst.run('report', { workspace, ...request }),
       // A chart that replays a run may take as long as the run did.
       'analysis.figure': (request) =>
-        (REPLAYED_CHARTS.includes(request.chart) ? this.exporter : this.analyst).run('figure', {
+        (chartNamed(request.chart).isReplayed ? this.exporter : this.analyst).run('figure', {
           workspace,
           ...request,
         }),

@@ -1,9 +1,8 @@
 // A figure is its runs, chart, scope and metric. A series is its run, and then its scope.
 import { describe, expect, test } from 'vitest';
 import { comparison } from '../../src/analysis/comparison';
-import { buildFigure, CHARTS, prepareFigure } from '../../src/analysis/figures/charts';
+import { buildFigure, prepareFigure } from '../../src/analysis/figures/charts';
 import { editsOf, withEdits } from '../../src/analysis/figures/edits';
-import { isOfSignal } from '../../src/analysis/figures/identity';
 import { present } from '../../src/analysis/figures/presentation';
 import { reportOn } from '../../src/analysis/report';
 import { withPicks } from '../../src/analysis/selection';
@@ -36,10 +35,6 @@ const cluster = (policy, load = 0.6) => ({
 });
 
 describe('edits', () => {
-  test('every chart but those of signals says what it reads', () => {
-    expect(Object.keys(CHARTS).filter(isOfSignal)).toEqual([]);
-  });
-
   test('belong to one scope', () => {
     let figures = withEdits(viewOf(shops, service('app')), 'latency', { title: 'App', y: { max: 9 } });
     figures = withEdits(viewOf(shops, { ...service('db'), figures }), 'latency', { title: 'Db' });

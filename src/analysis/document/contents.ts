@@ -1,6 +1,9 @@
 // What a report holds, for a reader who has no Rackbench.
+import type { EditedFigure } from '../choices';
 import { groupBy, unique } from '../collections';
-import { type Comparison, type EditedFigure, renumbered, TABLE_NAMES } from '../comparison';
+import { type Comparison, renumbered, type Tab, TABLE_NAMES } from '../comparison';
+import { chartNamed, chartsOnTab } from '../figures/charts';
+import { TAIL } from '../figures/distribution';
 import { counted, countsInWords } from '../format';
 import type { Report } from '../report';
 import { quoted } from '../shell';
@@ -23,23 +26,18 @@ const MAX_DETAIL_ROWS = 60;
 const RESULT_TABLES = ['answers', 'summary', 'differences', 'steps'] as const;
 
 /** Those of the view's tab and of the one that suits the runs, the tail, and any others that the user has edited. */
-export function figuresFor({ suggestedTab, focusCharts }: Report, view: Comparison): EditedFigure[] {
-  const ofTab = {
-    search: ['search'],
-    time: view.signals,
-    sweep: ['sweep', ...(view.y ? ['sweep-map'] : [])],
-    distribution: ['cdf', 'tail'],
-    nodes: ['nodes', ...focusCharts],
-    breakdown: ['breakdown', 'breakdown-slowest', 'waterfall'],
-  };
+export function figuresFor({ suggestedTab, charts: offered }: Report, view: Comparison): EditedFigure[] {
+  const ofTab = (tab: Tab): string[] => [
+    ...(tab === 'time' ? view.signals : []),
+    ...chartsOnTab(tab, offered).map(({ name }) => name),
+  ];
   const asShown = (charts: string[]): EditedFigure[] => charts.map((chart) => ({ chart, of: {} }));
   const styled = Object.keys(view.styles).filter((chart) => !view.figures.some((figure) => figure.chart === chart));
   return [
-    ...asShown([...ofTab[view.tab ?? suggestedTab], ...ofTab[suggestedTab]]),
+    ...asShown([...ofTab(view.tab ?? suggestedTab), ...ofTab(suggestedTab)]),
     ...view.figures,
-    ...asShown([...styled, ...(suggestedTab === 'search' ? [] : ['tail'])]),
-    // A sequence diagram belongs to a run's page.
-  ].filter(({ chart }) => chart !== 'sequence');
+    ...asShown([...styled, ...(suggestedTab === 'search' ? [] : [TAIL.name])]),
+  ].filter(({ chart }) => !chartNamed(chart).isLeftOutOfReports);
 }
 
 function heading(level: 2 | 3, text: string): Block {

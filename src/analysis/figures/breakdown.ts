@@ -10,7 +10,9 @@ import { AnalysisError } from '../comparison';
 import { counted, formatValue, largest, scaleFor } from '../format';
 import { type Group, isMeasured } from '../groups';
 import { nounOf } from '../nouns';
+import { MAX_EXPLAINED_GROUPS } from '../replayed';
 import type { FinishedRun } from '../runs';
+import type { Chart } from './chart';
 import type { BarFigure } from './figure';
 import { joinNotes, listed, lostNote, nameWithLosses } from './notes';
 import { isExplainable, partPhrase, refuseToExplain, timeParts } from './time-parts';
@@ -46,7 +48,7 @@ async function follow({ point, replication }: FinishedRun): Promise<Followed> {
 }
 
 /** Replays the first run of each group. `breakdown` draws from what this finds. */
-export async function explain(groups: readonly Group[]): Promise<void> {
+async function explain(groups: readonly Group[]): Promise<void> {
   for (const {
     runs: [run],
   } of groups.filter(isExplainable)) {
@@ -98,7 +100,7 @@ function findingOf(explained: { group: Group; shares: Share[] }[], hasServices: 
 }
 
 /** A figure that `isComplete` has a row for every service, however many there are. */
-export function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', isComplete: boolean): BarFigure {
+function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', isComplete: boolean): BarFigure {
   const groups = chosen.filter(isExplainable);
   if (groups.length === 0) refuseToExplain(chosen[0]);
   const all = groups.map((group) => ({ group, shares: sharesOf(group, which) }));
@@ -168,3 +170,18 @@ export function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', is
     warnings: omissions,
   };
 }
+
+function breakdownChart(name: string, which: 'all' | 'slowest'): Chart {
+  return {
+    name,
+    reads: ['part'],
+    build: (groups, _, isComplete) => breakdown(groups, which, isComplete),
+    prepare: explain,
+    isReplayed: true,
+    maxGroups: MAX_EXPLAINED_GROUPS,
+    tab: 'breakdown',
+  };
+}
+
+export const BREAKDOWN = breakdownChart('breakdown', 'all');
+export const BREAKDOWN_SLOWEST = breakdownChart('breakdown-slowest', 'slowest');

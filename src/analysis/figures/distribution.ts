@@ -5,9 +5,10 @@ import type { Comparison } from '../comparison';
 import { median, scaleFor } from '../format';
 import type { Group } from '../groups';
 import { nounOf, worded } from '../nouns';
+import type { Chart } from './chart';
 import type { Line, LineFigure } from './figure';
 import { formulaLine, formulasOf } from './formulas';
-import { joinNotes, lostNote, nameWithLosses } from './notes';
+import { joinNotes, lostNote, MAX_DRAWN_GROUPS, nameWithLosses } from './notes';
 
 /** The left end is cut here, or one very quick task would stretch the log axis over empty decades. */
 const FIRST_QUANTILE = { cdf: 0.002, tail: 0.05 };
@@ -27,7 +28,7 @@ function pooled({ runs }: Group): SparseHistogram {
 }
 
 /** Latency as a cumulative distribution, or as its tail on log axes. Replications are pooled. */
-export function latencyDistribution(groups: readonly Group[], view: Comparison, shape: 'cdf' | 'tail'): LineFigure {
+function latencyDistribution(groups: readonly Group[], view: Comparison, shape: 'cdf' | 'tail'): LineFigure {
   const histograms = groups.map(pooled);
   const formulas = formulasOf(view.theory ? groups : []);
   const scale = scaleFor('s', median(histograms.map((histogram) => (quantileOf(histogram, 0.9) ?? 0) / 1e9)));
@@ -84,3 +85,19 @@ export function latencyDistribution(groups: readonly Group[], view: Comparison, 
     note: joinNotes(groups.some(({ runs }) => runs.length > 1) && 'Replications are pooled.', lostNote(groups)),
   };
 }
+
+function distributionChart(shape: 'cdf' | 'tail'): Chart {
+  return {
+    name: shape,
+    reads: ['part'],
+    build: (groups, view) => latencyDistribution(groups, view, shape),
+    maxGroups: MAX_DRAWN_GROUPS,
+    drawsTheory: true,
+    tab: 'distribution',
+    height: 360,
+    onRunPage: 'main',
+  };
+}
+
+export const CDF = distributionChart('cdf');
+export const TAIL = distributionChart('tail');

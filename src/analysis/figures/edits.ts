@@ -1,8 +1,10 @@
 // The edits of a figure: its title and axes, which describe that figure alone, and its lines' names and colours.
-import { recognizeQuantity } from '../../engine/quantities/units';
-import type { AxisStyle, Comparison, EditedFigure, FigureStyle } from '../comparison';
+import type { AxisStyle, EditedFigure } from '../choices';
+import type { Comparison, FigureStyle } from '../comparison';
+import { chartNamed } from './charts';
 import type { Axis, Line } from './figure';
-import { agree, type Choice, choicesOf, identityOf } from './identity';
+import { agree, choicesOf, identityOf } from './identity';
+import { conversion } from './lines';
 
 export interface Edits {
   title?: string;
@@ -12,16 +14,9 @@ export interface Edits {
 
 const EDITED = ['title', 'x', 'y'] as const;
 
-/** An axis of a sweep shows one parameter or one metric, whatever the other axis shows. */
-const SWEEP_AXES: Record<string, Partial<Record<keyof Edits, Choice[]>> | undefined> = {
-  sweep: { x: ['x'], y: ['metric', 'part'] },
-  'sweep-map': { x: ['x'], y: ['y'] },
-};
-
 function describes(figure: EditedFigure, what: keyof Edits, chart: string, view: Comparison): boolean {
-  return (
-    figure.chart === chart && agree(figure.of, identityOf(chart, view), SWEEP_AXES[chart]?.[what] ?? choicesOf(chart))
-  );
+  const ofAxis = what === 'title' ? undefined : chartNamed(chart).axisReads?.[what];
+  return figure.chart === chart && agree(figure.of, identityOf(chart, view), ofAxis ?? choicesOf(chart));
 }
 
 /** Of the figure that a resolved view shows for a chart. */
@@ -76,13 +71,6 @@ const UNIT_WORDS: Record<string, string | undefined> = {
   minutes: 'min',
   hours: 'h',
 };
-
-/** What turns a value in one unit into the other. Undefined where they measure different things. */
-export function conversion(from: string, to: string): number | undefined {
-  if (from === to) return 1;
-  const [one, other] = [from, to].map((unit) => (/^\p{L}/u.test(unit) ? recognizeQuantity(`1${unit}`) : undefined));
-  return one && one.dimension === other?.dimension ? one.value / other.value : undefined;
-}
 
 /** The unit that an edited axis is drawn in: the one that its title names, else the one that it was edited in. */
 export function unitOf(axis: Axis, { label = '', unit }: AxisStyle): string {

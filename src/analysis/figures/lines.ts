@@ -1,3 +1,4 @@
+import { recognizeQuantity } from '../../engine/quantities/units';
 import type { SignalUnit } from '../../engine/result';
 import { largest, median, scaleFor } from '../format';
 import type { Estimate } from '../statistics/intervals';
@@ -12,6 +13,13 @@ export function withIntervals(estimates: readonly (Estimate | null)[]): Values {
   const bound = (sign: number): (number | null)[] =>
     estimates.map((each) => (each === null || each.margin === null ? null : each.mean + sign * each.margin));
   return { y, low: bound(-1), high: bound(1) };
+}
+
+/** The factor that converts a value from one unit to the other. Undefined where they measure different things. */
+export function conversion(from: string, to: string): number | undefined {
+  if (from === to) return 1;
+  const [one, other] = [from, to].map((unit) => (/^\p{L}/u.test(unit) ? recognizeQuantity(`1${unit}`) : undefined));
+  return one && one.dimension === other?.dimension ? one.value / other.value : undefined;
 }
 
 export function scaledLine(line: Line, xFactor: number, yFactor: number): Line {

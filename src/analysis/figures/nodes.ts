@@ -5,11 +5,13 @@ import { AnalysisError, type Comparison } from '../comparison';
 import { foldGroups } from '../folding';
 import { scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
+import type { RunDetails } from '../runs';
 import { curveOf, spanOf, tracksOf } from '../series';
 import { estimate } from '../statistics/intervals';
+import type { Chart } from './chart';
 import type { CellFigure, Line, LineFigure } from './figure';
 import { scaleY, timeAxis, withIntervals } from './lines';
-import { intervalNote, joinNotes } from './notes';
+import { intervalNote, joinNotes, MAX_DRAWN_GROUPS } from './notes';
 
 /** Bars any thinner could not be told apart, so more are drawn as lines. */
 const MAX_BARS = 96;
@@ -32,7 +34,7 @@ function utilizationByTrack({ runs }: Group): Map<string, number[]> {
   return byTrack;
 }
 
-export function nodeBars(chosen: readonly Group[]): LineFigure {
+function nodeBars(chosen: readonly Group[]): LineFigure {
   const byGroup = chosen.map((group) => [group, utilizationByTrack(group)] as const).filter(([, own]) => own.size > 0);
   const [groups, measured] = [byGroup.map(([group]) => group), byGroup.map(([, own]) => own)];
   const lacking = chosen.filter((group) => !groups.includes(group)).map(({ name }) => name);
@@ -61,7 +63,7 @@ export function nodeBars(chosen: readonly Group[]): LineFigure {
 }
 
 /** Utilization or queue length of one group, node by time. */
-export function nodeMap(groups: readonly Group[], view: Comparison, id: 'cpuUtilization' | 'cpuQueue'): CellFigure {
+function nodeMap(groups: readonly Group[], view: Comparison, id: 'cpuUtilization' | 'cpuQueue'): CellFigure {
   const group = focusOf(groups, view);
   const { series } = group.runs[0].details();
   const tracks = tracksOf(series, id).slice(1);
@@ -114,7 +116,7 @@ function lifetimesOf(series: Series, node: string): [number, number][] {
 }
 
 /** Each node's mode over time, in one run. */
-export function modes(groups: readonly Group[], view: Comparison): CellFigure {
+function modes(groups: readonly Group[], view: Comparison): CellFigure {
   const group = focusOf(groups, view);
   const { series, members } = group.runs[0].details();
   const x = timeAxis(series.endSeconds);
@@ -158,7 +160,7 @@ export function modes(groups: readonly Group[], view: Comparison): CellFigure {
 }
 
 /** Who sent how many tasks to whom. */
-export function transfers(groups: readonly Group[], view: Comparison, way: 'forwarded' | 'stolen'): CellFigure {
+function transfers(groups: readonly Group[], view: Comparison, way: 'forwarded' | 'stolen'): CellFigure {
   const group = focusOf(groups, view);
   let totals: number[][] | undefined;
   for (const run of group.runs) {
@@ -183,3 +185,51 @@ export function transfers(groups: readonly Group[], view: Comparison, way: 'forw
     note: joinNotes('After the warm-up.', group.runs.length > 1 && `Mean of ${group.runs.length} replications.`),
   };
 }
+
+export const NODE_BARS: Chart = {
+  name: 'nodes',
+  reads: ['part'],
+  build: nodeBars,
+  maxGroups: MAX_DRAWN_GROUPS,
+  tab: 'nodes',
+  height: 260,
+};
+
+/** A chart of the group in focus. It is offered where that group's first run has nodes and passes `hasData`. */
+function focusChart(name: string, build: Chart['build'], hasData: (details: RunDetails) => boolean): Chart {
+  return {
+    name,
+    reads: ['part', 'focus'],
+    build,
+    tab: 'nodes',
+    isOffered(groups, view) {
+      const details = focusOf(groups, view).runs[0].details();
+      return details.members.nodes.length > 0 && hasData(details);
+    },
+  };
+}
+
+function mapChart(name: string, signal: 'cpuUtilization' | 'cpuQueue'): Chart {
+  return focusChart(
+    name,
+    (groups, view) => nodeMap(groups, view, signal),
+    ({ series }) => series.signals.some(({ id }) => id === 'cpuQueue'),
+  );
+}
+
+function transferChart(way: 'forwarded' | 'stolen'): Chart {
+  return focusChart(
+    way,
+    (groups, view) => transfers(groups, view, way),
+    ({ members }) => members.transfers?.[way].flat().some(Boolean) ?? false,
+  );
+}
+
+export const UTILIZATION_MAP = mapChart('utilization-map', 'cpuUtilization');
+export const QUEUE_MAP = mapChart('queue-map', 'cpuQueue');
+export const MODES: Chart = {
+  ...focusChart('modes', modes, ({ series }) => series.episodes.length > 0),
+  onRunPage: 'top',
+};
+export const FORWARDED = transferChart('forwarded');
+export const STOLEN = transferChart('stolen');

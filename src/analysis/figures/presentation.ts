@@ -1,9 +1,10 @@
 // Applies a user's edits, the zoom and the side-by-side split to a figure. Cheap enough to run on every change.
-import { type AxisStyle, type Comparison, type FigureStyle, styleOf } from '../comparison';
+import type { AxisStyle } from '../choices';
+import { type Comparison, type FigureStyle, styleOf } from '../comparison';
 import { counted } from '../format';
-import { conversion, type Edits, editsOf, inDrawnUnit, lineEditsOf, rangeProblem } from './edits';
+import { type Edits, editsOf, inDrawnUnit, lineEditsOf, rangeProblem } from './edits';
 import type { Axis, BarRow, Figure, Line, LineFigure } from './figure';
-import { scaledLine } from './lines';
+import { conversion, scaledLine } from './lines';
 import { joinNotes, withLoss, withoutLoss } from './notes';
 
 /** Undefined where no zoom applies. One that lies beyond the end of this figure leaves it as it is. */

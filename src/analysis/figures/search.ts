@@ -4,9 +4,11 @@ import { formatValue, largest } from '../format';
 import type { Group } from '../groups';
 import { metricNamed } from '../metrics';
 import { groupsIn } from '../scopes';
+import type { Chart } from './chart';
 import type { LineFigure } from './figure';
 import { withPart } from './notes';
 import { sweep } from './sweep';
+import { formerLineKeys } from './sweep-lines';
 
 /** What a search's chart plots, whatever the view says. */
 export interface Searched {
@@ -20,7 +22,7 @@ export function searchedIn(groups: readonly Group[]): Searched | null {
 }
 
 /** The values that a search tried, against the limit that it had to meet. */
-export function search(groups: readonly Group[], view: Comparison): LineFigure {
+function search(groups: readonly Group[], view: Comparison): LineFigure {
   const searched = groups.filter(({ point }) => point.search);
   const spec = searched[0]?.point.search;
   if (!spec) throw new AnalysisError('None of these runs belongs to a search.');
@@ -36,3 +38,16 @@ export function search(groups: readonly Group[], view: Comparison): LineFigure {
   const isLog = heights.every((height) => height !== 0) && largest(heights) > 5 * limit;
   return { ...figure, title: withPart(figure.title, narrowed), y: { ...figure.y, log: isLog } };
 }
+
+export const SEARCH: Chart = {
+  name: 'search',
+  reads: [],
+  build: search,
+  formerLineKeys: (groups) =>
+    formerLineKeys(
+      groups.filter(({ point }) => point.search),
+      searchedIn(groups)?.parameter,
+    ),
+  tab: 'search',
+  height: 340,
+};

@@ -1,5 +1,7 @@
 // A sequence diagram of one task, or of a stretch of time.
+import { prepareEngine } from '../../engine/prepare';
 import { NO_TASK } from '../../engine/recording/observer';
+import { scenarioOf } from '../../scenario/point';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { changesOf, shortened } from '../following/omission';
@@ -10,6 +12,7 @@ import { formatValue, scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
 import { nounOf, worded } from '../nouns';
 import { type FinishedRun, replicationAmong, slowestRunOf } from '../runs';
+import type { Chart } from './chart';
 import type { SequenceFigure } from './figure';
 import { joinNotes } from './notes';
 
@@ -144,3 +147,12 @@ export function sequence(groups: readonly Group[], view: Comparison): SequenceFi
     ),
   };
 }
+
+export const SEQUENCE: Chart = {
+  name: 'sequence',
+  reads: ['focus', 'follow'],
+  build: sequence,
+  prepare: (groups, view) => prepareEngine(scenarioOf(focusOf(groups, view).point.settings)),
+  isReplayed: true,
+  isLeftOutOfReports: true,
+};

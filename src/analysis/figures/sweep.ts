@@ -12,10 +12,11 @@ import { nounOf } from '../nouns';
 import { describeParams, valueOf } from '../parameters';
 import { cautionsAbout } from '../statistics/cautions';
 import { theoryOf } from '../statistics/theory';
+import type { Chart } from './chart';
 import type { Axis, CellFigure, Line, LineFigure } from './figure';
 import { scaleY, withIntervals } from './lines';
 import { intervalNote, joinNotes, listed, lostNote, nameWithLosses } from './notes';
-import { barsApart, type SweepLine, sweepLinesOf } from './sweep-lines';
+import { barsApart, formerLineKeys, type SweepLine, sweepLinesOf } from './sweep-lines';
 
 function scaleOf(dimension: Dimension, typical: number): Scale {
   if (dimension === 'time') {
@@ -164,7 +165,7 @@ function theoryLine({ groups, key }: SweepLine, factor: Factor, metric: Metric, 
 }
 
 /** A metric over two parameters. */
-export function sweepMap(groups: readonly Group[], view: Comparison): CellFigure {
+function sweepMap(groups: readonly Group[], view: Comparison): CellFigure {
   const { x, y } = axesOf(factorsOf(groups), view);
   if (!x || !y) throw new AnalysisError('A heat map needs runs that differ in two parameters.');
   const metric = metricFor(view.metric, groups);
@@ -199,3 +200,23 @@ export function sweepMap(groups: readonly Group[], view: Comparison): CellFigure
     ),
   };
 }
+
+export const SWEEP: Chart = {
+  name: 'sweep',
+  reads: ['part', 'metric', 'x'],
+  axisReads: { x: ['x'], y: ['metric', 'part'] },
+  build: (groups, view) => sweep(groups, view),
+  drawsTheory: true,
+  formerLineKeys,
+  tab: 'sweep',
+  height: 400,
+};
+
+export const SWEEP_MAP: Chart = {
+  name: 'sweep-map',
+  reads: ['part', 'metric', 'x', 'y'],
+  axisReads: { x: ['x'], y: ['y'] },
+  build: sweepMap,
+  tab: 'sweep',
+  isOffered: (_, view) => Boolean(view.y),
+};

@@ -5,9 +5,8 @@ import { groupBy, unique } from '../collections';
 import type { Comparison } from '../comparison';
 import type { Group } from '../groups';
 import { signalsOf } from '../series';
-import { conversion } from './edits';
 import type { Line, LineFigure } from './figure';
-import { scaledLine } from './lines';
+import { conversion, scaledLine } from './lines';
 import { joinNotes } from './notes';
 import { overTime } from './over-time';
 

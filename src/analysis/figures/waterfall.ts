@@ -1,5 +1,6 @@
 // One task as a waterfall: a row for each attempt, under the one that called it, with the critical path marked.
 import { journeyOf } from '../../engine/explain';
+import { prepareEngine } from '../../engine/prepare';
 import type { Journey, Span } from '../../engine/recording/journey';
 import { scenarioOf } from '../../scenario/point';
 import { groupBy, unique } from '../collections';
@@ -9,6 +10,7 @@ import { focusOf, type Group } from '../groups';
 import { capitalized } from '../labels';
 import { type Noun, nounOf } from '../nouns';
 import { type FinishedRun, replicationAmong, slowestRunOf } from '../runs';
+import type { Chart } from './chart';
 import type { BarFigure, BarPart } from './figure';
 import { joinNotes } from './notes';
 import { isExplainable, partPhrase, refuseToExplain, timeParts } from './time-parts';
@@ -79,7 +81,7 @@ function journeyIn({ point, replication }: FinishedRun, task: number | null, nou
 }
 
 /** A figure that `isComplete` has every attempt, however many there are. */
-export function waterfall(groups: readonly Group[], view: Comparison, isComplete: boolean): BarFigure {
+function waterfall(groups: readonly Group[], view: Comparison, isComplete: boolean): BarFigure {
   const group = focusOf(groups, view);
   if (!isExplainable(group)) refuseToExplain(group);
   const noun = nounOf([group]);
@@ -151,3 +153,14 @@ export function waterfall(groups: readonly Group[], view: Comparison, isComplete
     warnings: omissions,
   };
 }
+
+export const WATERFALL: Chart = {
+  name: 'waterfall',
+  reads: ['part', 'focus', 'task', 'replication'],
+  build: waterfall,
+  prepare: (groups, view) => prepareEngine(scenarioOf(focusOf(groups, view).point.settings)),
+  isReplayed: true,
+  // The title already names the task's client.
+  hasOwnTitle: true,
+  tab: 'breakdown',
+};

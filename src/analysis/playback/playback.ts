@@ -3,6 +3,7 @@ import { prepareEngine } from '../../engine/prepare';
 import { EPISODE_KINDS } from '../../engine/result';
 import { scenarioOf } from '../../scenario/point';
 import { AnalysisError, type Comparison } from '../comparison';
+import type { Chart } from '../figures/chart';
 import type { StillFigure } from '../figures/figure';
 import { joinNotes } from '../figures/notes';
 import { formatValue, largest } from '../format';
@@ -131,7 +132,7 @@ function fullestMoment({ films: [{ record }], from, to }: Playback): number {
 }
 
 /** One moment of a playback, as a figure. */
-export function still(groups: readonly Group[], view: Comparison): StillFigure {
+function still(groups: readonly Group[], view: Comparison): StillFigure {
   const playback = playbackOf(groups, view);
   const { from, to } = playback;
   const at = view.playing.at ?? fullestMoment(playback);
@@ -139,3 +140,11 @@ export function still(groups: readonly Group[], view: Comparison): StillFigure {
     throw new AnalysisError(`Choose a moment from ${formatValue(from, 's')} to ${formatValue(to, 's')}.`);
   return stillOf(playback, at);
 }
+
+export const PLAYBACK: Chart = {
+  name: 'playback',
+  reads: [],
+  build: still,
+  prepare: preparePlayback,
+  showsMoment: true,
+};

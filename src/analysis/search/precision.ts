@@ -1,10 +1,8 @@
 // How many replications a point needs, as a function of the runs so far, so that the queue keeps no state of its own.
 import type { PrecisionSpec } from '../../scenario/precision';
 import { unique } from '../collections';
-import { formatValue } from '../format';
 import { metricNamed } from '../metrics';
 import type { FinishedRun, StoredSummary } from '../runs';
-import type { Caution } from '../statistics/cautions';
 import { estimate } from '../statistics/intervals';
 
 /** A first estimate of the spread is rough, so one step multiplies the runs by at most this. */
@@ -59,22 +57,4 @@ export function precisionNote(points: readonly (readonly FinishedRun[])[]): stri
   );
   const where = met.length < points.length ? ` in ${met.length} of ${points.length} rows` : '';
   return met.length > 0 && `The precision is met${where}: ${new Intl.ListFormat('en').format(targets)}.`;
-}
-
-/** For the replications of one point. A single one was picked by itself, and has no interval to speak of. */
-export function precisionCautions(runs: readonly FinishedRun[]): Caution[] {
-  const { precision } = runs[0].point;
-  if (!precision || runs.length < 2) return [];
-  const remedy = runs.length < precision.maxReplications ? '' : ' Raise maxReplications, or lengthen the run.';
-  return missedTargets(
-    precision,
-    runs.map(({ summary }) => summary),
-  ).map(({ metric, share, width }) => {
-    const [name, wanted] = [metricNamed(metric).label.toLowerCase(), `±${formatValue(share, 'share')}`];
-    const text =
-      width === null
-        ? `The ${name} has no interval, so it cannot be known to ${wanted}.`
-        : `After ${runs.length} replications the ${name} is known to ±${formatValue(width, 'share')}, not ${wanted}.${remedy}`;
-    return { kind: 'imprecise', text };
-  });
 }

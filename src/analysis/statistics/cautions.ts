@@ -7,8 +7,8 @@ import { counted, formatNumber, formatValue, largest, median } from '../format';
 import type { Group } from '../groups';
 import { metricNamed } from '../metrics';
 import { nounOf, worded } from '../nouns';
-import type { StoredSummary } from '../runs';
-import { precisionCautions } from '../search/precision';
+import type { FinishedRun, StoredSummary } from '../runs';
+import { missedTargets } from '../search/precision';
 import { delaysWithoutEnd, isOverCapacity } from './diagnosis';
 
 export interface Caution {
@@ -133,6 +133,24 @@ export function unawaited(runs: readonly RunResult['summary'][]): Caution[] {
   const share = runs.reduce((total, run) => total + (metricNamed('unawaitedFailed').of(run) ?? 0), 0) / runs.length;
   const text = `${formatValue(share, 'share')} of the calls with await: false failed. No task fails for that, but their work is lost.`;
   return share >= NOTICED_SHARE ? [{ kind: 'unawaited', text }] : [];
+}
+
+/** For the replications of one point. A replication that is shown alone has no interval, and gets no caution. */
+function precisionCautions(runs: readonly FinishedRun[]): Caution[] {
+  const { precision } = runs[0].point;
+  if (!precision || runs.length < 2) return [];
+  const remedy = runs.length < precision.maxReplications ? '' : ' Raise maxReplications, or lengthen the run.';
+  return missedTargets(
+    precision,
+    runs.map(({ summary }) => summary),
+  ).map(({ metric, share, width }) => {
+    const [name, wanted] = [metricNamed(metric).label.toLowerCase(), `±${formatValue(share, 'share')}`];
+    const text =
+      width === null
+        ? `The ${name} has no interval, so it cannot be known to ${wanted}.`
+        : `After ${runs.length} replications the ${name} is known to ±${formatValue(width, 'share')}, not ${wanted}.${remedy}`;
+    return { kind: 'imprecise', text };
+  });
 }
 
 /** What casts doubt on one metric of these replications. */

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NInput, NInputNumber } from 'naive-ui';
 import { computed } from 'vue';
-import type { AxisStyle } from '../../analysis/comparison';
+import type { AxisStyle } from '../../analysis/choices';
 import { inDrawnUnit } from '../../analysis/figures/edits';
 import type { Axis } from '../../analysis/figures/figure';
 import { withUnit } from '../../analysis/format';

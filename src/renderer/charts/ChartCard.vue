@@ -2,10 +2,10 @@
 import { SlidersHorizontal } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
+import { chartNamed } from '../../analysis/figures/charts';
 import { MAX_PANELS } from '../../analysis/figures/figure';
 import { choicesOf } from '../../analysis/figures/identity';
 import { present } from '../../analysis/figures/presentation';
-import { REPLAYED_CHARTS } from '../../analysis/replayed';
 import type { ExportRequest } from '../../workbench/api';
 import { copyExport, exportFile, type FigureFormat } from '../shared/exporting';
 import IconButton from '../shared/IconButton.vue';
@@ -27,7 +27,7 @@ const analysis = useAnalysis();
 const [chosen, view] = [analysis.chosen, analysis.view].map((page) =>
   computed((): Comparison => (props.part ? { ...page.value, part: props.part, scope: 'cluster' } : page.value)),
 );
-const isReplayed = REPLAYED_CHARTS.includes(props.chart);
+const { isReplayed } = chartNamed(props.chart);
 const keys = [...choicesOf(props.chart), ...(isReplayed ? [] : LOOKS)];
 const {
   data: figure,

@@ -1,6 +1,9 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed, ref } from 'vue';
+import type { Chart } from '../../analysis/figures/chart';
+import { chartNamed, chartsOnTab } from '../../analysis/figures/charts';
+import { TAIL } from '../../analysis/figures/distribution';
 import { counted } from '../../analysis/format';
 import type { Report } from '../../analysis/report';
 import { EVERY } from '../../analysis/scopes';
@@ -14,11 +17,17 @@ const { view } = useAnalysis();
 const hasClients = computed(() => props.report.parts.filter(({ kind }) => kind === 'client').length > 1);
 const showsAll = ref(false);
 
-const leading = computed(() => [...props.report.leadingSignals, 'cdf', 'tail']);
+function placedAt(place: Chart['onRunPage']): string[] {
+  return props.report.charts.filter((name) => chartNamed(name).onRunPage === place);
+}
+
+const leading = computed(() => [...props.report.leadingSignals, ...placedAt('main')]);
 const others = computed(() => {
-  const { signals, focusCharts } = props.report;
-  const all = [...signals.map(({ id }) => id), ...(focusCharts.length > 0 ? ['nodes'] : []), ...focusCharts];
-  return all.filter((chart) => chart !== 'modes' && !leading.value.includes(chart));
+  const { signals, charts } = props.report;
+  const ofNodes = chartsOnTab('nodes', charts);
+  const hasNodes = ofNodes.some(({ reads }) => reads.includes('focus'));
+  const all = [...signals.map(({ id }) => id), ...(hasNodes ? ofNodes.map(({ name }) => name) : [])];
+  return all.filter((chart) => ![...placedAt('top'), ...leading.value].includes(chart));
 });
 </script>
 
@@ -26,13 +35,13 @@ const others = computed(() => {
   <TimeControls />
   <div v-if="hasClients && !view.part" class="pairs">
     <ChartCard
-      v-for="chart in ['tail', 'latency']"
+      v-for="chart in [TAIL.name, 'latency']"
       :key="chart"
       :chart="chart"
       :part="{ kind: 'client', name: EVERY }"
     />
   </div>
-  <ChartCard v-if="report.focusCharts.includes('modes')" chart="modes" />
+  <ChartCard v-for="chart in placedAt('top')" :key="chart" :chart="chart" />
   <div class="pairs">
     <ChartCard v-for="chart in leading" :key="chart" :chart="chart" />
   </div>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { NButton, NInputNumber } from 'naive-ui';
 import { computed, ref } from 'vue';
+import { chartsOnTab } from '../../analysis/figures/charts';
 import { formatValue, formatWait } from '../../analysis/format';
 import { capitalized } from '../../analysis/labels';
 import { MAX_EXPLAINED_GROUPS } from '../../analysis/replayed';
@@ -9,7 +10,7 @@ import type { SlowTask } from '../../analysis/slowest';
 import { useQuery } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
 import { only, SELECTING, useAnalysis } from './analysis';
-import ChartCard from './ChartCard.vue';
+import ChartCards from './ChartCards.vue';
 
 /** A replay that takes longer than `unaskedSeconds` waits to be asked for, since nothing can stop it. */
 const props = defineProps<{ report: Report; unaskedSeconds: number }>();
@@ -19,6 +20,7 @@ const shownReplication = computed(() =>
   view.value.task === null ? props.report.slowestReplication : view.value.replication,
 );
 
+const charts = computed(() => chartsOnTab('breakdown', props.report.charts));
 const selection = computed(() =>
   props.report.groups
     .slice(0, MAX_EXPLAINED_GROUPS)
@@ -46,8 +48,7 @@ const isOpen = ({ task, replication }: SlowTask, index: number): boolean =>
   </section>
   <div v-else :key="selection" class="stack">
     <div class="pairs">
-      <ChartCard chart="breakdown" />
-      <ChartCard chart="breakdown-slowest" />
+      <ChartCards :charts="charts.filter(({ reads }) => !reads.includes('task'))" />
     </div>
     <div class="row wrap">
       <label class="row"
@@ -87,7 +88,7 @@ const isOpen = ({ task, replication }: SlowTask, index: number): boolean =>
         >
       </div>
     </div>
-    <ChartCard chart="waterfall" />
+    <ChartCards :charts="charts.filter(({ reads }) => reads.includes('task'))" />
   </div>
 </template>
 

@@ -1,6 +1,6 @@
 // What the charts and tables of one page share.
 import { computed, inject, type InjectionKey, provide, type Ref, shallowRef } from 'vue';
-import type { Comparison } from '../../analysis/comparison';
+import type { Comparison, Tab } from '../../analysis/comparison';
 import type { Noun } from '../../analysis/nouns';
 import { resolveView } from '../../analysis/view';
 import type { Result } from '../../workbench/api';
@@ -16,7 +16,7 @@ export interface Analysis {
   field<Key extends keyof Comparison>(key: Key): Ref<Comparison[Key]>;
   report: Query<Result<'analysis.report'>>;
   /** The kind of chart in view. */
-  tab: Readonly<Ref<NonNullable<Comparison['tab']>>>;
+  tab: Readonly<Ref<Tab>>;
   noun: Readonly<Ref<Noun>>;
   /** The simulated time under the pointer, in seconds, which every time chart marks. */
   cursor: Ref<number | null>;

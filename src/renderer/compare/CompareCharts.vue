@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { Plus } from '@lucide/vue';
 import { computed } from 'vue';
+import { chartsOnTab } from '../../analysis/figures/charts';
 import { nameOf } from '../../analysis/labels';
 import { metricNamed } from '../../analysis/metrics';
 import { worded } from '../../analysis/nouns';
 import type { Report } from '../../analysis/report';
 import { useAnalysis } from '../charts/analysis';
 import ChartCard from '../charts/ChartCard.vue';
+import ChartCards from '../charts/ChartCards.vue';
 import TimeControls from '../charts/TimeControls.vue';
 import TimeSpent from '../charts/TimeSpent.vue';
 import ZoomReset from '../charts/ZoomReset.vue';
@@ -20,6 +22,8 @@ const props = defineProps<{ report: Report }>();
 const { view, change, field, tab } = useAnalysis();
 const [sideBySide, metric, theory, focus] = [field('sideBySide'), field('metric'), field('theory'), field('focus')];
 
+const charts = computed(() => chartsOnTab(tab.value, props.report.charts));
+const focusCharts = computed(() => charts.value.filter(({ reads }) => reads.includes('focus')));
 const signalItems = computed(() =>
   props.report.signals.map(({ id, label }) => {
     const { signals } = view.value;
@@ -44,6 +48,7 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, nameO
       <MenuButton :icon="Plus" label="Signals" shows-label :items="signalItems" />
     </TimeControls>
     <ChartCard v-for="id in view.signals" :key="id" :chart="id" :height="190" :is-split="sideBySide" />
+    <ChartCards :charts="charts" />
     <PlaybackCard v-if="report.wholeGroups.some(({ isMeasured }) => !isMeasured)" />
   </template>
 
@@ -60,23 +65,21 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, nameO
       />
       <CheckField v-if="report.theory" v-model="theory" :label="`${report.theory} formula`" />
     </div>
-    <ChartCard chart="sweep" :height="400" />
-    <ChartCard v-if="view.y" chart="sweep-map" />
+    <ChartCards :charts="charts" />
   </template>
 
   <template v-else-if="tab === 'distribution'">
     <CheckField v-if="report.hasTailFormula" v-model="theory" :label="`${report.theory} formula`" />
     <div class="pairs">
-      <ChartCard chart="cdf" :height="360" />
-      <ChartCard chart="tail" :height="360" />
+      <ChartCards :charts="charts" />
     </div>
   </template>
 
   <TimeSpent v-else-if="tab === 'breakdown'" :report="report" :unasked-seconds="10" />
 
   <template v-else>
-    <ChartCard chart="nodes" :height="260" />
-    <div v-if="report.focusCharts.length > 0" class="row wrap">
+    <ChartCards :charts="charts.filter((chart) => !focusCharts.includes(chart))" />
+    <div v-if="focusCharts.length > 0" class="row wrap">
       <SelectField
         v-if="report.groupCount > 1"
         v-model="focus"
@@ -86,6 +89,6 @@ const paths = computed(() => props.report.factors.map(({ path }) => [path, nameO
       <span class="grow" />
       <ZoomReset />
     </div>
-    <ChartCard v-for="chart in report.focusCharts" :key="chart" :chart="chart" />
+    <ChartCards :charts="focusCharts" />
   </template>
 </template>

@@ -4,12 +4,13 @@ import { NButton } from 'naive-ui';
 import { storeToRefs } from 'pinia';
 import { computed, ref } from 'vue';
 import { groupBy } from '../../analysis/collections';
-import type { Comparison } from '../../analysis/comparison';
+import type { Tab } from '../../analysis/comparison';
+import { chartsOnTab } from '../../analysis/figures/charts';
 import { deletedNote } from '../../analysis/selection';
 import { isOfferedTab } from '../../analysis/view';
 import { provideAnalysis } from '../charts/analysis';
 import CautionList from '../charts/CautionList.vue';
-import ChartCard from '../charts/ChartCard.vue';
+import ChartCards from '../charts/ChartCards.vue';
 import ExportDataMenu from '../charts/ExportDataMenu.vue';
 import MemberTables from '../charts/MemberTables.vue';
 import ShowControl from '../charts/ShowControl.vue';
@@ -30,7 +31,7 @@ import SaveComparisonDialog from './SaveComparisonDialog.vue';
 import { useCompare } from './store';
 
 const ScenarioDiff = lazily(() => import('./ScenarioDiff.vue'));
-const TABS: Record<NonNullable<Comparison['tab']>, string> = {
+const TABS: Record<Tab, string> = {
   search: 'Search',
   time: 'Over time',
   sweep: 'Sweep',
@@ -124,7 +125,7 @@ const baselines = computed((): [string | null, string][] => {
         <p v-if="error" class="danger">{{ error }}</p>
         <template v-else-if="report?.groupCount && tab === 'search'">
           <TableCard name="answers" />
-          <ChartCard chart="search" :height="340" />
+          <ChartCards :charts="chartsOnTab(tab, report.charts)" />
           <TableCard name="steps" />
         </template>
         <template v-else-if="report?.groupCount && view.picks.length > 0">

@@ -5,6 +5,7 @@ import type { Comparison } from '../../analysis/comparison';
 import { present } from '../../analysis/figures/presentation';
 import { formatValue } from '../../analysis/format';
 import { clockOf, sceneAt, stillOf } from '../../analysis/playback/frames';
+import { PLAYBACK } from '../../analysis/playback/playback';
 import type { ExportRequest } from '../../workbench/api';
 import { only, SELECTING, useAnalysis } from '../charts/analysis';
 import FigureDialog from '../charts/FigureDialog.vue';
@@ -18,7 +19,7 @@ import SelectField from '../shared/SelectField.vue';
 import { PLAY_SECONDS, usePlayer } from './player';
 import SceneCanvas from './SceneCanvas.vue';
 
-const CHART = 'playback';
+const CHART = PLAYBACK.name;
 const SPEEDS = [0.125, 0.25, 0.5, 1, 2, 4, 8];
 /** Of the scrubber. */
 const STEPS = 600;

@@ -2,6 +2,7 @@
 import { NButton, NInput } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
+import { SEQUENCE } from '../../analysis/figures/sequence';
 import { capitalized } from '../../analysis/labels';
 import { formatQuantity, parseQuantity } from '../../engine/quantities/units';
 import { useAnalysis } from '../charts/analysis';
@@ -76,7 +77,7 @@ function replay(): void {
     <MessageText v-if="'problem' in chosen" class="danger small" :text="chosen.problem" />
     <span v-else class="muted small">The run is repeated with tracing on.</span>
   </form>
-  <ChartCard v-if="isShown" chart="sequence" />
+  <ChartCard v-if="isShown" :chart="SEQUENCE.name" />
 </template>
 
 <style scoped>

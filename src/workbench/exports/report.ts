@@ -13,8 +13,9 @@ import { htmlOf } from '../../analysis/document/html';
 import { markdownOf } from '../../analysis/document/markdown';
 import { buildFigure, prepareFigure } from '../../analysis/figures/charts';
 import { MAX_PANELS } from '../../analysis/figures/figure';
-import { agree, choicesOf, identityOf, isOfSignal } from '../../analysis/figures/identity';
+import { agree, choicesOf, identityOf } from '../../analysis/figures/identity';
 import { present } from '../../analysis/figures/presentation';
+import { SWEEP } from '../../analysis/figures/sweep';
 import type { Group } from '../../analysis/groups';
 import { type Report, reportOn } from '../../analysis/report';
 import type { FinishedRun } from '../../analysis/runs';
@@ -48,7 +49,7 @@ async function drawn(chart: string, name: string, showed: Showing, warnings: str
   const [own, { view }] = [groupsFor(chart, showed), showed];
   await prepareFigure(chart, own, view);
   const figure = buildFigure(chart, own, view);
-  const isSplit = view.sideBySide && isOfSignal(chart) && figure.kind === 'lines';
+  const isSplit = view.sideBySide && figure.kind === 'lines';
   const panels = isSplit && figure.panels && figure.panels.length <= MAX_PANELS ? figure.panels : [undefined];
   const blocks: Block[] = [];
   for (const [index, panel] of panels.entries()) {
@@ -114,7 +115,7 @@ export async function exportReport(
 ): Promise<Content> {
   const shown = showing(runs, chosen);
   if (shown.groups.length === 0) throw new WorkbenchError('input', 'None of the chosen runs has finished.');
-  const warnings = checkChoices(chosen, shown, { chart: 'sweep' });
+  const warnings = checkChoices(chosen, shown, { chart: SWEEP.name });
   const report = reportOn(runs, chosen, true);
   const figures = await figuresOf(runs, shown, report, warnings);
   warnings.push(...report.cautions.filter(({ kind }) => kind === 'corrected').map((caution) => caution.text));

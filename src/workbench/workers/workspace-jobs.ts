@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { stringify } from 'yaml';
 import type { Comparison } from '../../analysis/comparison';
 import { buildFigure, prepareFigure } from '../../analysis/figures/charts';
-import { playbackOf, preparePlayback } from '../../analysis/playback/playback';
+import { PLAYBACK, playbackOf, preparePlayback } from '../../analysis/playback/playback';
 import { checkFit } from '../../analysis/fit-check';
 import { focusOf } from '../../analysis/groups';
 import { reportOn } from '../../analysis/report';
@@ -176,7 +176,7 @@ export const WORKSPACE_JOBS = {
   },
 
   async playback({ workspace, view }: In<{ view: Comparison }>): Promise<Result<'analysis.playback'>> {
-    const shown = shownIn((await open(workspace)).runs.picked(view.picks), view, 'playback');
+    const shown = shownIn((await open(workspace)).runs.picked(view.picks), view, PLAYBACK.name);
     await preparePlayback(shown.groups, shown.view);
     return playbackOf(shown.groups, shown.view);
   },

@@ -1,0 +1,10 @@
+<script setup lang="ts">
+import type { Chart } from '../../analysis/figures/chart';
+import ChartCard from './ChartCard.vue';
+
+defineProps<{ charts: Chart[] }>();
+</script>
+
+<template>
+  <ChartCard v-for="{ name, height } in charts" :key="name" :chart="name" :height="height" />
+</template>
