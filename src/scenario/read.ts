@@ -14,6 +14,7 @@ import { checkGoal } from './objective';
 import { checkPoint } from './point';
 import { precisionOf, type PrecisionSpec } from './precision';
 import { LEAST_REPLICATIONS, type SearchSpec, searchSteps } from './search';
+import { withCountStep } from './searched-counts';
 import { parseSource, type Source } from './source';
 import { combinations, experimentOptions } from './sweep';
 import type { AskTrace, TraceAnswers } from './trace-sections';
@@ -103,7 +104,12 @@ class Reader {
 
   read(overrides: readonly Override[]): Reading {
     const { sweep, replications, precision, search, ...base } = this.override(overrides);
-    const experiment = experimentOptions.safeParse({ sweep, replications, precision, search });
+    const experiment = experimentOptions.safeParse({
+      sweep,
+      replications,
+      precision,
+      search: withCountStep(search, base, sweep),
+    });
     let plan: Plan | undefined;
     if (experiment.success) {
       plan = this.expand(base, experiment.data);

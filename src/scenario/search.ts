@@ -22,17 +22,8 @@ export type SearchSpec = z.output<typeof searchSpec>;
 /** Fewer give so wide an interval that they rarely decide a step. */
 export const LEAST_REPLICATIONS = 3;
 
-/** Parameters that count things, of which there must be one. */
-const AT_LEAST_ONE = /\.(count|cores|ioCores|d|replicas|threads|connections|users|attempts|autoscale\.(min|max))$/;
-
-/** Whether no value of the parameter is smaller than the first of the range. */
-export function startsAtLeast({ parameter, values: [first] }: SearchSpec): boolean {
-  return parseFloat(String(first)) === 0 || (first === 1 && AT_LEAST_ONE.test(parameter));
-}
-
-/** 1 between whole numbers, and otherwise the power of ten that makes at least ten steps. */
-function usualStep(parameter: string, from: string | number, to: string | number): string | number {
-  if (AT_LEAST_ONE.test(parameter) || /\.(queueLimit|maxHops|retries|concurrencyLimit)$/.test(parameter)) return 1;
+/** The power of ten that makes at least ten steps. For a whole number, `withCountStep` has already set the step. */
+function usualStep(from: string | number, to: string | number): string | number {
   const [low, high] = [from, to].map((end) => recognizeQuantity(String(end)));
   if (!low || !high || high.value <= low.value) return 1;
   const step = Number(`1e${Math.floor(Math.log10((high.value - low.value) / 10) + 1e-9)}`);
@@ -46,28 +37,26 @@ export const searchOption = section({
   step: bound
     .optional()
     .describe(
-      'The distance between values. Defaults to 1 for counts, and otherwise to a power of ten that makes 10 to 100 steps.',
+      'The distance between values. Defaults to 1 for counts where that makes at most 2,000 values, and otherwise to a power of ten that makes 10 to 100 steps.',
     ),
   find: choice(['smallest', 'largest']).describe('Which of the values that meet the objective is wanted.'),
   objective: objective.describe('Limits that must all hold.'),
   maxReplications: wholeNumber(LEAST_REPLICATIONS, 1000)
     .default(48)
     .describe('A value that this many replications do not decide is too close to call.'),
-}).transform(
-  ({ parameter, from, to, step = usualStep(parameter, from, to), find, objective, maxReplications }, context) => {
-    const values = expandRange({ from, to, step });
-    if (
-      typeof values === 'string' ||
-      values.length > FILE_LIMITS.searchValues ||
-      (typeof step === 'number' && step < 0)
-    ) {
-      const tooMany = `needs a \`step\` above 0 that gives at most ${FILE_LIMITS.searchValues.toLocaleString('en')} values`;
-      context.addIssue(typeof values === 'string' ? values : tooMany);
-      return z.NEVER;
-    }
-    return { parameter, find, values, ...goalOf(objective), maxReplications };
-  },
-);
+}).transform(({ parameter, from, to, step = usualStep(from, to), find, objective, maxReplications }, context) => {
+  const values = expandRange({ from, to, step });
+  if (
+    typeof values === 'string' ||
+    values.length > FILE_LIMITS.searchValues ||
+    (typeof step === 'number' && step < 0)
+  ) {
+    const tooMany = `needs a \`step\` above 0 that gives at most ${FILE_LIMITS.searchValues.toLocaleString('en')} values`;
+    context.addIssue(typeof values === 'string' ? values : tooMany);
+    return z.NEVER;
+  }
+  return { parameter, find, values, ...goalOf(objective), maxReplications };
+});
 
 /** How many values one bisection tries at most. */
 export function searchSteps({ values }: Pick<SearchSpec, 'values'>): number {

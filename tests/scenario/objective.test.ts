@@ -22,7 +22,7 @@ function answerTo(settings) {
   const runs = points.map(() => []);
   for (;;) {
     const progress = progressOf(search, (value) => runs[value]);
-    if (progress.outcome !== 'pending') return answerOf({ search, progress });
+    if (progress.outcome !== 'pending') return answerOf({ search, progress, settings: points[0].settings });
     const own = runs[progress.value];
     own.push({ ...run(points[progress.value].settings, own.length), diagnosis: {} });
   }

@@ -61,7 +61,7 @@ export async function experimentOf(text) {
     const runs = own.map(() => []);
     for (;;) {
       const progress = progressOf(search, (value) => runs[value]);
-      if (progress.outcome !== 'pending') return answerOf({ search, progress }).value;
+      if (progress.outcome !== 'pending') return answerOf({ search, progress, settings: own[0].settings }).value;
       const { value } = progress;
       const run = await runOf(own[value], runs[value].length);
       runs[value].push({ ...run.summary, diagnosis: run.diagnosis });

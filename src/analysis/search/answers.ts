@@ -1,6 +1,7 @@
 // The searches among chosen runs, and their answers in words.
 import type { Mapping } from '../../scenario/data';
-import { type SearchSpec, startsAtLeast } from '../../scenario/search';
+import type { SearchSpec } from '../../scenario/search';
+import { startsAtMinimum } from '../../scenario/searched-counts';
 import { groupBy } from '../collections';
 import { formatValue } from '../format';
 import type { Group } from '../groups';
@@ -15,6 +16,8 @@ export interface Branch {
   name: string;
   /** The swept values, without the searched one. */
   params: Mapping;
+  /** The scenario at one of the values tried. */
+  settings: Mapping;
   search: SearchSpec;
   progress: Progress;
   runsAt(value: number): FinishedRun[];
@@ -43,6 +46,7 @@ export function branchesOf(groups: readonly Group[]): Branch[] {
         .filter(Boolean)
         .join(': '),
       params,
+      settings: point.settings,
       search,
       runsAt,
       progress: progressOf(search, (value) => runsAt(value).map(({ summary }) => summary)),
@@ -67,7 +71,7 @@ export function objectiveOf({ limits, windowSeconds, scope }: SearchSpec): strin
 }
 
 /** The value that can be relied on, if any, and what else there is to know. */
-export function answerOf({ search, progress }: Branch): { value?: string | number; words: string } {
+export function answerOf({ search, settings, progress }: Branch): { value?: string | number; words: string } {
   const { values, find, maxReplications } = search;
   if (progress.outcome === 'pending')
     return { words: 'Not decided: the search has not ended, or some runs are not chosen.' };
@@ -77,7 +81,7 @@ export function answerOf({ search, progress }: Branch): { value?: string | numbe
   if (outcome === 'found') return { value, words: `Met at ${value}, and missed at ${beyond}.` };
   if (outcome === 'nowhere') return { words: `Met nowhere ${range}.` };
   if (outcome === 'everywhere') {
-    const doubt = find === 'smallest' && startsAtLeast(search) ? '' : `; the ${find} may lie beyond`;
+    const doubt = find === 'smallest' && startsAtMinimum(search, settings) ? '' : `; the ${find} may lie beyond`;
     return { value, words: `Met everywhere ${range}${doubt}.` };
   }
   const undecided = values.filter((_, index) => {
