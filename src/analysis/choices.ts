@@ -1,22 +1,25 @@
 // The stored form of what identifies a figure, and of the user's edits to it.
 import { z } from 'zod';
 
-export const text = z.string().max(500);
+export const editedText = z.string().max(500);
 
 export const axisStyle = z.object({
-  label: text.optional(),
+  label: editedText.optional(),
   min: z.number().optional(),
   max: z.number().optional(),
   log: z.boolean().optional(),
   /** The unit that the axis had when it was edited, which it keeps. */
-  unit: text.optional(),
+  unit: editedText.optional(),
 });
 
-/** What decides which numbers a figure shows. Each chart reads some of these. */
+/** The choices that decide which numbers a figure shows. Each chart reads some of them. */
 export const choices = {
   /** Keeps only the groups that have these values of swept parameters. */
   where: z.record(z.string(), z.string()),
-  /** One scope of the runs, such as a client, in place of the whole system. The name `*` is each of a kind, apart. */
+  /**
+   * One scope of the runs, such as a client, to show in place of the whole system. With the name `*`, every scope of
+   * that kind is drawn separately.
+   */
   part: z.object({ kind: z.string(), name: z.string() }).nullable(),
   /** Time charts draw the cluster, every node, or the one named in `node`. */
   scope: z.enum(['cluster', 'nodes', 'node']),
@@ -29,7 +32,7 @@ export const choices = {
   focus: z.string().nullable(),
   /** The task that a waterfall opens, by its number in order of arrival. Null picks the slowest. */
   task: z.number().int().min(1).nullable(),
-  /** The replication in which it has that number. Null picks the first. */
+  /** The replication that `task` refers to. Null picks the first. */
   replication: z.number().int().min(0).nullable(),
   /** What the sequence diagram follows. */
   follow: z.union([
@@ -43,7 +46,7 @@ export const choices = {
 export const editedFigure = z.object({
   chart: z.string(),
   of: z.object(choices).partial(),
-  title: text.optional(),
+  title: editedText.optional(),
   x: axisStyle.optional(),
   y: axisStyle.optional(),
 });

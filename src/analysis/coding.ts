@@ -1,4 +1,5 @@
-// How lines are told apart. Where two things vary, an ordered one takes the shade and the rest take the colour.
+// Assigns each line its colour, shade, dash and marker. Where two parameters vary, a numeric one gets the shade and the
+// rest share the colour.
 import { recognizeQuantity } from '../engine/quantities/units';
 import type { Mapping } from '../scenario/data';
 import { describeValue } from '../scenario/parameters';
@@ -8,7 +9,7 @@ import { COLORS, distinctSlots } from './palette';
 import { describeParams } from './parameters';
 
 /** One entry in the legend of a factor. */
-export interface Level {
+export interface FactorLevel {
   factor: string;
   name: string;
   rank: number;
@@ -21,16 +22,19 @@ export interface Coding {
   shade?: number;
   dash?: number;
   marker?: number;
-  /** What each of these stands for, so that a legend can list factors in place of lines. */
-  levels?: { color: Level; shade?: Level; dash?: Level };
+  /**
+   * The parameter value that the colour, shade and dash each stand for, so that a legend can list those in place of
+   * every line.
+   */
+  levels?: { color: FactorLevel; shade?: FactorLevel; dash?: FactorLevel };
 }
 
 /** What sets a line apart from the others. */
-export interface Traits {
+export interface LineTraits {
   experiment?: string;
   params: Mapping;
   replication?: number;
-  /** The slot that it has elsewhere, and keeps where it can. */
+  /** The colour slot that the line has in other charts. It keeps it unless another line has taken it. */
   slot?: number;
 }
 
@@ -39,14 +43,14 @@ interface Scale {
   factor: string;
   /** In rising order. */
   names: string[];
-  of(row: Traits): string | undefined;
+  of(row: LineTraits): string | undefined;
 }
 
 /** Two or three shades keep away from the ends of the range, which are hard to see. */
 const MAX_SHADE_STEP = 0.55;
 
-function scaleOf(rows: readonly Traits[], path: string): Scale & { isOrdered: boolean } {
-  const of = ({ params }: Traits): string | undefined =>
+function scaleOf(rows: readonly LineTraits[], path: string): Scale & { isOrdered: boolean } {
+  const of = ({ params }: LineTraits): string | undefined =>
     Object.hasOwn(params, path) ? describeValue(params[path]) : undefined;
   const names = unique(rows.flatMap((row) => of(row) ?? []));
   const numbers = new Map(names.map((name) => [name, recognizeQuantity(name)?.value ?? NaN]));
@@ -55,18 +59,18 @@ function scaleOf(rows: readonly Traits[], path: string): Scale & { isOrdered: bo
   return { path, factor: nameOf(path), names, of, isOrdered };
 }
 
-function replicationScale(rows: readonly Traits[]): Scale | undefined {
+function replicationScale(rows: readonly LineTraits[]): Scale | undefined {
   const numbers = unique(rows.flatMap(({ replication }) => replication ?? [])).sort((a, b) => a - b);
   if (numbers.length < 2) return undefined;
   return { factor: 'Replication', names: numbers.map(String), of: ({ replication }) => replication?.toString() };
 }
 
-function levelsOn(scale: Scale | undefined): (row: Traits) => Level | undefined {
+function levelsOn(scale: Scale | undefined): (row: LineTraits) => FactorLevel | undefined {
   const levels = new Map(scale?.names.map((name, rank) => [name, { factor: scale.factor, name, rank }]));
   return (row) => levels.get(scale?.of(row) ?? '');
 }
 
-export function codingsOf(rows: readonly Traits[]): Coding[] {
+export function codingsOf(rows: readonly LineTraits[]): Coding[] {
   const scales = unique(rows.flatMap(({ params }) => Object.keys(params))).map((path) => scaleOf(rows, path));
   const varying = scales.filter(({ names }) => names.length > 1);
   const replications = replicationScale(rows);
@@ -102,7 +106,10 @@ export function codingsOf(rows: readonly Traits[]): Coding[] {
   });
 }
 
-/** A series is a run first, and then a node, client or service of it. The run has the colour, and its member the dash and marker. */
+/**
+ * The coding of one node, client or service of a run. The run decides the colour, and the member decides the dash and
+ * marker.
+ */
 export function memberCoding(
   run: { coding: Coding; name: string },
   factor: string,
@@ -115,7 +122,10 @@ export function memberCoding(
   return { ...coding, dash: rank, marker: rank, levels: { ...levels, dash: { factor, name, rank } } };
 }
 
-/** The codings that a filter has left. A shade that they all share tells nothing apart, so they take the full colour. */
+/**
+ * The codings of the lines that pass a filter. If they all have the same shade, it is dropped and they get the full
+ * colour.
+ */
 export function narrowed(codings: readonly Coding[]): Coding[] {
   const isUniform = codings.every(({ shade }) => shade === codings[0].shade);
   return codings.map((coding) => (isUniform ? { ...coding, shade: undefined } : coding));

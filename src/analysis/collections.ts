@@ -1,5 +1,3 @@
-export { groupBy } from '../engine/grouping';
-
 export function unique<Item>(items: readonly Item[]): Item[] {
   return [...new Set(items)];
 }

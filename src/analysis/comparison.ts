@@ -1,6 +1,7 @@
-// What a user chose to compare and how. It is saved by name, so every field has a default and none changes meaning.
+// The runs that a user compares, and how they are shown. Comparisons are saved, so every field has a default and never
+// changes its meaning.
 import { z } from 'zod';
-import { axisStyle, choices, editedFigure, text } from './choices';
+import { axisStyle, choices, editedFigure, editedText } from './choices';
 import { formerEdits } from './former-edits';
 
 /** An experiment's number, then optionally a sweep point and a replication, both from 0: `7`, `7.2`, `7.2.0`. */
@@ -30,7 +31,7 @@ export const figureStyle = z.object({
     .record(
       z.string(),
       z.object({
-        name: text.optional(),
+        name: editedText.optional(),
         color: z
           .string()
           .regex(/^#[0-9a-f]{6}$/i)
@@ -45,7 +46,7 @@ export const figureStyle = z.object({
 
 const storedStyle = figureStyle.extend({
   ...editedFigure.pick({ title: true, x: true, y: true }).shape,
-  titles: z.record(z.string(), text).optional(),
+  titles: z.record(z.string(), editedText).optional(),
   axes: z.record(z.string(), axisStyle).optional(),
 });
 
@@ -53,16 +54,19 @@ const picks = z.array(pick).max(10_000);
 
 const stored = z.object({
   picks: picks.default([]),
-  /** The picks at the last edit or zoom, where others have been ticked since. */
+  /** The runs that were picked at the last edit or zoom. Null unless the picks have changed since. */
   editedFor: picks.nullable().default(null),
   where: choices.where.default({}),
   groupReplications: z.boolean().default(true),
-  /** A group's key, or `path=value` for the group that differs from each other one in just that. */
+  /**
+   * A group's key, or `path=value`. With `policy=random`, each group is compared with the one that has that policy and
+   * otherwise the same parameters.
+   */
   baseline: z.string().nullable().default(null),
   /** Null picks the one that suits the runs. */
   tab: z.enum(['search', 'time', 'sweep', 'distribution', 'nodes', 'breakdown']).nullable().default(null),
 
-  /** Fields that nobody has chosen yet, which take what suits the runs. */
+  /** Fields that the user has not set. They take the values that are suggested for the runs. */
   unchosen: z.array(z.enum(SUGGESTED)).default([]),
 
   part: choices.part.default(null),
@@ -86,14 +90,14 @@ const stored = z.object({
   theory: z.boolean().default(false),
 
   /** The user's own words in a report. */
-  report: z.object({ title: text.default(''), note: z.string().max(20_000).default('') }).prefault({}),
+  report: z.object({ title: editedText.default(''), note: z.string().max(20_000).default('') }).prefault({}),
 
   /** What a playback shows. A page keeps this to itself, and adds it to its requests. */
   playing: z
     .object({
       /** Keys of groups. None picks the first two. */
       groups: z.array(z.string()).max(2).default([]),
-      /** In seconds, the start of a stretch of single tasks. */
+      /** When the playback of single tasks starts, in seconds. */
       tasksFrom: z.number().min(0).nullable().default(null),
       /** The moment of a still. Null picks the one at which the most tasks wait. */
       at: z.number().min(0).nullable().default(null),

@@ -1,4 +1,5 @@
 // The names, tags and notes that users give experiments, and how they are searched.
+import { max } from 'd3-array';
 
 export const LABEL_LIMITS = { letters: 200, tags: 50, noteLetters: 100_000 } as const;
 
@@ -8,13 +9,13 @@ export interface Labels {
   note: string;
 }
 
-/** What keeps each of the labels from being stored, in the user's terms. */
+/** For each label that cannot be stored, the message that tells the user why. */
 export function labelProblems({ name, tags, note }: Labels): Partial<Record<keyof Labels, string>> {
   const over = (what: string, count: number, limit: number, unit = ' characters'): string | undefined =>
     count > limit
       ? `${what} ${count.toLocaleString('en')}${unit}, and the limit is ${limit.toLocaleString('en')}.`
       : undefined;
-  const longestTag = tags.reduce((most, tag) => Math.max(most, [...tag].length), 0);
+  const longestTag = max(tags, (tag) => [...tag].length) ?? 0;
   return {
     name: name === '' ? 'Give it a name.' : over('The name has', [...name].length, LABEL_LIMITS.letters),
     tags:
@@ -31,7 +32,10 @@ function mergedNote(base: string, stored: string, arriving: string): string {
   return `${stored}\n\n${base && arriving.startsWith(base) && stored.startsWith(base) ? arriving.slice(base.length).trim() : arriving}`;
 }
 
-/** Two edits of `base` as one. Where both changed the note, it has both texts; where both changed the name, the later wins. */
+/**
+ * A three-way merge of two edits of `base`. If both changed the note, both texts are kept. If both changed the name,
+ * `arriving` wins.
+ */
 export function mergedLabels(base: Labels, stored: Labels, arriving: Labels): Labels {
   const isKept = (tag: string): boolean =>
     !base.tags.includes(tag) || (stored.tags.includes(tag) && arriving.tags.includes(tag));
@@ -47,7 +51,10 @@ export function oneLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ').trim();
 }
 
-/** Upper case, since that makes ß equal SS and both sigmas equal. Only the accents of alphabets are dropped. */
+/**
+ * Normalizes text for searching. Upper case makes ß equal SS, and the two sigmas equal. Only combining accents of
+ * alphabets are dropped.
+ */
 function folded(text: string): string {
   return text
     .normalize('NFKD')

@@ -1,7 +1,8 @@
 // The parameters that vary among chosen runs, which can therefore stand on an axis or tell lines apart.
+import { group as groupBy } from 'd3-array';
 import { type Dimension, recognizeQuantity } from '../engine/quantities/units';
-import type { Traits } from './coding';
-import { groupBy, unique } from './collections';
+import type { LineTraits } from './coding';
+import { unique } from './collections';
 import { type Group, replicationOf, runKeyOf } from './groups';
 import { describeParams, differingPaths, valueOf, varyingPaths } from './parameters';
 
@@ -17,7 +18,7 @@ function isUnder(path: string, parent: string): boolean {
   return path === parent || path.startsWith(`${parent}.`);
 }
 
-export function modelOf({ point }: Group): string {
+export function modelNameIn({ point }: Group): string {
   return (point.settings.model as string | undefined) ?? 'cluster';
 }
 
@@ -31,7 +32,7 @@ export function factorsOf(groups: readonly Group[]): Factor[] {
   const isOneExperiment = groups.every(({ point }) => point.experiment === groups[0].point.experiment);
   const others = isOneExperiment
     ? []
-    : unique([...groupBy(groups, modelOf).values()].flatMap(differingPaths)).filter(
+    : unique([...groupBy(groups, modelNameIn).values()].flatMap(differingPaths)).filter(
         (path) => !swept.some((parent) => isUnder(path, parent)),
       );
   return [...swept, ...others].flatMap((path): Factor[] => {
@@ -46,7 +47,7 @@ export function factorsOf(groups: readonly Group[]): Factor[] {
   });
 }
 
-/** The factors for the two axes of sweep charts: the chosen ones where they exist, else a number before a name. */
+/** The factors on the two axes of sweep charts: the chosen ones if they exist. Otherwise x prefers a numeric factor. */
 export function axesOf(
   factors: readonly Factor[],
   chosen: { x: string | null; y: string | null },
@@ -60,11 +61,14 @@ export function axesOf(
 export interface Family {
   key: string;
   name: string;
-  traits: Traits;
+  traits: LineTraits;
   groups: Group[];
 }
 
-/** Several experiments never go by the name of one of them, but by their values at `paths`, or else by their number. */
+/**
+ * A name for a line that joins these groups. Where they come from several experiments, it is their values at `paths`,
+ * or a count such as "3 experiments".
+ */
 function sharedNameOf(groups: readonly Group[], paths: readonly string[]): string {
   const [{ experimentName, point, parameters }] = groups;
   const count = unique(groups.map((group) => group.point.experiment)).length;
@@ -77,7 +81,7 @@ function sharedNameOf(groups: readonly Group[], paths: readonly string[]): strin
 export function familiesOf(groups: readonly Group[], paths: readonly string[]): Family[] {
   const swept = varyingPaths(groups.map(({ point }) => point));
   const others = swept.filter((path) => !paths.includes(path));
-  // Points of one experiment differ only where it is swept, so its first point speaks for the rest.
+  // The points of one experiment differ only in swept parameters, so the first point represents them all.
   const firsts = [...groupBy(groups, ({ point }) => String(point.experiment)).values()].map(([first]) => first);
   const unswept = differingPaths(firsts).filter(
     (path) => ![...swept, ...paths].some((parent) => isUnder(path, parent)),
@@ -107,7 +111,10 @@ export function familiesOf(groups: readonly Group[], paths: readonly string[]): 
   });
 }
 
-/** For each group that has one, the group that it is measured against: the same scope of the baseline's run. */
+/**
+ * Maps each group to the baseline group that it is compared with, which shows the same scope. Groups without a baseline
+ * are left out.
+ */
 export function baselinesOf(groups: readonly Group[], baseline: string | null): Map<Group, Group> {
   if (baseline === null) return new Map();
   const [path, ...rest] = baseline.split('=');

@@ -1,4 +1,4 @@
-// How near a simulated run comes to a measured one.
+// Compares a simulated run with the measured run that its scenario was fitted to.
 import type { CallGraph } from '../engine/call-graph';
 import { isAsFitted } from '../scenario/fit-mark';
 import { checkStored } from '../scenario/point';
@@ -16,7 +16,7 @@ export interface FitCheck {
   /** The scenario has been changed since its fit, so that a difference is a prediction and no error. */
   isWhatIf: boolean;
   verdict: string;
-  /** The simulated run's, where its `traffic` can be swept. */
+  /** The simulated run's experiment, if it is a single point with a call graph. */
   experiment?: number;
   /** What limits the traffic, or why it cannot be swept. */
   bottleneck?: string;
@@ -24,7 +24,7 @@ export interface FitCheck {
 }
 
 const CLOSE = 0.1;
-/** With fewer requests than these, chance alone moves the p95 or the p99 by more than is close. */
+/** With fewer requests than these, sampling noise alone moves the p95 or the p99 by more than `CLOSE`. */
 const FOR_P95 = 200;
 const FOR_P99 = 2000;
 const LABELS = { mean: 'Mean', p50: 'p50', p95: 'p95', p99: 'p99' };

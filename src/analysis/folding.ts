@@ -49,7 +49,7 @@ export interface Folded {
   bucketSeconds: number;
   /** Of the longest replication. */
   endSeconds: number;
-  /** Those of the first replication that begin at the same time in all. */
+  /** The first replication's episodes that begin at the same time in every replication. */
   sharedEpisodes: Episode[];
 }
 
@@ -62,7 +62,10 @@ interface Request<Result> {
   keep(folded: Folded, group: Group): Result;
 }
 
-/** Reads all groups on the same buckets, since wider ones have lower peaks. `isWidened` says that some had finer. */
+/**
+ * Reads all groups with the same bucket width, since wider buckets have lower peaks. `isWidened` says that some runs
+ * were stored with narrower ones.
+ */
 export function foldGroups<Result>(
   groups: readonly Group[],
   { signal, smoothing, tracksOf, keep }: Request<Result>,

@@ -13,12 +13,14 @@ const TIME_SCALES: Scale[] = [
   { unit: 'ns', factor: 1e9 },
 ];
 
+/** The largest absolute value, or 0 where there is none. */
 export function largest(values: Iterable<number | null>): number {
   let most = 0;
   for (const value of values) if (value !== null && Math.abs(value) > most) most = Math.abs(value);
   return most;
 }
 
+/** Of an even number of values it is the upper middle one, so it is always a value that occurred. 0 for none. */
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }

@@ -1,6 +1,7 @@
+import { group as groupBy } from 'd3-array';
 import { type Parameters, resolveParameters } from '../scenario/parameters';
 import { type Coding, codingsOf, narrowed } from './coding';
-import { groupBy, unique } from './collections';
+import { unique } from './collections';
 import type { Comparison } from './comparison';
 import { slotOf } from './palette';
 import { describeParams, matchesWhere, varyingPaths } from './parameters';
@@ -20,7 +21,10 @@ export interface Group {
   runs: FinishedRun[];
   /** All groups of the chosen runs, with those that a filter leaves out. */
   unfiltered: readonly Group[];
-  /** The scope that its runs are narrowed to, and the groups that are left out for lack of it. */
+  /**
+   * The scope that its runs are narrowed to. `lacking` names the groups that are left out because they have no such
+   * scope.
+   */
   part?: { kind: string; name: string; lacking: { name: string }[] };
 }
 

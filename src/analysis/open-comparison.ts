@@ -31,7 +31,10 @@ function editsOf({ view: { figures, styles, report } }: OpenComparison): string 
   return JSON.stringify([figures, styles, report]);
 }
 
-/** The entries of `now`, with those that have come and without those that have gone between `was` and `stored`. */
+/**
+ * A three-way merge: the entries of `now`, plus those that another window added and minus those that it removed between
+ * `was` and `stored`.
+ */
 export function mergedUnsaved(was: Unsaved[], stored: Unsaved[], now: Unsaved[]): Unsaved[] {
   const isIn = (list: Unsaved[], { name, leftAt }: Unsaved): boolean =>
     list.some((other) => other.name === name && other.leftAt === leftAt);
@@ -41,7 +44,10 @@ export function mergedUnsaved(was: Unsaved[], stored: Unsaved[], now: Unsaved[])
   ];
 }
 
-/** What a window that last saw `was` leaves stored. Edits that another has made since go among the unsaved. */
+/**
+ * The state to store when a window that last read `was` saves `now`. If another window has stored edits since, they
+ * move to the unsaved list.
+ */
 export function mergedOpen(
   was: OpenComparison,
   stored: OpenComparison,

@@ -1,4 +1,5 @@
 // A figure reduced to a thumbnail: its lines, and nothing to read.
+import { min, sum } from 'd3-array';
 import { largest } from './format';
 import type { Axis, LineFigure } from './figures/figure';
 
@@ -17,7 +18,7 @@ function scaleOf({ log, categories }: Axis, values: number[], startsAtZero: bool
   if (categories) return (value) => (value + 0.5) / categories.length;
   const placeOf = (value: number): number => (log ? Math.log(value) : value);
   const places = values.map(placeOf).filter(Number.isFinite);
-  const least = startsAtZero && !log ? 0 : places.reduce((a, b) => Math.min(a, b), Infinity);
+  const least = startsAtZero && !log ? 0 : (min(places) ?? Infinity);
   const span = largest(places.map((place) => place - least)) || 1;
   return (value) => Math.max(0, (placeOf(value) - least) / span);
 }
@@ -27,7 +28,7 @@ function thinned(points: number[][]): number[][] {
   const size = Math.ceil(points.length / MOST_POINTS);
   return Array.from({ length: Math.ceil(points.length / size) }, (_, at) => {
     const own = points.slice(at * size, (at + 1) * size);
-    return [0, 1].map((side) => own.reduce((sum, point) => sum + point[side], 0) / own.length);
+    return [0, 1].map((side) => sum(own, (point) => point[side]) / own.length);
   });
 }
 

@@ -1,4 +1,5 @@
 // A finished run, as the store hands it to analysis.
+import { greatest } from 'd3-array';
 import type { Members, RunResult, RunSummary } from '../engine/result';
 import type { TraceSource } from '../engine/traces';
 import type { Mapping } from '../scenario/data';
@@ -7,7 +8,7 @@ import type { SearchSpec } from '../scenario/search';
 import type { Diagnosis } from './statistics/diagnosis';
 
 export interface RunDetails extends Omit<RunResult, 'summary'> {
-  /** Set where there were too many members to store, so that each row stands for a run of them. */
+  /** Set where there were too many members to store, so that each row stands for several neighbouring members. */
   areMembersFolded?: boolean;
 }
 
@@ -16,7 +17,7 @@ export interface StoredSummary extends RunSummary {
   /** Of the run's model. */
   engineVersion: number;
   diagnosis: Diagnosis;
-  /** Added on loading, where a correction has touched the run since: what to tell the user. */
+  /** A message for the user, added on loading if a later revision of the model changes this run's result. */
   outdated?: string;
 }
 
@@ -50,7 +51,7 @@ export function membersOf(members: Members, list: string): { name: string }[] {
 
 /** The replication that has the slowest task of them all. */
 export function slowestRunOf(runs: readonly FinishedRun[]): FinishedRun {
-  return runs.reduce((a, b) => ((b.summary.latency.max ?? -1) > (a.summary.latency.max ?? -1) ? b : a));
+  return greatest(runs, ({ summary }) => summary.latency.max) ?? runs[0];
 }
 
 /** The replication of this number, or else the first. */

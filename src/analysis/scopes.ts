@@ -52,7 +52,7 @@ function joined(own: Signal, whole: Signal, [first, end]: number[], buckets: num
   return { ...own, tracks: [...own.tracks, ...whole.tracks.slice(first, end)], count, sum, min, max };
 }
 
-/** The first track of these nodes and the one after their last. Track 0 is the whole system's. */
+/** The range of tracks that holds these nodes, with its end excluded. Track 0 is the whole system's. */
 function tracksOfNodes({ tracks }: Signal, { first, count }: NonNullable<Scope['nodes']>): number[] {
   const starts = [0];
   for (const { members } of tracks.slice(1)) starts.push(starts[starts.length - 1] + members);
@@ -84,7 +84,7 @@ function detailsIn({ point, ...run }: FinishedRun, scope: Scope, index: number):
         const isByNode = whole && whole.tracks.length > 1 && !declared.find(({ id }) => id === own.id)?.list;
         return isByNode && count > 0 ? joined(own, whole, tracks, series.buckets) : own;
       }),
-      // What befalls any node bears on a scope that has none of its own.
+      // A scope without nodes, such as a client, is affected by the episodes of every node.
       episodes: scope.nodes ? series.episodes.filter(({ node }) => names.has(node)) : series.episodes,
     },
   };

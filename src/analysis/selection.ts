@@ -1,4 +1,5 @@
-// A title, a range or a note is written for certain runs. This decides what becomes of them when other runs are ticked.
+// Titles, axis ranges and notes are written for particular runs. This decides whether they stay when the user picks
+// other runs.
 import { type Comparison, comparison } from './comparison';
 
 /** `7` and `7.2` have runs in common. */

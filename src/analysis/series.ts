@@ -15,7 +15,7 @@ export interface Curve {
   max: (number | null)[];
 }
 
-/** These are worked out from the buckets of latency, which count completions. */
+/** These signals are derived from the latency signal, whose sample count is the number of completions. */
 const DERIVED: SignalInfo[] = [
   { id: 'latencyP99', label: 'p99 latency', unit: 's' },
   { id: 'throughput', label: 'Throughput', unit: 'tasks/s' },

@@ -6,13 +6,13 @@ export function missingShardsNote({
   missingShards: number[];
   shards: number | null;
 }): string {
-  const stretches: [first: number, last: number][] = [];
+  const ranges: [first: number, last: number][] = [];
   for (const shard of missingShards) {
-    const latest = stretches.at(-1);
+    const latest = ranges.at(-1);
     if (latest?.[1] === shard - 1) latest[1] = shard;
-    else stretches.push([shard, shard]);
+    else ranges.push([shard, shard]);
   }
-  const names = stretches.map(([first, last]) => (first === last ? String(first) : `${first}–${last}`));
+  const names = ranges.map(([first, last]) => (first === last ? String(first) : `${first}–${last}`));
   const listed = new Intl.ListFormat('en').format(names);
   if (missingShards.length === 0) return '';
   return missingShards.length === 1

@@ -1,4 +1,5 @@
 // What a new comparison opens with, so that its first figure is the one that the runs are about.
+import { sum } from 'd3-array';
 import { unique } from './collections';
 import type { Comparison } from './comparison';
 import type { Factor } from './factors';
@@ -26,10 +27,10 @@ export function suggestedTabOf(
   return isEventful && whole.length <= FEW_GROUPS && !isCurve ? 'time' : 'sweep';
 }
 
-/** A few clients are drawn apart, since their mixture describes none of them. */
+/** A few clients are drawn separately, since their combined latency describes none of them. */
 export function suggestedPartOf(whole: readonly Group[]): Comparison['part'] {
   const counts = whole.map(({ runs }) => runs[0].summary.scopes?.filter(({ kind }) => kind === 'client').length ?? 0);
-  const isFew = counts.reduce((total, count) => total + count, 0) <= MAX_CLIENT_LINES;
+  const isFew = sum(counts) <= MAX_CLIENT_LINES;
   const isPlain = whole.length > 0 && !whole.some(({ point }) => point.search);
   return isPlain && isFew && counts.every((count) => count > 1) ? { kind: 'client', name: EVERY } : null;
 }
@@ -38,7 +39,10 @@ function meansOf(groups: readonly Group[], id: string): (number | null)[] {
   return groups.map((group) => estimateOf(group, metricNamed(id))?.mean ?? null);
 }
 
-/** The p99: in the worst window where the runs have one, and the median where only that tells them apart. */
+/**
+ * Usually the p99. It is the worst window's p99 if the runs have windows, and the median if the runs differ in that but
+ * not in their p99.
+ */
 export function suggestedMetricOf(groups: readonly Group[]): string {
   const spreadOf = (id: string): number => {
     const means = meansOf(groups, id).map((mean) => mean ?? NaN);
@@ -48,7 +52,7 @@ export function suggestedMetricOf(groups: readonly Group[]): string {
   return spreadOf('p99') < 1.1 && spreadOf('p50') > 2 ? 'p50' : 'p99';
 }
 
-/** Where something befalls the runs, what it does to tasks comes before what it does to nodes. */
+/** With faults or changing traffic, the signals of tasks (failures, latency) come before those of nodes. */
 export function suggestedSignalsOf(
   groups: readonly Group[],
   leading: readonly string[],

@@ -1,4 +1,5 @@
 // What the import dialog shows of a parsed trace.
+import { max, min } from 'd3-array';
 import type { Finding } from '../engine/findings';
 import type { Trace } from '../engine/trace-options';
 import type { SkippedRows } from '../traces/preview';
@@ -15,9 +16,12 @@ export interface TraceProfile {
   rowsRead: number;
   skipped: SkippedRows[];
   warnings: Finding[];
-  /** Arrivals in equal stretches of the span. */
+  /** The number of arrivals in each of several equal intervals. */
   arrivals: number[];
-  /** Tasks by CPU time, in bars of equal ratio from the shortest above 0 to the longest. The first holds the zeros. */
+  /**
+   * A histogram of CPU times on a log scale, from the shortest above 0 to the longest. The first bar also counts the
+   * zeros.
+   */
   durations?: { counts: number[]; shortestNs: number; longestNs: number };
 }
 
@@ -32,8 +36,8 @@ export function shapesOf({ arrivalsNs, cpuNs }: Trace): Pick<TraceProfile, 'arri
   const bars = Math.min(RATE_BARS, Math.ceil(arrivalsNs.length / 4));
   const arrivals = barsOf(arrivalsNs, bars, (atNs) => atNs / spanNs);
   if (!cpuNs) return { arrivals };
-  const longestNs = cpuNs.reduce((most, ns) => Math.max(most, ns), 0);
-  const shortestNs = cpuNs.reduce((least, ns) => (ns > 0 && ns < least ? ns : least), longestNs);
+  const longestNs = max(cpuNs) ?? 0;
+  const shortestNs = min(cpuNs, (ns) => ns || undefined) ?? 0;
   const range = Math.log(longestNs / shortestNs);
   const counts = barsOf(cpuNs, range > 0 ? DURATION_BARS : 1, (ns) => Math.log(ns / shortestNs) / range);
   return { arrivals, durations: { counts, shortestNs, longestNs } };

@@ -1,4 +1,5 @@
-// An export has no controls to show that a choice was set aside, so it refuses one that would change its meaning.
+// A page shows in its controls when a choice does not apply to the runs. An export cannot, so it refuses a choice that
+// it would have to ignore.
 import { WINDOWED_METRICS, worstWindowId } from '../engine/metrics';
 import { suggestion } from '../engine/options';
 import { describeValue } from '../scenario/parameters';

@@ -1,8 +1,10 @@
-// A view holds what was chosen, perhaps for other runs. What is shown follows from that and from the runs at hand.
+// A view holds the user's choices, which may have been made for other runs. This resolves them against the runs now
+// picked.
+import { group as groupBy, sum } from 'd3-array';
 import { modelOf } from '../engine/models';
 import type { SignalInfo } from '../engine/result';
 import { describeValue } from '../scenario/parameters';
-import { groupBy, unique } from './collections';
+import { unique } from './collections';
 import type { Comparison, SUGGESTED, Tab } from './comparison';
 import { axesOf, type Factor, factorsOf } from './factors';
 import { CHARTS } from './figures/charts';
@@ -24,7 +26,7 @@ import { changingSignalsOf, signalsOf, tracksOf } from './series';
 import { theoryOf } from './statistics/theory';
 import { suggestedMetricOf, suggestedPartOf, suggestedSignalsOf, suggestedTabOf } from './suggestions';
 
-/** What the chosen runs let a view choose among. */
+/** The options that the picked runs offer for each choice of a view. */
 export interface Offer {
   /** Swept parameters with all their values, whatever is filtered out. */
   filters: { path: string; values: string[] }[];
@@ -40,7 +42,7 @@ export interface Offer {
   metrics: string[];
   /** The charts over time: of one signal, or of several together. */
   signals: Pick<SignalInfo, 'id' | 'label'>[];
-  /** Those of them that a run's page shows unasked. */
+  /** The signals that a run's page shows by default. */
   leadingSignals: string[];
   /** Null where replications drain, and so each has an end of its own. */
   endSeconds: number | null;
@@ -54,7 +56,7 @@ export interface Offer {
   /** For the charts of one group. A measured run has nothing to show in them. */
   suggestedFocus: string | null;
   suggestedTab: 'search' | 'time' | 'sweep';
-  /** By chart, the keys of its lines under the keys that the first release saved edits with. */
+  /** For each chart, a map from the keys under which the first release saved line edits to the current keys. */
   formerKeys: Record<string, Record<string, string>>;
 }
 
@@ -110,7 +112,7 @@ const REPLAY_COST = 3;
 
 function replaySecondsOf(groups: readonly Group[]): number | null {
   const explained = groups.slice(0, MAX_EXPLAINED_GROUPS).filter(isExplainable);
-  const seconds = explained.reduce((total, { runs }) => total + runs[0].summary.wallSeconds, 0);
+  const seconds = sum(explained, ({ runs }) => runs[0].summary.wallSeconds);
   return explained.length > 0 ? REPLAY_COST * seconds : null;
 }
 
@@ -158,7 +160,7 @@ function offerOf(
     [...signals.values()].map(([signal]) => signal),
     changing,
   );
-  const telling = timeCharts.leadingSignals.filter((id) => changing.has(id) && !ALWAYS_LEADING.includes(id));
+  const varying = timeCharts.leadingSignals.filter((id) => changing.has(id) && !ALWAYS_LEADING.includes(id));
   const hasManyEnds = drawn.some(({ runs, parameters }) => runs.length > 1 && parameters.drain);
   return {
     filters,
@@ -185,7 +187,7 @@ function offerOf(
     suggested: {
       part: suggestedPartOf(whole),
       metric: suggestedMetricOf(drawn),
-      signals: suggestedSignalsOf(drawn, telling, isEventful),
+      signals: suggestedSignalsOf(drawn, varying, isEventful),
     },
     formerKeys: Object.fromEntries(CHARTS.map((chart) => [chart.name, chart.formerLineKeys?.(groups, xPath) ?? {}])),
   };
@@ -203,7 +205,7 @@ function offeredBaseline({ baseline }: Comparison, { wholeGroups, factors }: Off
   return (wholeGroups.length > 1 && wholeGroups.find(({ key }) => key === runKeyOf(baseline))?.key) || null;
 }
 
-/** Another scope of the same run, where that scope is no longer shown. */
+/** The group in focus. If its scope is no longer shown, another group of the same run takes its place. */
 function offeredFocus({ focus }: Comparison, { groups, suggestedFocus }: Offer): string | null {
   const keys = groups.map(({ key }) => key);
   return (
@@ -215,10 +217,13 @@ export function isOfferedTab(tab: Tab, { searched, replaySeconds }: Offer): bool
   return (tab !== 'search' || searched !== null) && (tab !== 'breakdown' || replaySeconds !== null);
 }
 
-/** The view in which every choice is one that is on offer. Controls, charts and exports all read this one. */
-export function resolveView(wished: Comparison, offer: Offer): Comparison {
-  const suggested = Object.fromEntries(wished.unchosen.map((key) => [key, offer.suggested[key]]));
-  const chosen: Comparison = { ...wished, ...suggested, unchosen: [] };
+/**
+ * Replaces each choice that the runs do not offer with one that they do. Controls, charts and exports all read the
+ * result.
+ */
+export function resolveView(requested: Comparison, offer: Offer): Comparison {
+  const suggested = Object.fromEntries(requested.unchosen.map((key) => [key, offer.suggested[key]]));
+  const chosen: Comparison = { ...requested, ...suggested, unchosen: [] };
   const where = offeredWhere(chosen, offer.filters);
   if (offer.groups.length === 0) return { ...chosen, where };
   const { x, y } = axesOf(offer.factors, chosen);

@@ -1,5 +1,5 @@
 // `run --explain`: where the time goes, found by running each run again.
-import { groupBy } from '../analysis/collections';
+import { group as groupBy } from 'd3-array';
 import type { Group } from '../analysis/groups';
 import type { FinishedRun } from '../analysis/runs';
 import { estimate } from '../analysis/statistics/intervals';

@@ -1,5 +1,5 @@
 // The services behind a proxy: told by their names where the log has them, and otherwise by the paths that they serve.
-import { groupBy } from '../engine/grouping';
+import { group as groupBy } from 'd3-array';
 import { TRACE_LIMITS } from '../engine/trace-options';
 import { TraceError } from './error';
 import type { Names } from './names';

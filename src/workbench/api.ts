@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { type Comparison, comparison, pick, TABLE_NAMES } from '../analysis/comparison';
 import type { Diagram } from '../analysis/diagram/diagram';
-import type { Layout } from '../analysis/diagram/layout';
+import type { DiagramLayout } from '../analysis/diagram/layout';
 import { LABEL_LIMITS, type Labels } from '../analysis/experiment-labels';
 import type { Figure } from '../analysis/figures/figure';
 import type { FitCheck } from '../analysis/fit-check';
@@ -321,7 +321,7 @@ export interface OfferedTrace {
 
 export interface FittedRecording extends Omit<Fit, 'replayed'> {
   name: string;
-  calls: { diagram: Diagram; layout: Layout; bottleneck?: string };
+  calls: { diagram: Diagram; layout: DiagramLayout; bottleneck?: string };
   /** These three are of the requests. */
   shapes: Pick<TraceProfile, 'arrivals' | 'durations'>;
   spanNs: number;

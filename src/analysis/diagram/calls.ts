@@ -16,7 +16,7 @@ function rateOf(perSecond: number): string {
   return `${perSecond > 0 && perSecond < 0.01 ? perSecond.toExponential(0) : (perSecond < 1e4 ? threeDigits : compact).format(perSecond)}/s`;
 }
 
-/** Never rounded to 0 or 100 from within. */
+/** A share strictly between 0 and 1 never reads as 0% or 100%. */
 export function percentOf(share: number): string {
   if (!Number.isFinite(share)) return '∞';
   if (share > 0 && share < 0.005) return '<1%';
@@ -62,7 +62,7 @@ function clientBox({ name, perSecond, users }: CallGraph['clients'][number]): Bo
   };
 }
 
-/** The `count` items with the most of something, in their own order. */
+/** The `count` items with the largest amounts, in their original order. */
 function top<Item>(items: readonly Item[], count: number, amountOf: (item: Item) => number): Item[] {
   const kept = new Set(items.toSorted((a, b) => amountOf(b) - amountOf(a)).slice(0, count));
   return items.filter((item) => kept.has(item));

@@ -1,4 +1,5 @@
-// Boxes and arrows as plain data. Where they stand is a `Layout`, so the numbers can change while nothing moves.
+// Boxes and arrows as plain data. Their positions are kept apart, in a `DiagramLayout`, so that the numbers can change
+// while nothing moves.
 
 export interface Box {
   id: string;

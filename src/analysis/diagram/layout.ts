@@ -1,19 +1,19 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
-import { type Curve, curveThrough, type Point } from './curve';
+import { type BezierCurve, curveThrough, type Position } from './curve';
 import type { Diagram } from './diagram';
 
-export interface Rectangle extends Point {
+export interface Rectangle extends Position {
   width: number;
   height: number;
 }
 
 /** In pixels, with the boxes and arrows in the order of the diagram's. */
-export interface Layout {
+export interface DiagramLayout {
   width: number;
   height: number;
   boxes: Rectangle[];
   /** `label` is the middle of the label. */
-  arrows: { curve: Curve; label: Point }[];
+  arrows: { curve: BezierCurve; label: Position }[];
 }
 
 const BOX = { height: 44, leastWidth: 88, mostWidth: 190 };
@@ -23,13 +23,13 @@ const COLUMN_WIDTH = 520;
 const MOST_BOXES_IN_A_COLUMN = 16;
 
 /** All that a layout depends on. Diagrams whose shapes are equal can share one. */
-export interface Shape {
+export interface DiagramShape {
   widths: number[];
   heights: number[];
   arrows: [from: number, to: number][];
 }
 
-export function shapeOf({ boxes, arrows }: Diagram): Shape {
+export function shapeOf({ boxes, arrows }: Diagram): DiagramShape {
   const indexes = new Map(boxes.map(({ id }, index) => [id, index]));
   return {
     // Widths go in steps, so that typing a name seldom moves anything.
@@ -42,7 +42,7 @@ export function shapeOf({ boxes, arrows }: Diagram): Shape {
   };
 }
 
-export function layOut(shape: Shape): Layout {
+export function layOut(shape: DiagramShape): DiagramLayout {
   const column = shape.widths.length <= MOST_BOXES_IN_A_COLUMN ? layOutIn('TB', shape) : undefined;
   return column && column.width <= COLUMN_WIDTH ? column : layOutIn('LR', shape);
 }
@@ -51,7 +51,7 @@ export function layOut(shape: Shape): Layout {
 const LOOP = 22;
 
 /** From top to bottom, or from left to right. */
-export function layOutIn(rankdir: 'TB' | 'LR', { widths, heights, arrows }: Shape): Layout {
+export function layOutIn(rankdir: 'TB' | 'LR', { widths, heights, arrows }: DiagramShape): DiagramLayout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   const isColumn = rankdir === 'TB';
   graph.setGraph({
@@ -74,8 +74,8 @@ export function layOutIn(rankdir: 'TB' | 'LR', { widths, heights, arrows }: Shap
     const { x = 0, y = 0 } = graph.node(String(box));
     return { x: x - (width + marginOf(box)) / 2, y: y - heights[box] / 2, width, height: heights[box] };
   });
-  /** Where an arrow meets a box: on the side that faces `toward`, and nearer the corner that does. */
-  const portOf = ({ x, y, width, height }: Rectangle, toward: Point): Point => {
+  /** Where an arrow meets a box: on the side that faces `toward`, shifted along that side in its direction. */
+  const portOf = ({ x, y, width, height }: Rectangle, toward: Position): Position => {
     const near = (start: number, length: number, target: number): number =>
       start + length / 2 + 0.35 * length * Math.tanh((target - start - length / 2) / length);
     return isColumn

@@ -1,16 +1,17 @@
 // What a report holds, for a reader who has no Rackbench.
+import { group as groupBy, sum } from 'd3-array';
 import type { EditedFigure } from '../choices';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { type Comparison, renumbered, type Tab, TABLE_NAMES } from '../comparison';
 import { chartNamed, chartsOnTab } from '../figures/charts';
 import { TAIL } from '../figures/distribution';
 import { counted, countsInWords } from '../format';
 import type { Report } from '../report';
-import { quoted } from '../shell';
+import { shellQuoted } from '../shell';
 import type { Table } from '../tables/table';
 import type { Block, Document } from './blocks';
 
-export interface Source {
+export interface ReportedExperiment {
   number: number;
   name: string;
   note: string;
@@ -25,7 +26,10 @@ export interface Source {
 const MAX_DETAIL_ROWS = 60;
 const RESULT_TABLES = ['answers', 'summary', 'differences', 'steps'] as const;
 
-/** Those of the view's tab and of the one that suits the runs, the tail, and any others that the user has edited. */
+/**
+ * The figures of a report: the charts of the view's tab and of the suggested tab, every figure that the user has
+ * edited, and the latency tail.
+ */
 export function figuresFor({ suggestedTab, charts: offered }: Report, view: Comparison): EditedFigure[] {
   const ofTab = (tab: Tab): string[] => [
     ...(tab === 'time' ? view.signals : []),
@@ -77,7 +81,7 @@ function details({ tables }: Report): Block[] {
   ];
 }
 
-function fileNameOf({ name }: Source, index: number): string {
+function fileNameOf({ name }: ReportedExperiment, index: number): string {
   return `${index + 1}-${name
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, '-')
@@ -85,8 +89,11 @@ function fileNameOf({ name }: Source, index: number): string {
     .replace(/^-|-$/g, '')}.yaml`;
 }
 
-/** In a new workspace, where the experiments are numbered from 1 in the order in which they are run. */
-function commands(sources: readonly Source[], shown: Comparison): string {
+/**
+ * The commands that reproduce the report. They use a new workspace, where experiments are numbered from 1 in the order
+ * in which they run.
+ */
+function commands(sources: readonly ReportedExperiment[], shown: Comparison): string {
   const view = renumbered(shown, new Map(sources.map(({ number }, index) => [number, index + 1])));
   const { picks, where, baseline, metric, part, theory, tab, scope, node, groupReplications } = view;
   const { x = null, y = null } = tab === 'sweep' ? view : {};
@@ -102,11 +109,11 @@ function commands(sources: readonly Source[], shown: Comparison): string {
     ...sources.map((source, index) => ['run', fileNameOf(source, index)]),
     ['export', ...picks, ...flags, '-o', 'again.html'],
   ]
-    .map((words) => ['rackbench', ...words, '--workspace', 'again.rackbench'].map(quoted).join(' '))
+    .map((words) => ['rackbench', ...words, '--workspace', 'again.rackbench'].map(shellQuoted).join(' '))
     .join('\n');
 }
 
-function reproduction(sources: readonly Source[], view: Comparison, version: string): Block[] {
+function reproduction(sources: readonly ReportedExperiment[], view: Comparison, version: string): Block[] {
   const hasTraces = sources.some((source) => source.hasTraces);
   return [
     heading(2, 'How to reproduce this'),
@@ -125,11 +132,11 @@ function reproduction(sources: readonly Source[], view: Comparison, version: str
 export function documentOf(
   report: Report,
   view: Comparison,
-  { sources, figures, version }: { sources: Source[]; figures: Block[]; version: string },
+  { sources, figures, version }: { sources: ReportedExperiment[]; figures: Block[]; version: string },
 ): Document {
   const { tables, groupCount, searched } = report;
   const names = unique(sources.map(({ name }) => name));
-  const runs = sources.reduce((total, source) => total + source.runs, 0);
+  const runs = sum(sources, (source) => source.runs);
   const filters = Object.entries(view.where).map(([path, value]) => `${path} = ${value}`);
   const provenance = [
     `Simulated with Rackbench ${version}: ${countsInWords({ experiments: sources.length, runs })}.`,

@@ -1,3 +1,4 @@
+import { max } from 'd3-array';
 import { inMarkdown, toMarkdown } from '../tables/markup';
 import type { Block, Document, FigureBlock } from './blocks';
 
@@ -22,7 +23,7 @@ function written(block: Block, addressOf: (figure: FigureBlock) => string): stri
     case 'figure':
       return `![${inMarkdown(block.title)}](<${addressOf(block)}>)`;
     case 'code': {
-      const longest = (block.text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+      const longest = max(block.text.match(/``+/g) ?? [], ({ length }) => length) ?? 2;
       const fence = '`'.repeat(longest + 1);
       return `${fence}${block.language}\n${block.text}\n${fence}`;
     }

@@ -1,3 +1,4 @@
+import { max } from 'd3-array';
 import type { GridComponentOption } from 'echarts/components';
 import type { XAXisOption, YAXisOption } from 'echarts/types/dist/shared';
 import type { Axis } from '../figures/figure';
@@ -48,7 +49,7 @@ export interface Ticks {
   max: number;
   values: number[];
   asPowers?: boolean;
-  /** Stands at `max` in place of a number. */
+  /** A label that replaces the number at `max`. */
   topLabel?: string;
 }
 
@@ -94,7 +95,7 @@ function logSteps(from: number, to: number, count: number): number[] {
   return exponents.flatMap((exponent) => multiples.map((multiple) => Number(`${multiple}e${exponent}`)));
 }
 
-/** Of the canvas's width, what the names of categories may take before they slant. */
+/** The share of the canvas's width that category names may take before they are slanted. */
 const UPRIGHT_SHARE = 0.72;
 
 /** An ECharts axis. One with categories needs no ticks. */
@@ -124,7 +125,7 @@ function axisOption(
     const share = side === 'x' ? (canvas.width * UPRIGHT_SHARE) / categories.length - em : 0;
     const room = Math.max(share, Math.min(em * 13, canvas.width * 0.3));
     const data = categories.map((name) => truncated(name, room, canvas));
-    const widest = data.reduce((most, name) => Math.max(most, canvas.textWidth(name, em)), 0);
+    const widest = max(data, (name) => canvas.textWidth(name, em)) ?? 0;
     const isCrowded = side === 'x' && (widest + em * 0.6) * data.length > canvas.width * UPRIGHT_SHARE;
     const fitsAll =
       side === 'x' ? data.length * em * 1.5 < canvas.width * 0.75 : data.length * em < canvas.height * 0.65;

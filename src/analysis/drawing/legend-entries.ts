@@ -1,31 +1,32 @@
-// What a legend lists: each line while they are few, and otherwise each factor by itself.
-import type { Level } from '../coding';
-import { groupBy } from '../collections';
+// What a legend lists. A few lines get an entry each. Many lines are explained by one section for each parameter that
+// varies.
+import { group as groupBy } from 'd3-array';
+import type { FactorLevel } from '../coding';
 import type { BarFigure, CellFigure, Line, LineFigure } from '../figures/figure';
 import { withLoss } from '../figures/notes';
 import { largest } from '../format';
 import { colorOf, COLORS, shaded, type Theme } from '../palette';
 import { lineColor, lineMarker, partColor, stateColor } from './pens';
 
-export interface Entry {
+export interface LegendEntry {
   name: string;
   /** The lines that it stands for. */
   lines: Line[];
   color: string;
-  /** Its sample is a stroke like this, a marker, both, or else a block of colour. */
+  /** The entry's sample shows this stroke, the marker, or both. With neither, it is a block of colour. */
   stroke?: Pick<Line, 'look' | 'dash'>;
   marker?: string;
 }
 
-export interface Section {
+export interface LegendSection {
   heading?: string;
-  entries: Entry[];
+  entries: LegendEntry[];
 }
 
 /** Shades are in order, so that a few of them explain the rest, as the ticks of an axis do. */
 const MAX_SHADES = 12;
 
-function entryOf(line: Line, theme: Theme): Entry {
+function entryOf(line: Line, theme: Theme): LegendEntry {
   return {
     name: line.name,
     lines: [line],
@@ -38,9 +39,9 @@ function entryOf(line: Line, theme: Theme): Entry {
 function sectionOf(
   lines: readonly Line[],
   channel: keyof NonNullable<Line['levels']>,
-  sampleOf: (members: Line[], name: string) => Omit<Entry, 'lines'>,
-): Section {
-  const levelOf = (line: Line): Level | undefined => line.levels?.[channel];
+  sampleOf: (members: Line[], name: string) => Omit<LegendEntry, 'lines'>,
+): LegendSection {
+  const levelOf = (line: Line): FactorLevel | undefined => line.levels?.[channel];
   const ranked = lines.filter(levelOf).sort((a, b) => Number(levelOf(a)?.rank) - Number(levelOf(b)?.rank));
   const byName = groupBy(ranked, (line) => levelOf(line)?.name ?? '');
   return {
@@ -49,14 +50,14 @@ function sectionOf(
   };
 }
 
-function thinned({ heading, entries }: Section): Section {
+function thinned({ heading, entries }: LegendSection): LegendSection {
   if (entries.length <= MAX_SHADES) return { heading, entries };
   const stride = Math.ceil((entries.length - 1) / (MAX_SHADES - 1));
   const kept = entries.filter((_, index) => index % stride === 0 || index === entries.length - 1);
   return { heading: `${heading} (${kept.length} of ${entries.length} values)`, entries: kept };
 }
 
-function factorSections(lines: readonly Line[], theme: Theme): Section[] {
+function factorSections(lines: readonly Line[], theme: Theme): LegendSection[] {
   const hasOwnMarkers = lines.some(({ marker }) => marker !== undefined);
   const colors = sectionOf(lines, 'color', (members, name) => {
     const share = largest(members.map(({ loss }) => loss?.share ?? 0));
@@ -79,9 +80,9 @@ function factorSections(lines: readonly Line[], theme: Theme): Section[] {
   return [colors, thinned(shades), dashes];
 }
 
-export function sectionsOf(figure: LineFigure | CellFigure | BarFigure, theme: Theme): Section[] {
+export function legendSectionsOf(figure: LineFigure | CellFigure | BarFigure, theme: Theme): LegendSection[] {
   if (figure.kind === 'bars') {
-    const entries = figure.parts.map((part): Entry => ({
+    const entries = figure.parts.map((part): LegendEntry => ({
       name: part.name,
       lines: [],
       color: partColor(part, theme),

@@ -3,7 +3,7 @@ import type { LegendPlace } from '../comparison';
 import type { BarFigure, CellFigure, LineFigure } from '../figures/figure';
 import { type Canvas, FONT_FAMILY, type Margins, truncated } from './canvas';
 import { AXIS_ROOM, frameOf } from './frame';
-import { type Entry, sectionsOf } from './legend-entries';
+import { type LegendEntry, legendSectionsOf } from './legend-entries';
 import { lineDash } from './pens';
 import { marker, rectangle, segment, type Shape } from './shapes';
 
@@ -13,7 +13,7 @@ const MAX_ROWS = 24;
 
 /** A heading has no entry. `y` is the middle of its row. */
 export interface LegendItem {
-  entry?: Entry;
+  entry?: LegendEntry;
   text: string;
   x: number;
   y: number;
@@ -34,12 +34,12 @@ function rowsOf(figure: Figure, canvas: Canvas): Unplaced[][] {
   if (place === 'none') return [];
   const { fontSize: em } = canvas;
   const room = (canvas.width - em) * (isColumn(place) ? 0.45 : 1);
-  const itemOf = (name: string, sampleWidth: number, entry?: Entry): Unplaced => {
+  const itemOf = (name: string, sampleWidth: number, entry?: LegendEntry): Unplaced => {
     const indent = entry ? sampleWidth + em * SIZE.space : 0;
     const text = truncated(name, room - indent, canvas);
     return { entry, text, x: 0, width: indent + canvas.textWidth(text, em), height: em * SIZE.row, sampleWidth };
   };
-  const sections = sectionsOf(figure, canvas.theme).filter(({ entries }) => entries.length > 0);
+  const sections = legendSectionsOf(figure, canvas.theme).filter(({ entries }) => entries.length > 0);
   return sections.flatMap(({ heading, entries }) => {
     const strokeWidth = entries.some(({ stroke }) => stroke?.dash) ? SIZE.dashed : SIZE.stroke;
     const items = entries.map((entry) => itemOf(entry.name, em * (entry.stroke ? strokeWidth : SIZE.block), entry));

@@ -13,7 +13,10 @@ import { marker, type Plot, polygon, rectangle, segment, type Shape, shapeSeries
 const MARKERS_PER_CURVE = 7;
 /** With more lines than this, each gets only two markers, and with four times as many, none. */
 const CROWD = 16;
-/** An interval over two replications can be ten times its value. The axis follows one only so far above the lines. */
+/**
+ * A confidence interval over two replications can be ten times its value. To show intervals, the axis extends to at
+ * most this multiple of the highest line.
+ */
 const INTERVAL_REACH = 1.5;
 
 export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Canvas): EChartsCoreOption {
@@ -38,10 +41,10 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
   if (swept.length > 1 && swept.length <= counts.x * 1.5)
     Object.assign(xTicks, { values: swept.sort((a, b) => a - b), asPowers: false });
   const [lowest, highest] = heightsOf(figure);
-  // Bars that never share a place need not make room for each other.
+  // Bars are only narrowed to stand side by side if some category has more than one.
   const places = lines.flatMap(({ x }) => x);
-  const abreast = lines.length > 1 && figure.x.categories && unique(places).length === places.length ? [] : lines;
-  // The top of the plot is kept free for what never happened.
+  const sideBySide = lines.length > 1 && figure.x.categories && unique(places).length === places.length ? [] : lines;
+  // The top of the plot is kept free for the "never" markers, as for a run that never recovered.
   const hasNevers = spanned.some(({ never }) => never?.includes(true));
   const headroom = hasNevers ? (figure.y.log ? 3 : 1.25) : 1;
   const yTicks = ticksOf(figure.y, [lowest, highest * headroom], counts.y);
@@ -60,7 +63,7 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
           .filter(({ look }) => look === 'curve')
           .flatMap((line) => bandShapes(line, lines.length, plot, yTicks, canvas)),
       ]),
-      shapeSeries(4, (plot) => lines.flatMap((line) => pointShapes(line, abreast, plot, yTicks, canvas))),
+      shapeSeries(4, (plot) => lines.flatMap((line) => pointShapes(line, sideBySide, plot, yTicks, canvas))),
       shapeSeries(
         10,
         (plot) => [...neverShapes(figure, plot, yTicks, canvas), ...legendShapes(legend, figure, canvas)],
@@ -154,14 +157,14 @@ function crowdShapes(figure: LineFigure, lines: Line[], plot: Plot, canvas: Canv
 
 /** A value between two gaps becomes a short dash. */
 function curveShapes(line: Line, lineWidth: number, plot: Plot, canvas: Canvas): Shape[] {
-  const stretches: number[][][] = [[]];
+  const pieces: number[][][] = [[]];
   line.y.forEach((y, at) => {
     const point = y === null ? undefined : plot.at(line.x[at], y);
-    if (point && Number.isFinite(point[0] + point[1])) stretches[stretches.length - 1].push(point);
-    else stretches.push([]);
+    if (point && Number.isFinite(point[0] + point[1])) pieces[pieces.length - 1].push(point);
+    else pieces.push([]);
   });
   const style = { stroke: lineColor(line, canvas.theme), fill: 'none', lineWidth, lineDash: lineDash(line, lineWidth) };
-  return stretches
+  return pieces
     .filter((points) => points.length > 0)
     .map((points): Shape => ({
       type: 'polyline',
@@ -174,15 +177,13 @@ function curveShapes(line: Line, lineWidth: number, plot: Plot, canvas: Canvas):
 function bandShapes(line: Line, lineCount: number, plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
   const { x, low, high } = line;
   if (!low || !high) return [];
-  const stretches: number[][] = [[]];
-  x.forEach((_, at) =>
-    low[at] === null || high[at] === null ? stretches.push([]) : stretches[stretches.length - 1].push(at),
-  );
+  const pieces: number[][] = [[]];
+  x.forEach((_, at) => (low[at] === null || high[at] === null ? pieces.push([]) : pieces[pieces.length - 1].push(at)));
   const edge = (values: Line['y'], at: number): number[] => plot.at(x[at], Math.max(ticks.min, values[at] ?? 0));
-  return stretches
-    .filter((stretch) => stretch.length > 1)
-    .map((stretch) => {
-      const points = [...stretch.map((at) => edge(high, at)), ...stretch.toReversed().map((at) => edge(low, at))];
+  return pieces
+    .filter((piece) => piece.length > 1)
+    .map((piece) => {
+      const points = [...piece.map((at) => edge(high, at)), ...piece.toReversed().map((at) => edge(low, at))];
       return polygon(points, {
         fill: lineColor(line, canvas.theme),
         opacity: Math.max(0.02, Math.min(0.17, 0.7 / lineCount)),
@@ -191,12 +192,12 @@ function bandShapes(line: Line, lineCount: number, plot: Plot, ticks: Ticks, can
 }
 
 /** Bars, and the error bars of bars and points. */
-function pointShapes(line: Line, abreast: readonly Line[], plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
+function pointShapes(line: Line, sideBySide: readonly Line[], plot: Plot, ticks: Ticks, canvas: Canvas): Shape[] {
   if (line.look !== 'points' && line.look !== 'bars') return [];
   const { fontSize: em, theme } = canvas;
   const color = lineColor(line, theme);
   const isBar = line.look === 'bars';
-  const lines = abreast.length > 0 ? abreast : [line];
+  const lines = sideBySide.length > 0 ? sideBySide : [line];
   const barWidth = isBar ? Math.min(em * 4, (plot.step()[0] * 0.8) / lines.length) : em;
   const shift = isBar ? (lines.indexOf(line) - (lines.length - 1) / 2) * barWidth : 0;
   return line.x.flatMap((x, at): Shape[] => {
@@ -217,7 +218,7 @@ function pointShapes(line: Line, abreast: readonly Line[], plot: Plot, ticks: Ti
       );
       // The marker tells bars apart in greyscale.
       const markerFill = fill === color ? theme.background : color;
-      if (abreast.length !== 1 && height > 2 * size)
+      if (sideBySide.length !== 1 && height > 2 * size)
         shapes.push(marker(lineMarker(line), center, yOf(0) - size, size, { fill: markerFill }));
     }
     if (low === null || high === null || (line.isFaded && !isBar)) return shapes;

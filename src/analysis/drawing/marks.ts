@@ -1,5 +1,5 @@
-// What a chart of lines marks along its top: faults, scaling, and times that never came.
-import { groupBy } from '../collections';
+// The markers along the top of a line chart: faults, added replicas, and "never" for an event that did not happen.
+import { group as groupBy } from 'd3-array';
 import type { LineFigure, Mark } from '../figures/figure';
 import { colorOf } from '../palette';
 import type { Ticks } from './axes';
@@ -32,21 +32,24 @@ export function markShapes(
   const [left, right] = [from, to].map((x) => plot.at(x, ticks.max)[0]);
   if (!(right >= plot.x && left <= plot.x + plot.width)) return [];
   const width = Math.max(0.5, right - left);
-  const twins = marks.filter((other) => other.from === from && other.kind === kind);
+  const simultaneous = marks.filter((other) => other.from === from && other.kind === kind);
   // A mark takes its run's colour only where some other run lacks it.
-  const isShared = lines.every(({ group }) => twins.some((twin) => twin.group === group));
+  const isShared = lines.every(({ group }) => simultaneous.some((mark) => mark.group === group));
   const fill = isShared ? stateColor(kind, theme) : colorOf(slot, theme);
   const outline = SIGNS[kind];
   const sign = outline
     ? marker(outline, isFault ? left : right, plot.y + em * 0.3, em * 0.6, { fill })
     : rectangle(left, plot.y, width, em * 0.25, { fill });
-  const overlapping = marks.length <= MAX_SHADES && isFault ? twins.length : 0;
+  const overlapping = marks.length <= MAX_SHADES && isFault ? simultaneous.length : 0;
   return overlapping > 0
     ? [rectangle(left, plot.y, width, plot.height, { fill: theme.mutedText, opacity: 0.12 / overlapping }), sign]
     : [sign];
 }
 
-/** At each place where some line has no value for that reason, their markers side by side on the tick that says so. */
+/**
+ * Draws a line's marker on the "never" tick wherever its event did not happen. Markers at the same x stand side by
+ * side.
+ */
 export function neverShapes({ lines }: LineFigure, plot: Plot, ticks: Ticks, { fontSize: em, theme }: Canvas): Shape[] {
   const nevers = lines.flatMap((line) => line.x.filter((_, at) => line.never?.[at]).map((x) => ({ line, x })));
   return [...groupBy(nevers, ({ x }) => String(x)).values()].flatMap((together): Shape[] => {

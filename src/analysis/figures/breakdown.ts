@@ -1,11 +1,12 @@
 // Where the time goes: the critical path of each group's tasks, by service and part.
+import { group as groupBy } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { breakdownOf, type Explanation } from '../../engine/explain';
 import { prepareEngine } from '../../engine/prepare';
 import type { Share } from '../../engine/recording/breakdown';
 import type { Journey } from '../../engine/recording/journey';
 import { scenarioOf } from '../../scenario/point';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { AnalysisError } from '../comparison';
 import { counted, formatValue, largest, scaleFor } from '../format';
 import { type Group, isMeasured } from '../groups';

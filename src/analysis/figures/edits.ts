@@ -19,14 +19,14 @@ function describes(figure: EditedFigure, what: keyof Edits, chart: string, view:
   return figure.chart === chart && agree(figure.of, identityOf(chart, view), ofAxis ?? choicesOf(chart));
 }
 
-/** Of the figure that a resolved view shows for a chart. */
+/** The edits of the figure that a resolved view shows for this chart. */
 export function editsOf(view: Comparison, chart: string): Edits {
   const latest = (what: keyof Edits): EditedFigure | undefined =>
     view.figures.findLast((figure) => figure[what] !== undefined && describes(figure, what, chart, view));
   return { title: latest('title')?.title, x: latest('x')?.x ?? {}, y: latest('y')?.y ?? {} };
 }
 
-/** The view's figures, without what describes the one that it shows for a chart. */
+/** The view's edited figures, without the edits that apply to the figure now shown for this chart. */
 export function withoutEdits(view: Comparison, chart: string): EditedFigure[] {
   return view.figures
     .filter((figure) => !describes(figure, 'title', chart, view))
@@ -41,7 +41,7 @@ export function withEdits(view: Comparison, chart: string, changes: Partial<Edit
   return [...withoutEdits(view, chart), { chart, of: identityOf(chart, view), ...editsOf(view, chart), ...changes }];
 }
 
-/** Moves the edits of lines that go by a former key. */
+/** Moves line edits that were saved under an old key to the line's current key. */
 export function withCurrentKeys(style: FigureStyle, formerKeys: Record<string, string>): FigureStyle {
   const series = Object.entries(style.series).map(([key, edits]) => [
     Object.hasOwn(formerKeys, key) ? formerKeys[key] : key,
@@ -81,7 +81,7 @@ export function unitOf(axis: Axis, { label = '', unit }: AxisStyle): string {
   return [...named.reverse(), unit].find((each) => each && conversion(axis.unit, each)) ?? axis.unit;
 }
 
-/** The edits with their range in the unit that the axis is drawn in, which they then name. */
+/** The edits with their range converted to the unit that the axis is drawn in, and with `unit` set to it. */
 export function inDrawnUnit(axis: Axis, edits: AxisStyle): AxisStyle & { unit: string } {
   const unit = unitOf(axis, edits);
   const factor = conversion(edits.unit ?? unit, unit) ?? 1;

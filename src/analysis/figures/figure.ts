@@ -21,7 +21,10 @@ export interface Axis {
   problem?: string;
 }
 
-/** The share of tasks that a line of latency leaves out, or the largest share among its points. */
+/**
+ * The share of failed or unfinished tasks, which a latency line leaves out. With `isLargest`, it is the largest share
+ * among the line's points.
+ */
 export interface Loss {
   share: number;
   isLargest: boolean;
@@ -31,7 +34,7 @@ export interface Line extends Coding {
   /** Identifies the line in a saved style. */
   key: string;
   aliases?: string[];
-  /** It ends with any loss. */
+  /** With a `loss`, it ends in a remark such as "(3% not done)". */
   name: string;
   loss?: Loss;
   /** The group that it belongs to, for drawing side by side. */
@@ -49,7 +52,7 @@ export interface Line extends Coding {
   isRange?: boolean;
   /** Values that are drawn hollow. */
   doubtful?: boolean[];
-  /** Where a time until something is missing because that never happened. */
+  /** True where a value such as the recovery time is missing because the event never happened. */
   never?: boolean[];
 }
 
@@ -78,11 +81,13 @@ interface Base {
   /** What the figure shows, in one sentence. */
   finding?: string;
   legend?: LegendPlace;
-  /** The view's choices that it could do nothing with. */
+  /** The view's choices that had no effect on this figure. */
   unused?: ('theory' | 'scope')[];
-  /** What holds for all of it and is named on no axis or line. Its CSV has a column for each. */
+  /**
+   * Filters and scopes that apply to the whole figure, and that no axis or line names. Its CSV has a column for each.
+   */
   fixed?: [label: string, value: string][];
-  /** What an export must say that it leaves out, since it may not have the note. */
+  /** What the figure leaves out. An export prints these, since its note may be hidden. */
   warnings?: string[];
 }
 
@@ -127,7 +132,7 @@ export interface BarRow {
   depth: number;
   isHeading: boolean;
   remark: string;
-  /** They say in a CSV what the name and its place in the tree say in the picture. */
+  /** The row's cells in a CSV, which stand in for its name and its place in the tree. */
   cells: (string | number)[];
   /** For a row that is a group, or lies under one: its key as a series, and what its latency leaves out. */
   series?: Pick<Line, 'key' | 'loss'>;

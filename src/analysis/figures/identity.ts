@@ -1,5 +1,5 @@
-// What tells one figure of a comparison from another: its chart, and the choices that decide what it shows.
-// The screen, the figure's edits, a report and the flags of `rackbench export` all go by this.
+// A figure is identified by its chart and by the choices that the chart reads, such as a scope and a metric.
+// The screen, a figure's edits, reports and the flags of `rackbench export` all use this identity.
 import type { Choice, Choices } from '../choices';
 import { chartNamed } from './charts';
 
@@ -19,7 +19,7 @@ export function identityOf(chart: string, view: Choices): Partial<Choices> {
   return Object.fromEntries(choicesOf(chart).map((choice) => [choice, own[choice]]));
 }
 
-/** Whether two figures agree in these choices. One that either leaves open agrees with any. */
+/** Whether two figures have the same value for each of these choices. An undefined choice matches any value. */
 export function agree(one: Partial<Choices>, other: Partial<Choices>, choices: readonly Choice[]): boolean {
   return choices.every(
     (choice) =>

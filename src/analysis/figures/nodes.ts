@@ -1,4 +1,5 @@
 // Charts that set nodes beside each other.
+import { sum } from 'd3-array';
 import { EPISODE_KINDS, type Series } from '../../engine/result';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
@@ -27,7 +28,7 @@ function utilizationByTrack({ runs }: Group): Map<string, number[]> {
       const shares = nodes.flatMap(({ cpuUtilization }) => cpuUtilization ?? []);
       if (shares.length === 0) continue;
       const means = byTrack.get(track.name) ?? [];
-      means.push(shares.reduce((total, share) => total + share, 0) / shares.length);
+      means.push(sum(shares) / shares.length);
       byTrack.set(track.name, means);
     }
   }
@@ -95,14 +96,17 @@ function nodeMap(groups: readonly Group[], view: Comparison, id: 'cpuUtilization
 }
 
 const MAX_LANES = 64;
-/** Among more nodes, those to which nothing happened would bury the others. */
+/** With more nodes than this, only those that had an episode get a lane. */
 const MAX_PLAIN_LANES = 12;
 
 function replicationNote({ runs }: Group): string | false {
   return runs.length > 1 && `Replication ${runs[0].replication}.`;
 }
 
-/** When a node was there, to the bucket: one that an autoscaler has not added has no cores to be busy. */
+/**
+ * The periods in which a node existed, to the nearest bucket. A replica that the autoscaler has not added has no
+ * utilization.
+ */
 function lifetimesOf(series: Series, node: string): [number, number][] {
   const track = tracksOf(series, 'cpuUtilization').findLastIndex(({ name }) => name === node);
   const curve = track > 0 ? curveOf(series, 'cpuUtilization', track) : undefined;

@@ -1,4 +1,5 @@
-// The small print that keeps a figure honest.
+// The notes under a figure, which say what it leaves out and what its bands mean.
+import { sum } from 'd3-array';
 import { notDoneShare } from '../../engine/metrics';
 import { counted, formatValue, largest } from '../format';
 import type { Group } from '../groups';
@@ -7,7 +8,7 @@ import { describeScope, EVERY } from '../scopes';
 import type { Line, Loss } from './figure';
 
 export function notDoneShareOf({ runs }: Group): number {
-  return runs.reduce((total, { summary }) => total + notDoneShare(summary), 0) / runs.length;
+  return sum(runs, ({ summary }) => notDoneShare(summary)) / runs.length;
 }
 
 /** Goes under every chart of latency, so that nothing looks fast by dropping work. */

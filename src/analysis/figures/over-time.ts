@@ -1,6 +1,7 @@
+import { group as groupBy, sum } from 'd3-array';
 import type { Signal } from '../../engine/result';
 import { memberCoding } from '../coding';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { type Folded, type FoldedCurve, foldGroups } from '../folding';
 import { formatValue, largest } from '../format';
@@ -19,13 +20,15 @@ const MAX_MARKS = 1000;
 
 type Values = Pick<Line, 'y' | 'low' | 'high' | 'isRange'>;
 
-/** What one line of a group stands for. The group as a whole has no name. */
+/** The tracks that one line of a group is drawn from. The line of the whole group has no name. */
 interface Part {
   name?: string;
   tracks: number[];
 }
 
-/** The tracks that each line stands for: one each where they are few, else one kind of node each, else all. */
+/**
+ * Splits tracks into lines: one line for each node if they are few, else one for each kind of node, else one for all.
+ */
 function partsOf(tracks: Signal['tracks'], { scope, node }: Comparison): Part[] {
   if (tracks.length === 0) return [];
   if (scope === 'cluster' || tracks.length === 1) return [{ tracks: [0] }];
@@ -43,7 +46,7 @@ function valuesOf(curve: FoldedCurve, band: Comparison['band']): Values {
   return { y: curve.mean, ...(band === 'interval' && curve.interval()) };
 }
 
-/** The mean member, in a band from the least to the most. */
+/** The weighted mean of several tracks, with a band from the lowest track to the highest. */
 function envelope(curves: FoldedCurve[], weights: number[]): Values {
   const buckets = curves[0].mean.map((_, bucket) => {
     const known = curves.flatMap(({ mean }, track) => {
@@ -52,8 +55,7 @@ function envelope(curves: FoldedCurve[], weights: number[]): Values {
     });
     if (known.length === 0) return [null, null, null];
     const values = known.map(({ value }) => value);
-    const total = known.reduce((sum, { weight }) => sum + weight, 0);
-    const mean = known.reduce((sum, { value, weight }) => sum + value * weight, 0) / total;
+    const mean = sum(known, ({ value, weight }) => value * weight) / sum(known, ({ weight }) => weight);
     return [mean, Math.min(...values), Math.max(...values)];
   });
   const [y, low, high] = [0, 1, 2].map((part) => buckets.map((each) => each[part]));
@@ -87,7 +89,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
   // Times are in seconds until the longest run is known.
   function linesOf(folded: Folded, group: Group): Line[] {
     const { tracks, parts: own } = outlineOf(group);
-    const x = folded.curves[0].mean.map((_, bucket) => spanOf(folded, bucket).reduce((from, to) => from + to) / 2);
+    const x = folded.curves[0].mean.map((_, bucket) => sum(spanOf(folded, bucket)) / 2);
     let first = 0;
     return own.map(({ name: node, tracks: members }): Line => {
       const curves = folded.curves.slice(first, (first += members.length));
@@ -195,7 +197,7 @@ function theoryLines(groups: readonly Group[], id: string, end: number): Line[] 
   });
 }
 
-/** Of replications, only episodes that all of them share are marked, since the lines show their mean. */
+/** Only episodes that every replication has are marked, since the lines show the mean over replications. */
 function marksOf({ key, slot }: Group, { sharedEpisodes }: Folded, view: Comparison): Mark[] {
   return sharedEpisodes
     .filter(({ node }) => view.scope !== 'node' || node === view.node)

@@ -22,7 +22,7 @@ function styledAxis(built: Axis, written: AxisStyle, window: Comparison['window'
   const [min, max, perSecond] = [built.min, built.max, built.perSecond].map((value) => value && value * factor);
   const axis = { ...built, unit: edits.unit, min, max, perSecond, title: edits.label, log: edits.log ?? built.log };
   const problem = rangeProblem(axis, edits);
-  // The zoom comes before an edited range, so that all charts over time show the same stretch.
+  // The zoom overrides an edited range, so that all charts over time show the same period.
   const ranged = problem ? axis : { ...axis, min: edits.min ?? min, max: edits.max ?? max };
   return [{ ...(zoomed(axis, window) ?? ranged), problem }, factor];
 }
@@ -75,7 +75,10 @@ function spansWithin<Span extends { from: number; to: number }>(
     .filter(({ from, to }) => (from === to ? from >= min && to <= max : to > min && from < max));
 }
 
-/** A range outlives the runs that it was set for, and may then hide some or all of the points. A zoom does not count. */
+/**
+ * An axis range stays when the runs change, and may then hide points. This note counts them. Points outside a zoom are
+ * not counted.
+ */
 function outsideNote(lines: readonly Line[], x: Axis, y: Axis, edits: Edits): string[] {
   const [isInX, isInY] = (['x', 'y'] as const).map((side) => {
     const axis = { x, y }[side];
@@ -97,7 +100,10 @@ function outsideNote(lines: readonly Line[], x: Axis, y: Axis, edits: Edits): st
     : [];
 }
 
-/** A figure whose axes span `spanned`, which in a side-by-side panel is more than it draws. */
+/**
+ * A figure with the user's edits applied. `spanned` holds the lines that set the axes' ranges: in a side-by-side panel,
+ * those of all panels.
+ */
 export type Presented = Exclude<Figure, LineFigure> | (LineFigure & { spanned: Line[] });
 
 /** With `only`, the panel that has this key. */

@@ -1,4 +1,5 @@
 // What a figure shows under the pointer.
+import { bisectRight, least, sum } from 'd3-array';
 import { decimalsFor, formatNumber, formatValue } from '../format';
 import type { Axis, BarFigure, CellFigure, Line, LineFigure } from './figure';
 
@@ -20,12 +21,8 @@ function valueText(axis: Axis, value: number, decimals?: number): string {
 
 /** The index of the value nearest to `x` in a rising list. */
 function nearest(values: readonly number[], x: number): number {
-  let [low, high] = [0, values.length - 1];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (values[middle] <= x) low = middle;
-    else high = middle;
-  }
+  const high = Math.min(values.length - 1, bisectRight(values, x, 1));
+  const low = Math.max(0, high - 1);
   return x - values[low] <= values[high] - x ? low : high;
 }
 
@@ -46,7 +43,7 @@ function heightAt(figure: LineFigure, line: Line, x: number): number | undefined
 function barReadout({ x: axis, rows, parts, bars, isStacked }: BarFigure, x: number, row: number): Readout | undefined {
   const hits = bars.filter((bar) => bar.row === row && (isStacked || (bar.from <= x && x <= bar.to)));
   if (hits.length === 0) return undefined;
-  const total = hits.reduce((sum, { from, to }) => sum + to - from, 0);
+  const total = sum(hits, ({ from, to }) => to - from);
   return {
     heading: `${rows[row].name}: ${rows[row].remark}`,
     rows: hits.map(({ from, to, part }) => ({
@@ -69,7 +66,7 @@ export function readoutAt(figure: LineFigure | CellFigure | BarFigure, x: number
   }
   const measured = figure.lines.filter((line) => line.look !== 'theory' && line.x.length > 0);
   const places = measured.map((line) => line.x[nearest(line.x, x)]);
-  const at = places.reduce((best, place) => (Math.abs(place - x) < Math.abs(best - x) ? place : best), Infinity);
+  const at = least(places, (place) => Math.abs(place - x)) ?? Infinity;
   const hits = measured.flatMap((line) => {
     const index = nearest(line.x, at);
     const value = line.never?.[index] ? Infinity : line.y[index];

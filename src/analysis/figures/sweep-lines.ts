@@ -1,4 +1,4 @@
-// Which groups make each line of a sweep chart, and what that line is called whatever else is shown.
+// Which groups make up each line of a sweep chart. A line's key, name and colour do not depend on the filters.
 import { describeValue } from '../../scenario/parameters';
 import { type Coding, codingsOf, narrowed } from '../coding';
 import { unique } from '../collections';
@@ -47,7 +47,10 @@ export function sweepLinesOf(groups: readonly Group[], path: string): SweepLine[
   return lines.map((line, index) => ({ ...line, coding: kept[index] }));
 }
 
-/** Where each bar would be an experiment of its own, it keeps its name and colour. */
+/**
+ * If each bar of a single line comes from a different experiment, each becomes its own line, with that experiment's
+ * name and colour.
+ */
 export function barsApart(lines: readonly SweepLine[]): readonly SweepLine[] {
   const [{ groups }] = lines;
   if (lines.length > 1 || unique(groups.map(({ point }) => point.experiment)).length < groups.length) return lines;

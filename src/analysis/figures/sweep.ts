@@ -1,9 +1,10 @@
+import { group as groupBy } from 'd3-array';
 import type { Metric } from '../../engine/metrics';
 import { type Dimension, formatQuantity } from '../../engine/quantities/units';
 import { withValueAt } from '../../scenario/data';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
-import { axesOf, type Factor, factorsOf, modelOf, numberOf } from '../factors';
+import { axesOf, type Factor, factorsOf, modelNameIn, numberOf } from '../factors';
 import { largest, median, type Scale, scaleFor } from '../format';
 import type { Group } from '../groups';
 import { labelOf, phraseOf } from '../labels';
@@ -41,7 +42,7 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
   const factor = axesOf(factorsOf(groups), view).x;
   if (!factor) {
     throw new AnalysisError(
-      unique(groups.map(modelOf)).length > 1
+      unique(groups.map(modelNameIn)).length > 1
         ? 'These runs are of different models, so no one parameter sets them apart. Choose a sweep, or runs of one model.'
         : 'These runs differ in no parameter. Choose a sweep, or runs that differ.',
     );
@@ -110,7 +111,10 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
   };
 }
 
-/** A mean over only the replications in which it happened would flatter. */
+/**
+ * Whether the event, such as a recovery, did not happen in some replication. A mean over only the others would look too
+ * good.
+ */
 function isNever({ runs }: Pick<Group, 'runs'>, metric: Metric): boolean {
   return runs.some(({ summary }) => metric.isNever?.(summary));
 }
@@ -121,7 +125,7 @@ function neverNote(groups: readonly Group[], metric: Metric): string | false {
   return nevers.length > 0 && `Never: it did not happen ${where}.`;
 }
 
-/** Whether failed and unfinished tasks have no part in it. */
+/** Whether the metric is a latency, and so leaves out failed and unfinished tasks. */
 function isLatency(metric: Metric): boolean {
   return metric.unit === 's' && !metric.isNever;
 }

@@ -1,7 +1,8 @@
 // Several signals in one chart, as their model groups them: successes beside attempts, or failures by cause.
+import { group as groupBy } from 'd3-array';
 import { modelOf } from '../../engine/models';
 import { memberCoding } from '../coding';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import type { Comparison } from '../comparison';
 import type { Group } from '../groups';
 import { signalsOf } from '../series';

@@ -1,9 +1,10 @@
 // One task as a waterfall: a row for each attempt, under the one that called it, with the critical path marked.
+import { group as groupBy } from 'd3-array';
 import { journeyOf } from '../../engine/explain';
 import { prepareEngine } from '../../engine/prepare';
 import type { Journey, Span } from '../../engine/recording/journey';
 import { scenarioOf } from '../../scenario/point';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { formatValue, largest, scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';

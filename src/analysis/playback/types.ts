@@ -1,6 +1,6 @@
 // A playback as plain data: what stands where, what it does over time, and one moment of that.
 import type { Episode } from '../../engine/result';
-import type { Layout } from '../diagram/layout';
+import type { DiagramLayout } from '../diagram/layout';
 
 /** A source of tasks, or a group of units such as a service. */
 export interface Place {
@@ -23,7 +23,7 @@ export interface Stage {
   places: Place[];
   units: Unit[];
   links: { from: number; to: number }[];
-  layout?: Layout;
+  layout?: DiagramLayout;
 }
 
 /** Null where the unit has no cores to count, as before a replica starts. */

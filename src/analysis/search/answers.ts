@@ -1,8 +1,8 @@
 // The searches among chosen runs, and their answers in words.
+import { group as groupBy } from 'd3-array';
 import type { Mapping } from '../../scenario/data';
 import type { SearchSpec } from '../../scenario/search';
 import { startsAtMinimum } from '../../scenario/searched-counts';
-import { groupBy } from '../collections';
 import { formatValue } from '../format';
 import type { Group } from '../groups';
 import { metricNamed } from '../metrics';

@@ -9,7 +9,7 @@ import { estimate } from '../statistics/intervals';
 /** `close` means that the most replications allowed did not decide. */
 export type Verdict = 'met' | 'missed' | 'overloaded' | 'close';
 
-export interface Step {
+export interface SearchStep {
   /** An index into the search's values. */
   value: number;
   replications: number;
@@ -17,13 +17,13 @@ export interface Step {
 }
 
 /** `met` is the hardest value that meets the objective, and `missed` the easiest that misses it. */
-export type Progress = { steps: Step[] } & (
+export type Progress = { steps: SearchStep[] } & (
   | { outcome: 'pending'; value: number; replications: number }
   | { outcome: 'found' | 'close' | 'nowhere' | 'everywhere'; met?: number; missed?: number }
 );
 
 export function verdictOf(runs: readonly StoredSummary[], limits: SearchSpec['limits']): Verdict {
-  // Such a run may meet a limit only because it is short.
+  // An overloaded run may meet a limit only because it is short.
   const overloaded = runs.filter(({ diagnosis }) => diagnosis.isBacklogGrowing && isOverCapacity(diagnosis));
   if (overloaded.length > runs.length / 2) return 'overloaded';
   const verdicts = limits.map(({ metric, most }): Verdict => {
@@ -41,8 +41,9 @@ export function progressOf(search: SearchSpec, runsAt: (value: number) => readon
   const { values, find, limits, firstReplications, maxReplications } = search;
   /** Places run from the value that is easiest to meet to the hardest. */
   const valueAt = (place: number): number => (find === 'largest' ? place : values.length - 1 - place);
-  const steps: Step[] = [];
-  // The sure ends begin outside the range. Places between `firstClose` and `lastClose` are undecided too.
+  const steps: SearchStep[] = [];
+  // `met` and `missed` start just outside the range. Places between `firstClose` and `lastClose` count as too close to
+  // call.
   let [met, missed] = [-1, values.length];
   let closes: number[] = [];
 

@@ -1,4 +1,5 @@
 // Reasons not to take a figure at face value.
+import { min, sum } from 'd3-array';
 import { notDoneShare, type Metric } from '../../engine/metrics';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { RunResult } from '../../engine/result';
@@ -53,7 +54,7 @@ function overload(runs: Runs): Caution[] {
 
 function fewTasks(runs: Runs, { quantile, label }: Metric): Caution[] {
   if (quantile === undefined) return [];
-  const fewest = runs.reduce((least, { measuredTasks }) => Math.min(least, measuredTasks.completed), Infinity);
+  const fewest = min(runs, ({ measuredTasks }) => measuredTasks.completed) ?? Infinity;
   const above = Math.floor(fewest * (1 - quantile) + 1e-6);
   if (above >= TASKS_IN_TAIL) return [];
   const support =
@@ -76,7 +77,7 @@ function remedyForFewTasks(runs: Runs): string {
 }
 
 function missingTail(runs: Runs, { quantile = 0.99, label }: Metric): Caution[] {
-  const share = runs.reduce((total, run) => total + notDoneShare(run), 0) / runs.length;
+  const share = sum(runs, (run) => notDoneShare(run)) / runs.length;
   if (share <= (1 - quantile) / 2) return [];
   const isUnfinished = runs.some(({ measuredTasks }) => measuredTasks.inSystem > measuredTasks.failed);
   const fix = isUnfinished ? ' Set drain: true to count the unfinished ones.' : '';
@@ -130,7 +131,7 @@ function forwardingStorm(runs: Runs): Caution[] {
 }
 
 export function unawaited(runs: readonly RunResult['summary'][]): Caution[] {
-  const share = runs.reduce((total, run) => total + (metricNamed('unawaitedFailed').of(run) ?? 0), 0) / runs.length;
+  const share = sum(runs, (run) => metricNamed('unawaitedFailed').of(run)) / runs.length;
   const text = `${formatValue(share, 'share')} of the calls with await: false failed. No task fails for that, but their work is lost.`;
   return share >= NOTICED_SHARE ? [{ kind: 'unawaited', text }] : [];
 }

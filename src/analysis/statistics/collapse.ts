@@ -1,15 +1,21 @@
 // A collapse that outlasts its cause: the fault or the surge is over, and most tasks still fail.
+import { max, min, sum } from 'd3-array';
 import type { Series } from '../../engine/result';
 import { curveOf, tracksOf } from '../series';
 
-/** The run must go on for this share of its length after the cause, or a slow recovery would pass for none. */
+/**
+ * The run must continue for this share of its length after the cause, or a slow recovery would be taken for a collapse.
+ */
 const LEAST_AFTERMATH = 0.2;
 /** A share of failures is judged over at least this share of the run. */
-const LEAST_STRETCH = 0.05;
+const LEAST_SAMPLE = 0.05;
 const COLLAPSED_SHARE = 0.5;
 const HEALTHY_SHARE = 0.1;
 
-/** When the cause ended, in seconds, for a run that was healthy before it at as high a load, and is not after it. */
+/**
+ * Returns when the cause ended, in seconds, if the run was healthy before it under at least the final load and still
+ * fails at the end.
+ */
 export function collapseAfter(series: Series, durationSeconds: number): number | undefined {
   const { bucketSeconds, episodes, episodesCutAt } = series;
   const buckets = Math.floor(durationSeconds / bucketSeconds);
@@ -24,18 +30,18 @@ export function collapseAfter(series: Series, durationSeconds: number): number |
     ...episodes,
     ...surge.map((bucket) => ({ from: bucket * bucketSeconds, to: (bucket + 1) * bucketSeconds })),
   ];
-  const began = causes.reduce((first, { from }) => Math.min(first, from), Infinity);
-  const ended = causes.reduce((last, { to }) => Math.max(last, to), 0);
+  const began = min(causes, ({ from }) => from) ?? Infinity;
+  const ended = max(causes, ({ to }) => to) ?? 0;
   if (causes.length === 0 || ended > (1 - LEAST_AFTERMATH) * durationSeconds) return undefined;
 
   const failedShare = (counted: number[]): number => {
-    const total = (rates: number[]): number => counted.reduce((sum, bucket) => sum + rates[bucket], 0);
-    return counted.length < LEAST_STRETCH * buckets ? NaN : total(failures) / (total(failures) + total(successes));
+    const total = (rates: number[]): number => sum(counted, (bucket) => rates[bucket]);
+    return counted.length < LEAST_SAMPLE * buckets ? NaN : total(failures) / (total(failures) + total(successes));
   };
   const all = [...failures.keys()];
   const before = all.filter(
     (bucket) => (bucket + 1) * bucketSeconds <= began && (planned[bucket] ?? 0) >= 0.99 * finalRate,
   );
-  const atTheEnd = all.slice(-Math.ceil(LEAST_STRETCH * buckets));
+  const atTheEnd = all.slice(-Math.ceil(LEAST_SAMPLE * buckets));
   return failedShare(before) < HEALTHY_SHARE && failedShare(atTheEnd) > COLLAPSED_SHARE ? ended : undefined;
 }

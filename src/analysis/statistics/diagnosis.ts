@@ -10,17 +10,20 @@ export interface Diagnosis {
   warmupSeconds: number;
   /** By MSER-5. Null where the run is too short to settle. */
   suggestedWarmupSeconds: number | null;
-  /** A recording, which no setting can improve. */
+  /** The run is a measured recording, so advice about settings does not apply. */
   isMeasured?: true;
-  /** Only where most tasks still fail at the end, long after a fault or a surge: when that ended. */
+  /** When the fault or surge ended. Set only if most tasks still fail at the end of the run, long after that. */
   collapsedSinceSeconds?: number;
-  /** Where the offered load reaches capacity only by users who wait for their answers, and so cannot outrun it. */
+  /**
+   * The offered load reaches capacity only through closed-loop users, who wait for their answers and so cannot overload
+   * the system.
+   */
   isSelfLimiting?: true;
-  /** Where the whole system is overloaded, what holds for each of its scopes. */
+  /** The diagnosis of each scope. Set only if the whole system is overloaded. */
   scopes?: Pick<Diagnosis, 'offeredLoad' | 'isBacklogGrowing' | 'isOfCallee'>[];
-  /** Where the offered load is that of a service that this scope waits for. */
+  /** The offered load is that of a service which this scope calls and waits for. */
   isOfCallee?: true;
-  /** Where only services that no client waits for are overloaded. */
+  /** Only services that no client waits for are overloaded. */
   isOfUnawaited?: true;
 }
 
@@ -36,7 +39,9 @@ export function delaysWithoutEnd(diagnosis: Diagnosis): boolean {
 
 const finite = (load: number): number | null => (Number.isFinite(load) ? load : null);
 
-/** What a service holds, though it may be waiting for another: its visits, and those that wait for a thread. */
+/**
+ * The signals that count the visits inside a service, including those that wait for a thread or for another service.
+ */
 const HELD = ['threads'];
 
 export function diagnose(
@@ -82,6 +87,7 @@ export function diagnose(
   };
 }
 
+/** An empty bucket is NaN, and must make the mean NaN too. The mean of d3 would skip it. */
 function mean(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0) / values.length;
 }
@@ -108,7 +114,10 @@ export function mser5(values: readonly number[]): number | null {
   return best === errors.length - 1 ? null : 5 * best;
 }
 
-/** Whether each fifth is above the one before, with a rise of at least five that dwarfs the scatter about the trend. */
+/**
+ * Whether the values trend upwards: each fifth has a higher mean than the one before, and the total rise is at least 5
+ * and over three times the scatter around the trend.
+ */
 export function keepsGrowing(values: readonly number[]): boolean {
   if (values.length < 10) return false;
   const size = Math.floor(values.length / 5);

@@ -1,4 +1,5 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { sum } from 'd3-array';
 
 /** A mean over replications. The 95% interval is `mean` ± `margin`, and needs two values or more. */
 export interface Estimate {
@@ -14,9 +15,9 @@ export function estimate(values: readonly (number | null)[]): Estimate | null {
   const known = values.filter((value) => value !== null);
   const count = known.length;
   if (count === 0) return null;
-  const mean = known.reduce((total, value) => total + value, 0) / count;
+  const mean = sum(known) / count;
   if (count === 1) return { mean, margin: null, count };
-  const variance = known.reduce((total, value) => total + (value - mean) ** 2, 0) / (count - 1);
+  const variance = sum(known, (value) => (value - mean) ** 2) / (count - 1);
   criticalValues[count] ??= tQuantile(0.975, count - 1);
   return { mean, margin: criticalValues[count] * Math.sqrt(variance / count), count };
 }
@@ -42,7 +43,7 @@ export function pairedDifference(
   });
   const difference = estimate(pairs.map(({ value, base }) => value - base));
   if (!difference) return null;
-  const baseline = pairs.reduce((total, { base }) => total + base, 0) / pairs.length;
+  const baseline = sum(pairs, ({ base }) => base) / pairs.length;
   const { mean, margin } = difference;
   let verdict: Difference['verdict'] = mean < 0 ? 'lower' : 'higher';
   if (margin === null) verdict = 'noise unknown';

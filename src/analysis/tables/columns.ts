@@ -13,7 +13,7 @@ import { type Cell, type Column, numberColumn } from './table';
 /** The replications behind one row. */
 type Row = readonly StoredSummary[];
 
-/** That a run lacks these is itself a finding. */
+/** These columns are shown even when empty, since a run without a latency completed nothing. */
 const LATENCIES = ['mean', 'p50', 'p99', 'p999'];
 
 export function nameColumn(groups: readonly Group[]): Column {
@@ -23,7 +23,7 @@ export function nameColumn(groups: readonly Group[]): Column {
   };
 }
 
-/** With units and cautions in the words of the groups' model. Neither holds a user's text. */
+/** Rewords units and cautions to say "request" or "task", as the groups' model does. Neither contains a user's text. */
 export function inWordsOf(groups: readonly Group[], columns: readonly Column[]): Column[] {
   const noun = nounOf(groups);
   return columns.map((column) => ({
@@ -50,14 +50,17 @@ export function doubtsAbout(runs: readonly FinishedRun[], metric: Metric): strin
   );
 }
 
-/** One replication in which it never happens leaves no mean to give. */
+/** If the event never happens in some replication, there is no mean, and the cell says "never". */
 function withNever(cell: Cell, row: Row, { isNever }: Metric): Cell {
   const count = isNever ? row.filter(isNever).length : 0;
   if (count === 0) return cell;
   return { text: 'never', remark: count < row.length ? `in ${count} of ${row.length}` : undefined };
 }
 
-/** Those of `ids` that some row has, then the models' own metrics that are not 0 throughout, and `chosen` in any case. */
+/**
+ * Columns for the metrics in `ids` that some row has, then for the models' own metrics that are not 0 throughout, and
+ * always for `chosen`.
+ */
 export function metricColumns(
   rows: readonly Row[],
   ids: string[],
@@ -101,6 +104,6 @@ export function daggerNote(columns: readonly Column[], groups: readonly Group[])
   return hasDoubts ? `† Overloaded, or resting on too few finished ${nounOf(groups)}s.` : '';
 }
 
-export function intervalNote(groups: readonly Group[]): string {
+export function meansNote(groups: readonly Group[]): string {
   return groups.some(({ runs }) => runs.length > 1) ? 'Means over replications, ± their 95% intervals.' : '';
 }

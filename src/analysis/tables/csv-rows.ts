@@ -1,9 +1,10 @@
 // The rows of every CSV export, header first. Run data is tidy: one measurement to a row, in base units.
+import { group as groupBy } from 'd3-array';
 import { fieldAt } from '../../engine/fields';
 import { modelOf } from '../../engine/models';
 import type { Figures, Series } from '../../engine/result';
 import { isMapping } from '../../scenario/data';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import type { Axis, Figure } from '../figures/figure';
 import { withUnit } from '../format';
 import type { Group } from '../groups';
@@ -14,12 +15,12 @@ import { curveOf, memberWordOf, signalsOf, spanOf, tracksOf } from '../series';
 import { headingOf } from './markup';
 import { rowsOf, type Table } from './table';
 
-export type Row = (string | number | null)[];
+export type CsvRow = (string | number | null)[];
 
 const ALWAYS_NAMED = /^(model|duration|warmup|workload\..*|(dispatcher|balancer)\.policy)$/;
 
 /** The columns that say which run a row is from: its main parameters, and all that are swept or differ. */
-function runColumns(groups: readonly Group[]): { header: string[]; of(group: Group, run: FinishedRun): Row } {
+function runColumns(groups: readonly Group[]): { header: string[]; of(group: Group, run: FinishedRun): CsvRow } {
   const main = unique(groups.flatMap(({ parameters }) => Object.keys(parameters))).filter((path) =>
     ALWAYS_NAMED.test(path),
   );
@@ -81,7 +82,7 @@ function subjectsIn(group: Group, run: FinishedRun): { scope: string; name: stri
   }));
 }
 
-export function* summaryRows(groups: readonly Group[]): Generator<Row> {
+export function* summaryRows(groups: readonly Group[]): Generator<CsvRow> {
   const columns = runColumns(groups);
   yield [...columns.header, 'scope', 'node', 'metric', 'value', 'unit'];
   for (const group of groups) {
@@ -102,7 +103,7 @@ function rounded(value: number | null | undefined, digits: number): number | nul
   return Number.isInteger(value) ? value : Number(value.toPrecision(digits));
 }
 
-function* bucketRows(which: Row, subject: Row, series: Series, point: SweepPoint): Generator<Row> {
+function* bucketRows(which: CsvRow, subject: CsvRow, series: Series, point: SweepPoint): Generator<CsvRow> {
   for (const { id, unit } of signalsOf(series)) {
     for (const [track, { name }] of tracksOf(series, id).entries()) {
       const curve = curveOf(series, id, track);
@@ -116,7 +117,7 @@ function* bucketRows(which: Row, subject: Row, series: Series, point: SweepPoint
   }
 }
 
-export function* seriesRows(groups: readonly Group[]): Generator<Row> {
+export function* seriesRows(groups: readonly Group[]): Generator<CsvRow> {
   const columns = runColumns(groups);
   yield [...columns.header, 'scope', 'node', 'signal', 'start_s', 'end_s', 'count', 'min', 'mean', 'max', 'unit'];
   for (const group of groups) {
@@ -136,7 +137,7 @@ function isWithin({ min = -Infinity, max = Infinity }: Axis, value: number | nul
 }
 
 /** The numbers that a figure draws within its ranges, in the units of its axes. */
-export function* figureRows(figure: Figure): Generator<Row> {
+export function* figureRows(figure: Figure): Generator<CsvRow> {
   if (figure.kind === 'still') return yield* stillRows(figure);
   if (figure.kind === 'sequence') {
     const { actors, steps, timeUnit } = figure;
@@ -152,7 +153,7 @@ export function* figureRows(figure: Figure): Generator<Row> {
       ]),
     ];
   }
-  const on = (axis: Axis, value: number | null | undefined): Row[number] =>
+  const on = (axis: Axis, value: number | null | undefined): CsvRow[number] =>
     axis.categories?.[value ?? -1] ?? rounded(value, 10);
   const [fixedLabels, fixedValues] = [0, 1].map((side) => (figure.fixed ?? []).map((pair) => pair[side]));
   const x = withUnit(figure.x.label, figure.x);
@@ -199,12 +200,12 @@ export function* figureRows(figure: Figure): Generator<Row> {
 }
 
 /** A table with its numbers unrounded, and with intervals and remarks in columns of their own. */
-export function tableRows(table: Table): Row[] {
+export function tableRows(table: Table): CsvRow[] {
   const extras = table.columns.map(({ cells }) => ({
     hasMargin: cells.some(({ exact }) => typeof exact?.margin === 'number'),
     hasRemark: cells.some(({ remark, caution }) => remark ?? caution),
   }));
-  const spread = (column: number, main: Row[number], margin: Row[number], remark: Row[number]): Row => [
+  const spread = (column: number, main: CsvRow[number], margin: CsvRow[number], remark: CsvRow[number]): CsvRow => [
     main,
     ...(extras[column].hasMargin ? [margin] : []),
     ...(extras[column].hasRemark ? [remark] : []),

@@ -15,7 +15,7 @@ import { type Cell, type Column, exactly, numberColumn, type Table, textColumn }
 /** A percentile is the middle of a histogram bin, so two that differ by less than a bin may be equal. */
 const PERCENTILE_RESOLUTION = 1 / 128;
 
-/** The runs of a group and of its baseline whose replications both have. */
+/** The runs of a group and of its baseline, limited to the replications that both have. */
 interface Pairing {
   own: FinishedRun[];
   base: FinishedRun[];
@@ -32,7 +32,9 @@ function pairingOf(group: Group, base: Group): Pairing {
   return { own, base: sharedWith(base, group), available: group.runs.length + base.runs.length - own.length };
 }
 
-/** With its size beside the baseline, where it is real and not a share already. */
+/**
+ * The verdict in words. A real difference is also given relative to the baseline, unless the metric is already a share.
+ */
 function verdictOf({ mean, baseline, verdict }: Difference, { unit }: Metric): string {
   if ((verdict !== 'lower' && verdict !== 'higher') || baseline === 0 || unit === 'share') return verdict;
   const times = 1 + mean / baseline;

@@ -1,4 +1,5 @@
 // Tables for a paper or a README. Users' text is escaped, so it stays text.
+import { max, sum } from 'd3-array';
 import { withUnit } from '../format';
 import { inLatex } from './latex';
 import { type Cell, type Column, rowsOf, sectionsOf, type Table } from './table';
@@ -37,8 +38,8 @@ const LATEX = { width: 90, gap: 1.5, name: 24, heading: 12 };
 
 function widthOf({ title, unit = '', cells, isNumeric }: Column): number {
   const heading = Math.max(...wrapped(title, LATEX.heading).map(({ length }) => length), unit.length + 2);
-  const widest = cells.reduce((most, cell) => Math.max(most, textOf({ ...cell, remark: undefined }).length), heading);
-  const remarks = cells.reduce((most, { remark = '' }) => Math.max(most, Math.min(remark.length + 2, LATEX.name)), 0);
+  const widest = Math.max(heading, max(cells, (cell) => textOf({ ...cell, remark: undefined }).length) ?? 0);
+  const remarks = max(cells, ({ remark = '' }) => Math.min(remark.length + 2, LATEX.name)) ?? 0;
   return isNumeric ? Math.max(widest, remarks) : Math.min(widest, LATEX.name);
 }
 
@@ -50,12 +51,13 @@ function blocksOf(columns: readonly Column[]): { names: Column[]; blocks: Column
   const chunked = (size: number): Column[][] =>
     Array.from({ length: Math.ceil(others.length / size) }, (_, at) => others.slice(at * size, (at + 1) * size));
   const widthWith = (size: number): number =>
-    [
-      ...names.map((name) => [name]),
-      ...chunked(size)[0].map((_, place) => others.filter((_, at) => at % size === place)),
-    ]
-      .map((stacked) => Math.max(...stacked.map(widthOf)) + LATEX.gap)
-      .reduce((total, width) => total + width);
+    sum(
+      [
+        ...names.map((name) => [name]),
+        ...chunked(size)[0].map((_, place) => others.filter((_, at) => at % size === place)),
+      ],
+      (stacked) => Math.max(...stacked.map(widthOf)) + LATEX.gap,
+    );
   let size = Math.min(others.length, LATEX.width / LATEX.gap) | 0;
   while (size > 1 && widthWith(size) > LATEX.width) size--;
   return { names, blocks: others.length > 0 ? chunked(size) : [[]] };
@@ -93,7 +95,7 @@ const MIN_NOTE_WIDTH = 40;
 export function toLatex({ columns, note }: Table): string {
   const { names, blocks } = blocksOf(columns);
   const first = [...names, ...blocks[0]];
-  const width = first.reduce((total, column) => total + widthOf(column) + LATEX.gap, 0);
+  const width = sum(first, (column) => widthOf(column) + LATEX.gap);
   return [
     '% Needs \\usepackage{booktabs}.',
     '{\\footnotesize\\setlength{\\tabcolsep}{3pt}%',

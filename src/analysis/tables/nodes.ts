@@ -1,10 +1,11 @@
 // A row for each node of each group.
+import { max, min } from 'd3-array';
 import { fieldAt } from '../../engine/fields';
 import type { NodeSummary, SampleSummary, SignalUnit } from '../../engine/result';
 import { joinNotes, lostNote } from '../figures/notes';
 import type { Group } from '../groups';
 import { estimate } from '../statistics/intervals';
-import { intervalNote, inWordsOf, nameColumn } from './columns';
+import { meansNote, inWordsOf, nameColumn } from './columns';
 import { type Column, exactly, type Measured, numberColumn, type Table, textColumn } from './table';
 
 const MAX_ROWS = 300;
@@ -40,7 +41,7 @@ function rangeColumns(rows: Row[], section: string, key: Ranged, { isOptional = 
   const known = (part: keyof SampleSummary): number[][] =>
     rows.map(({ replications }) => replications.flatMap((node) => rangeOf(node, key)?.[part] ?? []));
   const extreme = (part: 'min' | 'max'): Measured[] =>
-    known(part).map((values) => exactly(values.length > 0 ? values.reduce((a, b) => Math[part](a, b)) : null));
+    known(part).map((values) => exactly(part === 'min' ? min(values) : max(values)));
   if (rows.every(({ replications: [node] }) => !rangeOf(node, key))) return [];
   if (isOptional && extreme('max').every((most) => !most?.mean)) return [];
   const means = known('mean').map(estimate);
@@ -70,6 +71,6 @@ export function nodes(groups: readonly Group[]): Table {
   return {
     title: 'Nodes',
     columns: rows.length > 0 ? inWordsOf(groups, columns) : [],
-    note: joinNotes(intervalNote(groups), `Latency: ${lostNote(groups).toLowerCase()}`, cut),
+    note: joinNotes(meansNote(groups), `Latency: ${lostNote(groups).toLowerCase()}`, cut),
   };
 }

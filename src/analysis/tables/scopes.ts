@@ -2,7 +2,7 @@
 import { joinNotes } from '../figures/notes';
 import type { Group } from '../groups';
 import { summariesIn } from '../scopes';
-import { daggerNote, intervalNote, metricColumns, nameColumn } from './columns';
+import { daggerNote, meansNote, metricColumns, nameColumn } from './columns';
 import { type Table, textColumn } from './table';
 
 const MAX_ROWS = 300;
@@ -30,7 +30,7 @@ function scopeTable(groups: readonly Group[], kind: string, ids: string[]): Omit
       ...columns,
     ],
     note: joinNotes(
-      intervalNote(groups),
+      meansNote(groups),
       daggerNote(columns, groups),
       all.length > MAX_ROWS && `The first ${MAX_ROWS} rows; the summary CSV has all.`,
     ),

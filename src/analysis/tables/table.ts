@@ -48,7 +48,7 @@ function sizesOf(values: readonly Measured[], part: 'mean' | 'margin'): number[]
   return values.flatMap((value) => (value?.[part] ? [Math.abs(value[part])] : [])).sort((a, b) => a - b);
 }
 
-/** Numbers in one unit and with the same decimals, so that they line up. `like` chooses the unit in their place. */
+/** Numbers in one unit and with the same decimals, so that they line up. The unit is chosen to suit `like`. */
 export function numberColumn(title: string, unit: SignalUnit, values: readonly Measured[], like = values): Column {
   const sizes = sizesOf(like, 'mean');
   const scale = scaleFor(unit, sizes[(sizes.length - 1) >> 1] ?? 0);
@@ -56,7 +56,8 @@ export function numberColumn(title: string, unit: SignalUnit, values: readonly M
     sizesOf(values, part).map((size) => size * scale.factor),
   );
   const areWhole = scale.factor === 1 && unit !== 's' && margins.length === 0 && means.every(Number.isInteger);
-  // Three digits of the smallest value, within reason, and one of the usual interval.
+  // Enough decimals for three digits of the smallest value (at most one more than the median needs), and for one digit
+  // of the median interval.
   const wanted = Math.max(
     Math.min(decimalsFor(means[0] ?? 0), decimalsFor(median(means)) + 1),
     decimalsFor(median(margins)) - 2,
@@ -83,7 +84,7 @@ export function rowsOf({ columns }: Pick<Table, 'columns'>): Cell[][] {
   return (columns[0]?.cells ?? []).map((_, row) => columns.map(({ cells }) => cells[row]));
 }
 
-/** The stretches of columns that share a section, or have none. Empty where no column has one. */
+/** The ranges of neighbouring columns that share a section, or have none. Empty where no column has one. */
 export function sectionsOf(columns: readonly Column[]): { start: number; end: number; title: string }[] {
   if (columns.every(({ section }) => !section)) return [];
   const starts = [...columns.keys()].filter((at) => at === 0 || columns[at].section !== columns[at - 1].section);

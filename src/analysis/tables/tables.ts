@@ -9,7 +9,7 @@ import type { Group } from '../groups';
 import { differingPaths } from '../parameters';
 import { precisionNote } from '../search/precision';
 import { estimate } from '../statistics/intervals';
-import { daggerNote, intervalNote, metricColumns, modelsOf, nameColumn } from './columns';
+import { daggerNote, meansNote, metricColumns, modelsOf, nameColumn } from './columns';
 import { differences } from './differences';
 import { nodes } from './nodes';
 import { clients, services } from './scopes';
@@ -29,9 +29,9 @@ function summary(groups: readonly Group[], view: Comparison): Table {
   );
   return {
     title: 'Summary',
-    columns: [nameColumn(groups), ...(intervalNote(groups) ? [counts] : []), ...columns],
+    columns: [nameColumn(groups), ...(meansNote(groups) ? [counts] : []), ...columns],
     note: joinNotes(
-      intervalNote(groups),
+      meansNote(groups),
       !groups[0]?.part && precisionNote(groups.map(({ runs }) => runs)),
       daggerNote(columns, groups),
     ),
@@ -125,7 +125,7 @@ function counters(groups: readonly Group[]): Table {
             ),
             ...byGroup,
           ],
-    note: `Over the whole run, warm-up included. Other counts are 0. ${intervalNote(groups)}`.trim(),
+    note: `Over the whole run, warm-up included. Other counts are 0. ${meansNote(groups)}`.trim(),
   };
 }
 

@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { kindOf } from '../../scenario/file-kinds';
 import { WorkbenchError } from '../../workbench/errors';
 import { PATHS } from '../../workbench/paths';
-import { quoted } from '../../analysis/shell';
+import { shellQuoted } from '../../analysis/shell';
 import { serve } from './serve';
 
 /** An app that dies sooner than this, by a signal or for want of a library, never opened. */
@@ -35,7 +35,7 @@ function failureToStart(binary: string, errorOutput: string): NoDesktop {
     return new NoDesktop(`Electron needs ${library}`, 'For the desktop app, install the package that has it.');
   if (!/SUID sandbox helper|No usable sandbox/.test(errorOutput))
     return new NoDesktop('Electron does not start on this machine');
-  const helper = quoted(join(dirname(binary), 'chrome-sandbox'));
+  const helper = shellQuoted(join(dirname(binary), 'chrome-sandbox'));
   return new NoDesktop(
     "This system keeps Electron's sandbox from making user namespaces, as Ubuntu 24.04 does",
     `For the desktop app, give the sandbox's helper the rights that it then needs:\n  sudo chown root ${helper} && sudo chmod 4755 ${helper}`,

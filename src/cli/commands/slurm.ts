@@ -7,7 +7,7 @@ import { traceSource } from '../../workbench/store/traces';
 import { replaceable, writeText } from '../../workbench/whole-file';
 import { scratchFolder } from '../host';
 import { loadScenario, type ScenarioFlags, type ScenarioInput } from '../scenario-input';
-import { quoted } from '../../analysis/shell';
+import { shellQuoted } from '../../analysis/shell';
 import { longestRunSeconds } from '../trial';
 import { checkShards } from './run';
 
@@ -83,7 +83,7 @@ ${partition ? `#SBATCH --partition=${partition}\n` : ''}# Submit this with sbatc
 # A workspace is not safe on a network disk, which a home folder on a cluster usually is.
 set -eu
 mkdir -p ${name}-shards
-exec ${command.map(quoted).join(' ')} \\
+exec ${command.map(shellQuoted).join(' ')} \\
   --shard "$SLURM_ARRAY_TASK_ID/${shards}" --jobs "\${SLURM_CPUS_PER_TASK:-${cpus}}" \\
   --output "${name}-shards/$SLURM_ARRAY_TASK_ID-of-${shards}.rackbundle"
 `;

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { Bookmark, ChartLine, FileText } from '@lucide/vue';
+import { group as groupBy } from 'd3-array';
 import { NButton } from 'naive-ui';
 import { storeToRefs } from 'pinia';
 import { computed, ref } from 'vue';
-import { groupBy } from '../../analysis/collections';
 import type { Tab } from '../../analysis/comparison';
 import { chartsOnTab } from '../../analysis/figures/charts';
 import { deletedNote } from '../../analysis/selection';

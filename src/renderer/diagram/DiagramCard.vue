@@ -2,7 +2,7 @@
 import { Maximize2 } from '@lucide/vue';
 import { computed, onBeforeUnmount, onMounted, ref, useTemplateRef, watch } from 'vue';
 import type { Diagram } from '../../analysis/diagram/diagram';
-import type { Layout } from '../../analysis/diagram/layout';
+import type { DiagramLayout } from '../../analysis/diagram/layout';
 import IconButton from '../shared/IconButton.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import ProgressBar from '../shared/ProgressBar.vue';
@@ -13,7 +13,7 @@ const LEAST_SCALE = 0.78;
 const FULLEST_LISTED = 6;
 
 /** A diagram too wide for the card becomes an overview and a list of its fullest boxes, unless it `scrolls`. */
-const props = defineProps<{ title: string; diagram: Diagram; layout: Layout; scrolls?: boolean }>();
+const props = defineProps<{ title: string; diagram: Diagram; layout: DiagramLayout; scrolls?: boolean }>();
 const body = useTemplateRef<HTMLElement>('body');
 const width = ref(Infinity);
 const isOpen = ref(false);

@@ -3,14 +3,14 @@ import { TriangleAlert } from '@lucide/vue';
 import { computed, ref, useId } from 'vue';
 import { svgPath } from '../../analysis/diagram/curve';
 import type { Arrow, Diagram } from '../../analysis/diagram/diagram';
-import type { Layout } from '../../analysis/diagram/layout';
+import type { DiagramLayout } from '../../analysis/diagram/layout';
 
 /**
  * It shrinks to its container, but not below `leastScale`. An overview fits at any scale, and has no text.
  * Pointing at a box, or focusing it, dims all but its own arrows and neighbours.
  */
 const props = withDefaults(
-  defineProps<{ diagram: Diagram; layout: Layout; leastScale?: number; isOverview?: boolean }>(),
+  defineProps<{ diagram: Diagram; layout: DiagramLayout; leastScale?: number; isOverview?: boolean }>(),
   {
     leastScale: 0,
   },

@@ -1,8 +1,8 @@
 import { FONT_FAMILY } from '../../analysis/drawing/canvas';
-import type { Mark } from '../../analysis/drawing/scene/marks';
+import type { SceneMark } from '../../analysis/drawing/scene/marks';
 
 /** Draws marks in place of what a canvas had. `width` and `height` are in CSS pixels. */
-export function paint(element: HTMLCanvasElement, width: number, height: number, marks: readonly Mark[]): void {
+export function paint(element: HTMLCanvasElement, width: number, height: number, marks: readonly SceneMark[]): void {
   const size = [width, height].map((length) => Math.round(length * devicePixelRatio));
   if (element.width !== size[0] || element.height !== size[1]) [element.width, element.height] = size;
   const context = element.getContext('2d') as CanvasRenderingContext2D;

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { FilePlus, Import, LayoutGrid } from '@lucide/vue';
+import { group as groupBy } from 'd3-array';
 import { NButton, NInput } from 'naive-ui';
 import { computed, ref, useTemplateRef } from 'vue';
-import { groupBy } from '../../analysis/collections';
 import { hasWords } from '../../analysis/example-search';
 import { useQuery } from '../shared/query';
 import { openFile } from '../shell/opening';

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { Copy, FolderOpen, History, Play, Plus, Save, Trash2 } from '@lucide/vue';
+import { group as groupBy } from 'd3-array';
 import { NButton } from 'naive-ui';
 import { computed, ref } from 'vue';
-import { groupBy } from '../../analysis/collections';
 import { isError } from '../../scenario/diagnostics';
 import { isAnswering } from '../shared/connection';
 import { formatWhen } from '../shared/dates';

@@ -1,6 +1,6 @@
 import { bottleneckInWords, callDiagram } from '../../analysis/diagram/calls';
 import type { Diagram } from '../../analysis/diagram/diagram';
-import { type Layout, layOut, shapeOf } from '../../analysis/diagram/layout';
+import { type DiagramLayout, layOut, shapeOf } from '../../analysis/diagram/layout';
 import { describeParams } from '../../analysis/parameters';
 import { pointToTry } from '../../analysis/trial';
 import type { CallGraph } from '../../engine/call-graph';
@@ -19,7 +19,7 @@ export interface Preview {
   /** Its swept values, in words. */
   drawnAt: string;
   /** Where the outline has a call graph. */
-  calls?: { diagram: Diagram; layout: Layout; bottleneck?: string };
+  calls?: { diagram: Diagram; layout: DiagramLayout; bottleneck?: string };
   loads: [least: number, most: number];
   isOverloaded: boolean;
   points: number;
@@ -41,7 +41,7 @@ export interface Checked {
 }
 
 /** Most edits change only numbers, and a large graph takes a while to lay out. */
-let laidOut: { shape: string; layout: Layout } | undefined;
+let laidOut: { shape: string; layout: DiagramLayout } | undefined;
 
 function callsOf(graph: CallGraph, text: string, warnings: Diagnostic[]): Preview['calls'] {
   const diagram = callDiagram(graph, messagesByEntry(text, 'services', warnings));

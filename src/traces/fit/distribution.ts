@@ -1,6 +1,6 @@
 // Turns samples into the shortest distribution that fits them. Each keeps their mean, since that sets the load.
 import erfc from '@stdlib/math-base-special-erfc';
-import { groupBy } from '../../engine/grouping';
+import { group as groupBy } from 'd3-array';
 import { formatQuantity } from '../../engine/quantities/units';
 
 /** As it is written in a scenario. */

@@ -1,5 +1,5 @@
 // The calls that an endpoint makes, over all its visits: which, how often, in what order, and which at once.
-import { groupBy } from '../../engine/grouping';
+import { group as groupBy } from 'd3-array';
 import { type Call, overlaps, targetOf, type Visit } from '../spans/visits';
 
 /** The calls to one endpoint at one place in the order. */

@@ -1,5 +1,5 @@
 // The steps of one endpoint, fitted to its visits.
-import { groupBy } from '../../engine/grouping';
+import { group as groupBy } from 'd3-array';
 import { variantsOf } from '../spans/variants';
 import { type Call, targetOf, type Visit } from '../spans/visits';
 import { countsLike, rounded, sumOf, timesLike, type Written } from './distribution';

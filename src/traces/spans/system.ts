@@ -1,5 +1,5 @@
 // The services and endpoints that a recording's visits went to.
-import { groupBy } from '../../engine/grouping';
+import { group as groupBy } from 'd3-array';
 import { SERVICES_LIMITS } from '../../engine/models/services/limits';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { counted, fileError } from '../error';

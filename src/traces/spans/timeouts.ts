@@ -1,5 +1,5 @@
 // Tells calls that ran into a timeout from those that were dropped for another reason, such as a hedge that lost.
-import { groupBy } from '../../engine/grouping';
+import { group as groupBy } from 'd3-array';
 import type { Call, Visit } from './visits';
 
 /** A call that failed within its caller, while its server went on. */

@@ -1,5 +1,5 @@
 // Calls that go together, or exclude each other, cannot each have a chance of their own.
-import { groupBy } from '../../engine/grouping';
+import { group as groupBy } from 'd3-array';
 import { targetOf, type Visit } from './visits';
 
 const MOST_VARIANTS = 12;

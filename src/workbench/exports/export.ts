@@ -6,7 +6,7 @@ import { lackingNote } from '../../analysis/figures/notes';
 import type { Group } from '../../analysis/groups';
 import { LIGHT } from '../../analysis/palette';
 import { tableOf } from '../../analysis/report';
-import { figureRows, type Row, seriesRows, summaryRows, tableRows } from '../../analysis/tables/csv-rows';
+import { figureRows, type CsvRow, seriesRows, summaryRows, tableRows } from '../../analysis/tables/csv-rows';
 import { latexWarnings } from '../../analysis/tables/latex';
 import { toLatex, toMarkdown } from '../../analysis/tables/markup';
 import { trialFigure } from '../../analysis/trial';
@@ -18,7 +18,7 @@ type ViewRequest = Exclude<ExportRequest, { kind: 'bundle' | 'report' | 'trial' 
 export type Content = { stream: Readable; warnings: string[] };
 
 /** Excel garbles the µ and ± of tables and figures without a byte-order mark. Programs read the tidy data, and may trip on one. */
-function csv(rows: Iterable<Row>, { bom = false } = {}): Content {
+function csv(rows: Iterable<CsvRow>, { bom = false } = {}): Content {
   return { stream: Readable.from(rows).compose(stringify({ escape_formulas: true, bom })), warnings: [] };
 }
 

@@ -4,11 +4,12 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { group as groupBy } from 'd3-array';
 import writeFileAtomic from 'write-file-atomic';
-import { groupBy, unique } from '../../analysis/collections';
+import { unique } from '../../analysis/collections';
 import { AnalysisError, type Comparison, styleOf } from '../../analysis/comparison';
 import type { Block, Document } from '../../analysis/document/blocks';
-import { figuresFor, documentOf, type Source } from '../../analysis/document/contents';
+import { figuresFor, documentOf, type ReportedExperiment } from '../../analysis/document/contents';
 import { htmlOf } from '../../analysis/document/html';
 import { markdownOf } from '../../analysis/document/markdown';
 import { buildFigure, prepareFigure } from '../../analysis/figures/charts';
@@ -32,7 +33,7 @@ import { renderFigure } from './figure';
 const FONTS = { 400: 'Inter-Regular.ttf', 600: 'Inter-SemiBold.ttf' };
 
 /** Every chosen experiment, since the commands name them all, with those of its runs that the filters keep. */
-function sourcesOf(database: Database, all: readonly Group[], kept: readonly Group[]): Source[] {
+function sourcesOf(database: Database, all: readonly Group[], kept: readonly Group[]): ReportedExperiment[] {
   const byExperiment = (groups: readonly Group[]): Map<string, Group[]> =>
     groupBy(groups, ({ point }) => String(point.experiment));
   const shown = byExperiment(kept);

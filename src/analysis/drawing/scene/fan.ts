@@ -1,12 +1,12 @@
 // One source above a row of nodes, whose queues rise towards it.
-import { flattened, type Point } from '../../diagram/curve';
+import { flattened, type Position } from '../../diagram/curve';
 import type { Rectangle } from '../../diagram/layout';
 import { formatNumber } from '../../format';
 import type { Frame, Spot, Stage } from '../../playback/types';
-import type { Mark } from './marks';
-import { type Column, columnMarks, label, linkMark, moveMarks, type Pen, slotsOf, sourceMarks } from './parts';
+import type { SceneMark } from './marks';
+import { type UnitColumn, columnMarks, labelMark, linkMark, moveMarks, type Pen, slotsOf, sourceMarks } from './parts';
 
-export function fanMarks(pen: Pen, area: Rectangle, { places, units }: Stage, frame: Frame): Mark[] {
+export function fanMarks(pen: Pen, area: Rectangle, { places, units }: Stage, frame: Frame): SceneMark[] {
   const { fontSize: em, theme } = pen;
   const small = { size: 0.85 * em, color: theme.mutedText, align: 'center' } as const;
   const widthOf = (text: string): number => pen.textWidth(text, small.size);
@@ -20,7 +20,7 @@ export function fanMarks(pen: Pen, area: Rectangle, { places, units }: Stage, fr
   const coresHeight = Math.max(1.2 * em, Math.min(width, 2.4 * em));
   const coresTop = area.y + area.height - 3 * em - coresHeight;
   const mouth = source.y + source.height + 0.36 * (coresTop - source.y - source.height);
-  const columns = units.map((_, unit): Column => {
+  const columns = units.map((_, unit): UnitColumn => {
     const narrow = Math.min(width, 2.4 * em);
     return {
       queue: {
@@ -34,18 +34,18 @@ export function fanMarks(pen: Pen, area: Rectangle, { places, units }: Stage, fr
   });
 
   const origin = { x: source.x + source.width / 2, y: source.y + source.height };
-  const pointOf = (spot: Spot): Point => ('unit' in spot ? { x: middleOf(spot.unit), y: mouth } : origin);
-  const bowed = (from: Point, to: Point): Point[] => {
+  const pointOf = (spot: Spot): Position => ('unit' in spot ? { x: middleOf(spot.unit), y: mouth } : origin);
+  const bowed = (from: Position, to: Position): Position[] => {
     const y = from.y === to.y ? mouth - 0.6 * (mouth - origin.y) : (from.y + to.y) / 2;
     return flattened([from, { ...from, y }, { ...to, y }, to]);
   };
-  const tailOf = (spot: Spot): Point[] => {
+  const tailOf = (spot: Spot): Position[] => {
     if (!('unit' in spot)) return [];
     const { y, height } = columns[spot.unit].queue;
     return [{ x: middleOf(spot.unit), y: y + height * (1 - frame.units[spot.unit].waiting / slotsOf(pen.peaks)) }];
   };
   const floor = coresTop + coresHeight;
-  const exitOf = (spot: Spot): Point[] =>
+  const exitOf = (spot: Spot): Position[] =>
     [0.4, 1.3].map((reach) =>
       'unit' in spot
         ? { x: middleOf(spot.unit), y: floor + reach * em }
@@ -56,8 +56,8 @@ export function fanMarks(pen: Pen, area: Rectangle, { places, units }: Stage, fr
   const hasNames = units.every(({ name }) => widthOf(name) <= pitch - em / 3);
   const nameY = floor + 2.2 * em;
   const names = hasNames
-    ? units.map(({ name }, unit) => label(pen, { x: middleOf(unit), y: nameY }, name, pitch, small))
-    : places.flatMap(({ name }, place): Mark[] => {
+    ? units.map(({ name }, unit) => labelMark(pen, { x: middleOf(unit), y: nameY }, name, pitch, small))
+    : places.flatMap(({ name }, place): SceneMark[] => {
         const [first, last] = [
           units.findIndex((unit) => unit.place === place),
           units.findLastIndex((unit) => unit.place === place),
@@ -70,7 +70,7 @@ export function fanMarks(pen: Pen, area: Rectangle, { places, units }: Stage, fr
         }));
         return [
           { kind: 'line', points, stroke: theme.axis, lineWidth: em / 14 },
-          label(pen, { x: (points[0].x + points[1].x) / 2, y: nameY }, name, room, small),
+          labelMark(pen, { x: (points[0].x + points[1].x) / 2, y: nameY }, name, room, small),
         ];
       });
   const showsCounts = widthOf(formatNumber(slotsOf(pen.peaks), 0)) <= pitch - em / 6;
@@ -78,7 +78,7 @@ export function fanMarks(pen: Pen, area: Rectangle, { places, units }: Stage, fr
     ...units.map((_, unit) =>
       linkMark(pen, bowed(origin, pointOf({ unit })), frame.rates?.[unit], Math.min(0.3 * em, pitch / 8)),
     ),
-    ...columns.map(({ queue }): Mark => ({
+    ...columns.map(({ queue }): SceneMark => ({
       kind: 'box',
       ...queue,
       y: mouth,

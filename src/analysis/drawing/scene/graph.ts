@@ -1,17 +1,18 @@
 // A call graph, with a column for each replica inside its service's box.
-import { flattened, type Point } from '../../diagram/curve';
-import type { Layout, Rectangle } from '../../diagram/layout';
+import { sum } from 'd3-array';
+import { flattened, type Position } from '../../diagram/curve';
+import type { DiagramLayout, Rectangle } from '../../diagram/layout';
 import { formatNumber } from '../../format';
 import { perSecond } from '../../playback/frames';
 import type { Frame, Spot, Stage } from '../../playback/types';
-import type { Mark } from './marks';
-import { type Column, columnMarks, label, linkMark, moveMarks, type Pen, sourceMarks } from './parts';
+import type { SceneMark } from './marks';
+import { type UnitColumn, columnMarks, labelMark, linkMark, moveMarks, type Pen, sourceMarks } from './parts';
 
 /** The size of text in a layout. */
 export const LAYOUT_FONT_SIZE = 12;
 
 /** How much a layout is enlarged to fill a room. Its text grows at most a tenth beyond the canvas's. */
-export function scaleOf(layout: Layout, room: { width: number; height: number }, fontSize: number): number {
+export function scaleOf(layout: DiagramLayout, room: { width: number; height: number }, fontSize: number): number {
   return Math.min(room.width / layout.width, room.height / layout.height, (1.1 * fontSize) / LAYOUT_FONT_SIZE);
 }
 
@@ -19,9 +20,9 @@ export function graphMarks(
   outer: Pen,
   area: Rectangle,
   { places, units, links }: Stage,
-  layout: Layout,
+  layout: DiagramLayout,
   frame: Frame,
-): Mark[] {
+): SceneMark[] {
   const scale = scaleOf(layout, area, outer.fontSize);
   const pen = { ...outer, fontSize: LAYOUT_FONT_SIZE * scale };
   const { fontSize: em, theme } = pen;
@@ -31,12 +32,12 @@ export function graphMarks(
     area.x + (area.width - layout.width * scale) / 2,
     area.y + (area.height - layout.height * scale) / 2,
   ];
-  const placed = ({ x, y }: Point): Point => ({ x: left + x * scale, y: top + y * scale });
+  const placed = ({ x, y }: Position): Position => ({ x: left + x * scale, y: top + y * scale });
   const boxes = layout.boxes.map((box) => ({ ...placed(box), width: box.width * scale, height: box.height * scale }));
   const lines = layout.arrows.map(({ curve }) => flattened(curve).map(placed));
 
   const members = places.map((_, place) => units.flatMap((each, unit) => (each.place === place ? [unit] : [])));
-  const columns = units.map(({ place }, unit): Column => {
+  const columns = units.map(({ place }, unit): UnitColumn => {
     const box = boxes[place];
     const pitch = Math.min((box.width - 1.2 * em) / members[place].length, 2.2 * em);
     const width = 0.78 * pitch;
@@ -49,30 +50,30 @@ export function graphMarks(
     };
   });
   const placeOf = (spot: Spot): number => ('unit' in spot ? units[spot.unit].place : spot.place);
-  const pointOf = (spot: Spot): Point => {
+  const pointOf = (spot: Spot): Position => {
     const { x, y, width, height } = 'unit' in spot ? columns[spot.unit].cores : boxes[spot.place];
     return { x: x + width / 2, y: 'unit' in spot ? y : y + height };
   };
-  const routeOf = (from: Spot, to: Spot): Point[] => {
+  const routeOf = (from: Spot, to: Spot): Position[] => {
     const link = links.findIndex((each) => each.from === placeOf(from) && each.to === placeOf(to));
     return [...('unit' in from || link < 0 ? [pointOf(from)] : []), ...(lines[link] ?? []), pointOf(to)];
   };
-  const exitOf = (spot: Spot): Point[] => {
+  const exitOf = (spot: Spot): Position[] => {
     const { y, height } = boxes[placeOf(spot)];
     return [0.3, 1.3].map((reach) => ({ x: pointOf(spot).x, y: y + height + reach * em }));
   };
 
   const small = { size: 0.9 * em, color: theme.mutedText };
-  const heads = lines.map((line): Mark => {
+  const heads = lines.map((line): SceneMark => {
     const [before, tip] = line.slice(-2);
     const angle = Math.atan2(tip.y - before.y, tip.x - before.x);
-    const wing = (side: number): Point => ({
+    const wing = (side: number): Position => ({
       x: tip.x - 0.7 * em * Math.cos(angle + side),
       y: tip.y - 0.7 * em * Math.sin(angle + side),
     });
     return { kind: 'line', points: [wing(0.5), tip, wing(-0.5)], fill: theme.axis };
   });
-  const rates = (frame.rates ?? []).flatMap((rate, link): Mark[] => {
+  const rates = (frame.rates ?? []).flatMap((rate, link): SceneMark[] => {
     const { x, y } = placed(layout.arrows[link].label);
     const width = pen.textWidth(perSecond(rate), small.size) + em / 3;
     return [
@@ -80,15 +81,15 @@ export function graphMarks(
       { kind: 'text', x, y, text: perSecond(rate), align: 'center', ...small },
     ];
   });
-  const frames = places.flatMap((place, index): Mark[] => {
+  const frames = places.flatMap((place, index): SceneMark[] => {
     const box = boxes[index];
     if (place.isSource) return sourceMarks(pen, box, place);
-    const waiting = members[index].reduce((sum, unit) => sum + frame.units[unit].waiting * units[unit].members, 0);
+    const waiting = sum(members[index], (unit) => frame.units[unit].waiting * units[unit].members);
     const [x, room] = [box.x + 0.6 * em, box.width - 1.2 * em];
     return [
       { kind: 'box', ...box, radius: em / 2, fill: theme.background, stroke: theme.axis, lineWidth: em / 12 },
-      label(pen, { x, y: box.y + em }, place.name, room, { isBold: true }),
-      label(pen, { x, y: box.y + 2.15 * em }, `${formatNumber(waiting, 0)} waiting`, room, small),
+      labelMark(pen, { x, y: box.y + em }, place.name, room, { isBold: true }),
+      labelMark(pen, { x, y: box.y + 2.15 * em }, `${formatNumber(waiting, 0)} waiting`, room, small),
     ];
   });
   return [

@@ -1,6 +1,6 @@
-// A scene is a list of these. A page paints them on a canvas, and an export hands them to ECharts.
+// The drawing primitives of a playback scene. A page paints them on a canvas, and an export hands them to ECharts.
 import type { GraphicComponentOption } from 'echarts/components';
-import type { Point } from '../../diagram/curve';
+import type { Position } from '../../diagram/curve';
 import type { Rectangle } from '../../diagram/layout';
 import type { Canvas } from '../canvas';
 import { textAt } from '../frame';
@@ -14,7 +14,7 @@ interface Paint {
   dash?: [on: number, off: number, moved: number];
 }
 
-export type TextMark = Point & {
+export type TextMark = Position & {
   kind: 'text';
   text: string;
   size: number;
@@ -23,13 +23,13 @@ export type TextMark = Point & {
   isBold?: boolean;
 };
 
-export type Mark =
+export type SceneMark =
   | (Paint & Rectangle & { kind: 'box'; radius?: number })
-  | (Paint & Point & { kind: 'dot'; radius: number })
-  | (Paint & { kind: 'line'; points: Point[] })
+  | (Paint & Position & { kind: 'dot'; radius: number })
+  | (Paint & { kind: 'line'; points: Position[] })
   | TextMark;
 
-export function graphicOf(mark: Mark, canvas: Canvas): GraphicComponentOption {
+export function graphicOf(mark: SceneMark, canvas: Canvas): GraphicComponentOption {
   if (mark.kind === 'text') return textAt(canvas, mark.x, mark.y, mark.text, mark);
   const { fill = 'none', stroke, lineWidth, opacity = 1, dash } = mark;
   const common = { silent: true, style: { fill, stroke, lineWidth, opacity, lineDash: dash?.slice(0, 2) } };

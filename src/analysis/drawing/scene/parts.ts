@@ -1,12 +1,12 @@
-// What every arrangement of a scene is made of.
-import { type Point, pointAlong } from '../../diagram/curve';
+// The parts that both arrangements of a playback scene, the fan and the graph, are drawn from.
+import { type Position, pointAlong } from '../../diagram/curve';
 import type { Rectangle } from '../../diagram/layout';
 import { formatNumber } from '../../format';
 import type { Theme } from '../../palette';
 import type { Frame, Move, Peaks, Place, Spot } from '../../playback/types';
 import { type Canvas, truncated } from '../canvas';
 import { stateColor } from '../pens';
-import type { Mark, TextMark } from './marks';
+import type { SceneMark, TextMark } from './marks';
 
 /** `flow` is how far the dashes of links have moved, in font sizes. Without it they are solid. */
 export interface Pen extends Canvas {
@@ -15,7 +15,7 @@ export interface Pen extends Canvas {
 }
 
 /** A unit's queue stands on its cores. */
-export interface Column {
+export interface UnitColumn {
   queue: Rectangle;
   cores: Rectangle;
 }
@@ -33,37 +33,49 @@ export function slotsOf({ waiting }: Peaks): number {
   return Math.max(LEAST_SLOTS, Math.ceil(waiting));
 }
 
-export function label(pen: Canvas, at: Point, text: string, room: number, style: Partial<TextMark> = {}): TextMark {
+export function labelMark(
+  pen: Canvas,
+  at: Position,
+  text: string,
+  room: number,
+  style: Partial<TextMark> = {},
+): TextMark {
   const size = style.size ?? pen.fontSize;
   const fitted = truncated(text, room / (style.isBold ? 1.05 : 1), pen, size);
   return { kind: 'text', x: at.x, y: at.y, text: fitted, size, color: pen.theme.text, ...style };
 }
 
-export function cross({ x, y }: Point, reach: number, stroke: string, lineWidth: number, opacity = 1): Mark[] {
+export function cross({ x, y }: Position, reach: number, stroke: string, lineWidth: number, opacity = 1): SceneMark[] {
   return [1, -1].map((side) => {
     const points = [-1, 1].map((end) => ({ x: x + end * reach, y: y + end * side * reach }));
     return { kind: 'line', points, stroke, lineWidth, opacity };
   });
 }
 
-export function sourceMarks(pen: Pen, box: Rectangle, { name, detail }: Place): Mark[] {
+export function sourceMarks(pen: Pen, box: Rectangle, { name, detail }: Place): SceneMark[] {
   const { fontSize: em, theme } = pen;
   const [x, y, room] = [box.x + box.width / 2, box.y + box.height / 2, box.width - em];
   return [
     { kind: 'box', ...box, radius: box.height / 2, fill: theme.background, stroke: theme.axis, lineWidth: em / 12 },
-    label(pen, { x, y: detail ? y - 0.55 * em : y }, name, room, { align: 'center', isBold: true }),
+    labelMark(pen, { x, y: detail ? y - 0.55 * em : y }, name, room, { align: 'center', isBold: true }),
     ...(detail
-      ? [label(pen, { x, y: y + 0.6 * em }, detail, room, { align: 'center', size: 0.9 * em, color: theme.mutedText })]
+      ? [
+          labelMark(pen, { x, y: y + 0.6 * em }, detail, room, {
+            align: 'center',
+            size: 0.9 * em,
+            color: theme.mutedText,
+          }),
+        ]
       : []),
   ];
 }
 
 export function linkMark(
   { theme, fontSize: em, peaks, flow }: Pen,
-  points: Point[],
+  points: Position[],
   rate: number | undefined,
   widest: number,
-): Mark {
+): SceneMark {
   if (!rate) return { kind: 'line', points, stroke: theme.axis, lineWidth: em / 16, opacity: 0.55 };
   const lineWidth = Math.max(em / 16, (widest * rate) / peaks.rate);
   return {
@@ -76,11 +88,11 @@ export function linkMark(
   };
 }
 
-function queueMarks(pen: Pen, { x, y, width, height }: Rectangle, waiting: number, showsCount: boolean): Mark[] {
+function queueMarks(pen: Pen, { x, y, width, height }: Rectangle, waiting: number, showsCount: boolean): SceneMark[] {
   const { fontSize: em, theme } = pen;
   const slot = height / slotsOf(pen.peaks);
   const fill = colorsOf(theme).waiting;
-  const bar = (from: number, to: number, gap: number): Mark => {
+  const bar = (from: number, to: number, gap: number): SceneMark => {
     const tall = (to - from) * (slot - gap);
     return { kind: 'box', x, y: y + height - from * slot - tall, width, height: tall, fill };
   };
@@ -91,7 +103,7 @@ function queueMarks(pen: Pen, { x, y, width, height }: Rectangle, waiting: numbe
         )
       : [bar(0, waiting, 0)];
   const top = { x: x + width / 2, y: y + height - waiting * slot - 0.6 * em };
-  const count: Mark = {
+  const count: SceneMark = {
     kind: 'text',
     ...top,
     text: formatNumber(waiting, 0),
@@ -103,14 +115,14 @@ function queueMarks(pen: Pen, { x, y, width, height }: Rectangle, waiting: numbe
 }
 
 /** A cell for each core where they can be told apart, and otherwise one that fills from below. */
-function coreMarks({ fontSize: em, theme }: Pen, box: Rectangle, busy: number, cores = 1): Mark[] {
+function coreMarks({ fontSize: em, theme }: Pen, box: Rectangle, busy: number, cores = 1): SceneMark[] {
   const across = Math.ceil(cores / Math.max(1, Math.floor(Math.sqrt((cores * box.height) / box.width))));
   const fits = cores <= MOST_CORES_DRAWN && box.width / across >= em / 2.5;
   const [count, columns] = fits ? [cores, across] : [1, 1];
   const rows = Math.ceil(count / columns);
   const gap = em / 8;
   const [width, height] = [(box.width + gap) / columns - gap, (box.height + gap) / rows - gap];
-  return Array.from({ length: count }, (_, core): Mark[] => {
+  return Array.from({ length: count }, (_, core): SceneMark[] => {
     const [x, y] = [
       box.x + (core % columns) * (width + gap),
       box.y + (rows - 1 - Math.floor(core / columns)) * (height + gap),
@@ -125,15 +137,15 @@ function coreMarks({ fontSize: em, theme }: Pen, box: Rectangle, busy: number, c
 
 export function columnMarks(
   pen: Pen,
-  { queue, cores: box }: Column,
+  { queue, cores: box }: UnitColumn,
   { busy, waiting, fault }: Frame['units'][number],
   cores: number | undefined,
   showsCount: boolean,
-): Mark[] {
+): SceneMark[] {
   const { fontSize: em, theme } = pen;
   const marks = queueMarks(pen, queue, waiting, showsCount);
   const stroke = stateColor(fault ?? '', theme);
-  const outline = (lineWidth: number): Mark => ({
+  const outline = (lineWidth: number): SceneMark => ({
     kind: 'box',
     ...box,
     stroke,
@@ -148,15 +160,15 @@ export function columnMarks(
   return [...marks, ...coreMarks(pen, box, busy, cores), ...(fault ? [outline(em / 3.5)] : [])];
 }
 
-/** `routeOf` gives a trip's line, and `exitOf` the way along which a task that has ended fades. */
+/** `routeOf` gives the path of a task that moves, and `exitOf` the path along which a finished task fades out. */
 export function moveMarks(
   pen: Pen,
   moves: Frame['moves'],
-  routeOf: (from: Spot, to: Spot) => Point[],
-  exitOf: (spot: Spot) => Point[],
-): Mark[] {
+  routeOf: (from: Spot, to: Spot) => Position[],
+  exitOf: (spot: Spot) => Position[],
+): SceneMark[] {
   const { fontSize: em, theme } = pen;
-  return moves.flatMap(({ kind, from, to, progress }): Mark[] => {
+  return moves.flatMap(({ kind, from, to, progress }): SceneMark[] => {
     const at = pointAlong(to ? routeOf(from, to) : exitOf(from), progress);
     const [fill, opacity] = [colorsOf(theme)[kind], to ? 1 : 1 - progress ** 2];
     if (kind === 'failed') return cross(at, 0.28 * em, fill, em / 7, opacity);

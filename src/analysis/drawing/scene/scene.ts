@@ -8,8 +8,8 @@ import { type Canvas, wrapped } from '../canvas';
 import { frameOf } from '../frame';
 import { fanMarks } from './fan';
 import { graphMarks, LAYOUT_FONT_SIZE, scaleOf } from './graph';
-import { graphicOf, type Mark } from './marks';
-import { colorsOf, columnMarks, label, moveMarks, type Pen, slotsOf } from './parts';
+import { graphicOf, type SceneMark } from './marks';
+import { colorsOf, columnMarks, labelMark, moveMarks, type Pen, slotsOf } from './parts';
 
 /** In font sizes. */
 const FAN = { height: 19, leastWidth: 26 };
@@ -32,7 +32,7 @@ const MOVE_WORDS = {
 
 interface Key {
   text: string;
-  draw(box: Rectangle): Mark[];
+  draw(box: Rectangle): SceneMark[];
 }
 
 /** Each sample is drawn by the code that draws the real thing. */
@@ -64,11 +64,11 @@ function keyOf(
   pen: Pen,
   scene: Scene,
   { x: left, y: top, width }: Omit<Rectangle, 'height'>,
-): { marks: Mark[]; height: number } {
+): { marks: SceneMark[]; height: number } {
   const { fontSize: em, theme } = pen;
   const size = 0.9 * em;
   let [x, y] = [left, top + (ROW * em) / 2];
-  const marks = keysOf(pen, scene).flatMap(({ text, draw }): Mark[] => {
+  const marks = keysOf(pen, scene).flatMap(({ text, draw }): SceneMark[] => {
     const needed = 1.2 * em + pen.textWidth(text, size);
     if (x > left && x + needed > left + width) [x, y] = [left, y + ROW * em];
     const start = x;
@@ -105,19 +105,19 @@ export function sceneHeight(scene: Scene, canvas: Canvas, width = canvas.width):
   return Math.ceil((scene.panels.length / columns) * (heading + body) + key.height);
 }
 
-export function sceneMarks(scene: Scene, canvas: Canvas, area: Rectangle, flow?: number): Mark[] {
+export function sceneMarks(scene: Scene, canvas: Canvas, area: Rectangle, flow?: number): SceneMark[] {
   const { fontSize: em, theme } = canvas;
   const pen = { ...canvas, peaks: scene.peaks, flow };
   const { columns, cell, heading } = gridOf(scene, area.width, em);
   const keyHeight = keyOf(pen, scene, area).height;
   const height = ((area.height - keyHeight) * columns) / scene.panels.length;
-  const panels = scene.panels.flatMap(({ name, stage, frame }, index): Mark[] => {
+  const panels = scene.panels.flatMap(({ name, stage, frame }, index): SceneMark[] => {
     const [x, y] = [area.x + (index % columns) * (cell + GAP * em), area.y + Math.floor(index / columns) * height];
     const body = { x, y: y + heading, width: cell, height: height - heading };
     const rows = wrapped(frame.caption, cell, canvas, 0.95 * em, Math.floor(heading / (ROW * em)) - 1);
     return [
-      label(pen, { x, y: y + 0.5 * ROW * em }, name, cell, { isBold: true }),
-      ...rows.map((text, row): Mark => ({
+      labelMark(pen, { x, y: y + 0.5 * ROW * em }, name, cell, { isBold: true }),
+      ...rows.map((text, row): SceneMark => ({
         kind: 'text',
         x,
         y: y + (row + 1.5) * ROW * em,
