@@ -10,11 +10,11 @@ import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
 import { TRACE_LIMITS } from '../engine/trace-options';
-import { exportRequest } from '../workbench/api';
 import { hostParameters } from '../workbench/host-api';
 import { replyOf } from '../workbench/errors';
 import { pageFile } from '../workbench/page-files';
 import type { Workbench } from '../workbench/workbench';
+import { HttpJobs } from './http-jobs';
 
 /** Any port, since an SSH tunnel may use another at its own end. */
 const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
@@ -31,6 +31,7 @@ export function browserHost(workbench: Workbench, token: string, folder: string)
   const app = new Hono();
   const secret = Buffer.from(token);
   const downloads = new Set<string>();
+  const jobs = new HttpJobs();
 
   app.use(async (context, next) => {
     const [host, origin] = [context.req.header('Host') ?? '', context.req.header('Origin')];
@@ -49,21 +50,28 @@ export function browserHost(workbench: Workbench, token: string, folder: string)
     if (!(Number(context.req.header('Content-Length')) <= TRACE_LIMITS.bytes))
       return context.text(`The file is over the limit of ${TRACE_LIMITS.bytes / 1e9} GB.`, 413);
     const path = join(folder, randomUUID());
-    const reply = await replyOf(async () => {
-      const { kind, name } = upload.parse(context.req.query());
+    const uploaded = await replyOf(async () => {
+      const file = upload.parse(context.req.query());
       await pipeline(Readable.fromWeb(context.req.raw.body as WebStream), createWriteStream(path));
-      return workbench.receive(kind, path, name);
+      return file;
     });
-    if (!reply.ok || reply.value.kind === 'bundle') await rm(path, { force: true });
-    return context.json(reply);
+    return jobs.start(context, async (job) => {
+      const reply = uploaded.ok
+        ? await replyOf(() => workbench.receive(uploaded.value.kind, path, uploaded.value.name, job))
+        : uploaded;
+      if (!reply.ok || reply.value.kind === 'bundle') await rm(path, { force: true });
+      return reply;
+    });
   });
 
   app.use(bodyLimit({ maxSize: MAX_BODY_BYTES }));
 
   app.post('/:token/call/:method', async (context) => {
     const input: unknown = await context.req.json().catch(() => undefined);
-    return context.json(await workbench.reply(context.req.param('method'), input));
+    return jobs.start(context, (job) => workbench.reply(context.req.param('method'), input, job));
   });
+
+  app.on(['POST', 'DELETE'], '/:token/jobs/:id', (context) => jobs.poll(context, context.req.param('id')));
 
   app.get('/:token/changes', (context) =>
     streamSSE(context, async (stream) => {
@@ -78,13 +86,19 @@ export function browserHost(workbench: Workbench, token: string, folder: string)
   );
 
   app.post('/:token/export', async (context) => {
+    const request: unknown = await context.req.json().catch(() => undefined);
     const download = randomUUID();
-    const reply = await replyOf(async () => {
-      const warnings = await workbench.exportTo(exportRequest.parse(await context.req.json()), join(folder, download));
-      downloads.add(download);
-      return { download, warnings };
-    });
-    return context.json(reply);
+    return jobs.start(context, (job) =>
+      replyOf(async () => {
+        const warnings = await workbench.exportTo(
+          hostParameters.exportRequest.parse(request),
+          join(folder, download),
+          job,
+        );
+        downloads.add(download);
+        return { download, warnings };
+      }),
+    );
   });
 
   app.get('/:token/download/:id', (context) => {

@@ -1,14 +1,18 @@
 import type { ExportRequest } from '../workbench/api';
 import type { Workbench } from '../workbench/workbench';
+import { withProgressBar } from './progress-bar';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-/** An export that Ctrl+C makes fail, so that it is tidied up as after any failure. Returns its warnings. */
+/** Shows the export's progress. Ctrl+C cancels it, and leaves no partial file. Returns its warnings. */
 export async function exportFile(workbench: Workbench, request: ExportRequest, path: string): Promise<string[]> {
-  const stop = (): void => void workbench.close();
+  const controller = new AbortController();
+  const stop = (): void => controller.abort();
   for (const signal of SIGNALS) process.once(signal, stop);
   try {
-    return await workbench.exportTo(request, path);
+    return await withProgressBar('Exporting', (onProgress) =>
+      workbench.exportTo(request, path, { signal: controller.signal, onProgress }),
+    );
   } finally {
     for (const signal of SIGNALS) process.off(signal, stop);
   }

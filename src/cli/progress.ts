@@ -1,20 +1,13 @@
-import { SingleBar } from 'cli-progress';
 import { formatWait } from '../analysis/format';
 import type { Experiment } from '../workbench/api';
 import { WorkbenchError } from '../workbench/errors';
 import { getExperiment } from '../workbench/store/experiments';
 import type { Workbench } from '../workbench/workbench';
+import { progressBar } from './progress-bar';
 
 /** Shows progress on a terminal, and every ten seconds in a log. Ctrl+C cancels the runs that are left. */
 export async function runToEnd(workbench: Workbench, number: number): Promise<Experiment> {
-  const bar = new SingleBar({
-    format: '{bar} {percentage}%  {done} of {runs} runs  {left} left',
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    clearOnComplete: true,
-    noTTYOutput: true,
-    notTTYSchedule: 10_000,
-  });
+  const bar = progressBar('{bar} {percentage}%  {done} of {runs} runs  {left} left');
   const cancel = (): void => void workbench.call('queue.cancel', { experiment: number });
   const startedAt = Date.now();
   process.once('SIGINT', cancel).once('SIGTERM', cancel);

@@ -9,7 +9,7 @@ import { readWithTraces } from '../workbench/planning';
 import { readScenarioFile } from '../workbench/scenario-file';
 import { Database } from '../workbench/store/database';
 import { TraceFinder } from '../workbench/traces/finder';
-import { withReadingBar } from './reading-progress';
+import { withProgressBar } from './progress-bar';
 
 export interface ScenarioFlags {
   set?: Override[];
@@ -40,7 +40,7 @@ async function read(
     if (!finder && (target || existsSync(defaultWorkspace())))
       database = await (target?.() ?? Database.open(defaultWorkspace()));
     const ready = (finder ??= new TraceFinder(database));
-    return withReadingBar((onProgress) => ready.find(request, place, keeps, onProgress));
+    return withProgressBar('Reading', (onProgress) => ready.find(request, place, keeps, onProgress));
   };
   try {
     return await readWithTraces(

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { type BrowserWindow, ipcMain } from 'electron';
 import { z } from 'zod';
 import { type FileKind, kindOf, pickedKindOf } from '../scenario/file-kinds';
-import type { ExportRequest, Opened } from '../workbench/api';
+import type { ExportRequest, JobOptions, Opened } from '../workbench/api';
 import { hostParameters } from '../workbench/host-api';
 import { type Reply, replyOf } from '../workbench/errors';
 import { askToOpen, askToSave } from './dialogs';
@@ -20,6 +20,22 @@ export function connect({ webContents }: BrowserWindow, session: Session, waitin
       return answer(...values);
     });
 
+  /** The page's requests that have not been answered, by the ids that it gave them. */
+  const jobs = new Map<unknown, AbortController>();
+  const handleJob = (channel: string, answer: (job: JobOptions, ...values: unknown[]) => Promise<unknown>): void =>
+    handle(channel, (id, ...values) => {
+      if (typeof id !== 'string') return answer({}, ...values);
+      const controller = new AbortController();
+      const onProgress = (share: number): void => {
+        if (!webContents.isDestroyed()) webContents.send('progress', id, share);
+      };
+      jobs.set(id, controller);
+      return answer({ signal: controller.signal, onProgress }, ...values).finally(() => jobs.delete(id));
+    });
+  handle('cancel', async (id) => jobs.get(id)?.abort());
+  // A page that was reloaded no longer waits for its answers.
+  webContents.on('did-navigate', () => jobs.forEach((controller) => controller.abort()));
+
   const picked: { path: string; kind?: FileKind }[] = [];
   async function pickFiles(wanted: Exclude<FileKind, 'workspace'>): Promise<void> {
     for (const path of await askToOpen(wanted)) picked.push({ path, kind: pickedKindOf(path, wanted) });
@@ -28,38 +44,41 @@ export function connect({ webContents }: BrowserWindow, session: Session, waitin
   async function exportFile(
     request: ExportRequest,
     name: string,
+    job: JobOptions,
   ): Promise<{ fileName: string; warnings: string[] } | null> {
     const path = await askToSave(name, { name: request.format.toUpperCase(), extensions: [request.format] });
     return path === null
       ? null
-      : { fileName: basename(path), warnings: await session.workbench.exportTo(request, path) };
+      : { fileName: basename(path), warnings: await session.workbench.exportTo(request, path, job) };
   }
 
-  async function takeOpened(): Promise<Reply<Opened | null>[]> {
+  async function takeOpened(job: JobOptions): Promise<Reply<Opened | null>[]> {
     const replies: Reply<Opened | null>[] = [];
     picked.push(...waiting.splice(0).map((path) => ({ path })));
-    for (const file of picked.splice(0)) replies.push(await replyOf(() => session.open(file.path, file.kind)));
+    for (const { path, kind } of picked.splice(0))
+      if (!job.signal?.aborted) replies.push(await replyOf(() => session.open(path, job, kind)));
     return replies;
   }
 
   markUse(webContents, () => session.workbench.queue.isFull);
-  handle('call', (method, input) => session.workbench.reply(method, input));
+  handleJob('call', (job, method, input) => session.workbench.reply(method, input, job));
   handle('pickFiles', (wanted) => pickFiles(kind.parse(wanted)));
   // Only the preload script can learn a dropped file's path, and a page cannot make up a file that has one.
-  handle('openDropped', (dropped) =>
+  handleJob('openDropped', (job, dropped) =>
     replyOf(async () => {
       const path = z.string().min(1, 'save it as a file first').parse(dropped);
-      if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return session.open(path);
-      const { paths, notes } = await session.workbench.filesIn(path);
+      if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return session.open(path, job);
+      const { paths, notes } = await session.workbench.filesIn(path, job);
       picked.push(
         ...paths.map((each) => ({ path: each, kind: kindOf(each) === 'bundle' ? undefined : ('trace' as const) })),
       );
       return { kind: 'folder', notes };
     }),
   );
-  handle('takeOpened', takeOpened);
+  handleJob('takeOpened', takeOpened);
   handle('saveScenario', (file) => replyOf(() => session.files.save(linkedFile.parse(file))));
-  handle('exportFile', (request, name) =>
-    replyOf(() => exportFile(exportRequest.parse(request), fileName.parse(name))),
+  handleJob('exportFile', (job, request, name) =>
+    replyOf(() => exportFile(exportRequest.parse(request), fileName.parse(name), job)),
   );
+  handleJob('backUp', (job) => replyOf(() => session.backUp(job)));
 }

@@ -50,7 +50,7 @@ export function installMenu(window: BrowserWindow, session: Session): void {
         separator,
         action('New Workspace…', 'new-workspace', () => session.choose('new')),
         action('Open Workspace…', 'open-workspace', () => session.choose('existing')),
-        action('Back Up Workspace…', 'back-up', () => session.backUp()),
+        item('Back Up Workspace…', 'back-up'),
         item('Compact Workspace…', 'compact'),
         separator,
         { role: isMac ? 'close' : 'quit' },

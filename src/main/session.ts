@@ -4,7 +4,7 @@ import { BrowserWindow, dialog } from 'electron';
 import { z } from 'zod';
 import { type FileKind, kindOf, kindWith } from '../scenario/file-kinds';
 import { startOf } from '../traces/source';
-import type { Opened } from '../workbench/api';
+import type { JobOptions, Opened } from '../workbench/api';
 import { toFailure, WorkbenchError } from '../workbench/errors';
 import { setDefaultWorkspace } from '../workbench/paths';
 import { networkDiskWarning } from '../workbench/store/network-disk';
@@ -83,23 +83,24 @@ export class Session {
     return true;
   }
 
-  async backUp(): Promise<void> {
+  async backUp(job: JobOptions): Promise<void> {
     const { workbench } = this;
     const name = `${parse(workbench.database.file).name}-${new Date().toISOString().slice(0, 10)}.rackbench`;
     const path = await askToSave(name, filterOf('workspace'));
     if (path === null) return;
-    await workbench.backUp(path);
-    await dialog.showMessageBox(parent(), {
+    await workbench.backUp(path, job);
+    // Not awaited, so that the page stops showing the backup's progress.
+    void dialog.showMessageBox(parent(), {
       message: `Backed up to ${basename(path)}.`,
       detail: 'To go back to it, choose File, Open Workspace.',
     });
   }
 
   /** A workspace gives null, since the page is loaded anew. */
-  async open(path: string, named: FileKind = kindOf(path) ?? 'trace'): Promise<Opened | null> {
+  async open(path: string, job: JobOptions, named: FileKind = kindOf(path) ?? 'trace'): Promise<Opened | null> {
     const kind = kindWith(named, named === 'scenario' ? await startOf(fileAt(path)).catch(() => '') : '');
     if (kind === 'scenario') return { kind, file: await this.files.open(path) };
-    if (kind !== 'workspace') return this.workbench.receive(kind, path, basename(path));
+    if (kind !== 'workspace') return this.workbench.receive(kind, path, basename(path), job);
     if (!existsSync(path)) throw new WorkbenchError('input', `There is no workspace ${path}.`);
     await this.use(path);
     return null;

@@ -2,6 +2,7 @@ import { createPinia } from 'pinia';
 import { createApp } from 'vue';
 import { ignoreRepeatedPresses } from './shared/clicks';
 import { call, isDesktop } from './shared/host';
+import { Cancelled } from './shared/job';
 import { reloadWhenMended } from './shared/lazily';
 import { reportError } from './shared/notices';
 import AppShell from './shell/AppShell.vue';
@@ -18,9 +19,10 @@ const [info] = await Promise.all([
 const app = createApp(AppShell).use(createPinia());
 useShell().restore(info);
 app.config.errorHandler = reportError;
-window.addEventListener('unhandledrejection', ({ reason }) => {
+window.addEventListener('unhandledrejection', (event) => {
+  if (event.reason instanceof Cancelled) event.preventDefault();
   // Monaco rejects with this whenever it drops work that is no longer wanted.
-  if ((reason as Error | undefined)?.name !== 'Canceled') reportError(reason);
+  else if ((event.reason as Error | undefined)?.name !== 'Canceled') reportError(event.reason);
 });
 ignoreRepeatedPresses();
 app.use(createPageRouter()).mount('#app');

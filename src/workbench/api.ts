@@ -1,12 +1,12 @@
-// The workbench's methods and events. Every host checks calls against this, and pages take their types from it.
-import { z } from 'zod';
-import { type Comparison, comparison, pick, TABLE_NAMES } from '../analysis/comparison';
+// The types of the workbench's methods, their results and its events. Pages take their types from here.
+import type { z } from 'zod';
+import type { Comparison } from '../analysis/comparison';
 import type { Diagram } from '../analysis/diagram/diagram';
 import type { DiagramLayout } from '../analysis/diagram/layout';
-import { LABEL_LIMITS, type Labels } from '../analysis/experiment-labels';
+import type { Labels } from '../analysis/experiment-labels';
 import type { Figure } from '../analysis/figures/figure';
 import type { FitCheck } from '../analysis/fit-check';
-import { openComparison, type Unsaved } from '../analysis/open-comparison';
+import type { Unsaved } from '../analysis/open-comparison';
 import type { Picture } from '../analysis/picture';
 import type { Playback } from '../analysis/playback/types';
 import type { Report } from '../analysis/report';
@@ -14,164 +14,11 @@ import type { StoredSummary } from '../analysis/runs';
 import type { SlowTask } from '../analysis/slowest';
 import type { TraceProfile } from '../analysis/trace-profile';
 import type { Trial } from '../analysis/trial';
-import { TRACE_LIMITS } from '../engine/trace-options';
 import type { Mapping } from '../scenario/data';
-import { FILE_LIMITS } from '../scenario/limits';
 import type { TraceAnswer } from '../scenario/trace-sections';
 import type { Fit } from '../traces/fit/fit';
 import type { TracePreview } from '../traces/preview';
-
-const id = z.number().int().min(0);
-export const name = z
-  .string()
-  .trim()
-  .regex(/^\P{Cc}{1,200}$/u, 'must be one line of 1 to 200 characters');
-/** Roomier than a valid scenario, so that an edit which is too long is still kept. */
-export const text = z.string().max(4 * FILE_LIMITS.bytes);
-const none = z.object({});
-const page = { offset: id.default(0), limit: z.number().int().min(1).max(FILE_LIMITS.runs).default(100) };
-export const linkedFile = z.object({ handle: z.string().nullable(), name: z.string(), text });
-const scenario = z.object({ name, text, file: linkedFile.nullable().default(null) });
-/** Of the scenario's file, beside which its traces are looked for. */
-const handle = z.string().nullable().default(null);
-const recording = z.object({
-  files: z
-    .array(z.object({ name: z.string().min(1).max(1000), sha256: z.string().length(64) }))
-    .min(1)
-    .max(TRACE_LIMITS.files),
-  /** Those of a trace that say how to read the files. */
-  keys: z.record(z.string(), z.json()).default({}),
-});
-const labels = z.object({
-  name,
-  tags: z.array(name).max(LABEL_LIMITS.tags),
-  note: z.string().max(LABEL_LIMITS.noteLetters),
-});
-const target = z.object({ experiment: id, run: id.optional() });
-const figureFormat = z.enum(['svg', 'png', 'pdf', 'csv']);
-const trialTail = z.object({
-  p99: z.number().nullable(),
-  tail: z.array(z.object({ above: z.number().positive(), seconds: z.number().positive() })).max(1000),
-});
-
-export const exportRequest = z.intersection(
-  z.object({ view: comparison }),
-  z.discriminatedUnion('kind', [
-    z.object({
-      kind: z.literal('figure'),
-      chart: z.string(),
-      only: z.string().optional(),
-      format: figureFormat,
-    }),
-    /** A trial is never stored, so the page hands back what it drew. */
-    z.object({ kind: z.literal('trial'), trial: trialTail, before: trialTail.optional(), format: figureFormat }),
-    z.object({
-      kind: z.literal('table'),
-      table: z.enum(TABLE_NAMES),
-      format: z.enum(['csv', 'md', 'tex']),
-    }),
-    z.object({ kind: z.literal('data'), data: z.enum(['summary', 'series']), format: z.literal('csv') }),
-    z.object({ kind: z.literal('report'), format: z.enum(['html', 'md']) }),
-    /** Without picks, the whole workspace. */
-    z.object({ kind: z.literal('bundle'), format: z.literal('rackbundle') }),
-  ]),
-);
-
-export const PARAMETERS = {
-  'workspace.info': none,
-  'workspace.compact': none,
-  'settings.set': z.object({ key: z.enum(['theme', 'screen', 'scenario', 'trials']), value: z.json() }),
-  'examples.list': none,
-
-  'scenarios.list': none,
-  'scenarios.create': scenario,
-  /** `was` is the scenario as the caller last saw it stored. */
-  'scenarios.update': z.object({ id, was: scenario, now: scenario }),
-  'scenarios.delete': z.object({ id }),
-  'scenarios.removed': none,
-  'scenarios.restore': z.object({ id }),
-  /** The texts that it had before, newest first. */
-  'scenarios.versions': z.object({ id }),
-  'scenarios.version': z.object({ version: id }),
-
-  /** Answers a request that validation made. With `keeps`, the workspace stores its rows. */
-  'traces.find': z.object({ request: z.string().max(FILE_LIMITS.bytes), handle, keeps: z.boolean().default(false) }),
-
-  /** Cancels the trial that this page asked for before. `point` names the swept values to try. */
-  'trials.run': z.object({
-    page: z.uuid(),
-    text,
-    handle,
-    point: z.string().nullable().default(null),
-    mayRunScript: z.boolean().default(false),
-  }),
-  'trials.cancel': z.object({ page: z.uuid() }),
-
-  /** These take files that the host was handed. */
-  'recordings.fit': recording.extend({ cores: z.array(z.object({ service: z.string(), cores: id.min(1).max(1e6) })) }),
-  /** Queues the measured run, unless the workspace has it. */
-  'recordings.keep': recording,
-  /** The first rows of the first file, as these keys read them. */
-  'recordings.preview': recording,
-  /** The sum by which a scenario names the files together. */
-  'recordings.sum': recording,
-  /** Of the recording that is being read. */
-  'recordings.progress': none,
-
-  'experiments.submit': z.object({
-    text,
-    /** For a scenario that has no `name`. */
-    name,
-    overrides: z.array(z.object({ path: z.string(), value: z.unknown() })).default([]),
-    handle,
-  }),
-  'experiments.list': z.object({
-    ...page,
-    search: z.string().default(''),
-    tag: z.string().nullable().default(null),
-    state: z.enum(['any', 'finished', 'active', 'stopped', 'deleted']).default('any'),
-    sort: z.enum(['number', 'name', 'runs', 'mean', 'p99', 'lost', 'utilization']).default('number'),
-    isDescending: z.boolean().default(true),
-  }),
-  'experiments.get': z.object({ experiment: id }),
-  /** `was` has the labels that the caller began to edit. What another window has changed since is kept. */
-  'experiments.label': labels.extend({ experiment: id, was: labels.optional() }),
-  'experiments.delete': z.object({ experiments: z.array(id) }),
-  'experiments.restore': z.object({ experiments: z.array(id) }),
-  'points.list': z.object({ experiment: id, point: id.optional(), ...page }),
-  'runs.list': z.object({
-    experiment: id,
-    point: id.optional(),
-    state: z.enum(['failed', 'done']).optional(),
-    ...page,
-  }),
-
-  'queue.state': none,
-  /** Without an experiment, the whole queue. Runs that have started go on. */
-  'queue.pause': z.object({ experiment: id.optional(), isPaused: z.boolean() }),
-  /** Puts an experiment before another, or last. */
-  'queue.move': z.object({ experiment: id, before: id.nullable() }),
-  'queue.cancel': target,
-  'queue.retry': target,
-  'queue.clear': none,
-
-  'analysis.report': z.object({ view: comparison }),
-  'analysis.figure': z.object({ view: comparison, chart: z.string() }),
-  'analysis.playback': z.object({ view: comparison }),
-  /** Of the group in focus. */
-  'analysis.slowTasks': z.object({ view: comparison }),
-  /** A group's scenario as YAML, with its swept values in place. */
-  'analysis.scenario': z.object({ experiment: id, point: id }),
-  'analysis.fit': z.object({ picks: z.array(pick).length(2) }),
-  /** The scenario of an experiment, with `traffic` swept up to its capacity. */
-  'analysis.trafficSweep': z.object({ experiment: id }),
-  'export.render': exportRequest,
-
-  'comparisons.list': none,
-  'comparisons.save': z.object({ name, view: comparison }),
-  'comparisons.delete': z.object({ name }),
-  'comparisons.remember': z.object({ was: openComparison, now: openComparison }),
-};
+import type { exportRequest, linkedFile, PARAMETERS } from './parameters';
 
 export type Method = keyof typeof PARAMETERS;
 export type Input<Name extends Method> = z.input<(typeof PARAMETERS)[Name]>;
@@ -189,7 +36,6 @@ interface Results {
   'recordings.keep': number;
   'recordings.preview': TracePreview;
   'recordings.sum': string;
-  'recordings.progress': number;
   'trials.run': TrialAnswer;
   'scenarios.list': SavedScenario[];
   'scenarios.create': SavedScenario;
@@ -220,6 +66,13 @@ interface Results {
 }
 
 export type Result<Name extends Method> = Name extends keyof Results ? Results[Name] : unknown;
+
+export interface JobOptions {
+  /** Aborting it fails the job with the code `cancelled`. */
+  signal?: AbortSignal;
+  /** Called with 0 when the job is accepted, and then with the share that is done, if the job can tell. */
+  onProgress?: (share: number) => void;
+}
 
 /** The one event: these kinds of data have changed, so whoever shows them should ask again. */
 export type Topic = 'queue' | 'runs' | 'scenarios' | 'comparisons' | 'settings';
@@ -255,8 +108,7 @@ export interface RemovedScenario extends Omit<SavedScenario, 'file' | 'editedAt'
 }
 
 /** Without a trial: the queue has every core, its script may not run, or it would take too long. */
-export type TrialAnswer =
-  { is: 'done'; trial: Trial; points: string[] } | { is: 'busy' | 'script' | 'too large' | 'cancelled' };
+export type TrialAnswer = { is: 'done'; trial: Trial; points: string[] } | { is: 'busy' | 'script' | 'too large' };
 
 export type RunState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
 

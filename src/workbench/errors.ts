@@ -3,8 +3,8 @@ import { AnalysisError } from '../analysis/comparison';
 
 /** The one shape in which errors cross between processes, which would strip the fields of a real Error. */
 export interface Failure {
-  /** `input` is the user's to mend. `failed` is anything else. */
-  code: 'input' | 'failed';
+  /** `input` is for the user to correct, `cancelled` is what the caller asked for, and `failed` is anything else. */
+  code: 'input' | 'cancelled' | 'failed';
   message: string;
 }
 
@@ -17,6 +17,10 @@ export class WorkbenchError extends Error implements Failure {
   ) {
     super(message);
   }
+}
+
+export function cancelled(): WorkbenchError {
+  return new WorkbenchError('cancelled', 'Stopped.');
 }
 
 export const DAMAGED = 'The workspace is damaged. Restore a backup, or start another and import your bundles.';

@@ -66,7 +66,7 @@ export class Queue {
   }
 
   warmUp(workers: number): void {
-    for (const { worker } of this.slots.slice(0, workers)) worker.warmUp();
+    for (const { worker } of this.slots.slice(0, workers)) worker.start();
   }
 
   /** Runs that were under way are queued again. */
@@ -273,6 +273,6 @@ export class Queue {
 
   private abandon(slot: Slot): void {
     slot.work = undefined;
-    slot.worker.stop();
+    void slot.worker.stop();
   }
 }

@@ -1,7 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { realpathSync, rmSync, statSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { storageProblem, WorkbenchError } from './errors';
 import { isWorkspaceFile } from './store/identity';
 
@@ -32,25 +32,20 @@ export function replaceable(path: string, ...inputs: string[]): string {
   return target;
 }
 
-/** How the name of every partial file for `path` starts. A hash, since the name itself may be as long as can be. */
-function partialPrefixOf(path: string): string {
-  return `.${createHash('sha256').update(basename(path)).digest('hex').slice(0, 16)}-`;
-}
-
 /** A hidden name beside `path`, for the file while it is being written. */
-export function partialOf(path: string): string {
-  return join(dirname(path), `${partialPrefixOf(path)}${randomUUID()}.part`);
+export function partialOf(path: string, id: string = randomUUID()): string {
+  return join(dirname(path), `.${id}.part`);
 }
 
-/** Waits for a worker's `writeWhole`, and tidies up after a worker that was killed before it could. */
-export async function leavingNoPart<Value>(path: string, writing: Promise<Value>): Promise<Value> {
+/** For a worker's `writeWhole`, which gets the `id`: removes its partial file if it was killed before it could. */
+export async function leavingNoPart<Value>(path: string, write: (id: string) => Promise<Value>): Promise<Value> {
+  const id = randomUUID();
   try {
-    return await writing;
+    return await write(id);
   } catch (error) {
     try {
-      const target = ordinaryFile(path);
-      const [folder, prefix] = [dirname(target), partialPrefixOf(target)];
-      for (const name of readdirSync(folder)) if (name.startsWith(prefix)) rmSync(join(folder, name), { force: true });
+      // SQLite keeps a journal beside a backup while it writes.
+      for (const ending of ['', '-journal']) rmSync(partialOf(ordinaryFile(path), id) + ending, { force: true });
     } catch {
       // The first error says what is wrong with the folder.
     }
@@ -59,8 +54,12 @@ export async function leavingNoPart<Value>(path: string, writing: Promise<Value>
 }
 
 /** Has `write` make a file under another name, so that `target` appears whole or not at all. */
-export async function writeWhole(target: string, write: (partial: string) => Promise<unknown>): Promise<void> {
-  const partial = partialOf(target);
+export async function writeWhole(
+  target: string,
+  write: (partial: string) => Promise<unknown>,
+  id?: string,
+): Promise<void> {
+  const partial = partialOf(target, id);
   try {
     await write(partial);
     await rename(partial, target);

@@ -1,18 +1,9 @@
 import { availableParallelism } from 'node:os';
-import { chartNamed } from '../analysis/figures/charts';
 import type { TraceRequest } from '../scenario/trace-sections';
-import {
-  type ExportRequest,
-  type Input,
-  type Method,
-  type Opened,
-  PARAMETERS,
-  type Params,
-  type Result,
-  type Topic,
-} from './api';
+import type { ExportRequest, Input, JobOptions, Method, Opened, Params, Result, Topic, TrialAnswer } from './api';
 import { type Reply, replyOf, WorkbenchError } from './errors';
 import { listExamples } from './examples';
+import { PARAMETERS } from './parameters';
 import { PATHS } from './paths';
 import { Queue } from './queue';
 import * as claims from './store/claims';
@@ -23,8 +14,10 @@ import { labelExperiment } from './store/labels';
 import { listVersions, textOfVersion } from './store/versions';
 import type { TracePlace } from './traces/finder';
 import { leavingNoPart } from './whole-file';
-import { Trials } from './trials';
-import { type StartProcess, Worker } from './workers/worker';
+import type { JobInput, JobResult } from './workers/jobs';
+import { JobPool } from './workers/pool';
+import { type PooledJob, SCHEDULING } from './workers/scheduling';
+import type { StartProcess } from './workers/worker';
 
 export interface WorkbenchOptions {
   workspace: string;
@@ -35,26 +28,23 @@ export interface WorkbenchOptions {
   folderOf?(handle: string): string | undefined;
 }
 
-type Handlers = { [Name in Method]: (params: Params<Name>) => Result<Name> | Promise<Result<Name>> };
+type Handlers = { [Name in Method]: (params: Params<Name>, job: JobOptions) => Result<Name> | Promise<Result<Name>> };
 
 /** Changes are announced at most this often. */
 const ANNOUNCE_MS = 60;
 const WATCH_MS = 300;
+/** A trial stops a long run itself. This limit is for whatever else may hold it, such as a slow disk. */
+const TRIAL_LIMIT_MS = 20_000;
 
 /** A workspace with its queue and workers, behind the method map that every host offers. */
 export class Workbench {
   readonly queue: Queue;
 
-  /** Three more workers keep charts, edits and exports from waiting for each other. */
-  private readonly analyst: Worker;
-  private readonly editor: Worker;
-  private readonly exporter: Worker;
-  private readonly trials: Trials;
+  private readonly pool: JobPool;
   private readonly handlers: Handlers;
   private readonly listeners = new Set<(topics: Topic[]) => void>();
   private readonly unannounced = new Set<Topic>();
   private readonly watcher: NodeJS.Timeout;
-  private recordingRead = 0;
   private announcer: NodeJS.Timeout | undefined;
 
   static async open(options: WorkbenchOptions): Promise<Workbench> {
@@ -67,8 +57,7 @@ export class Workbench {
   ) {
     const { startProcess, workers = availableParallelism() } = options;
     this.queue = new Queue(database, startProcess, workers, (...topics) => this.changed(...topics));
-    [this.analyst, this.editor, this.exporter] = [0, 1, 2].map(() => new Worker(startProcess));
-    this.trials = new Trials(startProcess, () => this.queue.isFull);
+    this.pool = new JobPool(startProcess);
     this.handlers = this.createHandlers();
 
     let seen = database.dataVersion;
@@ -81,38 +70,37 @@ export class Workbench {
     this.watcher = setInterval(() => void replyOf(watch), WATCH_MS).unref();
   }
 
-  async call<Name extends Method>(method: Name, input: Input<Name>): Promise<Result<Name>> {
+  /** `job` matters only to the methods that run in a worker. The others end within milliseconds. */
+  async call<Name extends Method>(method: Name, input: Input<Name>, job: JobOptions = {}): Promise<Result<Name>> {
     if (!Object.hasOwn(PARAMETERS, method)) throw new WorkbenchError('input', `There is no method ${method}.`);
-    return this.handlers[method](PARAMETERS[method].parse(input) as Params<Name>);
+    return this.handlers[method](PARAMETERS[method].parse(input) as Params<Name>, job);
   }
 
   /** For calls that come from a page. */
-  reply(method: unknown, input: unknown): Promise<Reply<unknown>> {
-    return replyOf(() => this.call(String(method) as Method, input as Input<Method>));
+  reply(method: unknown, input: unknown, job?: JobOptions): Promise<Reply<unknown>> {
+    return replyOf(() => this.call(String(method) as Method, input as Input<Method>, job));
   }
 
-  /** For hosts alone, since it takes a path. Returns any warnings. */
-  async exportTo(request: ExportRequest, path: string): Promise<string[]> {
-    const writing = this.exporter.run('export', { workspace: this.database.file, request, path });
-    return (await leavingNoPart(path, writing)).warnings;
+  /** Only for hosts, since it takes a path. Returns any warnings. */
+  async exportTo(request: ExportRequest, path: string, job?: JobOptions): Promise<string[]> {
+    return (await leavingNoPart(path, (partialId) => this.run('export', { request, path, partialId }, job))).warnings;
   }
 
-  /** For hosts alone: imports a bundle, or reads the start of a trace and remembers where it lies. */
-  async receive(kind: 'trace' | 'bundle', path: string, name: string): Promise<Opened> {
-    const file = { workspace: this.database.file, path, name };
-    if (kind === 'trace') return { kind, trace: await this.editor.run('offerTrace', file) };
-    const imported = await this.editor.run('importBundle', file);
+  /** Only for hosts: imports a bundle, or reads the start of a trace or recording and remembers its path. */
+  async receive(kind: 'trace' | 'bundle', path: string, name: string, job?: JobOptions): Promise<Opened> {
+    if (kind === 'trace') return { kind, trace: await this.run('offerTrace', { path, name }, job) };
+    const imported = await this.run('importBundle', { path, name }, job);
     this.changed('queue', 'runs', 'scenarios', 'comparisons');
     return { kind, name, imported };
   }
 
   /** The bundles in a folder, or else its recordings. */
-  filesIn(folder: string): Promise<{ paths: string[]; notes: string[] }> {
-    return this.editor.run('filesIn', { folder });
+  filesIn(folder: string, job?: JobOptions): Promise<{ paths: string[]; notes: string[] }> {
+    return this.run('filesIn', { folder }, job);
   }
 
-  backUp(path: string): Promise<void> {
-    return leavingNoPart(path, this.exporter.run('backUp', { workspace: this.database.file, path }));
+  backUp(path: string, job?: JobOptions): Promise<void> {
+    return leavingNoPart(path, (partialId) => this.run('backUp', { path, partialId }, job));
   }
 
   /** Returns a function that ends the subscription. */
@@ -124,9 +112,29 @@ export class Workbench {
   async close(): Promise<void> {
     clearInterval(this.watcher);
     this.listeners.clear();
-    for (const worker of [this.analyst, this.editor, this.exporter, this.trials]) worker.stop();
-    await this.queue.stop();
+    await Promise.all([this.pool.stop(), this.queue.stop()]);
     await this.database.close();
+  }
+
+  private run<Name extends PooledJob>(
+    name: Name,
+    request: Omit<JobInput<Name>, 'workspace'>,
+    job?: JobOptions,
+  ): Promise<JobResult<Name>> {
+    const input = { ...request, workspace: this.database.file } as JobInput<Name>;
+    return this.pool.run(name, input, SCHEDULING[name](input), job);
+  }
+
+  private async runTrial({ handle, ...request }: Params<'trials.run'>, { signal }: JobOptions): Promise<TrialAnswer> {
+    if (this.queue.isFull) return { is: 'busy' };
+    const limit = AbortSignal.timeout(TRIAL_LIMIT_MS);
+    const job = { signal: signal ? AbortSignal.any([signal, limit]) : limit };
+    try {
+      return await this.run('trial', { ...request, place: this.placeOf(handle) }, job);
+    } catch (error) {
+      if (limit.aborted) return { is: 'too large' };
+      throw error;
+    }
   }
 
   private changed(...topics: Topic[]): void {
@@ -147,7 +155,6 @@ export class Workbench {
 
   private createHandlers(): Handlers {
     const { database, queue } = this;
-    const workspace = database.file;
     const edit = async <Value>(topic: Topic, work: () => Value): Promise<Value> => {
       const value = await database.write(work);
       this.changed(topic);
@@ -162,11 +169,10 @@ export class Workbench {
       await afterQueueEdit();
       return value;
     };
-    const onRead = (share: number): void => void (this.recordingRead = share);
 
     return {
       'workspace.info': () => ({
-        file: workspace,
+        file: database.file,
         settings: Object.fromEntries(
           [...PARAMETERS['settings.set'].shape.key.options, 'comparison'].map((key) => [
             key,
@@ -174,7 +180,7 @@ export class Workbench {
           ]),
         ),
       }),
-      'workspace.compact': () => this.editor.run('compact', { workspace }).finally(afterQueueEdit),
+      'workspace.compact': (request, job) => this.run('compact', request, job).finally(afterQueueEdit),
       'settings.set': ({ key, value }) => edit('settings', () => documents.setSetting(database, key, value)),
       'examples.list': listExamples,
 
@@ -187,28 +193,21 @@ export class Workbench {
       'scenarios.versions': ({ id }) => listVersions(database, id),
       'scenarios.version': ({ version }) => textOfVersion(database, version),
 
-      'traces.find': ({ request, handle, keeps }) =>
-        this.editor.run('findTrace', {
-          workspace,
-          request: JSON.parse(request) as TraceRequest,
-          place: this.placeOf(handle),
-          keeps,
-        }),
+      'traces.find': ({ request, handle, keeps }, job) =>
+        this.run(
+          'findTrace',
+          { request: JSON.parse(request) as TraceRequest, place: this.placeOf(handle), keeps },
+          job,
+        ),
+      'trials.run': (request, job) => this.runTrial(request, job),
 
-      'trials.run': ({ page, handle, ...request }) =>
-        this.trials.run(page, { workspace, ...request, place: this.placeOf(handle) }),
-      'trials.cancel': ({ page }) => this.trials.cancel(page),
+      'recordings.fit': (request, job) => this.run('fitRecording', request, job),
+      'recordings.keep': (request, job) => this.run('keepRecording', request, job).finally(afterQueueEdit),
+      'recordings.preview': (request, job) => this.run('previewRecording', request, job),
+      'recordings.sum': (request, job) => this.run('sumRecording', request, job),
 
-      'recordings.fit': (request) =>
-        this.editor.run('fitRecording', { workspace, ...request }, onRead).finally(() => onRead(0)),
-      'recordings.keep': (request) =>
-        this.editor.run('keepRecording', { workspace, ...request }).finally(afterQueueEdit),
-      'recordings.preview': (request) => this.editor.run('previewRecording', { workspace, ...request }),
-      'recordings.sum': (request) => this.editor.run('sumRecording', { workspace, ...request }),
-      'recordings.progress': () => this.recordingRead,
-
-      'experiments.submit': async (request) => {
-        const number = await this.editor.run('submit', { workspace, ...request, place: this.placeOf(request.handle) });
+      'experiments.submit': async (request, job) => {
+        const number = await this.run('submit', { ...request, place: this.placeOf(request.handle) }, job);
         await afterQueueEdit();
         return experiments.getExperiment(database, number);
       },
@@ -237,20 +236,14 @@ export class Workbench {
       'queue.retry': (target) => editQueue(() => claims.retry(database, target)),
       'queue.clear': () => editQueue(() => claims.clearEnded(database)),
 
-      'analysis.report': (request) => this.analyst.run('report', { workspace, ...request }),
-      // A chart that replays a run may take as long as the run did.
-      'analysis.figure': (request) =>
-        (chartNamed(request.chart).isReplayed ? this.exporter : this.analyst).run('figure', {
-          workspace,
-          ...request,
-        }),
-      'analysis.playback': ({ view }) =>
-        (view.playing.tasksFrom === null ? this.analyst : this.exporter).run('playback', { workspace, view }),
-      'analysis.slowTasks': ({ view }) => this.exporter.run('slowTasks', { workspace, view }),
-      'analysis.scenario': (request) => this.analyst.run('scenario', { workspace, ...request }),
-      'analysis.fit': (request) => this.analyst.run('checkFit', { workspace, ...request }),
-      'analysis.trafficSweep': (request) => this.analyst.run('trafficSweep', { workspace, ...request }),
-      'export.render': (request) => this.exporter.run('export', { workspace, request }),
+      'analysis.report': (request, job) => this.run('report', request, job),
+      'analysis.figure': (request, job) => this.run('figure', request, job),
+      'analysis.playback': (request, job) => this.run('playback', request, job),
+      'analysis.slowTasks': (request, job) => this.run('slowTasks', request, job),
+      'analysis.scenario': (request, job) => this.run('scenario', request, job),
+      'analysis.fit': (request, job) => this.run('checkFit', request, job),
+      'analysis.trafficSweep': (request, job) => this.run('trafficSweep', request, job),
+      'export.render': (request, job) => this.run('export', { request }, job),
 
       'comparisons.list': () => documents.listComparisons(database),
       'comparisons.save': ({ name, view }) => edit('comparisons', () => documents.saveComparison(database, name, view)),

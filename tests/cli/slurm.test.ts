@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { longestRunSeconds, pointsToTry } from '../../src/cli/trial';
+import { longestRunSeconds, pointsToTime } from '../../src/cli/run-time-estimate';
 import { readScenario } from '../../src/scenario/read';
 import { commandLine, QUICK } from '../support/workbench';
 
@@ -31,7 +31,7 @@ test('each swept value is tried, at its heaviest', () => {
   const { plan } = readScenario(
     `${QUICK}sweep: { dispatcher.policy: [random, shortest-queue], workload.load: [0.9, 0.1] }`,
   );
-  const tried = pointsToTry(plan.points).map(({ params }) => Object.values(params).join());
+  const tried = pointsToTime(plan.points).map(({ params }) => Object.values(params).join());
   expect(tried).toHaveLength(3);
   expect(tried).toEqual(expect.arrayContaining(['random,0.9', 'shortest-queue,0.9']));
 });

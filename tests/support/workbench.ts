@@ -23,14 +23,25 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** A workbench with real worker processes, which `processes` lists. */
+/**
+ * A workbench with real worker processes, which `processes` lists. A job whose name is in `held` stands in for a long
+ * one: its process gets it only when the test calls that process's `release`.
+ */
 export async function openWorkbench(workspace = join(temporaryFolder(), 'w.rackbench'), workers = 1) {
   const processes = [];
+  const held = new Set();
   const startProcess = (listener) => {
     const child = startChildProcess(listener);
-    const record = { ...child, jobs: [] };
+    const record = { ...child, jobs: [], isKilled: false, release: undefined };
     processes.push(record);
-    return { ...child, send: (message) => (record.jobs.push(message.name), child.send(message)) };
+    return {
+      send(message) {
+        record.jobs.push(message.name);
+        if (held.has(message.name)) record.release = () => child.send(message);
+        else child.send(message);
+      },
+      kill: () => ((record.isKilled = true), child.kill()),
+    };
   };
   const workbench = await Workbench.open({ workspace, workers, startProcess });
   onTestFinished(() => workbench.close());
@@ -39,6 +50,8 @@ export async function openWorkbench(workspace = join(temporaryFolder(), 'w.rackb
     workbench,
     workspace,
     processes,
+    held,
+    processesOf: (job) => processes.filter(({ jobs }) => jobs.includes(job)),
     get,
     submit: async (text, name = 'test') => (await workbench.call('experiments.submit', { text, name })).number,
     until: (experiment, holds) => vi.waitUntil(async () => holds(await get(experiment)), { timeout: 60_000 }),

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { differenceOf, factsOf } from '../../src/analysis/trial';
 import { listExamples } from '../../src/workbench/examples';
@@ -6,8 +5,7 @@ import { ENDLESS, openWorkbench, QUICK } from '../support/workbench';
 
 async function openTrials() {
   const opened = await openWorkbench();
-  const page = randomUUID();
-  return { ...opened, page, run: (text, rest = {}) => opened.workbench.call('trials.run', { page, text, ...rest }) };
+  return { ...opened, run: (text, rest = {}, job = {}) => opened.workbench.call('trials.run', { text, ...rest }, job) };
 }
 const exampleNamed = (wanted) => listExamples().find(({ name }) => name === wanted).text;
 
@@ -76,14 +74,13 @@ test('a script runs only with leave, and one that is slow gets a shorter trial',
   expect(slow.is === 'too large' || slow.trial.seconds < 10).toBe(true);
 });
 
-test("the next edit cancels a page's trial but not another's, and the queue comes first", async () => {
-  const { workbench, run, page, submit, until } = await openTrials();
-  const asked = [run(ENDLESS), run(QUICK, { page: randomUUID() }), run(ENDLESS), run(QUICK)];
-  expect((await Promise.all(asked)).map(({ is }) => is)).toEqual(['cancelled', 'done', 'cancelled', 'done']);
-  const underWay = run(ENDLESS);
-  await new Promise(setImmediate);
-  await workbench.call('trials.cancel', { page });
-  expect([await underWay, (await run(QUICK)).is]).toEqual([{ is: 'cancelled' }, 'done']);
+test('cancelling one trial spares the others, and the queue comes first', async () => {
+  const { workbench, run, submit, until } = await openTrials();
+  const edit = new AbortController();
+  const asked = [run(ENDLESS, {}, edit), run(QUICK), run(ENDLESS, {}, edit), run(QUICK)];
+  edit.abort();
+  const endings = await Promise.all(asked.map((answer) => answer.catch(({ code }) => ({ is: code }))));
+  expect(endings.map(({ is }) => is)).toEqual(['cancelled', 'done', 'cancelled', 'done']);
 
   workbench.queue.start();
   await until(await submit(ENDLESS), ({ running }) => running === 1);

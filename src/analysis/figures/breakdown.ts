@@ -179,6 +179,7 @@ function breakdownChart(name: string, which: 'all' | 'slowest'): Chart {
     build: (groups, _, isComplete) => breakdown(groups, which, isComplete),
     prepare: explain,
     isReplayed: true,
+    sharesReplay: true,
     maxGroups: MAX_EXPLAINED_GROUPS,
     tab: 'breakdown',
   };

@@ -21,6 +21,8 @@ export interface Chart {
   prepare?(groups: readonly Group[], view: Comparison): Promise<void>;
   /** It simulates runs again, and so takes as long as they did. */
   isReplayed?: boolean;
+  /** It is drawn from the replay that the breakdowns and the slow tasks share, which one process makes and keeps. */
+  sharesReplay?: boolean;
   /** A picture draws only the first so many groups. */
   maxGroups?: number;
   /** It can draw a queueing formula, for `--theory`. */

@@ -6,7 +6,7 @@ import { withEdits } from '../../analysis/figures/edits';
 import { deletedNote } from '../../analysis/selection';
 import { showing } from '../../analysis/view';
 import { parseQuantity } from '../../engine/quantities/units';
-import { exportRequest } from '../../workbench/api';
+import { exportRequest } from '../../workbench/parameters';
 import { deletedAmong, selectExperiments } from '../../workbench/store/experiments';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
 import type { Workbench } from '../../workbench/workbench';

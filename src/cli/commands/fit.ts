@@ -6,7 +6,7 @@ import { WorkbenchError } from '../../workbench/errors';
 import { checkedFit } from '../../workbench/traces/fitting';
 import { replaceable, writeText } from '../../workbench/whole-file';
 import type { ReadingFlags } from '../reading-flags';
-import { withReadingBar } from '../reading-progress';
+import { withProgressBar } from '../progress-bar';
 import { namingFlags, recordingNamed } from '../recording-files';
 
 interface FitFlags extends ReadingFlags {
@@ -38,7 +38,7 @@ export async function fit(words: string[], { cores = [], output, ...flags }: Fit
   const files = await recordingNamed(words, flags).catch(namingFlags);
   const target = output && replaceable(output, ...files.paths);
   const names = files.paths.map((path) => pathFrom(output, path));
-  const { fit: fitted } = await withReadingBar((onProgress) =>
+  const { fit: fitted } = await withProgressBar('Reading', (onProgress) =>
     checkedFit({ ...files, names }, given, onProgress),
   ).catch(namingFlags);
   const { text, read, notes, caveat, services, realNames } = fitted;

@@ -6,7 +6,7 @@ import { keepMeasured } from '../../workbench/traces/fitting';
 import type { Workbench } from '../../workbench/workbench';
 import { runToEnd } from '../progress';
 import type { ReadingFlags } from '../reading-flags';
-import { withReadingBar } from '../reading-progress';
+import { withProgressBar } from '../progress-bar';
 import { namingFlags, recordingNamed } from '../recording-files';
 import { printJson, printTables } from '../results';
 
@@ -22,7 +22,7 @@ export async function importRecording(
 ): Promise<void> {
   const { database } = workbench;
   const recording = await recordingNamed(files, flags).catch(namingFlags);
-  const { experiment, isNew, warnings } = await withReadingBar((onProgress) =>
+  const { experiment, isNew, warnings } = await withProgressBar('Reading', (onProgress) =>
     keepMeasured(database, new TraceFinder(database), recording, onProgress),
   ).catch(namingFlags);
   for (const warning of warnings) console.error(`warning: ${inFlags(warning)}`);

@@ -12,6 +12,7 @@ import { fileAt } from '../../workbench/traces/file';
 import { isFolder } from '../../workbench/traces/folders';
 import { filesNamed } from '../file-names';
 import { withWorkbench, type WorkspaceFlags } from '../host';
+import { withProgressBar } from '../progress-bar';
 import { keysIn } from '../reading-flags';
 import { importRecording, type RecordingFlags } from './import-recording';
 
@@ -45,7 +46,9 @@ export async function importCommand(words: string[], flags: WorkspaceFlags & Rec
     const experiments = new Map<number, Experiment>();
     for (const file of files.filter((each) => !recorded.includes(each))) {
       try {
-        const imported = await importBundle(database, resolve(file), file);
+        const imported = await withProgressBar('Importing', (onProgress) =>
+          importBundle(database, resolve(file), file, onProgress),
+        );
         for (const experiment of imported.experiments) experiments.set(experiment.number, experiment);
         console.log(`${file}: added ${countsInWords(imported.added) || 'nothing new'}.`);
         for (const note of imported.notes) console.error(`note: ${note}`);

@@ -8,7 +8,7 @@ import { replaceable, writeText } from '../../workbench/whole-file';
 import { scratchFolder } from '../host';
 import { loadScenario, type ScenarioFlags, type ScenarioInput } from '../scenario-input';
 import { shellQuoted } from '../../analysis/shell';
-import { longestRunSeconds } from '../trial';
+import { longestRunSeconds } from '../run-time-estimate';
 import { checkShards } from './run';
 
 interface SlurmFlags extends ScenarioFlags {

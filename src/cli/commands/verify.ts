@@ -11,6 +11,7 @@ import { FinishedRuns } from '../../workbench/store/finished-runs';
 import type { Workbench } from '../../workbench/workbench';
 import { scratchFolder, withWorkbench } from '../host';
 import { runToEnd } from '../progress';
+import { withProgressBar } from '../progress-bar';
 
 const DIFFERENCES_SHOWN = 20;
 
@@ -35,7 +36,9 @@ async function differencesOf(workbench: Workbench, { number }: Experiment): Prom
 
 export function verify(file: string, { jobs }: { jobs?: number }): Promise<void> {
   return withWorkbench({ jobs, workspace: join(scratchFolder(), 'verify.rackbench') }, async (workbench) => {
-    const { experiments } = await importBundle(workbench.database, resolve(file), file);
+    const { experiments } = await withProgressBar('Reading', (onProgress) =>
+      importBundle(workbench.database, resolve(file), file, onProgress),
+    );
     const finished = experiments.filter(({ done }) => done > 0);
     if (finished.length === 0) throw new WorkbenchError('input', `${file} has no finished run to verify.`);
     let faulty = 0;

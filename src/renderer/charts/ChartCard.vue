@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { SlidersHorizontal } from '@lucide/vue';
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 import type { Comparison } from '../../analysis/comparison';
 import { chartNamed } from '../../analysis/figures/charts';
 import { MAX_PANELS } from '../../analysis/figures/figure';
@@ -10,6 +10,7 @@ import type { ExportRequest } from '../../workbench/api';
 import { copyExport, exportFile, type FigureFormat } from '../shared/exporting';
 import IconButton from '../shared/IconButton.vue';
 import { useQuery } from '../shared/query';
+import QueryProgress from '../shared/QueryProgress.vue';
 import { only, SELECTING, useAnalysis } from './analysis';
 import FigureCanvas from './FigureCanvas.vue';
 import FigureDialog from './FigureDialog.vue';
@@ -22,6 +23,7 @@ const props = withDefaults(
   defineProps<{ chart: string; height?: number; isSplit?: boolean; part?: Comparison['part'] }>(),
   { height: 210, part: undefined },
 );
+const emit = defineEmits<{ cancel: [] }>();
 const analysis = useAnalysis();
 /** A chart that has a `part` of its own shows that, whatever the page shows. */
 const [chosen, view] = [analysis.chosen, analysis.view].map((page) =>
@@ -29,16 +31,15 @@ const [chosen, view] = [analysis.chosen, analysis.view].map((page) =>
 );
 const { isReplayed } = chartNamed(props.chart);
 const keys = [...choicesOf(props.chart), ...(isReplayed ? [] : LOOKS)];
-const {
-  data: figure,
-  error,
-  isStale,
-} = useQuery(
+const query = useQuery(
   'analysis.figure',
   () => ({ chart: props.chart, view: only(chosen.value, [...SELECTING, ...keys]) }),
   // A replay is too costly to repeat whenever some other run ends.
   isReplayed ? undefined : 'runs',
 );
+const { data: figure, error, isStale } = query;
+watch(query.isCancelled, (isCancelled) => isCancelled && emit('cancel'));
+const doing = isReplayed ? 'Replaying the run' : 'Drawing';
 
 const groups = computed(() => (props.isSplit && figure.value?.kind === 'lines' ? (figure.value.panels ?? []) : []));
 const panels = computed(() => {
@@ -70,6 +71,7 @@ function save(panel: number, format: FigureFormat): Promise<void> {
     <figure v-for="(panel, index) in panels" :key="panel.group ?? ''" class="card">
       <div class="card-head">
         <h2 class="grow title">{{ panel.figure.title }}</h2>
+        <QueryProgress v-if="index === 0" :text="doing" :query="query" />
         <IconButton :icon="SlidersHorizontal" label="Edit the figure" @click="editing = index" />
         <FigureExportMenu @save="(format) => save(index, format)" @copy="copyExport(requestFor(index, 'png'))" />
       </div>
@@ -77,9 +79,9 @@ function save(panel: number, format: FigureFormat): Promise<void> {
       <FigureCanvas :figure="panel.figure" :height="height" />
       <figcaption class="card-note">{{ panel.figure.note }}</figcaption>
     </figure>
-    <p v-if="panels.length === 0" class="card muted placeholder" :style="{ height: `${error ? 90 : height + 44}px` }">
-      {{ error ?? (isReplayed ? 'Replaying the run…' : 'Drawing…') }}
-    </p>
+    <div v-if="panels.length === 0" class="card muted placeholder" :style="{ height: `${error ? 90 : height + 44}px` }">
+      <QueryProgress :text="doing" :query="query">{{ error ?? `${doing}…` }}</QueryProgress>
+    </div>
     <p v-if="groups.length > MAX_PANELS" class="muted small">
       The first {{ MAX_PANELS }} of {{ groups.length }} are shown side by side.
     </p>

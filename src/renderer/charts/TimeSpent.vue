@@ -12,7 +12,7 @@ import SelectField from '../shared/SelectField.vue';
 import { only, SELECTING, useAnalysis } from './analysis';
 import ChartCards from './ChartCards.vue';
 
-/** A replay that takes longer than `unaskedSeconds` waits to be asked for, since nothing can stop it. */
+/** A replay that takes longer than `unaskedSeconds` waits to be asked for, and so does one that was cancelled. */
 const props = defineProps<{ report: Report; unaskedSeconds: number }>();
 const { chosen, view, change, noun } = useAnalysis();
 /** A number that is typed belongs to the replication on screen. */
@@ -28,8 +28,19 @@ const selection = computed(() =>
     .join(),
 );
 const askedFor = ref<string>();
+const cancelledFor = ref<string>();
 const seconds = computed(() => props.report.replaySeconds ?? 0);
-const isShown = computed(() => seconds.value < props.unaskedSeconds || askedFor.value === selection.value);
+const isShown = computed(
+  () =>
+    askedFor.value === selection.value ||
+    (seconds.value < props.unaskedSeconds && cancelledFor.value !== selection.value),
+);
+
+/** The two breakdowns and the slow tasks share one replay, so they are cancelled together. */
+function cancel(): void {
+  [askedFor.value, cancelledFor.value] = [undefined, selection.value];
+}
+
 const { data: slow } = useQuery('analysis.slowTasks', () =>
   isShown.value ? { view: only(chosen.value, SELECTING) } : null,
 );
@@ -48,7 +59,7 @@ const isOpen = ({ task, replication }: SlowTask, index: number): boolean =>
   </section>
   <div v-else :key="selection" class="stack">
     <div class="pairs">
-      <ChartCards :charts="charts.filter(({ reads }) => !reads.includes('task'))" />
+      <ChartCards :charts="charts.filter(({ reads }) => !reads.includes('task'))" @cancel="cancel" />
     </div>
     <div class="row wrap">
       <label class="row"

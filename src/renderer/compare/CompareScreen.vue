@@ -148,7 +148,7 @@ const baselines = computed((): [string | null, string][] => {
           <MemberTables />
           <TableCard name="counters" />
         </template>
-        <LoadingNote v-else-if="view.picks.length > 0 && isStale" text="Loading the runs…" />
+        <LoadingNote v-else-if="view.picks.length > 0 && isStale" text="Loading the runs" :query="query" />
         <EmptyState
           v-else-if="view.picks.length > 0"
           :icon="ChartLine"

@@ -15,6 +15,7 @@ import { isDialogOpen } from '../shared/dialogs';
 import { copyExport, exportFile, type FigureFormat } from '../shared/exporting';
 import IconButton from '../shared/IconButton.vue';
 import { useQuery } from '../shared/query';
+import QueryProgress from '../shared/QueryProgress.vue';
 import SelectField from '../shared/SelectField.vue';
 import { PLAY_SECONDS, usePlayer } from './player';
 import SceneCanvas from './SceneCanvas.vue';
@@ -42,13 +43,14 @@ const groups = computed(() => {
 const tasksFrom = ref<number | null>(null);
 const playing = computed((): Comparison['playing'] => ({ groups: groups.value, tasksFrom: tasksFrom.value, at: null }));
 
-const { data, error, isStale } = useQuery('analysis.playback', () => ({
+const query = useQuery('analysis.playback', () => ({
   view: {
     ...only(chosen.value, SELECTING),
     window: tasksFrom.value === null ? view.value.window : null,
     playing: playing.value,
   },
 }));
+const { data, error, isStale } = query;
 const { at, isPlaying, speed, played } = usePlayer(() => (isStale.value ? undefined : data.value));
 const scene = computed(() => data.value && sceneAt(data.value, at.value));
 const step = computed({
@@ -129,6 +131,7 @@ const copy = (): Promise<void> => copyExport(requestFor('png'));
           />
         </template>
       </div>
+      <QueryProgress :text="tasksFrom === null ? 'Loading' : 'Replaying the run'" :query="query" />
       <template v-if="scene && !isStale">
         <IconButton
           :icon="SlidersHorizontal"
@@ -161,7 +164,7 @@ const copy = (): Promise<void> => copyExport(requestFor('png'));
         @input="isPlaying = false"
         @keydown.space.prevent="toggle"
       />
-      <strong class="clock">{{ isStale && tasksFrom !== null ? 'Replaying…' : data && clockOf(data, at) }}</strong>
+      <strong class="clock">{{ data && clockOf(data, at) }}</strong>
       <SelectField v-if="data" v-model="speed" label="Speed" hides-label :options="speeds" />
       <CheckField :label="`Single ${noun}s`" :model-value="tasksFrom !== null" @update:model-value="showTasks" />
     </div>

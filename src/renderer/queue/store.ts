@@ -43,7 +43,7 @@ export const useQueue = defineStore('queue', () => {
   }
 
   async function submit(scenario: Input<'experiments.submit'>, mayOpen: () => boolean): Promise<number> {
-    const { number } = await whileBusy('Queueing…', call('experiments.submit', scenario));
+    const { number } = await whileBusy('Queueing', (job) => call('experiments.submit', scenario, job));
     awaited.set(number, mayOpen);
     return number;
   }

@@ -169,7 +169,7 @@ function addToComparison(): void {
         >Retry</NButton
       >
     </EmptyState>
-    <div v-else class="padded"><LoadingNote text="Loading the run…" /></div>
+    <div v-else class="padded"><LoadingNote text="Loading the run" :query="query" /></div>
   </div>
 </template>
 

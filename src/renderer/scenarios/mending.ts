@@ -2,6 +2,7 @@
 import { tracesIn, withPins } from '../../scenario/trace-edits';
 import type { OfferedTrace } from '../../workbench/api';
 import { call } from '../shared/host';
+import { whileBusy } from '../shared/notices';
 
 /** Gives the scenario's new text if they are. Where a trace has a sum, that decides, whatever the files are called. */
 export async function mendedBy(text: string, dropped: OfferedTrace[]): Promise<{ text?: string; note?: string }> {
@@ -12,7 +13,7 @@ export async function mendedBy(text: string, dropped: OfferedTrace[]): Promise<{
     const named = names.flatMap((name) => dropped.find((each) => each.name === name) ?? []);
     const renamed = pin === '' ? [] : files.length === 1 ? dropped.map((each) => [each]) : [dropped];
     for (const candidate of [named, ...renamed].filter(({ length }) => length === files.length)) {
-      const sum = await call('recordings.sum', { files: candidate });
+      const sum = await whileBusy('Checking the files', (job) => call('recordings.sum', { files: candidate }, job));
       if (sum.startsWith(pin)) sums.set(String(files), sum);
     }
     if (sums.has(String(files)) || named.length === 0) continue;

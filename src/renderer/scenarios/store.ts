@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import { formatDiagnostic, isError } from '../../scenario/diagnostics';
@@ -71,19 +72,19 @@ export const useScenarios = defineStore('scenarios', () => {
   const recheck = coalesced(async () => {
     const scenario = current.value;
     if (!scenario) return;
-    const traces: Promise<FoundTrace>[] = [];
-    const data = await checker.check(
-      scenario.text,
-      { handle: scenario.file?.handle ?? null, point: point.value },
-      (found) => traces.push(found) && whileBusy('Reading the trace…', found),
-    );
-    const rows = (await Promise.all(traces)).reduce((total, { facts }) => total + (facts?.rows ?? 0), 0);
+    const handle = scenario.file?.handle;
+    const find = (request: string): Promise<FoundTrace> =>
+      whileBusy('Reading the trace', (job) => call('traces.find', { request, handle }, job), checker.job);
+    const { checked: data, traces } = await checker.check(scenario.text, find, point.value);
     if (scenario !== current.value || data.text !== scenario.text) return;
     checked.value = data;
-    traceRows.value = rows;
+    traceRows.value = sum(traces.values(), ({ facts }) => facts?.rows);
     preview.value = data.preview ?? preview.value;
     if (data.preview?.name && data.preview.name !== scenario.name) update(scenario, { name: data.preview.name });
   });
+  watch([current, () => current.value?.text], ([shown, text = ''], [before]) =>
+    shown === before ? checker.expect(text) : checker.abandon(),
+  );
   watch([current, () => current.value?.text, () => current.value?.file?.handle, point, isAnswering], recheck);
 
   function show(id: number | null): void {
@@ -236,6 +237,7 @@ export const useScenarios = defineStore('scenarios', () => {
   }
 
   async function submit(scenario: OpenScenario): Promise<void> {
+    checker.expect(scenario.text);
     await recheck();
     if (checked.value?.diagnostics.some(isError))
       return notify({ kind: 'warning', text: 'Fix the errors in this scenario before you queue it.' });

@@ -19,7 +19,7 @@ const MOST_TRACE_ROWS = 1_000_000;
 
 /** Why what is shown, if anything, is not of the text as it stands. */
 export type Hindrance =
-  Exclude<TrialAnswer['is'], 'done' | 'cancelled'> | 'invalid' | 'working' | 'not answering' | { error: string };
+  Exclude<TrialAnswer['is'], 'done'> | 'invalid' | 'working' | 'not answering' | { error: string };
 
 interface Tried {
   trial: Trial;
@@ -29,7 +29,6 @@ interface Tried {
 
 export const useTrials = defineStore('trials', () => {
   const [shell, scenarios, queue] = [useShell(), useScenarios(), useQueue()];
-  const page = crypto.randomUUID();
   const isOn = ref(shell.workspace.settings.trials !== false);
   watch(isOn, (value) => remember('trials', value));
 
@@ -84,22 +83,18 @@ export const useTrials = defineStore('trials', () => {
     ([isWanted, owner, text, handle, point, mayRunScript], _, onCleanup) => {
       answered.value = 'working';
       if (!isWanted) return;
-      let [isAsking, isOutdated] = [false, false];
+      const controller = new AbortController();
       const timer = setTimeout(async () => {
-        isAsking = true;
-        const asked = call('trials.run', { page, text, handle, point, mayRunScript });
+        const asked = call('trials.run', { text, handle, point, mayRunScript }, { signal: controller.signal });
         const answer = await asked.catch(({ message }: Error) => ({ error: message }));
-        isAsking = false;
-        if (isOutdated) return;
+        if (controller.signal.aborted) return;
         if ('error' in answer) answered.value = answer;
         else if (answer.is === 'done') keep(owner, answer);
-        else if (answer.is !== 'cancelled') answered.value = answer.is;
+        else answered.value = answer.is;
       }, PAUSE_MS);
       onCleanup(() => {
         clearTimeout(timer);
-        isOutdated = true;
-        // If the host cannot be told, there is no trial left to cancel.
-        if (isAsking) call('trials.cancel', { page }).catch(() => undefined);
+        controller.abort();
       });
     },
     { immediate: true },

@@ -1,9 +1,14 @@
 <script setup lang="ts">
-defineProps<{ text: string }>();
+import type { Query } from './query';
+import QueryProgress from './QueryProgress.vue';
+
+defineProps<{ text: string; query: Query<unknown> }>();
 </script>
 
 <template>
-  <p class="card muted loading" role="status">{{ text }}</p>
+  <div class="card muted loading" role="status">
+    <QueryProgress :text="text" :query="query">{{ text }}…</QueryProgress>
+  </div>
 </template>
 
 <style scoped>

@@ -10,20 +10,43 @@ const SILENCE_MS = 10_000;
 const RECONNECT_MS = 2000;
 /** What a restarted server says to the token of the one before. */
 const UNAUTHORIZED = 401;
+const STILL_WORKING = 202;
 
 function refusal(message: string): Reply<never> {
   return { ok: false, error: { code: 'failed', message } };
 }
 
-/** Addresses are relative, so that they start with the token as the page's own does. */
-async function post<Value>(path: string, body: unknown): Promise<Reply<Value>> {
+/** The requests that have not been answered, by their job's id. */
+const jobs = new Map<string, AbortController>();
+let reportProgress: Parameters<Host['onProgress']>[0] | undefined;
+
+/**
+ * Addresses are relative, so that they start with the token as the page's own does. The server answers a long request
+ * with its progress, and is then polled, so that no request keeps one of the browser's six connections for long.
+ */
+async function post<Value>(path: string, body: unknown, job: string = crypto.randomUUID()): Promise<Reply<Value>> {
+  const controller = new AbortController();
+  const isUpload = body instanceof File;
+  jobs.set(job, controller);
   try {
-    const response = await fetch(path, { method: 'POST', body: body instanceof File ? body : JSON.stringify(body) });
+    reportProgress?.(job, 0);
+    let response = await fetch(path, {
+      method: 'POST',
+      headers: { 'Rackbench-Job': job },
+      ...(isUpload ? { body, signal: controller.signal } : { body: JSON.stringify(body) }),
+    });
+    while (response.status === STILL_WORKING) {
+      reportProgress?.(job, (await response.json()) as number);
+      response = await fetch(`jobs/${job}`, { method: controller.signal.aborted ? 'DELETE' : 'POST' });
+    }
     if (response.ok) return (await response.json()) as Reply<Value>;
     if (response.status !== UNAUTHORIZED) return refusal(await response.text());
   } catch {
+    if (controller.signal.aborted) return { ok: false, error: { code: 'cancelled', message: 'Stopped.' } };
     // A file that cannot be read fails in the same way, so whether the server is there is for the stream to say.
-    if (body instanceof File && isAnswering.value) return refusal(`${body.name} could not be read and sent.`);
+    if (isUpload && isAnswering.value) return refusal(`${body.name} could not be read and sent.`);
+  } finally {
+    jobs.delete(job);
   }
   isAnswering.value = false;
   return refusal('Rackbench is not answering. Is `rackbench serve` still running?');
@@ -75,7 +98,7 @@ function pickFiles(kind: FileKind): Promise<File[]> {
   });
 }
 
-async function open(file: File, named: FileKind): Promise<Reply<Opened>> {
+async function open(file: File, named: FileKind, job?: string): Promise<Reply<Opened>> {
   const { name } = file;
   const kind = kindWith(
     named,
@@ -85,7 +108,7 @@ async function open(file: File, named: FileKind): Promise<Reply<Opened>> {
       .catch(() => ''),
   );
   if (kind === 'workspace') return refusal(`To open ${name}, start \`rackbench serve --workspace FILE\`.`);
-  if (kind !== 'scenario') return post(`upload?${new URLSearchParams({ kind, name })}`, file);
+  if (kind !== 'scenario') return post(`upload?${new URLSearchParams({ kind, name })}`, file, job);
   if (file.size > FILE_LIMITS.bytes) return refusal(`${name}: ${TOO_LARGE}`);
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
@@ -99,21 +122,26 @@ async function open(file: File, named: FileKind): Promise<Reply<Opened>> {
 export function browserHost(): Host {
   const picked: { file: File; kind: FileKind }[] = [];
   return {
-    call: (method, params) => post(`call/${method}`, params),
-
+    call: (method, params, job) => post(`call/${method}`, params, job),
+    cancel: (job) => jobs.get(job)?.abort(),
+    onProgress: (listener) => (reportProgress = listener),
     onChange: followChanges,
 
     async pickFiles(kind) {
       for (const file of await pickFiles(kind)) picked.push({ file, kind: pickedKindOf(file.name, kind) });
     },
 
-    async takeOpened() {
+    async takeOpened(job) {
       const replies: Reply<Opened>[] = [];
-      for (const { file, kind } of picked.splice(0)) replies.push(await open(file, kind));
+      for (const { file, kind } of picked.splice(0)) {
+        const reply = await open(file, kind, job);
+        replies.push(reply);
+        if (!reply.ok && reply.error.code === 'cancelled') break;
+      }
       return replies;
     },
 
-    openDropped: (file) => open(file, kindOf(file.name) ?? 'trace'),
+    openDropped: (file, job) => open(file, kindOf(file.name) ?? 'trace', job),
 
     async saveScenario(file) {
       const url = URL.createObjectURL(new Blob([file.text]));
@@ -122,8 +150,8 @@ export function browserHost(): Host {
       return { ok: true, value: file };
     },
 
-    async exportFile(request, fileName) {
-      const reply = await post<{ download: string; warnings: string[] }>('export', request);
+    async exportFile(request, fileName, job) {
+      const reply = await post<{ download: string; warnings: string[] }>('export', request, job);
       if (!reply.ok) return reply;
       download(`download/${reply.value.download}`, fileName);
       return { ok: true, value: { fileName, warnings: reply.value.warnings } };

@@ -1,7 +1,7 @@
 import { type Comparison, comparison } from '../../analysis/comparison';
 import type { ExportRequest } from '../../workbench/api';
-import { call, host, plain, unwrap } from './host';
-import { notify } from './notices';
+import { asJob, call, host, plain, unwrap } from './host';
+import { notify, whileBusy } from './notices';
 
 export type FigureFormat = Extract<ExportRequest, { kind: 'figure' }>['format'];
 
@@ -20,7 +20,10 @@ function announce(text: string, warnings: string[]): void {
 }
 
 export async function exportFile(request: ExportRequest, title: string, remarks: string[] = []): Promise<void> {
-  const saved = await unwrap(host.exportFile(plain(request), fileNameOf(title, request.format)));
+  const fileName = fileNameOf(title, request.format);
+  const saved = await whileBusy('Exporting', (options) =>
+    unwrap(asJob(options, (job) => host.exportFile(plain(request), fileName, job))),
+  );
   if (saved) announce(`Exported ${saved.fileName}.`, [...remarks, ...saved.warnings]);
 }
 
@@ -38,9 +41,14 @@ export function exportBundle(picks: string[]): Promise<void> {
   );
 }
 
+export async function backUp(): Promise<void> {
+  const { backUp: send } = host;
+  if (send) await whileBusy('Backing up the workspace', (options) => unwrap(asJob(options, send)));
+}
+
 export async function copyExport(request: ExportRequest): Promise<void> {
   const type = request.format === 'png' ? 'image/png' : 'text/plain';
-  const rendered = call('export.render', request);
+  const rendered = whileBusy('Copying', (job) => call('export.render', request, job));
   // Handing over a promise keeps the click's permission to write while the export is made.
   const blob = rendered.then(
     ({ base64 }) => new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], { type }),

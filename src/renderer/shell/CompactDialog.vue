@@ -17,8 +17,9 @@ const lost = computed(() =>
 
 async function compact(): Promise<void> {
   emit('close');
-  const { bytesBefore, bytesAfter } = await whileBusy('Compacting the workspace…', call('workspace.compact', {}));
-  await scenarios.refresh();
+  const { bytesBefore, bytesAfter } = await whileBusy('Compacting the workspace', (job) =>
+    call('workspace.compact', {}, job),
+  ).finally(scenarios.refresh);
   const [before, after] = [bytesBefore, bytesAfter].map((bytes) => `${formatNumber(bytes / 1e6, 1)} MB`);
   notify({ kind: 'info', text: `Compacted the workspace from ${before} to ${after}.` });
 }

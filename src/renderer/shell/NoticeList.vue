@@ -1,12 +1,13 @@
 <script setup lang="ts">
-import { CircleAlert, CircleCheck, Hourglass, TriangleAlert, X } from '@lucide/vue';
+import { CircleAlert, CircleCheck, TriangleAlert, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import IconButton from '../shared/IconButton.vue';
+import JobProgress from '../shared/JobProgress.vue';
 import MessageText from '../shared/MessageText.vue';
-import { dismiss, type Notice, notices } from '../shared/notices';
+import { dismiss, type Notice, notices, slowJobs } from '../shared/notices';
 
-const ICONS = { info: CircleCheck, warning: TriangleAlert, error: CircleAlert, busy: Hourglass };
-const COLORS = { info: 'var(--good)', warning: 'var(--warning)', error: 'var(--danger)', busy: 'var(--muted)' };
+const ICONS = { info: CircleCheck, warning: TriangleAlert, error: CircleAlert };
+const COLORS = { info: 'var(--good)', warning: 'var(--warning)', error: 'var(--danger)' };
 
 function act(notice: Notice): void {
   dismiss(notice);
@@ -24,6 +25,14 @@ function act(notice: Notice): void {
       }}</NButton>
       <IconButton :icon="X" label="Dismiss" @click="dismiss(notice)" />
     </div>
+    <JobProgress
+      v-for="([job, text], index) in slowJobs"
+      :key="index"
+      class="card notice busy"
+      :text="text"
+      :share="job.share"
+      @cancel="job.cancel()"
+    />
   </div>
 </template>
 
@@ -50,6 +59,9 @@ body:has([aria-modal='true']) .notices {
   border-color: var(--border);
   box-shadow: 0 4px 16px #0003;
   pointer-events: auto;
+}
+.busy {
+  padding: 8px 12px;
 }
 .text {
   max-height: 30vh;

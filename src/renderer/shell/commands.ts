@@ -5,7 +5,7 @@ import { useQueue } from '../queue/store';
 import { useRuns } from '../runs/store';
 import { useScenarios } from '../scenarios/store';
 import { isDialogOpen } from '../shared/dialogs';
-import { exportBundle, exportData } from '../shared/exporting';
+import { backUp, exportBundle, exportData } from '../shared/exporting';
 import { host, isDesktop } from '../shared/host';
 import { notify } from '../shared/notices';
 import { openFile, takeOpened } from './opening';
@@ -35,7 +35,7 @@ async function exportShown(data: 'summary' | 'series'): Promise<void> {
 }
 
 /** The others would act on what a dialog covers. */
-const WORK_BEHIND_A_DIALOG = ['theme', 'take-opened'];
+const WORK_BEHIND_A_DIALOG = ['theme', 'take-opened', 'back-up'];
 
 export async function perform(command: Command): Promise<void> {
   const [shell, scenarios] = [useShell(), useScenarios()];
@@ -48,6 +48,7 @@ export async function perform(command: Command): Promise<void> {
     'import-bundle': () => openFile('bundle'),
     'export-bundle': () => exportBundle([]),
     'take-opened': takeOpened,
+    'back-up': backUp,
     compact: () => (shell.asksToCompact = true),
     save: () => scenarios.saveFile(false),
     'save-as': () => scenarios.saveFile(true),

@@ -8,7 +8,7 @@ import type { FileKind } from '../../scenario/file-kinds';
 import type { Opened } from '../../workbench/api';
 import type { Reply } from '../../workbench/errors';
 import { useScenarios } from '../scenarios/store';
-import { host } from '../shared/host';
+import { asJob, host } from '../shared/host';
 import { notify, whileBusy } from '../shared/notices';
 import { useShell } from './store';
 
@@ -16,17 +16,21 @@ const MAX_NOTES = 6;
 
 export const isDragging = ref(false);
 
-/** Several at once are told as one, so that a folder of shards makes one notice. */
+/** Files that come together are reported together, so that a folder of shards makes one notice. */
 async function show(replies: Reply<Opened | null>[]): Promise<void> {
   const scenarios = useScenarios();
   const opened = replies.flatMap((reply) => (reply.ok && reply.value ? [reply.value] : []));
-  const errors = replies.flatMap((reply) => (reply.ok ? [] : [reply.error.message]));
+  const errors = replies.flatMap((reply) =>
+    reply.ok || reply.error.code === 'cancelled' ? [] : [reply.error.message],
+  );
+  const isCancelled = replies.some((reply) => !reply.ok && reply.error.code === 'cancelled');
   if (errors.length > 0) notify({ kind: 'error', text: errors.join('\n') });
   const unread = opened.flatMap((each) => (each.kind === 'folder' ? each.notes : []));
   if (unread.length > 0) notify({ kind: 'info', text: unread.map(capitalized).join('\n') });
   for (const each of opened) if (each.kind === 'scenario') await scenarios.adopt(each.file);
   const traces = opened.flatMap((each) => (each.kind === 'trace' ? each.trace : []));
-  if (traces.length > 0) await scenarios.offer(traces);
+  // Some of a recording's files would pass for the whole of it.
+  if (traces.length > 0 && !isCancelled) await scenarios.offer(traces);
 
   const bundles = opened.filter((each) => each.kind === 'bundle');
   if (bundles.length === 0) return;
@@ -57,7 +61,7 @@ export async function openFile(kind: Exclude<FileKind, 'workspace'>): Promise<vo
 }
 
 export async function takeOpened(): Promise<void> {
-  await show(await whileBusy('Opening…', host.takeOpened()));
+  await show(await whileBusy('Opening', (options) => asJob(options, host.takeOpened)));
 }
 
 export function listenForDrops(): void {
@@ -80,9 +84,16 @@ export function listenForDrops(): void {
   on('drop', async ({ dataTransfer }) => {
     isDragging.value = false;
     const replies: Reply<Opened | null>[] = [];
-    for (const file of Array.from(dataTransfer?.files ?? []))
-      replies.push(await whileBusy(`Reading ${file.name}…`, host.openDropped(file)));
-    const hasFolder = replies.some((reply) => reply.ok && reply.value?.kind === 'folder');
-    await show([...replies, ...(hasFolder ? await whileBusy('Reading the folder…', host.takeOpened()) : [])]);
+    const files = Array.from(dataTransfer?.files ?? []);
+    await whileBusy(
+      `Reading ${files.length === 1 ? files[0].name : counted(files.length, 'file')}`,
+      async (options) => {
+        for (const file of files)
+          if (!options.signal.aborted) replies.push(await asJob(options, (job) => host.openDropped(file, job)));
+        const hasFolder = replies.some((reply) => reply.ok && reply.value?.kind === 'folder');
+        if (hasFolder) replies.push(...(await asJob(options, host.takeOpened)));
+      },
+    );
+    await show(replies);
   });
 }

@@ -7,6 +7,7 @@ import { formatValue } from '../../analysis/format';
 import { useCompare } from '../compare/store';
 import { call } from '../shared/host';
 import MessageText from '../shared/MessageText.vue';
+import { whileBusy } from '../shared/notices';
 import { useQuery } from '../shared/query';
 
 /** Shows nothing unless the picks are a measured run and a simulated one. */
@@ -19,7 +20,9 @@ async function sweep(experiment: number): Promise<void> {
   if (isQueueing.value) return;
   isQueueing.value = true;
   try {
-    const { number } = await call('experiments.submit', await call('analysis.trafficSweep', { experiment }));
+    const { number } = await whileBusy('Queueing', async (job) =>
+      call('experiments.submit', await call('analysis.trafficSweep', { experiment }, job), job),
+    );
     useCompare().reopen('', comparison.parse({ picks: [String(number)], tab: 'sweep' }));
   } finally {
     isQueueing.value = false;

@@ -6,8 +6,8 @@ import { inFields } from '../../traces/advice';
 import type { OfferedTrace } from '../../workbench/api';
 import DiagramCard from '../diagram/DiagramCard.vue';
 import CheckField from '../shared/CheckField.vue';
+import JobProgress from '../shared/JobProgress.vue';
 import MessageText from '../shared/MessageText.vue';
-import ProgressBar from '../shared/ProgressBar.vue';
 import CoresTable from './CoresTable.vue';
 import { isCoreCount, useFitting } from './fitting';
 import TraceShapes from './TraceShapes.vue';
@@ -15,7 +15,7 @@ import TraceShapes from './TraceShapes.vue';
 const props = defineProps<{ traces: OfferedTrace[]; keys: Mapping }>();
 const keepNames = defineModel<boolean>('keepNames', { required: true });
 const emit = defineEmits<{ close: [] }>();
-const { cores, fitted, error, isStale, progress, finish } = useFitting(props.traces, () => props.keys);
+const { cores, fitted, error, isStale, job, finish } = useFitting(props.traces, () => props.keys);
 const finishing = ref<'fit' | 'keep'>();
 const sentence = (text: string): string => `${text[0].toUpperCase()}${inFields(text).slice(1)}.`;
 const isReady = computed(() => !isStale.value && !error.value && [...cores.values()].every(isCoreCount));
@@ -51,10 +51,7 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
           <li v-for="note in fitted.notes" :key="note"><MessageText :text="sentence(note)" /></li>
         </ul>
       </template>
-      <div v-else-if="!error" class="stack reading">
-        <p class="muted">Reading the recording…</p>
-        <ProgressBar label="Reading the recording" :share="progress" />
-      </div>
+      <JobProgress v-else-if="!error" class="reading" text="Reading the recording" :share="job.share" />
     </div>
     <!-- Outside what scrolls, so that it is read before the buttons are pressed. -->
     <p v-if="error" class="danger" role="alert"><MessageText :text="inFields(error)" /></p>
@@ -66,6 +63,11 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
         >Only keep the measured run</NButton
       >
       <span class="grow" />
+      <JobProgress
+        v-if="job.isSlow && (fitted || error)"
+        :text="finishing ? 'Queueing' : 'Fitting'"
+        :share="job.share"
+      />
       <NButton size="small" @click="emit('close')">Cancel</NButton>
       <NButton size="small" type="primary" :loading="finishing === 'fit'" :disabled="!isReady" @click="end('fit')"
         >Fit and compare</NButton
@@ -80,8 +82,8 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
   overflow: auto;
 }
 .reading {
-  padding: 40px 25%;
-  text-align: center;
+  justify-content: center;
+  padding: 48px 0;
 }
 .shapes {
   align-items: flex-start;

@@ -8,6 +8,8 @@ import type { FoundTrace } from '../../workbench/api';
 import { Checker } from '../scenarios/checker';
 import type { Checked } from '../scenarios/preview';
 import { useScenarios } from '../scenarios/store';
+import { call } from '../shared/host';
+import JobProgress from '../shared/JobProgress.vue';
 import MessageText from '../shared/MessageText.vue';
 import { coalesced } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
@@ -35,21 +37,24 @@ const replaced = computed(() => !isNew.value && replacedByTrace(scenarios.curren
 const hasErrors = computed(() => problems.value.some(isError));
 
 async function checkWith(base: string, keeps: boolean): Promise<{ checked: Checked; found?: FoundTrace }> {
-  let found: Promise<FoundTrace> | undefined;
   const handle = (!isNew.value && scenarios.current?.file?.handle) || null;
-  const checked = await checker.check(withTrace(base, section.value) ?? base, { handle, keeps }, (answer, request) => {
-    if (request.includes(String(section.value.sha256))) found ??= answer;
-  });
-  return { checked, found: await found };
+  const { checked, traces } = await checker.check(withTrace(base, section.value) ?? base, (request) =>
+    checker.job.run((job) => call('traces.find', { request, handle, keeps }, job)),
+  );
+  return { checked, found: [...traces].find(([request]) => request.includes(String(section.value.sha256)))?.[1] };
+}
+
+/** The scenario that the trace goes into. */
+function baseText(found?: FoundTrace): string {
+  if (!isNew.value) return scenarios.current?.text ?? '';
+  return newScenario(props.trace.name, section.value, hasCpu(props.trace, section.value), found?.facts);
 }
 
 const recheck = coalesced(async () => {
   const [asked, wasNew] = [section.value, isNew.value];
-  const blank = (found?: FoundTrace): string =>
-    newScenario(props.trace.name, asked, hasCpu(props.trace, asked), found?.facts);
-  let outcome = await checkWith(wasNew ? blank() : (scenarios.current?.text ?? ''), state.isImporting);
+  let outcome = await checkWith(baseText(), state.isImporting);
   // Only now is it known how many nodes the trace needs.
-  if (wasNew && outcome.found?.facts) outcome = await checkWith(blank(outcome.found), false);
+  if (wasNew && outcome.found?.facts) outcome = await checkWith(baseText(outcome.found), false);
   if (asked !== section.value || wasNew !== isNew.value) return;
   result.value = { ...outcome, question: unitQuestionOf(props.trace.preview, props.choices, outcome.found?.facts) };
   state.isStale = false;
@@ -58,6 +63,7 @@ const recheck = coalesced(async () => {
 let timer: number | undefined;
 watch([section, isNew], () => {
   state.isStale = true;
+  checker.expect(withTrace(baseText(), section.value) ?? '');
   clearTimeout(timer);
   timer = window.setTimeout(recheck, SETTLE_MS);
 });
@@ -98,7 +104,7 @@ async function finish(): Promise<void> {
           :nodes="isNew ? nodesFor(section, result.found.facts) : undefined"
         />
         <p v-if="replaced" class="small"><MessageText :text="`${replaced} Undo in the editor takes that back.`" /></p>
-        <p v-if="!result" class="muted">Reading the file…</p>
+        <JobProgress v-if="!result || checker.job.isSlow" text="Reading the file" :share="checker.job.share" />
         <p
           v-for="problem in problems.slice(0, 3)"
           :key="problem.message"

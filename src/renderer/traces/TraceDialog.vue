@@ -3,6 +3,7 @@ import { NRadioButton, NRadioGroup } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { OfferedTrace } from '../../workbench/api';
 import { call } from '../shared/host';
+import { useJob } from '../shared/job';
 import ModalDialog from '../shared/ModalDialog.vue';
 import FitPanel from './FitPanel.vue';
 import { firstChoices, fitKeysOf } from './mapping';
@@ -30,10 +31,13 @@ const layout = computed(() => ({
   format: choices.value.format.trim() || undefined,
   header: choices.value.hasNoHeader ? false : undefined,
 }));
+const job = useJob();
 watch(
   () => JSON.stringify(layout.value),
   async (asked) => {
-    const read = await call('recordings.preview', { files: [first], keys: JSON.parse(asked) }).catch(() => undefined);
+    const read = await job
+      .run((options) => call('recordings.preview', { files: [first], keys: JSON.parse(asked) }, options))
+      .catch(() => undefined);
     if (!read || asked !== JSON.stringify(layout.value)) return;
     const { format, hasNoHeader, from, to, speedup, keepNames } = choices.value;
     preview.value = read;

@@ -6,11 +6,11 @@ import type { FittedRecording, Input, OfferedTrace } from '../../workbench/api';
 import { useCompare } from '../compare/store';
 import { useScenarios } from '../scenarios/store';
 import { call } from '../shared/host';
+import { type Job, useJob } from '../shared/job';
 import { coalesced } from '../shared/query';
 
 /** Another mapping reads the files again, so typing gets a moment to end. */
 const SETTLE_MS = 250;
-const PROGRESS_MS = 300;
 
 export interface Fitting {
   /** By service, as they are typed. */
@@ -19,7 +19,8 @@ export interface Fitting {
   fitted: Ref<FittedRecording | undefined>;
   error: Ref<string | undefined>;
   isStale: Ref<boolean>;
-  progress: Ref<number>;
+  /** The fit, or the queuing that `finish` does. Closing the dialog cancels it. */
+  job: Job;
   /** Queues the recording, and with `fits` its scenario too, and shows them. */
   finish(fits: boolean): Promise<void>;
 }
@@ -34,7 +35,7 @@ export function useFitting(traces: OfferedTrace[], keys: () => Mapping): Fitting
   const fitted = shallowRef<FittedRecording>();
   const error = ref<string>();
   const isStale = ref(true);
-  const progress = ref(0);
+  const job = useJob();
   const request = computed((): Input<'recordings.fit'> => ({
     files: traces.map(({ name, sha256 }) => ({ name, sha256 })),
     keys: JSON.parse(written.value) as Input<'recordings.fit'>['keys'],
@@ -43,14 +44,11 @@ export function useFitting(traces: OfferedTrace[], keys: () => Mapping): Fitting
     ),
   }));
 
+  let isClosed = false;
   const refit = coalesced(async () => {
+    if (isClosed) return;
     const asked = request.value;
-    const poll = window.setInterval(
-      async () => (progress.value = await call('recordings.progress', {}).catch(() => 0)),
-      PROGRESS_MS,
-    );
-    const [outcome] = await Promise.allSettled([call('recordings.fit', asked)]);
-    clearInterval(poll);
+    const [outcome] = await Promise.allSettled([job.run((options) => call('recordings.fit', asked, options))]);
     if (asked !== request.value) return;
     if (outcome.status === 'fulfilled') fitted.value = outcome.value;
     error.value = outcome.status === 'rejected' ? (outcome.reason as Error).message : undefined;
@@ -63,25 +61,26 @@ export function useFitting(traces: OfferedTrace[], keys: () => Mapping): Fitting
     clearTimeout(timer);
     timer = window.setTimeout(refit, SETTLE_MS);
   });
-  onScopeDispose(() => clearTimeout(timer));
+  // Other cores let a fit finish, since cancelling it would lose the recording that its process has read.
+  watch(written, () => job.cancel());
+  onScopeDispose(() => (isClosed = true));
   void refit();
 
   async function finish(fits: boolean): Promise<void> {
     const { name = '', text = '' } = fitted.value ?? {};
-    const measured = await call('recordings.keep', request.value);
-    const picks = [measured];
-    if (fits) {
-      picks.push((await call('experiments.submit', { name, text })).number);
-      await useScenarios().create(name, text);
-    }
+    const picks = await job.run(async (options) => [
+      await call('recordings.keep', request.value, options),
+      ...(fits ? [(await call('experiments.submit', { name, text }, options)).number] : []),
+    ]);
+    if (fits) await useScenarios().create(name, text);
     const view = { picks: picks.map(String), signals: ['latency', 'throughput', 'failures'] };
     useCompare().reopen(
       '',
       comparison.parse(
-        fits ? { ...view, baseline: `${measured}.0`, focus: `${picks[1]}.0`, tab: 'distribution' } : view,
+        fits ? { ...view, baseline: `${picks[0]}.0`, focus: `${picks[1]}.0`, tab: 'distribution' } : view,
       ),
     );
   }
 
-  return { cores, fitted, error, isStale, progress, finish };
+  return { cores, fitted, error, isStale, job, finish };
 }

@@ -5,6 +5,7 @@ import { isError } from '../../scenario/diagnostics';
 import { FILE_LIMITS } from '../../scenario/limits';
 import { checkStored } from '../../scenario/point';
 import { parsedTracesOf } from '../../scenario/trace-sections';
+import type { OnProgress } from '../../traces/source';
 import { decodeDetails } from '../store/details';
 import { CHUNK_BYTES, TraceHash } from '../store/traces';
 import { damaged, recordsOf } from './file';
@@ -104,9 +105,9 @@ class Checker {
   }
 }
 
-export async function checkBundle(path: string): Promise<void> {
+export async function checkBundle(path: string, onProgress?: OnProgress): Promise<void> {
   const checker = new Checker();
-  for await (const record of recordsOf(path)) {
+  for await (const record of recordsOf(path, onProgress)) {
     if (record.is === 'chunk') checker.chunk(record);
     else if (record.is === 'reading') checker.facts(record.facts);
     else if (record.is === 'experiment') checker.begin(record);

@@ -1,5 +1,7 @@
 import type { Readable } from 'node:stream';
+import { sum } from 'd3-array';
 import type { StoredSummary } from '../../analysis/runs';
+import type { OnProgress } from '../../traces/source';
 import { WorkbenchError } from '../errors';
 import type { Database } from '../store/database';
 import { listComparisons, listScenarios } from '../store/documents';
@@ -69,12 +71,19 @@ function* recordsFor(database: Database, numbers: readonly number[], isWhole: bo
  * The whole experiments that `picks` touch, with their traces and the comparisons that need no others. No picks means
  * the whole workspace, scenarios included. Read the stream inside one transaction.
  */
-export function exportBundle(database: Database, picks: readonly string[]): Readable {
+export function exportBundle(database: Database, picks: readonly string[], onProgress?: OnProgress): Readable {
   const wanted = new Set(picks.map((pick) => parseInt(pick)));
-  const numbers = database
-    .all<{ number: number }>('SELECT number FROM experiments WHERE NOT isDeleted ORDER BY number')
-    .map(({ number }) => number)
-    .filter((number) => wanted.size === 0 || wanted.has(number));
-  if (numbers.length < wanted.size) throw new WorkbenchError('input', 'A chosen experiment has been deleted.');
-  return packed(recordsFor(database, numbers, wanted.size === 0));
+  const chosen = database
+    .all<{ number: number; done: number }>('SELECT number, done FROM experiments WHERE NOT isDeleted ORDER BY number')
+    .filter(({ number }) => wanted.size === 0 || wanted.has(number));
+  if (chosen.length < wanted.size) throw new WorkbenchError('input', 'A chosen experiment has been deleted.');
+  const [numbers, results] = [chosen.map(({ number }) => number), sum(chosen, ({ done }) => done)];
+  function* records(): Generator<BundleRecord> {
+    let written = 0;
+    for (const record of recordsFor(database, numbers, wanted.size === 0)) {
+      if (record.is === 'run' && record.outcome) onProgress?.(++written / results);
+      yield record;
+    }
+  }
+  return packed(records());
 }

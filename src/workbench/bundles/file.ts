@@ -1,7 +1,8 @@
 // Records to and from a bundle's bytes. gzip's checksum is what finds damage.
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
+import type { OnProgress } from '../../traces/source';
 import { toFailure, WorkbenchError } from '../errors';
 import { BUNDLE_FORMAT, BUNDLE_LIMITS, BUNDLE_VERSION, type BundleRecord, header, record } from './records';
 
@@ -33,7 +34,8 @@ export function packed(records: Iterable<BundleRecord>): Readable {
   return Readable.from(lines(), { objectMode: false }).compose(createGzip({ level: 1 }));
 }
 
-async function* linesOf(path: string): AsyncGenerator<string> {
+async function* linesOf(path: string, onProgress?: OnProgress): AsyncGenerator<string> {
+  const { size } = statSync(path);
   const file = createReadStream(path);
   let [parts, held, total]: [Buffer[], number, number] = [[], 0, 0];
   for await (const chunk of pipeline(
@@ -44,6 +46,7 @@ async function* linesOf(path: string): AsyncGenerator<string> {
     total += chunk.length;
     if (total > Math.min(BUNDLE_LIMITS.bytes, SMALL_BYTES + file.bytesRead * BUNDLE_LIMITS.compression))
       throw new BundleProblem('unpacks to more than a bundle can hold');
+    onProgress?.(file.bytesRead / size);
     let start = 0;
     for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       yield Buffer.concat([...parts, chunk.subarray(start, end)]).toString();
@@ -57,11 +60,11 @@ async function* linesOf(path: string): AsyncGenerator<string> {
 }
 
 /** Every record but the last. Only a reading that reaches the end shows that the file is whole. */
-export async function* recordsOf(path: string): AsyncGenerator<BundleRecord> {
+export async function* recordsOf(path: string, onProgress?: OnProgress): AsyncGenerator<BundleRecord> {
   let count = -1;
   let isEnded = false;
   try {
-    for await (const line of linesOf(path)) {
+    for await (const line of linesOf(path, onProgress)) {
       if (count < 0) {
         const { version } = header.parse(JSON.parse(line));
         if (version > BUNDLE_VERSION) throw new BundleProblem('is from a newer Rackbench. Update Rackbench to open it');

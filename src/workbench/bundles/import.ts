@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Comparison, renumbered } from '../../analysis/comparison';
+import type { OnProgress } from '../../traces/source';
 import type { Imported, SavedScenario } from '../api';
 import type { Database } from '../store/database';
 import { createScenario, listComparisons, listScenarios, saveComparison } from '../store/documents';
@@ -147,12 +148,17 @@ class Importer {
 }
 
 /** All of the bundle or none of it. `name` is what messages call the file. */
-export function importBundle(database: Database, path: string, name = basename(path)): Promise<Imported> {
+export function importBundle(
+  database: Database,
+  path: string,
+  name = basename(path),
+  onProgress?: OnProgress,
+): Promise<Imported> {
   return blaming(name, async () => {
-    await checkBundle(path);
+    await checkBundle(path, (share) => onProgress?.(share / 2));
     const importer = new Importer(database);
     await database.streaming('write', async () => {
-      for await (const record of recordsOf(path)) importer.take(record);
+      for await (const record of recordsOf(path, (share) => onProgress?.((1 + share) / 2))) importer.take(record);
       importer.release();
     });
     return {

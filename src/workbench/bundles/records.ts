@@ -7,7 +7,7 @@ import { countValues } from '../../scenario/data';
 import { FILE_LIMITS } from '../../scenario/limits';
 import { precisionSpec } from '../../scenario/precision';
 import { searchSpec } from '../../scenario/search';
-import { name, text } from '../api';
+import { name, text } from '../parameters';
 import { storedSummary } from './results';
 
 export const BUNDLE_FORMAT = 'rackbench-bundle';

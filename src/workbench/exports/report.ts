@@ -23,6 +23,7 @@ import type { FinishedRun } from '../../analysis/runs';
 import { checkChoices } from '../../analysis/unmet';
 import { groupsFor, type Showing, showing } from '../../analysis/view';
 import { PARSED_TRACES } from '../../scenario/trace-sections';
+import type { OnProgress } from '../../traces/source';
 import { WorkbenchError } from '../errors';
 import { PATHS } from '../paths';
 import type { Database } from '../store/database';
@@ -69,10 +70,18 @@ async function drawn(chart: string, name: string, showed: Showing, warnings: str
 }
 
 /** Each under the choices that it was edited with, whatever the comparison shows now. */
-async function figuresOf(runs: FinishedRun[], shown: Showing, report: Report, warnings: string[]): Promise<Block[]> {
+async function figuresOf(
+  runs: FinishedRun[],
+  shown: Showing,
+  report: Report,
+  warnings: string[],
+  onProgress?: OnProgress,
+): Promise<Block[]> {
   const blocks: Block[] = [];
   const done = new Map<string, Set<string>>();
-  for (const { chart, of } of figuresFor(report, shown.view)) {
+  const figures = figuresFor(report, shown.view);
+  for (const [index, { chart, of }] of figures.entries()) {
+    onProgress?.(index / figures.length);
     const own = agree(of, shown.view, choicesOf(chart)) ? shown : showing(runs, { ...shown.view, ...of });
     const identities = done.get(chart) ?? new Set();
     const identity = JSON.stringify(identityOf(chart, own.view));
@@ -113,12 +122,13 @@ export async function exportReport(
   runs: FinishedRun[],
   { view: chosen, format }: { view: Comparison; format: 'html' | 'md' },
   path?: string,
+  onProgress?: OnProgress,
 ): Promise<Content> {
   const shown = showing(runs, chosen);
   if (shown.groups.length === 0) throw new WorkbenchError('input', 'None of the chosen runs has finished.');
   const warnings = checkChoices(chosen, shown, { chart: SWEEP.name });
   const report = reportOn(runs, chosen, true);
-  const figures = await figuresOf(runs, shown, report, warnings);
+  const figures = await figuresOf(runs, shown, report, warnings, onProgress);
   warnings.push(...report.cautions.filter(({ kind }) => kind === 'corrected').map((caution) => caution.text));
 
   const { version } = JSON.parse(readFileSync(PATHS.manifest, 'utf8')) as { version: string };

@@ -7,6 +7,7 @@ import type { Mapping } from '../../scenario/data';
 import { scenarioOf } from '../../scenario/point';
 import type { PrecisionSpec } from '../../scenario/precision';
 import type { SearchSpec } from '../../scenario/search';
+import type { OnProgress } from '../../traces/source';
 import type { Database } from './database';
 import { loadDetails } from './details';
 import { traceSource } from './traces';
@@ -52,12 +53,17 @@ export class FinishedRuns {
     };
   }
 
-  /** In the order of the picks, and each run once. */
-  picked(picks: readonly string[], cacheBytes = CACHE_BYTES): FinishedRun[] {
+  /** In the order of the picks, and each run once. `onProgress` gets the share of them whose details have been read. */
+  picked(picks: readonly string[], cacheBytes = CACHE_BYTES, onProgress?: OnProgress): FinishedRun[] {
     type Row = { id: number; result: number; point: number; replication: number; summary: string };
     const points = new Map<string, SweepPoint | undefined>();
     const runs = new Map<number, FinishedRun>();
-    const read = this.detailsReader(cacheBytes);
+    const reader = this.detailsReader(cacheBytes);
+    const readIds = new Set<number>();
+    const read = (id: number, result: number): RunDetails => {
+      onProgress?.(readIds.add(id).size / runs.size);
+      return reader(result);
+    };
     for (const pick of picks) {
       const [experiment, index = null, only = null] = pick.split('.').map(Number);
       const rows = this.database.all<Row>(
@@ -78,7 +84,7 @@ export class FinishedRuns {
             point,
             replication,
             summary: this.checked(point, JSON.parse(summary) as StoredSummary),
-            details: () => read(result),
+            details: () => read(id, result),
           });
       }
     }

@@ -12,13 +12,13 @@ function bytesOf({ file }: Database): number {
 }
 
 /** Writes a copy that is whole even while runs are being saved. */
-export async function backUp(database: Database, path: string): Promise<void> {
+export async function backUp(database: Database, path: string, partialId?: string): Promise<void> {
   const target = ordinaryFile(path);
   if (isSameFile(target, database.file))
     throw new WorkbenchError('input', `${path} is the open workspace. Choose another name.`);
   // SQLite would apply that log to the copy.
   if (existsSync(`${target}-wal`)) throw new WorkbenchError('input', `${path} is in use. Choose another name.`);
-  await writeWhole(target, (partial) => database.alone('VACUUM INTO ?', partial));
+  await writeWhole(target, (partial) => database.alone('VACUUM INTO ?', partial), partialId);
 }
 
 /** Removes deleted experiments, removed scenarios, earlier texts and unused traces for good, and gives their space back. */

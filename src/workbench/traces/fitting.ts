@@ -23,7 +23,7 @@ import { FinishedRuns } from '../store/finished-runs';
 import { insertExperiment } from '../store/submission';
 import { factsOf, rememberedFiles, rememberFile } from '../store/traces';
 import { nameOf } from './file';
-import type { TraceFinder } from './finder';
+import type { TraceFinder, TracePlace } from './finder';
 import { explaining, readingOf, recordingAt, sourceOf, sumOfRecording, titleOf } from './recordings';
 import { sumOf } from './sums';
 
@@ -130,13 +130,8 @@ export async function keepMeasured(
   if (twin && !new FinishedRuns(database).picked([String(twin.number)]).some(({ summary }) => summary.outdated))
     return { experiment: twin.number, isNew: false, warnings: [] };
 
-  const find: TraceFinder['find'] = (request, place, keeps) => finder.find(request, place, keeps, onProgress);
-  const { plan, diagnostics } = await readWithTraces(
-    { text },
-    { find },
-    { folder: dirname(paths[0]), limit: 'traces' },
-    true,
-  );
+  const place: TracePlace = { folder: dirname(paths[0]), limit: 'traces' };
+  const { plan, diagnostics } = await readWithTraces({ text }, finder, place, true, onProgress);
   const messages = diagnostics.filter((each) => plan ?? isError(each)).map(({ message }) => message);
   if (!plan) throw new WorkbenchError('input', messages.join('\n'));
   const experiment = await database.write(() => insertExperiment(database, plan, { text, name }));

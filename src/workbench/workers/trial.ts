@@ -20,7 +20,7 @@ import type { Database } from '../store/database';
 import { traceSource } from '../store/traces';
 import { TraceFinder, type TracePlace } from '../traces/finder';
 
-export type TrialRequest = Omit<Params<'trials.run'>, 'page' | 'handle'> & { place: TracePlace };
+export type TrialRequest = Omit<Params<'trials.run'>, 'handle'> & { place: TracePlace };
 
 /** A fixed number of events, so that two trials differ only by the edit between them. */
 const BUDGET = { events: 1_000_000, eventsWithScript: 200_000 };

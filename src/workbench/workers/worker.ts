@@ -1,4 +1,4 @@
-import { type Reply, WorkbenchError } from '../errors';
+import { cancelled, type Reply, WorkbenchError } from '../errors';
 import type { JobInput, JobMessage, JobName, JobResult } from './jobs';
 
 export type WorkerMessage = { progress: number } | Reply<unknown>;
@@ -20,73 +20,76 @@ export function exitReason(how: string, errorOutput: string): string {
   return [how, /^\w*Error\b.*$/m.exec(errorOutput)?.[0]].filter(Boolean).join(', ');
 }
 
-interface Pending {
-  message: JobMessage;
-  onProgress?: (share: number) => void;
-  settle(reply: Reply<unknown>): void;
+interface Started {
+  process: WorkerProcess;
+  job?: { onProgress?: (share: number) => void; settle(reply: Reply<unknown>): void; ended?: () => void };
 }
 
 const IDLE_MS = 120_000;
 
-/** Runs jobs one after another in a process of its own, which is started when needed and reused. */
+/** Runs one job at a time in a process of its own, which is started when needed and reused. */
 export class Worker {
-  private process: WorkerProcess | undefined;
-  private readonly pending: Pending[] = [];
+  private started: Started | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly startProcess: StartProcess) {}
 
+  get isStarted(): boolean {
+    return this.started !== undefined;
+  }
+
+  /** Call only after the job before has ended or was stopped. */
   run<Name extends JobName>(
     name: Name,
     input: JobInput<Name>,
     onProgress?: (share: number) => void,
   ): Promise<JobResult<Name>> {
+    clearTimeout(this.idleTimer);
     return new Promise((resolve, reject) => {
       const settle = (reply: Reply<unknown>): void =>
         reply.ok
           ? resolve(reply.value as JobResult<Name>)
           : reject(new WorkbenchError(reply.error.code, reply.error.message));
-      if (this.pending.push({ message: { name, input }, onProgress, settle }) === 1) this.sendNext();
+      const started = this.start();
+      started.job = { onProgress, settle };
+      started.process.send({ name, input });
     });
   }
 
-  /** Starts the process ahead of its first job. */
-  warmUp(): WorkerProcess {
-    if (this.process) return this.process;
-    // Whatever a process says after it was replaced is ignored.
-    const process: WorkerProcess = this.startProcess({
-      onMessage: (message) => {
-        if (this.process !== process) return;
-        if ('progress' in message) this.pending[0]?.onProgress?.(message.progress);
-        else this.settle(message);
-      },
-      // Only a reply means that a job finished, since a killed utility process reports success.
-      onExit: (reason) => {
-        if (this.process !== process) return;
-        this.process = undefined;
-        this.settle({ ok: false, error: { code: 'failed', message: `The engine process stopped: ${reason}.` } });
-      },
+  /** Starts the process, unless it is running. */
+  start(): Started {
+    if (this.started) return this.started;
+    const settle = (reply: Reply<unknown>): void => {
+      const { job } = started;
+      started.job = undefined;
+      job?.settle(reply);
+      job?.ended?.();
+      if (this.started === started) this.idleTimer = setTimeout(() => void this.stop(), IDLE_MS).unref();
+    };
+    const started: Started = {
+      process: this.startProcess({
+        onMessage: (message) => ('progress' in message ? started.job?.onProgress?.(message.progress) : settle(message)),
+        // Only a reply means that a job finished, since a killed utility process reports success.
+        onExit: (reason) => {
+          if (this.started !== started) return settle({ ok: false, error: cancelled() });
+          clearTimeout(this.idleTimer);
+          this.started = undefined;
+          settle({ ok: false, error: { code: 'failed', message: `The engine process stopped: ${reason}.` } });
+        },
+      }),
+    };
+    return (this.started = started);
+  }
+
+  /** Kills the process. Its job fails as cancelled once the process is gone, unless the reply was already on its way. */
+  stop(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    const { process, job } = this.started ?? {};
+    this.started = undefined;
+    return new Promise((resolve) => {
+      if (job) job.ended = resolve;
+      else resolve();
+      process?.kill();
     });
-    this.process = process;
-    return process;
-  }
-
-  /** Kills the process, and fails every job that it had. */
-  stop(): void {
-    clearTimeout(this.idleTimer);
-    this.process?.kill();
-    this.process = undefined;
-    for (const job of this.pending.splice(0)) job.settle({ ok: false, error: { code: 'failed', message: 'Stopped.' } });
-  }
-
-  private settle(reply: Reply<unknown>): void {
-    this.pending.shift()?.settle(reply);
-    this.sendNext();
-  }
-
-  private sendNext(): void {
-    clearTimeout(this.idleTimer);
-    if (this.pending.length > 0) this.warmUp().send(this.pending[0].message);
-    else this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
   }
 }

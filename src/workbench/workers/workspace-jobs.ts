@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'yaml';
 import type { Comparison } from '../../analysis/comparison';
-import { buildFigure, prepareFigure } from '../../analysis/figures/charts';
+import { buildFigure, chartNamed, prepareFigure } from '../../analysis/figures/charts';
 import { PLAYBACK, playbackOf, preparePlayback } from '../../analysis/playback/playback';
 import { checkFit } from '../../analysis/fit-check';
 import { focusOf } from '../../analysis/groups';
@@ -19,6 +19,7 @@ import { kindOf } from '../../scenario/file-kinds';
 import { writtenPart } from '../../scenario/point';
 import type { TraceRequest } from '../../scenario/trace-sections';
 import { withTrafficSweep } from '../../scenario/traffic-sweep';
+import type { OnProgress } from '../../traces/source';
 import type { ExportRequest, FoundTrace, Imported, OfferedTrace, Params, Result } from '../api';
 import { WorkbenchError } from '../errors';
 import type { Content } from '../exports/export';
@@ -43,22 +44,37 @@ function shownIn(runs: FinishedRun[], chosen: Comparison, chartOrTable = ''): Sh
   return { ...shown, groups: groupsFor(chartOrTable, shown) };
 }
 
+/** Reading the results takes most of the time, unless the chart replays a run. */
+function progressOfReading(chart: string | undefined, onProgress: OnProgress): OnProgress | undefined {
+  const { isReplayed, showsMoment } = chart === undefined ? {} : chartNamed(chart);
+  return isReplayed || showsMoment ? undefined : onProgress;
+}
+
 // Drawing and bundles are loaded when they are needed, since most processes never export.
-async function contentOf(workspace: string, request: ExportRequest, path?: string): Promise<Content> {
+async function contentOf(
+  workspace: string,
+  request: ExportRequest,
+  path: string | undefined,
+  onProgress: OnProgress,
+): Promise<Content> {
   if (request.kind === 'bundle') {
     const { exportBundle } = await import('../bundles/export');
-    return { stream: exportBundle((await open(workspace)).database, request.view.picks), warnings: [] };
+    return { stream: exportBundle((await open(workspace)).database, request.view.picks, onProgress), warnings: [] };
   }
   if (request.kind === 'report') {
     const { exportReport } = await import('../exports/report');
     const { database, runs } = await open(workspace);
-    return exportReport(database, runs.picked(request.view.picks, EXPORT_CACHE_BYTES), request, path);
+    return exportReport(database, runs.picked(request.view.picks, EXPORT_CACHE_BYTES), request, path, onProgress);
   }
   const { exportGroups, exportTrial } = await import('../exports/export');
   if (request.kind === 'trial') return exportTrial(request);
   const named =
     request.kind === 'figure' ? { chart: request.chart } : request.kind === 'table' ? { table: request.table } : {};
-  const runs = (await open(workspace)).runs.picked(request.view.picks, EXPORT_CACHE_BYTES);
+  const runs = (await open(workspace)).runs.picked(
+    request.view.picks,
+    EXPORT_CACHE_BYTES,
+    progressOfReading(named.chart, onProgress),
+  );
   const shown = shownIn(runs, request.view, named.chart ?? named.table);
   const unmet = checkChoices(request.view, shown, named);
   if (named.chart) await prepareFigure(named.chart, shown.groups, shown.view, request.format === 'csv');
@@ -72,25 +88,22 @@ export const WORKSPACE_JOBS = {
     return runTrial(request, (await open(workspace)).database);
   },
 
-  async submit({
-    workspace,
-    place,
-    ...request
-  }: In<Params<'experiments.submit'> & { place: TracePlace }>): Promise<number> {
+  async submit(
+    { workspace, place, ...request }: In<Params<'experiments.submit'> & { place: TracePlace }>,
+    onProgress: OnProgress,
+  ): Promise<number> {
     const { database, finder } = await open(workspace);
-    const { plan, diagnostics } = await readWithTraces(request, finder, place, true);
+    const { plan, diagnostics } = await readWithTraces(request, finder, place, true, onProgress);
     if (plan) return database.write(() => insertExperiment(database, plan, request));
     const errors = diagnostics.filter(isError).map((each) => formatDiagnostic(request.name, each));
     throw new WorkbenchError('input', errors.join('\n'));
   },
 
-  async findTrace({
-    workspace,
-    request,
-    place,
-    keeps,
-  }: In<{ request: TraceRequest; place: TracePlace; keeps: boolean }>): Promise<FoundTrace> {
-    return (await open(workspace)).finder.find(request, place, keeps);
+  async findTrace(
+    { workspace, request, place, keeps }: In<{ request: TraceRequest; place: TracePlace; keeps: boolean }>,
+    onProgress: OnProgress,
+  ): Promise<FoundTrace> {
+    return (await open(workspace)).finder.find(request, place, keeps, onProgress);
   },
 
   async offerTrace({ workspace, path, name }: NamedFile): Promise<OfferedTrace> {
@@ -105,7 +118,7 @@ export const WORKSPACE_JOBS = {
 
   async fitRecording(
     { workspace, cores, ...files }: In<Params<'recordings.fit'>>,
-    onProgress: (share: number) => void,
+    onProgress: OnProgress,
   ): Promise<Result<'recordings.fit'>> {
     const [{ fitFiles, offeredFiles }, { database }] = [await import('../traces/fitting'), await open(workspace)];
     return fitFiles(database, await offeredFiles(database, files), cores, onProgress);
@@ -127,12 +140,12 @@ export const WORKSPACE_JOBS = {
     return rememberTogether(database, await offeredFiles(database, files));
   },
 
-  async keepRecording({ workspace, ...files }: In<Params<'recordings.keep'>>): Promise<number> {
+  async keepRecording({ workspace, ...files }: In<Params<'recordings.keep'>>, onProgress: OnProgress): Promise<number> {
     const [{ keepMeasured, offeredFiles }, { database, finder }] = [
       await import('../traces/fitting'),
       await open(workspace),
     ];
-    return (await keepMeasured(database, finder, await offeredFiles(database, files))).experiment;
+    return (await keepMeasured(database, finder, await offeredFiles(database, files), onProgress)).experiment;
   },
 
   async checkFit({ workspace, picks }: In<Params<'analysis.fit'>>): Promise<Result<'analysis.fit'>> {
@@ -151,26 +164,36 @@ export const WORKSPACE_JOBS = {
     return sweep;
   },
 
-  async importBundle({ workspace, path, name }: NamedFile): Promise<Imported> {
+  async importBundle({ workspace, path, name }: NamedFile, onProgress: OnProgress): Promise<Imported> {
     const { importBundle } = await import('../bundles/import');
-    return importBundle((await open(workspace)).database, path, name);
+    return importBundle((await open(workspace)).database, path, name, onProgress);
   },
 
-  async backUp({ workspace, path }: In<{ path: string }>): Promise<void> {
-    return backUp((await open(workspace)).database, path);
+  async backUp({ workspace, path, partialId }: In<{ path: string; partialId: string }>): Promise<void> {
+    return backUp((await open(workspace)).database, path, partialId);
   },
 
   async compact({ workspace }: In<object>): Promise<Result<'workspace.compact'>> {
     return compact((await open(workspace)).database);
   },
 
-  async report({ workspace, view }: In<{ view: Comparison }>): Promise<Result<'analysis.report'>> {
+  async report(
+    { workspace, view }: In<{ view: Comparison }>,
+    onProgress: OnProgress,
+  ): Promise<Result<'analysis.report'>> {
     const { database, runs } = await open(workspace);
-    return { ...reportOn(runs.picked(view.picks), view), deleted: deletedAmong(database, view.picks) };
+    return {
+      ...reportOn(runs.picked(view.picks, undefined, onProgress), view),
+      deleted: deletedAmong(database, view.picks),
+    };
   },
 
-  async figure({ workspace, view, chart }: In<Params<'analysis.figure'>>): Promise<Result<'analysis.figure'>> {
-    const shown = shownIn((await open(workspace)).runs.picked(view.picks), view, chart);
+  async figure(
+    { workspace, view, chart }: In<Params<'analysis.figure'>>,
+    onProgress: OnProgress,
+  ): Promise<Result<'analysis.figure'>> {
+    const { runs } = await open(workspace);
+    const shown = shownIn(runs.picked(view.picks, undefined, progressOfReading(chart, onProgress)), view, chart);
     await prepareFigure(chart, shown.groups, shown.view);
     return buildFigure(chart, shown.groups, shown.view);
   },
@@ -193,16 +216,15 @@ export const WORKSPACE_JOBS = {
   },
 
   /** Writes to `path`, or without one returns the bytes. All of it shows the workspace at one moment. */
-  async export({
-    workspace,
-    request,
-    path,
-  }: In<{ request: ExportRequest; path?: string }>): Promise<Result<'export.render'>> {
+  async export(
+    { workspace, request, path, partialId }: In<{ request: ExportRequest; path?: string; partialId?: string }>,
+    onProgress: OnProgress,
+  ): Promise<Result<'export.render'>> {
     const target = path && replaceable(path);
     return (await open(workspace)).database.streaming('read', async () => {
-      const { stream, warnings } = await contentOf(workspace, request, path);
+      const { stream, warnings } = await contentOf(workspace, request, path, onProgress);
       if (!target) return { base64: (await buffer(stream)).toString('base64'), warnings };
-      await writeWhole(target, (partial) => pipeline(stream, createWriteStream(partial)));
+      await writeWhole(target, (partial) => pipeline(stream, createWriteStream(partial)), partialId);
       return { base64: '', warnings };
     });
   },

@@ -1,4 +1,4 @@
-// Estimates how long an experiment's runs take on this machine, by timing the start of some.
+// Estimates how long an experiment's runs take on this machine, for Slurm's time limit, by timing the start of a few.
 import { prepareEngine } from '../engine/prepare';
 import { simulate } from '../engine/run';
 import type { TraceSource } from '../engine/traces';
@@ -6,30 +6,30 @@ import type { Plan } from '../scenario/read';
 
 type Point = Plan['points'][number];
 
-/** For all the points that are tried. The trials that lead up to it take as long again. */
-const TRIAL_SECONDS = 1;
-const MAX_TRIED_POINTS = 24;
-const FIRST_TRIAL_EVENTS = 100;
+/** Shared among the points that are timed. The shorter samples before each point's last take as long again. */
+const SAMPLE_SECONDS = 1;
+const MAX_TIMED_POINTS = 24;
+const FIRST_SAMPLE_EVENTS = 100;
 
-/** For each swept value, the point that has it and the most events. Of very many, some from across the sweep. */
-export function pointsToTry(points: readonly Point[]): Point[] {
+/** For each swept value, the point that has it and the most events. If those are too many, an even sample of them. */
+export function pointsToTime(points: readonly Point[]): Point[] {
   const heaviest = new Map<string, Point>();
   for (const point of points.toSorted((a, b) => a.outline.expectedEvents - b.outline.expectedEvents))
     for (const value of ['any', ...Object.entries(point.params)]) heaviest.set(JSON.stringify(value), point);
   const all = [...new Set(heaviest.values())];
-  const stride = Math.ceil(all.length / MAX_TRIED_POINTS);
+  const stride = Math.ceil(all.length / MAX_TIMED_POINTS);
   return all.filter((_, index) => index % stride === 0);
 }
 
-/** Runs ever longer starts of a point until one takes `budget` seconds, and scales that one up to the whole. */
+/** Simulates twice as much of a point each time, until that takes `budget` seconds, and extrapolates to the whole run. */
 function secondsFor({ scenario, outline }: Point, traces: TraceSource, budget: number): number {
   let setUp: number | undefined;
-  for (let share = Math.min(1, FIRST_TRIAL_EVENTS / outline.expectedEvents); ; share = Math.min(1, 2 * share)) {
+  for (let share = Math.min(1, FIRST_SAMPLE_EVENTS / outline.expectedEvents); ; share = Math.min(1, 2 * share)) {
     const duration = Math.ceil(share * scenario.duration);
     const startedAt = performance.now();
     const { summary } = simulate({ ...scenario, duration, warmup: 0, drain: false }, 0, { traces });
     const seconds = (performance.now() - startedAt) / 1000;
-    // The first trial does little but build the system, which a run does once however long it is.
+    // The first sample does little but build the system, which a run does once however long it is.
     setUp ??= seconds;
     const running = Math.max(0, seconds - setUp);
     if (share === 1) return seconds;
@@ -44,11 +44,11 @@ function secondsFor({ scenario, outline }: Point, traces: TraceSource, budget: n
 }
 
 export async function longestRunSeconds({ points }: Plan, traces: TraceSource): Promise<number> {
-  const tried = pointsToTry(points);
+  const timed = pointsToTime(points);
   let longest = 0;
-  for (const point of tried) {
+  for (const point of timed) {
     await prepareEngine(point.scenario);
-    longest = Math.max(longest, secondsFor(point, traces, TRIAL_SECONDS / tried.length));
+    longest = Math.max(longest, secondsFor(point, traces, SAMPLE_SECONDS / timed.length));
   }
   return longest;
 }
