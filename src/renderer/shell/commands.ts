@@ -66,7 +66,8 @@ export async function perform(command: Command): Promise<void> {
 }
 
 export function listenForCommands(): void {
-  host.onCommand?.(perform);
+  // A promise that crossed to the preload script would take its failure along, out of the page's sight.
+  host.onCommand?.((command) => void perform(command));
   // A browser gives the mouse's side buttons this meaning by itself.
   if (isDesktop)
     window.addEventListener('mouseup', ({ button }) => button > 2 && void perform(button === 3 ? 'back' : 'forward'));
