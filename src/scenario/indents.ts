@@ -1,5 +1,6 @@
 // A parser stumbles near a bad indent, seldom on it, and a key at the wrong depth is merely unknown. So the lines around
 // an error are tried at other depths, and the move after which most of them fit the schema is the advice.
+import { sum } from 'd3-array';
 import { quoted } from '../engine/options';
 import { type Diagnostic, isError } from './diagnostics';
 import { fitOf, TEXT } from './indent-fit';
@@ -108,7 +109,6 @@ function movesOf(lines: readonly Line[], first: number, step: number): Move[] {
 function bestMove(root: JsonSchema, lines: readonly Line[], index: number): Move | undefined {
   const fit = (tried: readonly Line[]): number[] =>
     fitOf(root, tried.map(({ indent, text }) => `${' '.repeat(indent)}${text}\n`).join(''));
-  const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
   const steps = stepsOf(lines);
   const step = steps.filter((each) => each === 4).length > steps.filter((each) => each === 2).length + 1 ? 4 : 2;
   const present = sum(fit(lines));
@@ -174,7 +174,7 @@ function badIndent(texts: readonly string[], errors: readonly Diagnostic[]): Dia
     const index = lines.findLastIndex((line) => line.number <= number);
     if (index < 0) continue;
     const excerpt = excerptAround(lines, index);
-    if (excerpt.reduce((total, { indent, text }) => total + indent + text.length, 0) > EXCERPT_CHARACTERS) continue;
+    if (sum(excerpt, ({ indent, text }) => indent + text.length) > EXCERPT_CHARACTERS) continue;
     const move = bestMove(jsonSchemaOf(modelNameOf({ model })), excerpt, excerpt.indexOf(lines[index]));
     const first = move ? lines.indexOf(excerpt[move.first]) : -1;
     if (!move || first < 0) continue;

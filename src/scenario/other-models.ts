@@ -1,4 +1,5 @@
 // Top-level keys that belong to another model than the scenario's.
+import { maxIndex } from 'd3-array';
 import { MODELS, type Scenario } from '../engine/models';
 import { quoted } from '../engine/options';
 import type { Mapping } from './data';
@@ -21,7 +22,7 @@ export function meantModelOf(data: Mapping): Name {
   const counts = WRITTEN_MODELS.map((model) => foreign.filter((key) => has(model, key)).length);
   // `traffic` or `zones` alone may be a slip in a cluster's scenario. A model's lists of members are not.
   const isMeant = foreign.some((key) => ['services', 'clients', 'executors'].includes(key));
-  return isMeant ? WRITTEN_MODELS[counts.indexOf(Math.max(...counts))] : own;
+  return isMeant ? WRITTEN_MODELS[maxIndex(counts)] : own;
 }
 
 /** For a scenario that lacks the `model` that it means: the key that shows it, and what to say. */

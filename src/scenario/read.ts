@@ -1,4 +1,5 @@
 // The one validator behind the editor, the command line and the queue.
+import { max, sum } from 'd3-array';
 import type { z } from 'zod';
 import type { Path } from '../engine/findings';
 import type { Outline } from '../engine/model';
@@ -162,11 +163,9 @@ class Reader {
       return 'paths' in change ? change.paths : [];
     });
     const largestValues = sweptPaths.map(
-      (dotted, axis) =>
-        Math.max(1, targets[axis].length) *
-        sweep[dotted].reduce<number>((most, value) => Math.max(most, countValues(value)), 0),
+      (dotted, axis) => Math.max(1, targets[axis].length) * (max(sweep[dotted], countValues) ?? 0),
     );
-    const valuesPerPoint = largestValues.reduce((total, count) => total + count, countValues(base));
+    const valuesPerPoint = countValues(base) + sum(largestValues);
     const refuse = (message: string, path: Path = ['sweep']): undefined =>
       void this.report([{ severity: 'error', path, message, isAboutKey: true }], []);
     if (search && Object.hasOwn(options.sweep ?? {}, search.parameter)) {

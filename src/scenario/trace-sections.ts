@@ -1,4 +1,5 @@
 // What a scenario takes from its traces. Validation cannot read files, so it asks the host and is given answers.
+import { max } from 'd3-array';
 import type { Finding, Path } from '../engine/findings';
 import type { TraceOwner } from '../engine/model';
 import { MODELS, type Scenario } from '../engine/models';
@@ -87,7 +88,7 @@ export function completeFromTraces(settings: Mapping, ask: AskTrace): Completion
   if (traces.length === 0) return { findings, traces, completed: settings };
 
   // Tasks arrive before `duration`, so it ends just after the last one.
-  const spanNs = traces.reduce((most, trace) => Math.max(most, replayedAtNs(trace.facts.spanNs, trace) + 1), 0);
+  const spanNs = max(traces, (trace) => replayedAtNs(trace.facts.spanNs, trace) + 1) ?? 0;
   const completed = JSON.parse(JSON.stringify({ duration: `${spanNs}ns`, ...settings })) as Mapping;
   const durationNs = delay().safeParse(completed.duration).data ?? spanNs;
   for (const trace of traces) {

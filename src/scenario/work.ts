@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { Plan } from './read';
 import { searchSteps } from './search';
 
@@ -9,6 +10,6 @@ export function workOf({ points, replications, search }: Plan): Record<'runs' | 
   const tried = search ? (points.length / search.values.length) * searchSteps(search) * USUAL_DOUBLING : points.length;
   const runs = tried * replications;
   const total = (key: 'expectedTasks' | 'expectedEvents'): number =>
-    (runs / points.length) * points.reduce((sum, point) => sum + point.outline[key], 0);
+    (runs / points.length) * sum(points, (point) => point.outline[key]);
   return { runs, tasks: total('expectedTasks'), events: total('expectedEvents') };
 }

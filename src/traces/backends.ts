@@ -1,5 +1,5 @@
 // The services behind a proxy: told by their names where the log has them, and otherwise by the paths that they serve.
-import { group as groupBy } from 'd3-array';
+import { greatest, group as groupBy, sum } from 'd3-array';
 import { TRACE_LIMITS } from '../engine/trace-options';
 import { TraceError } from './error';
 import type { Names } from './names';
@@ -62,7 +62,7 @@ function routesOf({ paths }: Server, depth: number): Map<string, number> {
 }
 
 function overlapOf(one: Map<string, number>, other: Map<string, number>): number {
-  return [...one].reduce((sum, [route, share]) => sum + Math.min(share, other.get(route) ?? 0), 0);
+  return sum(one, ([route, share]) => Math.min(share, other.get(route) ?? 0));
 }
 
 /** By as short a start of their paths as tells any apart. */
@@ -82,7 +82,7 @@ function byPaths(servers: Server[]): Server[][] {
     );
     if (sets.length === 1 || sets.length > TRACE_LIMITS.backends || !isApart) continue;
     for (const server of servers.filter((each) => !telling.includes(each)))
-      sets.reduce((best, set) => (likeness(server, set) > likeness(server, best) ? set : best)).push(server);
+      greatest(sets, (set) => likeness(server, set))?.push(server);
     return sets;
   }
   return [servers];
@@ -100,7 +100,7 @@ function byNames(servers: Server[]): Server[][] {
 export function backendsOf(servers: Server[], names: Names): Backends {
   const busy = servers.filter(({ requests }) => requests > 0).sort((a, b) => b.requests - a.requests);
   const areNamed = busy.some(({ services, isProxy }) => !isProxy && services.length > 0);
-  const requestsOf = (set: Server[]): number => set.reduce((sum, { requests }) => sum + requests, 0);
+  const requestsOf = (set: Server[]): number => sum(set, ({ requests }) => requests);
   const sets = (areNamed ? byNames(busy) : byPaths(busy)).sort((a, b) => requestsOf(b) - requestsOf(a));
   if (sets.length > TRACE_LIMITS.backends) {
     const fix = 'keep fewer with `filter`, or take them as one with `service: { column: none }`';

@@ -36,3 +36,8 @@ export async function within<Result>({ name }: { name: string }, work: () => Pro
     throw error;
   }
 }
+
+/** As in "1 request" or "1,200 requests". */
+export function some(count: number, noun: string): string {
+  return `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

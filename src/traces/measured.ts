@@ -1,4 +1,5 @@
 // A recording as the rows of a measured run. They hold times and numbers alone.
+import { sum } from 'd3-array';
 import { isFailure, outcomeOf, serverIn, type Trace } from '../engine/trace-options';
 import { placeOf, type Recorded } from '../engine/traces';
 import { clientOf } from './backends';
@@ -30,7 +31,7 @@ function rowsOfLog({ rows, backends }: LogRecording): MeasuredRows {
   if (queuedNs) trace.cpuNs?.forEach((ns, row, all) => (all[row] = ns + queuedNs[row]));
   release({ leadsNs, users, queuedNs });
   const services = backends.all.map(({ name, named }) => ({ name, replicas: named }));
-  const total = services.reduce((sum, { replicas }) => sum + replicas, 0);
+  const total = sum(services, ({ replicas }) => replicas);
   const places: number[] = [];
   let first = 0;
   backends.all.forEach(({ servers, named }, client) => {
@@ -52,7 +53,7 @@ function rowsOfSpans({ requests, clients, services, notes }: SpanRecording): Mea
       ]
     : notes;
   const sizes = services.map(({ name, replicas }) => ({ name, replicas: Math.max(1, replicas.size) }));
-  const total = sizes.reduce((sum, { replicas }) => sum + replicas, 0);
+  const total = sum(sizes, ({ replicas }) => replicas);
   const numbers = new Map([...clients.values()].flatMap((own, client) => own.map((visit) => [visit, client] as const)));
   const [arrivals, durations, outcomes] = [new NumberList(), new NumberList(), new NumberList()];
   let first = 0;

@@ -1,8 +1,7 @@
 // What a real system recorded of itself: an access log, or spans.
 import { readingKeys, TRACE_LIMITS, type TraceReading } from '../engine/trace-options';
 import { type Backends, backendsOf } from './backends';
-import { counted, fileError, TraceError, within } from './error';
-import { some } from './fit/writing';
+import { counted, fileError, some, TraceError, within } from './error';
 import { BY_PATTERN } from './formats/refusals';
 import { Names } from './names';
 import { openTable } from './open';
@@ -15,8 +14,9 @@ import { checkPlausible, type GuessedUnit, LONGEST_NS } from './rows/plausible';
 import { skippedInWords } from './rows/tally';
 import type { OnProgress, TraceFile } from './source';
 import { readSpans, spanSourceOf } from './spans/read';
+import type { Visit } from './spans/recorded';
 import { clientsOf, type Service, servicesOf } from './spans/system';
-import { type Visit, visitsOf } from './spans/visits';
+import { visitsOf } from './spans/visits';
 import type { SampledTable } from './table';
 
 interface Described {

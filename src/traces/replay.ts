@@ -1,4 +1,5 @@
 // From the rows as they were measured to those that a scenario replays.
+import { max, sum } from 'd3-array';
 import { quoted, suggestion } from '../engine/options';
 import { Ending, endingIn, serverIn, type Trace, type TraceReading } from '../engine/trace-options';
 import { backendsOf } from './backends';
@@ -14,7 +15,7 @@ import { type Pauses, pausesIn } from './together';
 export function rowsWith(rows: Rows, isWanted: (outcome: number) => boolean): Rows {
   const { outcomes = new Float64Array() } = rows;
   const fields = Object.entries(rows) as [keyof Rows, Float64Array][];
-  const wanted = new Uint32Array(outcomes.reduce((count, outcome) => count + Number(isWanted(outcome)), 0));
+  const wanted = new Uint32Array(sum(outcomes, (outcome) => Number(isWanted(outcome))));
   for (let row = 0, at = 0; at < wanted.length; row++) if (isWanted(outcomes[row])) wanted[at++] = row;
   const copyOf = (values: Float64Array): Float64Array => new Float64Array(wanted).map((row) => values[row]);
   return { ...rows, ...Object.fromEntries(fields.map(([field, values]) => [field, copyOf(values)])) };
@@ -22,7 +23,7 @@ export function rowsWith(rows: Rows, isWanted: (outcome: number) => boolean): Ro
 
 /** Each pause lasts only until what had arrived has ended. */
 function skipPauses({ arrivalsNs }: Rows, { after, gapNs }: Pauses, measured: Rows): void {
-  const longestNs = measured.cpuNs?.reduce((most, ns) => Math.max(most, ns), 0) ?? 0;
+  const longestNs = max(measured.cpuNs ?? []) ?? 0;
   let [skippedNs, next] = [0, 0];
   for (let row = 0; row < arrivalsNs.length; row++) {
     for (; arrivalsNs[row] >= measured.arrivalsNs[after[next]]; next++) {

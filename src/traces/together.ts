@@ -1,4 +1,5 @@
 // What a recording shows of its own extent: which servers were at work together, and when it was not recording.
+import { max, sum } from 'd3-array';
 
 export interface Team {
   /** How many servers were at work: the median over the requests or, where more came with more traffic, the most. */
@@ -65,14 +66,13 @@ function teamWith(
     arrivalsNs[Math.min(to, requests - 1)] - arrivalsNs[Math.min(from, requests - 1)];
   const rateWith = (wanted: number): number => {
     const own = spells.filter((spell) => spell.size === wanted);
-    return own.reduce((sum, { from, to }) => sum + to - from, 0) / own.reduce((sum, spell) => sum + nsOf(spell), 0);
+    return sum(own, ({ from, to }) => to - from) / sum(own, nsOf);
   };
   const [fewest, usual, most] = [SHORTEST_SPELL, 0.5, 1 - SHORTEST_SPELL].map(sizeAt);
   // Servers that a deploy adds for a while bring no traffic.
   const chosen = rateWith(most) > GROWN * rateWith(usual) ? most : usual;
   const { from = 0, to = 0 } = spells.find((spell) => spell.size === chosen) ?? {};
-  const meanSize =
-    spells.reduce((sum, spell) => sum + Math.max(1, spell.size) * nsOf(spell), 0) / nsOf({ from: 0, to: requests });
+  const meanSize = sum(spells, (spell) => Math.max(1, spell.size) * nsOf(spell)) / nsOf({ from: 0, to: requests });
   return {
     size: chosen,
     meanSize: (fewest < most && meanSize) || chosen,
@@ -113,7 +113,7 @@ export function pausesIn(arrivalsNs: ArrayLike<number>): Pauses {
       [count, pausedNs] = [rank + 1, sumNs];
   });
   const after = long.slice(0, count).sort((a, b) => a - b);
-  const longest = [...after, gaps + 1].reduce((most, end, at) => Math.max(most, end - (after[at - 1] ?? 0)), 0);
+  const longest = max([...after, gaps + 1], (end, at) => end - (after[at - 1] ?? 0)) ?? 0;
   if (count > MOST_PAUSES && longest < (1 - STRAY_SHARE) * gaps)
     return { after: [], pausedNs: 0, gapNs: spanNs / gaps };
   return { after, pausedNs, gapNs: (spanNs - pausedNs) / (gaps - count) };

@@ -7,7 +7,7 @@ import { distribution } from '../../src/engine/quantities/distribution-options';
 import { readScenario } from '../../src/scenario/read';
 import { TraceError } from '../../src/traces/error';
 import { countsLike, timesLike } from '../../src/traces/fit/distribution';
-import { inline } from '../../src/traces/fit/writing';
+import { yamlOf } from '../../src/traces/yaml';
 import { Names } from '../../src/traces/names';
 import { damaged, FUZZ } from '../support/damage';
 import { call, request, WRITERS } from './spans';
@@ -185,7 +185,7 @@ test('a fitted distribution keeps the mean', () => {
     for (const count of [1, 3, 30, 3000]) {
       const samples = times(count, () => 1 + Math.round(draw() * 1e6));
       const mean = samples.reduce((sum, value) => sum + value) / count;
-      expect(meanOf(distribution('time').parse(parse(inline(timesLike(samples))))) / mean).toBeCloseTo(1, 2);
+      expect(meanOf(distribution('time').parse(parse(yamlOf(timesLike(samples))))) / mean).toBeCloseTo(1, 2);
       expect(meanOf(distribution('count').parse(countsLike(samples))) / mean).toBeCloseTo(1, 2);
     }
   }

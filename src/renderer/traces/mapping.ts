@@ -1,10 +1,10 @@
 // The import dialog's choices, and the scenario lines that they stand for.
-import { stringify } from 'yaml';
 import { TIME_UNITS, type TimeUnit } from '../../engine/trace-options';
 import type { TraceFacts } from '../../engine/traces';
 import { childOf, type Mapping } from '../../scenario/data';
 import type { TracePreview } from '../../traces/preview';
 import { LONGEST_NS, questionAboutMean } from '../../traces/rows/plausible';
+import { inline, yamlOf } from '../../traces/yaml';
 import type { OfferedTrace } from '../../workbench/api';
 
 export type PreviewedTrace = OfferedTrace & { preview: TracePreview };
@@ -156,10 +156,10 @@ export function nodesFor(section: Mapping, facts?: TraceFacts): number {
 
 /** A scenario for a trace to go into. */
 export function newScenario(name: string, section: Mapping, givesCpu: boolean, facts?: TraceFacts): string {
-  const cpu = givesCpu ? '' : '\n  cpu: { type: exponential, mean: 1ms }';
-  return `${stringify({ name: name.replace(/(?<=.)(\.\w+){1,2}$/, '').slice(0, 200) })}nodes:
-  - { name: node, count: ${nodesFor(section, facts)} }
-workload:${cpu}
-dispatcher: { policy: power-of-d }
-`;
+  return yamlOf({
+    name: name.replace(/(?<=.)(\.\w+){1,2}$/, '').slice(0, 200),
+    nodes: [inline({ name: 'node', count: nodesFor(section, facts) })],
+    workload: givesCpu ? {} : { cpu: inline({ type: 'exponential', mean: '1ms' }) },
+    dispatcher: inline({ policy: 'power-of-d' }),
+  });
 }

@@ -1,4 +1,5 @@
 // The values of an OMNeT++ ini file: numbers, times and `${...}` iterations. Nothing is evaluated.
+import { sum } from 'd3-array';
 import { quoted } from '../../engine/options';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { Draft } from './draft';
@@ -93,7 +94,7 @@ function parseTime(text: string): Value | Problem {
   }
   const unknown = terms.find(([, , unit]) => !NANOSECONDS.has(unit));
   if (unknown) return new Problem(`has the unknown unit ${quoted(unknown[2])}; use one of s, ms, us, ns, min, h, d`);
-  const ns = terms.reduce((total, [, digits, unit]) => total + Number(digits) * (NANOSECONDS.get(unit) ?? 0), 0);
+  const ns = sum(terms, ([, digits, unit]) => Number(digits) * (NANOSECONDS.get(unit) ?? 0));
   if (!Number.isFinite(ns)) return new Problem('is too large');
   return ns === 0 ? 0 : formatQuantity('time', ns, 15);
 }

@@ -1,6 +1,6 @@
 // Turns samples into the shortest distribution that fits them. Each keeps their mean, since that sets the load.
 import erfc from '@stdlib/math-base-special-erfc';
-import { group as groupBy } from 'd3-array';
+import { group as groupBy, quantileSorted, sum } from 'd3-array';
 import { formatQuantity } from '../../engine/quantities/units';
 
 /** As it is written in a scenario. */
@@ -10,12 +10,6 @@ const PERCENTILES = [0, 10, 25, 50, 75, 90, 95, 99, 99.9, 100];
 /** Fewer samples cannot tell one shape from another. */
 const ENOUGH = 20;
 const MOST_COUNTS = 6;
-
-export function sumOf(values: Iterable<number>): number {
-  let sum = 0;
-  for (const value of values) sum += value;
-  return sum;
-}
 
 export function rounded(value: number, digits = 3): number {
   return Number(value.toPrecision(digits));
@@ -28,8 +22,8 @@ function time(ns: number, digits = 4): string | 0 {
 export function timesLike(samplesNs: ArrayLike<number>): Written {
   const sorted = Float64Array.from(samplesNs).sort();
   const { length } = sorted;
-  const mean = sumOf(sorted) / length;
-  const sd = Math.sqrt(sorted.reduce((sum, ns) => sum + (ns - mean) ** 2, 0) / length);
+  const mean = sum(sorted) / length;
+  const sd = Math.sqrt(sum(sorted, (ns) => (ns - mean) ** 2) / length);
   if (sd <= 0.02 * mean || mean < 1) return time(mean);
 
   // By Kolmogorov and Smirnov's distance. Both shapes also keep the variance, on which waiting depends.
@@ -48,19 +42,16 @@ export function timesLike(samplesNs: ArrayLike<number>): Written {
 function empirical(sorted: Float64Array, mean: number): Written {
   const { length } = sorted;
   const percents = PERCENTILES.filter((each) => each % 50 === 0 || Math.min(each, 100 - each) * length >= 200);
-  const values = percents.map((percent) => {
-    const rank = (percent / 100) * (length - 1);
-    return sorted[Math.floor(rank)] + (rank % 1) * (sorted[Math.ceil(rank)] - sorted[Math.floor(rank)]);
-  });
+  const values = percents.map(
+    (percent) => quantileSorted(sorted as ArrayLike<number> as number[], percent / 100) as number,
+  );
   const last = values.length - 1;
   if (length >= ENOUGH) {
     // A straight line up to the largest sample would make the whole tail as rare an outlier as that one.
     const tail = sorted.subarray(Math.round((percents[last - 1] / 100) * length));
-    values[last] = Math.max(values[last - 1], (2 * sumOf(tail)) / tail.length - values[last - 1]);
+    values[last] = Math.max(values[last - 1], (2 * sum(tail)) / tail.length - values[last - 1]);
   }
-  const drawn = sumOf(
-    values.slice(1).map((value, at) => ((percents[at + 1] - percents[at]) * (value + values[at])) / 200),
-  );
+  const drawn = sum(values.slice(1), (value, at) => ((percents[at + 1] - percents[at]) * (value + values[at])) / 200);
   return {
     type: 'empirical',
     percentiles: new Map(percents.map((percent, at) => [percent, time((values[at] * mean) / drawn, 3)])),
@@ -79,6 +70,6 @@ export function countsLike(counts: number[]): Written {
       .filter((part) => part.length > 0);
   }
   // The model rounds a count up or down at random, so that a fraction keeps its mean.
-  const of = parts.map((part) => ({ weight: part.length, value: rounded(sumOf(part) / part.length, 4) }));
+  const of = parts.map((part) => ({ weight: part.length, value: rounded(sum(part) / part.length, 4) }));
   return { type: 'mixture', of };
 }

@@ -2,18 +2,20 @@
 import { RUN_LIMITS } from '../../engine/limits';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { Trace } from '../../engine/trace-options';
+import { some } from '../error';
 import type { Pauses, Team } from '../together';
+import { inline } from '../yaml';
 import { rounded } from './distribution';
-import { indented, inline, listEntry, some } from './writing';
 
 /** The cores of each replica of a service, where the user has given them. */
 export type CoresOf = (service: string) => number | undefined;
 
-/** A scenario but for its first lines. */
+/** A fitted scenario before it is written, and what to tell the user about it. */
 export interface Draft {
   /** What was read, such as "27,242 requests to 8 servers". */
   read: string;
-  lines: string[];
+  /** The scenario's keys after `name` and `model`. */
+  settings: object;
   /** What had to be assumed. */
   notes: string[];
   services: FittedService[];
@@ -21,7 +23,7 @@ export interface Draft {
   replayed?: Map<string | undefined, Trace>;
 }
 
-export const TRAFFIC = 'traffic: 1 # multiplies the requests; sweep it for latency against load';
+export const TRAFFIC = inline(1, 'multiplies the requests; sweep it for latency against load');
 
 export interface FittedService {
   name: string;
@@ -45,19 +47,17 @@ export function assumedPolicy(policies: (string | undefined)[]): string {
   return first && !second ? first : 'round-robin';
 }
 
-export function serviceLines(
+export function serviceSettings(
   { name, team: { size: replicas }, cores, policy, remark }: FittedService,
   assumed: string,
-  body: string[],
-): string[] {
+): object {
   const why = policy ? 'as the recorded choices look' : 'assumed';
-  const keys = [
-    `name: ${inline(name)} # ${remark}`,
-    `replicas: ${replicas}`,
-    `cores: ${cores ?? 'unlimited # not known, so nothing ever waits here'}`,
-    ...(replicas > 1 ? [`callers: { policy: ${policy ?? assumed} } # ${why}`] : []),
-  ];
-  return indented(listEntry([...keys, ...body]));
+  return {
+    name: inline(name, remark),
+    replicas,
+    cores: cores ?? inline('unlimited', 'not known, so nothing ever waits here'),
+    callers: replicas > 1 ? inline({ policy: policy ?? assumed }, why) : undefined,
+  };
 }
 
 export function policyNotes(services: FittedService[], assumed: string): string[] {
@@ -96,7 +96,7 @@ const REQUESTS = 20_000;
 const VISITS = 500_000;
 
 /** From the mean gap between requests, the longest of them, and the visits that each makes. */
-export function lengthLines(gapNs: number, longestNs: number, visits: number): string[] {
+export function runLength(gapNs: number, longestNs: number, visits: number): object {
   const affordableNs = gapNs * Math.max(1000, VISITS / visits);
   const wantedNs = Math.max(
     Math.min(gapNs * REQUESTS, affordableNs),
@@ -104,10 +104,10 @@ export function lengthLines(gapNs: number, longestNs: number, visits: number): s
   );
   const durationNs = rounded(Math.min(wantedNs, RUN_LIMITS.durationNs / 2), 2);
   const written = (ns: number): string => formatQuantity('time', ns, 3);
-  return [
-    `duration: ${written(durationNs)} # about ${some(rounded(durationNs / gapNs, 2), 'request')}`,
-    `warmup: ${written(durationNs / 20)}`,
-  ];
+  return {
+    duration: inline(written(durationNs), `about ${some(rounded(durationNs / gapNs, 2), 'request')}`),
+    warmup: written(durationNs / 20),
+  };
 }
 
 export function listed(names: string[]): string {

@@ -2,10 +2,10 @@
 import { quoted, suggestion } from '../../engine/options';
 import { TraceError } from '../error';
 import { realNamesOf, type Recording, servicesIn } from '../recording';
+import { yamlOf } from '../yaml';
 import { type Draft, type FittedService, listed } from './draft';
 import { draftOfLog } from './log';
 import { draftOfSpans } from './spans';
-import { comment, inline } from './writing';
 
 /** The cores of each replica. One without a service is for all that have none of their own. */
 export type Cores = readonly { service?: string; cores: number }[];
@@ -62,9 +62,9 @@ export function fitRecording(recording: Recording, { name, cores, source }: FitO
     caveat,
     ...services.map(({ contradiction }) => contradiction),
     ...notes,
-  ].flatMap((note) => (note ? comment(`${note[0].toUpperCase()}${note.slice(1)}.`) : []));
+  ].flatMap((note) => (note ? `${note[0].toUpperCase()}${note.slice(1)}.` : []));
   return {
-    text: [...remarks, `name: ${inline(name)}`, 'model: services', ...draft.lines, ''].join('\n'),
+    text: yamlOf({ name, model: 'services', ...draft.settings }, remarks),
     read,
     notes,
     caveat,

@@ -1,9 +1,10 @@
 // Takes the waiting out of a log's durations: exactly where its stamps allow, and otherwise by an estimate.
+import { sum } from 'd3-array';
+import TinyQueue from 'tinyqueue';
 import { Random } from '../../engine/kernel/random';
 import { isFailure, serverIn, type Trace } from '../../engine/trace-options';
 import { spread } from '../../engine/traces';
 import type { TraceResult } from '../rows/pass';
-import { Heap } from './heap';
 import { type Contradiction, contradictionInWords, type Stays, takeWaitingOut } from './waiting';
 
 /** The estimate replays this many rows a dozen times. */
@@ -83,7 +84,7 @@ function orderTies({ arrivalsNs, takenNs, serverOf }: Stays, outcomes?: Float64A
 
 /** The share of each duration that, replayed as work, gives the measured mean. */
 function shareThatReproduces(stays: Stays, cores: number): number {
-  const measuredNs = stays.takenNs.reduce((sum, ns) => sum + ns, 0);
+  const measuredNs = sum(stays.takenNs);
   let [low, high] = [0, 1];
   for (let step = 0; step < STEPS; step++) {
     const share = (low + high) / 2;
@@ -95,13 +96,13 @@ function shareThatReproduces(stays: Stays, cores: number): number {
 
 /** The sum of the latencies. */
 function replayedNs({ arrivalsNs, takenNs, serverOf }: Stays, cores: number, share: number): number {
-  const ends: Heap<{ atNs: number }>[] = [];
+  const ends: TinyQueue<number>[] = [];
   let sumNs = 0;
   for (let stay = 0; stay < arrivalsNs.length; stay++) {
-    const busy = (ends[serverOf(stay)] ??= new Heap());
-    const startNs = busy.size < cores ? arrivalsNs[stay] : Math.max(arrivalsNs[stay], busy.pop().atNs);
+    const busy = (ends[serverOf(stay)] ??= new TinyQueue());
+    const startNs = busy.length < cores ? arrivalsNs[stay] : Math.max(arrivalsNs[stay], busy.pop() as number);
     const atNs = startNs + share * takenNs[stay];
-    busy.push({ atNs });
+    busy.push(atNs);
     sumNs += atNs - arrivalsNs[stay];
   }
   return sumNs;

@@ -1,28 +1,30 @@
 // A log becomes a service for each of its backends, which replays that backend's arrivals and work.
+import { max, sum } from 'd3-array';
 import { formatQuantity } from '../../engine/quantities/units';
 import { isFailure, serverIn, type TraceReading } from '../../engine/trace-options';
 import { type Backend, clientOf } from '../backends';
+import { some } from '../error';
 import type { LogRecording } from '../recording';
 import { replayOf, rowsWith } from '../replay';
 import type { Rows } from '../rows/collector';
 import { pausesIn, teamOf } from '../together';
+import { inline, linePerKey } from '../yaml';
 import { type ClosedLoop, closedLoopIn } from './closed-loop';
-import { rounded, sumOf, timesLike } from './distribution';
+import { rounded, timesLike } from './distribution';
 import {
   assumedPolicy,
   type CoresOf,
   type Draft,
   type FittedService,
-  lengthLines,
+  runLength,
   pauseNote,
   policyNotes,
-  serviceLines,
+  serviceSettings,
   teamNotes,
   TRAFFIC,
 } from './draft';
 import { doubtInWords, staysOf } from './log-waiting';
 import { steadyPolicy } from './policy';
-import { indented, inline, some } from './writing';
 
 /** Of the rows that reached the backend's servers. */
 function servedBy({ rows, backends }: LogRecording, { servers, named }: Backend): Rows {
@@ -33,14 +35,14 @@ function servedBy({ rows, backends }: LogRecording, { servers, named }: Backend)
 }
 
 function failuresIn({ outcomes }: Rows): number {
-  return outcomes?.reduce((count, outcome) => count + Number(isFailure(outcome)), 0) ?? 0;
+  return sum(outcomes ?? [], (outcome) => Number(isFailure(outcome)));
 }
 
 function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | undefined): string[] {
   const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
   const shed = rows.shed?.count ?? 0;
   const [served, failed] = [arrivalsNs.length - shed, failuresIn(rows.trace) - shed];
-  const restNs = (rows.meanTotalNs ?? 0) - (sumOf(cpuNs) + sumOf(rows.trace.queuedNs ?? [])) / served;
+  const restNs = (rows.meanTotalNs ?? 0) - (sum(cpuNs) + sum(rows.trace.queuedNs ?? [])) / served;
   const isLoadTest = /k6|Gatling|JMeter/.test(format);
   return [
     rows.servers.every(({ name }) => name === '') &&
@@ -68,7 +70,7 @@ const LONG_SHARE = 0.02;
 function otherCauses({ rows, keys }: LogRecording): string[] {
   const sorted = (rows.trace.cpuNs ?? new Float64Array()).slice(0, 200_000).sort();
   const long = sorted.subarray(Math.ceil((1 - LONG_SHARE) * sorted.length));
-  const share = sumOf(long) / sumOf(sorted);
+  const share = sum(long) / sum(sorted);
   return [
     keys.time &&
       !keys.time.marks &&
@@ -87,7 +89,7 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
   const skipPauses = (pauses.after.length > 0 && !loop) || undefined;
   const keepsFailures = failuresIn(rows.trace) > 0 || undefined;
   const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
-  const endNs = arrivalsNs.reduce((last, atNs, row) => Math.max(last, atNs + cpuNs[row]), 1) + (rows.spreadNs ?? 0);
+  const endNs = Math.max(1, max(arrivalsNs, (atNs, row) => atNs + cpuNs[row]) ?? 0) + (rows.spreadNs ?? 0);
   const recordedNs = endNs - pauses.pausedNs;
 
   const parts = backends.all.map((backend) => {
@@ -106,49 +108,41 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
       cores,
       policy: rows.spreadNs ? undefined : steadyPolicy(stays, team),
       remark: some(served.arrivalsNs.length, 'request'),
-      utilization: cores && sumOf(trace.cpuNs ?? []) / (recordedNs * team.meanSize * cores),
+      utilization: cores && sum(trace.cpuNs ?? []) / (recordedNs * team.meanSize * cores),
       doubt: doubt && cores ? doubtInWords(doubt, cores, isSplit ? `a server of \`${name}\`` : undefined) : undefined,
       isContradicted: typeof doubt === 'object',
     };
     // Without a service's name, these two would have nothing to do in a replay.
     const written = { ...source, ...keys, ...own, ...(!isSplit && { service: undefined, keepNames: undefined }) };
-    const lines = Object.entries(written).flatMap(([key, value]) =>
-      value === undefined ? [] : `${key}: ${inline(value)}`,
-    );
+    const section = linePerKey(written);
     if (cores)
-      lines.push(`cores: ${cores} # of each server as it was recorded, which takes the waiting out of the durations`);
-    return { service, trace, lines };
+      section.cores = inline(cores, 'of each server as it was recorded, which takes the waiting out of the durations');
+    return { service, trace, section };
   });
 
   const services = parts.map(({ service }) => service);
   const assumed = assumedPolicy(services.map(({ policy }) => policy));
   const failed = failuresIn(rows.trace) / arrivalsNs.length;
   const steps = loop
-    ? [`cpu: ${inline(timesLike(parts[0].trace.cpuNs ?? []))}`, ...(failed > 0 ? [`fail: ${rounded(failed)}`] : [])]
-    : ['cpu: trace', ...(keepsFailures ? ['fail: trace'] : [])];
-  const clientLines = parts.flatMap(({ service: { name }, lines }) => [
-    `- name: ${inline(clientOf(name, backends))}`,
-    `  call: ${inline(name)}`,
-    ...(loop
-      ? [`  users: ${loop.users}`, `  think: ${inline(timesLike(loop.thinksNs))}`]
-      : ['  trace:', ...indented(lines, 2)]),
-  ]);
+    ? [{ cpu: inline(timesLike(parts[0].trace.cpuNs ?? [])) }, ...(failed > 0 ? [{ fail: rounded(failed) }] : [])]
+    : [{ cpu: 'trace' }, ...(keepsFailures ? [{ fail: 'trace' }] : [])];
+  const clients = parts.map(({ service: { name }, section }) => ({
+    name: clientOf(name, backends),
+    call: name,
+    ...(loop ? { users: loop.users, think: inline(timesLike(loop.thinksNs)) } : { trace: section }),
+  }));
   const named = rows.servers.filter(({ name, requests }) => name !== '' && requests > 0).length;
   const servers = named > 0 ? ` to ${some(named, 'server')}` : '';
-  const longestNs = cpuNs.reduce((most, ns) => Math.max(most, ns), 0);
+  const longestNs = max(cpuNs) ?? 0;
   return {
     read: `${some(arrivalsNs.length, 'request')}${servers}${isSplit ? ` of ${some(parts.length, 'service')}` : ''}`,
-    lines: [
-      ...(loop ? lengthLines(recordedNs / arrivalsNs.length, longestNs, 1) : []),
-      'drain: true',
-      ...(loop ? [] : [TRAFFIC]),
-      'clients:',
-      ...indented(clientLines),
-      'services:',
-      ...services.flatMap((service) =>
-        serviceLines(service, assumed, ['steps:', ...indented(steps.map((step) => `- ${step}`))]),
-      ),
-    ],
+    settings: {
+      ...(loop && runLength(recordedNs / arrivalsNs.length, longestNs, 1)),
+      drain: true,
+      traffic: loop ? undefined : TRAFFIC,
+      clients,
+      services: services.map((service) => ({ ...serviceSettings(service, assumed), steps })),
+    },
     notes: [
       ...teamNotes(services),
       ...policyNotes(services, assumed),

@@ -1,7 +1,8 @@
 // The time between a client span and its server span.
+import { sum } from 'd3-array';
 import type { SpanRecording } from '../recording';
-import type { Call, Visit } from '../spans/visits';
-import { sumOf, timesLike, type Written } from './distribution';
+import type { Call, Visit } from '../spans/recorded';
+import { timesLike, type Written } from './distribution';
 
 /** Of a client's mean latency. */
 const ALLOWED_ERROR = 0.02;
@@ -29,12 +30,12 @@ function criticalCalls(requests: Visit[]): Call[] {
 export function networkOf({ clients }: SpanRecording): Written | 'for each call' | undefined {
   const paths = [...clients.values()].map((requests) => {
     const gapsNs = criticalCalls(requests).map(({ networkNs }) => networkNs);
-    const takenNs = sumOf(requests.map(({ durationNs }) => durationNs));
-    return { gapsNs, networkNs: sumOf(gapsNs), trips: gapsNs.length + requests.length, takenNs };
+    const takenNs = sum(requests, ({ durationNs }) => durationNs);
+    return { gapsNs, networkNs: sum(gapsNs), trips: gapsNs.length + requests.length, takenNs };
   });
   const gapsNs = paths.flatMap((path) => path.gapsNs);
-  const trips = sumOf(paths.map((path) => path.trips));
-  const tripNs = sumOf(gapsNs) / trips;
+  const trips = sum(paths, (path) => path.trips);
+  const tripNs = sum(gapsNs) / trips;
   if (tripNs === 0) return undefined;
   if (paths.some((path) => Math.abs(path.trips * tripNs - path.networkNs) > ALLOWED_ERROR * path.takenNs))
     return 'for each call';

@@ -1,4 +1,5 @@
 // Which policy the recorded choices of server look like.
+import { minIndex } from 'd3-array';
 import type { Team } from '../together';
 import type { Stays } from './waiting';
 
@@ -54,7 +55,7 @@ function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: number)
     const [server, nowNs] = [serverOf(stay), arrivalsNs[stay]];
     const loads = ends.map((own, at) => (ends[at] = own.filter((endNs) => endNs > nowNs).slice(-100)).length);
     chosen += loads[server];
-    const due = turns.last.indexOf(Math.min(...turns.last));
+    const due = minIndex(turns.last);
     if (loads[due] > Math.min(...loads)) turns[server === due ? 'kept' : 'passed']++;
     turns.last[server] = stay;
     loads.sort((a, b) => a - b);

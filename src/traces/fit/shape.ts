@@ -1,6 +1,7 @@
 // The calls that an endpoint makes, over all its visits: which, how often, in what order, and which at once.
-import { group as groupBy } from 'd3-array';
-import { type Call, overlaps, targetOf, type Visit } from '../spans/visits';
+import { group as groupBy, least, max } from 'd3-array';
+import { type Call, targetOf, type Visit } from '../spans/recorded';
+import { overlaps } from '../spans/visits';
 
 /** The calls to one endpoint at one place in the order. */
 export interface Item {
@@ -31,7 +32,7 @@ function itemsIn({ calls }: Visit): Map<string, Call[]> {
 }
 
 function extent(calls: Call[]): Pick<Call, 'fromNs' | 'toNs'> {
-  return { fromNs: calls[0].fromNs, toNs: calls.reduce((last, { toNs }) => Math.max(last, toNs), 0) };
+  return { fromNs: calls[0].fromNs, toNs: max(calls, ({ toNs }) => toNs) ?? 0 };
 }
 
 /** Of the visits that have both: how often the first began before the second, and how often it then overlapped it. */
@@ -88,7 +89,7 @@ function connected(items: Item[], areLinked: (a: Item, b: Item) => boolean): Ite
 function ordered(items: Item[], pairs: Pairs): Item[] {
   const waits = new Map(items.map((item) => [item, items.filter((other) => pairs.precedes(other, item)).length]));
   return items.map(() => {
-    const [next] = [...waits].reduce((best, each) => (each[1] < best[1] ? each : best));
+    const [next] = least(waits, ([, count]) => count) as [Item, number];
     waits.delete(next);
     for (const [item, count] of waits) if (pairs.precedes(next, item)) waits.set(item, count - 1);
     return next;

@@ -1,29 +1,32 @@
 // Spans become services with endpoints, and a client for each endpoint at which requests enter.
+import { max, sum } from 'd3-array';
 import { sortStably } from '../../engine/workload/sorting';
+import { some } from '../error';
 import type { SpanRecording } from '../recording';
+import { targetOf, type Visit } from '../spans/recorded';
 import { POOLED, type Service } from '../spans/system';
-import { ownStretches, targetOf, type Visit } from '../spans/visits';
+import { ownStretches } from '../spans/visits';
 import { inProportion, weightOf } from '../spans/weights';
 import { pausesIn, teamOf } from '../together';
-import { rounded, sumOf } from './distribution';
+import { inline } from '../yaml';
+import { rounded } from './distribution';
 import {
   assumedPolicy,
   type CoresOf,
   type Draft,
   type FittedService,
-  lengthLines,
+  runLength,
   listed,
   pauseNote,
   policyNotes,
-  serviceLines,
+  serviceSettings,
   teamNotes,
   TRAFFIC,
 } from './draft';
 import { networkOf } from './network';
 import { steadyPolicy } from './policy';
-import { stepsOf } from './steps';
+import { stepSettings, stepsOf } from './steps';
 import { type Contradiction, contradictionInWords, takeWaitingOut } from './waiting';
-import { indented, inline, some, stepLines } from './writing';
 
 interface Work {
   of(visit: Visit): Float64Array;
@@ -58,7 +61,7 @@ function workOf({ visits, replicas }: Service, cores: number | undefined): Work 
   }
   return {
     of: (visit) => workNs.subarray(firsts.get(visit)),
-    totalNs: sumOf(workNs.map((ns, at) => ns * weights[at])),
+    totalNs: sum(workNs, (ns, at) => ns * weights[at]),
     contradiction,
   };
 }
@@ -104,7 +107,7 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
   const fitted: FittedService[] = [];
   const teams = services.map(replicasOf);
   const assumed = assumedPolicy(teams.map(({ policy }) => policy));
-  const lines = services.flatMap((service, index) => {
+  const written = services.map((service, index) => {
     const { name, visits, endpoints, pooled } = service;
     const cores = coresOf(name);
     const work = workOf(service, cores);
@@ -118,35 +121,33 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
       doubt: work.contradiction && contradictionInWords(work.contradiction, cores ?? 0, `a replica of \`${name}\``),
       isContradicted: work.contradiction !== undefined,
     });
-    const body = [...endpoints].flatMap(([endpoint, own]) => [
-      `${inline(endpoint)}: # ${some(own.length, 'visit')}${endpoint === POOLED && pooled ? ` to ${some(pooled, 'rare operation')}` : ''}`,
-      ...indented(stepsOf(inProportion(own), { workOf: work.of, waitsForNetwork }).flatMap(stepLines)),
-    ]);
-    return serviceLines(fitted[index], assumed, ['endpoints:', ...indented(body)]);
+    const steps = [...endpoints].map(([endpoint, own]) => {
+      const rare = endpoint === POOLED && pooled ? ` to ${some(pooled, 'rare operation')}` : '';
+      const key = inline(endpoint, some(own.length, 'visit') + rare);
+      return [key, stepsOf(inProportion(own), { workOf: work.of, waitsForNetwork }).map(stepSettings)] as const;
+    });
+    return { ...serviceSettings(fitted[index], assumed), endpoints: new Map(steps) };
   });
   const unseen = services.filter(({ replicas }) => replicas.size === 0).map(({ name }) => name);
   if (unseen.length > 0) notes.push(`the spans name no instances of ${listed(unseen)}, so one replica is assumed`);
 
-  const clientLines = [...clients].map(([name, own]) => {
-    const rate = `${rounded((weightOf(own) * 1e9) / periodNs, 4)}/s`;
-    return `- ${inline({ name, rate, call: targetOf(own[0]) })} # ${some(own.length, 'request')}`;
-  });
   return {
     read: `${some(recording.spans, 'span')} of ${some(requests.length, 'request')} to ${some(services.length, 'service')}`,
-    lines: [
-      ...lengthLines(
+    settings: {
+      ...runLength(
         periodNs / weightOf(requests),
-        requests.reduce((most, { durationNs }) => Math.max(most, durationNs), 0),
-        sumOf(services.map(({ visits }) => visits.length)) / requests.length,
+        max(requests, ({ durationNs }) => durationNs) ?? 0,
+        sum(services, ({ visits }) => visits.length) / requests.length,
       ),
-      'drain: true',
-      TRAFFIC,
-      ...(network && !waitsForNetwork ? ['network:', `  latency: ${inline(network)}`] : []),
-      'clients:',
-      ...indented(clientLines),
-      'services:',
-      ...lines,
-    ],
+      drain: true,
+      traffic: TRAFFIC,
+      network: network && !waitsForNetwork ? { latency: inline(network) } : undefined,
+      clients: [...clients].map(([name, own]) => {
+        const rate = `${rounded((weightOf(own) * 1e9) / periodNs, 4)}/s`;
+        return inline({ name, rate, call: targetOf(own[0]) }, some(own.length, 'request'));
+      }),
+      services: written,
+    },
     notes: [...notes, ...teamNotes(fitted), ...policyNotes(fitted, assumed)],
     services: fitted,
   };

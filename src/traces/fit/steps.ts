@@ -1,10 +1,16 @@
 // The steps of one endpoint, fitted to its visits.
-import { group as groupBy } from 'd3-array';
+import { group as groupBy, maxIndex, sum } from 'd3-array';
+import { type Call, targetOf, type Visit } from '../spans/recorded';
 import { variantsOf } from '../spans/variants';
-import { type Call, targetOf, type Visit } from '../spans/visits';
-import { countsLike, rounded, sumOf, timesLike, type Written } from './distribution';
+import { inline, linePerKey, yamlOf } from '../yaml';
+import { countsLike, rounded, timesLike, type Written } from './distribution';
 import { type Item, itemsOf, mostAtOnce, type Sequence, shapeOf } from './shape';
-import type { Step } from './writing';
+
+export interface FittedStep {
+  keys: Record<string, unknown>;
+  /** For a step that holds a list of steps: that list, and the key that it stands under. */
+  inner?: ['steps' | 'parallel' | 'oneOf', FittedStep[]];
+}
 
 export interface StepSource {
   /** A visit's work before each stage of its calls, and after the last. */
@@ -58,7 +64,7 @@ function atOnceOf({ calls }: Item): number | 'all' | undefined {
 }
 
 /** One step for the work before the first part, and one for that after each. */
-function workSteps(visits: Visit[], shape: Sequence, { workOf }: StepSource): (Step | undefined)[] {
+function workSteps(visits: Visit[], shape: Sequence, { workOf }: StepSource): (FittedStep | undefined)[] {
   const slotOf = new Map<Call, number>();
   shape.forEach((part, at) =>
     itemsOf(part).forEach(({ calls }) => calls.flat().forEach((call) => slotOf.set(call, at + 1))),
@@ -71,7 +77,7 @@ function workSteps(visits: Visit[], shape: Sequence, { workOf }: StepSource): (S
   };
   const totals = Array<number>(shape.length + 1).fill(0);
   for (const visit of visits) eachSlot(visit, (slot, ns) => (totals[slot] += ns));
-  const [whole, largest] = [sumOf(totals), totals.indexOf(Math.max(...totals))];
+  const [whole, largest] = [sum(totals), maxIndex(totals)];
 
   const samples = totals.map((): number[] => []);
   for (const visit of visits) {
@@ -83,13 +89,13 @@ function workSteps(visits: Visit[], shape: Sequence, { workOf }: StepSource): (S
     for (const [slot, ns] of own) samples[slot].push(ns);
   }
   return samples.map((work, slot) =>
-    slot === largest || sumOf(work) > 0
+    slot === largest || sum(work) > 0
       ? { keys: { cpu: timesLike(work), chance: chanceOf(work.length, visits.length) } }
       : undefined,
   );
 }
 
-export function stepsOf(all: Visit[], source: StepSource): Step[] {
+export function stepsOf(all: Visit[], source: StepSource): FittedStep[] {
   const optional = optionalTargets(all);
   const timeouts = timeoutsOf(all);
   // The model ends a visit at a failed call by itself, so what such visits left undone says nothing of the steps.
@@ -99,7 +105,7 @@ export function stepsOf(all: Visit[], source: StepSource): Step[] {
   );
   const visits = whole.length > 0 ? whole : all;
 
-  function callStep(item: Item, own: Visit[]): Step {
+  function callStep(item: Item, own: Visit[]): FittedStep {
     const { target, isAwaited, calls } = item;
     const times = countsLike(calls.map(({ length }) => length));
     const call = {
@@ -118,9 +124,9 @@ export function stepsOf(all: Visit[], source: StepSource): Step[] {
     return { keys: often, inner: ['steps', [{ keys: { wait } }, { keys: call }]] };
   }
 
-  function partStep(part: Sequence[number], own: Visit[]): Step {
+  function partStep(part: Sequence[number], own: Visit[]): FittedStep {
     if (!Array.isArray(part)) return callStep(part, own);
-    const branches = part.map((branch): Step =>
+    const branches = part.map((branch): FittedStep =>
       branch.length > 1
         ? { keys: {}, inner: ['steps', branch.flatMap((each) => unwrapped(partStep(each, own)))] }
         : partStep(branch[0], own),
@@ -128,7 +134,7 @@ export function stepsOf(all: Visit[], source: StepSource): Step[] {
     return { keys: {}, inner: ['parallel', branches] };
   }
 
-  function listOf(own: Visit[]): Step[] {
+  function listOf(own: Visit[]): FittedStep[] {
     const shape = shapeOf(own);
     const [first, ...after] = workSteps(own, shape, source);
     const parts = shape.flatMap((part, at) => [...unwrapped(partStep(part, own)), after[at]]);
@@ -138,13 +144,23 @@ export function stepsOf(all: Visit[], source: StepSource): Step[] {
   }
   const variants = variantsOf(visits);
   if (variants.length === 1) return listOf(visits);
-  const choices = variants.map((own): Step => ({ keys: { weight: own.length }, inner: ['steps', listOf(own)] }));
+  const choices = variants.map((own): FittedStep => ({ keys: { weight: own.length }, inner: ['steps', listOf(own)] }));
   return [{ keys: {}, inner: ['oneOf', choices] }];
 }
 
 /** A plain list within a list needs no step of its own. */
-function unwrapped(step: Step): Step[] {
+function unwrapped(step: FittedStep): FittedStep[] {
   return step.inner?.[0] === 'steps' && Object.values(step.keys).every((value) => value === undefined)
     ? step.inner[1]
     : [step];
+}
+
+const LONGEST_STEP_LINE = 95;
+
+/** A step as the scenario has it. Several keys share one line where that is short enough. */
+export function stepSettings({ keys, inner }: FittedStep): object {
+  const lines = linePerKey(keys);
+  if (inner) return { ...lines, [inner[0]]: inner[1].map(stepSettings) };
+  const line = inline(keys);
+  return Object.keys(lines).length > 1 && yamlOf(line).length <= LONGEST_STEP_LINE ? line : lines;
 }

@@ -1,7 +1,7 @@
 // A measured time is work plus waiting. On a server that works on c requests at a time, in order, a request starts
 // when it has arrived and a core is free, and its work is its end less that start.
+import TinyQueue from 'tinyqueue';
 import { counted } from '../error';
-import { Heap } from './heap';
 
 /** Stays on servers, in order of arrival. */
 export interface Stays {
@@ -50,7 +50,7 @@ export function takeWaitingOut(
   cores: number,
 ): Contradiction | undefined {
   const servers: Server[] = [];
-  const events = new Heap<Job>();
+  const events = new TinyQueue<Job>([], (a, b) => a.atNs - b.atNs);
   const needed: number[] = [];
   let overtakers = 0;
 
@@ -98,8 +98,8 @@ export function takeWaitingOut(
 
   for (let stay = 0; stay <= arrivalsNs.length; stay++) {
     const nowNs = stay < arrivalsNs.length ? arrivalsNs[stay] : Number.MAX_VALUE;
-    while (events.nextAtNs <= nowNs) {
-      const job = events.pop();
+    while ((events.peek()?.atNs ?? Infinity) <= nowNs) {
+      const job = events.pop() as Job;
       if (job.state === 'coming') arrive(job);
       else end(job);
     }

@@ -1,4 +1,5 @@
 // A text log of no known format: by the user's pattern, or else cut at its spaces.
+import { mode } from 'd3-array';
 import { quoted } from '../../engine/options';
 import { TraceError } from '../error';
 import { checkColumnCount, type LineFormat, type LineTable } from '../table';
@@ -57,8 +58,7 @@ export const spacedLog: LineFormat = (head) => {
   const namesMethod = (line: string): boolean => /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) /.test(line);
   const requests = lines.some(namesMethod) ? lines.filter(namesMethod) : lines;
   const lengths = parsedLines(requests, fieldsOn).map(({ length }) => length);
-  const countOf = (length: number): number => lengths.filter((each) => each === length).length;
-  const [width] = [...new Set(lengths)].sort((a, b) => countOf(b) - countOf(a));
+  const width = mode(lengths) as number | undefined;
   if (width === undefined) return undefined;
   checkColumnCount(width);
   const columns = Array.from({ length: width }, (_, at) => (at === 0 ? 'time' : `field ${at}`));

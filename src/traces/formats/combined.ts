@@ -1,4 +1,5 @@
 // The common and combined formats of nginx and Apache, with whatever fields a site has added after them.
+import { sum } from 'd3-array';
 import { checkColumnCount, columnsOf, type Known, type LineFormat, timing } from '../table';
 import { valuesIn } from '../values/cells';
 import { nginxTimes, UPSTREAM_ADDRESS, withUpstreams } from './nginx';
@@ -29,11 +30,16 @@ function bareTimes(bare: { name: string; values: string[] }[], isIngress: boolea
     bare.filter(
       ({ values }) => values.length > 0 && values.filter((value) => pattern.test(value)).length >= 0.9 * values.length,
     );
-  const sum = (values: string[]): number =>
-    values.reduce((total, value) => value.split(/, | : /).reduce((part, each) => part + (Number(each) || 0), total), 0);
   // The whole request is the longest and is never missing. The next is the upstream's, after its connect and header times.
   const [total, own] = all(SECONDS)
-    .map((field, at) => ({ ...field, at, sum: sum(field.values) }))
+    .map((field, at) => ({
+      ...field,
+      at,
+      sum: sum(
+        field.values.flatMap((value) => value.split(/, | : /)),
+        Number,
+      ),
+    }))
     .sort((a, b) => b.values.length - a.values.length || b.sum - a.sum || a.at - b.at)
     .map(({ name }) => name);
   if (total) {

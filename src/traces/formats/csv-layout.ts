@@ -1,4 +1,5 @@
 // Finds the table in the first rows of a CSV file, below whatever titles and notes it has.
+import { greatest, rollup, sum } from 'd3-array';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { isBlank, isPlaceholder, isUnit, kindOfCell, kindOfColumn, type Row, valuesIn } from '../values/cells';
 
@@ -34,8 +35,7 @@ export function layoutOf(head: readonly Row[], hasHeader: boolean): Layout {
   let header: Row | undefined;
   if (valueColumns.length === 0) {
     // Nothing tells names from data, so the header is the first of the fullest rows.
-    const scores = rows.map((row) => nameScore(row, width));
-    header = rows[scores.indexOf(Math.max(...scores))];
+    header = greatest(rows, (row) => nameScore(row, width));
   } else {
     let best = 0;
     let run = 0;
@@ -62,8 +62,11 @@ export function plausibility({ header, width, valueColumns }: Layout): number {
 }
 
 function commonest(values: readonly number[]): number {
-  const counts = new Map<number, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const counts = rollup(
+    values,
+    ({ length }) => length,
+    (value) => value,
+  );
   return [...counts].sort(([a, countOfA], [b, countOfB]) => countOfB - countOfA || b - a)[0]?.[0] ?? 0;
 }
 
@@ -80,5 +83,5 @@ function namesValues({ cells }: Row, valueColumns: readonly number[]): boolean {
 /** How many columns a row names. A unit counts for less, so a row of units loses to the header above it. */
 function nameScore({ cells }: Row, width: number): number {
   const names = new Set(cells.slice(0, Math.min(width, TRACE_LIMITS.columns)).map((cell) => cell.trim()));
-  return [...names].filter(isName).reduce((score, name) => score + (isUnit(name) ? 0.5 : 1), 0);
+  return sum([...names].filter(isName), (name) => (isUnit(name) ? 0.5 : 1));
 }

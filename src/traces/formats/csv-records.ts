@@ -1,5 +1,6 @@
 // Cuts lines into cells. Quotes are left to csv-parse; lines without any need only a split, which is much faster.
 import { parse } from 'csv-parse/sync';
+import { sum } from 'd3-array';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { fileError, type TraceError } from '../error';
 import type { Batch } from '../lines';
@@ -34,7 +35,7 @@ export class CsvRecords implements Scanner {
     let done = 0;
     for (const cells of this.parse(lines, true)) {
       const broken = cells.filter((cell) => cell.includes('\n'));
-      const span = broken.reduce((count, cell) => count + cell.split('\n').length - 1, 1);
+      const span = 1 + sum(broken, (cell) => cell.split('\n').length - 1);
       // A stray quote is harmless within a line, but across lines it would swallow the rows up to the next quote.
       const isSuspect = broken.some((cell) => cell.startsWith('"'));
       if (isSuspect && this.parse(lines.slice(done, done + span), false).length !== 1) throw this.unclosedQuote();
@@ -43,7 +44,7 @@ export class CsvRecords implements Scanner {
       done += span;
     }
     this.pending = lines.slice(done);
-    if (this.pending.reduce((length, line) => length + line.length + 1, 0) > TRACE_LIMITS.lineLength) {
+    if (sum(this.pending, (line) => line.length + 1) > TRACE_LIMITS.lineLength) {
       throw this.unclosedQuote();
     }
   }

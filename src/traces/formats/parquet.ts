@@ -1,4 +1,5 @@
 // A Parquet table, read one row group at a time. A row's number stands for its line.
+import { sum } from 'd3-array';
 import { type AsyncBuffer, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { TRACE_LIMITS } from '../../engine/trace-options';
@@ -40,7 +41,7 @@ export async function parquet(source: TraceFile): Promise<SampledTable> {
     parquetReadObjects({ file, metadata, compressors, parsers, columns, rowStart, rowEnd }).catch(explained);
 
   const groups = metadata.row_groups.map((group) => Number(group.num_rows));
-  const total = groups.reduce((sum, rows) => sum + rows, 0);
+  const total = sum(groups);
   if (total === 0) throw fileError('the file has no rows of data; export it again');
   if (groups.some((rows) => rows > TRACE_LIMITS.groupRows)) {
     throw fileError(

@@ -1,4 +1,5 @@
 // A unit that was only guessed, and gives absurd durations, is a question to the user.
+import { sum } from 'd3-array';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { TimeUnit } from '../../engine/trace-options';
 import { TraceError } from '../error';
@@ -30,8 +31,8 @@ export function questionAboutMean(meanNs: number, guess: GuessedUnit): string | 
 }
 
 export function checkPlausible(durationsNs: Float64Array, guess: GuessedUnit): void {
-  const meanNs = durationsNs.reduce((sum, ns) => sum + ns, 0) / durationsNs.length;
-  const tiny = guess.unit === 'us' ? durationsNs.reduce((count, ns) => count + Number(ns < SHORTEST_NS), 0) : 0;
+  const meanNs = sum(durationsNs) / durationsNs.length;
+  const tiny = guess.unit === 'us' ? sum(durationsNs, (ns) => Number(ns < SHORTEST_NS)) : 0;
   const areManyTiny = meanNs > 0 && tiny > durationsNs.length / 10;
   const asked = areManyTiny ? question(meanNs, guess) : questionAboutMean(meanNs, guess);
   if (asked) throw new TraceError(['cpu', 'unit'], asked);

@@ -1,4 +1,5 @@
 // Reads what a known log says of a request: its times.
+import { sum } from 'd3-array';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import type { Known, Table, Timing } from '../table';
 import { UNIT_NS } from '../values/instant';
@@ -92,8 +93,7 @@ function nsOf({ column, unitNs, lostNs }: Timer, cells: string[], line: number, 
           .filter((part) => part >= 0)
           .slice(isRetried ? -1 : 0)
       : [];
-  const ns =
-    parts.length > 0 ? parts.reduce((sum, part) => sum + part) * unitNs : column.quantity(cells, line, 'time', unitNs);
+  const ns = parts.length > 0 ? sum(parts) * unitNs : column.quantity(cells, line, 'time', unitNs);
   if (ns instanceof Fault) return ns;
   return ns <= TRACE_LIMITS.spanNs ? Math.round(ns + lostNs) : column.fault('is over 100 days');
 }

@@ -1,4 +1,5 @@
 // Counts the rows that are left out, and judges whether what remains is still the trace.
+import { sum } from 'd3-array';
 import { quoted } from '../../engine/options';
 import type { SkippedRows } from '../preview';
 import type { Fault } from './column';
@@ -55,7 +56,7 @@ export class Tally {
   }
 
   count(...kinds: Kind[]): number {
-    return this.of(kinds).reduce((total, { count }) => total + count, 0);
+    return sum(this.of(kinds), ({ count }) => count);
   }
 
   /** Throws if most rows could not be read, or the filter left none. */

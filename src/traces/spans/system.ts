@@ -1,10 +1,11 @@
 // The services and endpoints that a recording's visits went to.
-import { group as groupBy } from 'd3-array';
+import { group as groupBy, sum } from 'd3-array';
 import { SERVICES_LIMITS } from '../../engine/models/services/limits';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { counted, fileError } from '../error';
+import { targetOf, type Visit } from './recorded';
 import { separateLinkedCalls } from './variants';
-import { targetOf, type Visit, type Visits } from './visits';
+import type { Visits } from './visits';
 
 export interface Service {
   name: string;
@@ -31,9 +32,7 @@ export function busiestFirst<Key, Item>(groups: Map<Key, Item[]>): Map<Key, Item
 /** Where an endpoint's requests take another time than the calls to it, one fit of both would get the requests wrong. */
 function separateInnerVisits(visits: Visit[], requests: Set<Visit>): void {
   const parts = groupBy(visits, (visit) => requests.has(visit));
-  const meansNs = [...parts.values()].map(
-    (part) => part.reduce((sum, { durationNs }) => sum + durationNs, 0) / part.length,
-  );
+  const meansNs = [...parts.values()].map((part) => sum(part, ({ durationNs }) => durationNs) / part.length);
   if (Math.max(...meansNs) <= ALIKE * Math.min(...meansNs)) return;
   for (const visit of parts.get(false) ?? []) visit.endpoint += ' (inner)';
 }
@@ -57,8 +56,7 @@ function endpointsAllowed(all: Visit[][], requests: Visit[]): number {
   const [endpoints, clients] = [all, [...groupBy(requests, ({ service }) => service).values()]].map((services) =>
     services.map((visits) => byEndpoint(visits).size),
   );
-  const totalWith = (counts: number[], most: number): number =>
-    counts.reduce((sum, count) => sum + Math.min(count, most + 1), 0);
+  const totalWith = (counts: number[], most: number): number => sum(counts, (count) => Math.min(count, most + 1));
   let most = MOST_ENDPOINTS;
   while (
     most > 0 &&
@@ -109,7 +107,7 @@ export function servicesOf({ requests, all }: Visits): Service[] {
   const pooled = [...names].map((name) => poolRare(byName.get(name) ?? [], most, roots));
   for (const alike of groupBy(requests, targetOf).values()) separateLinkedCalls(alike);
   const services = [...names].map((name, at) => serviceOf(name, byName.get(name) ?? [], pooled[at]));
-  if (services.reduce((sum, { replicas }) => sum + replicas.size, 0) > TRACE_LIMITS.servers) {
+  if (sum(services, ({ replicas }) => replicas.size) > TRACE_LIMITS.servers) {
     throw fileError(
       `the spans name more than the limit of ${counted(TRACE_LIMITS.servers)} instances; export a shorter time`,
     );

@@ -1,6 +1,6 @@
 // Tells calls that ran into a timeout from those that were dropped for another reason, such as a hedge that lost.
 import { group as groupBy } from 'd3-array';
-import type { Call, Visit } from './visits';
+import type { Call, Visit } from './recorded';
 
 /** A call that failed within its caller, while its server went on. */
 export interface GivenUp {

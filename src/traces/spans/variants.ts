@@ -1,6 +1,6 @@
 // Calls that go together, or exclude each other, cannot each have a chance of their own.
-import { group as groupBy } from 'd3-array';
-import { targetOf, type Visit } from './visits';
+import { group as groupBy, sum } from 'd3-array';
+import { targetOf, type Visit } from './recorded';
 
 const MOST_VARIANTS = 12;
 /** From this ratio on, two means are unlike. */
@@ -62,9 +62,7 @@ function alternativesIn(visits: Visit[]): Visit[][] | undefined {
 function splitByCall(visits: Visit[]): Visit[][] | undefined {
   const cases = sampleOf(visits).map(targetsOf);
   const optional = optionalIn(cases);
-  const scores = optional.map((one) =>
-    optional.reduce((sum, other) => sum + (one === other ? 0 : dependence(cases, one, other)), 0),
-  );
+  const scores = optional.map((one) => sum(optional, (other) => (one === other ? 0 : dependence(cases, one, other))));
   const best = Math.max(0, ...scores);
   const target = optional[scores.indexOf(best)];
   return best > 0 ? [...groupBy(visits, (visit) => targetsOf(visit).has(target)).values()] : undefined;
@@ -73,7 +71,7 @@ function splitByCall(visits: Visit[]): Visit[][] | undefined {
 /** Failures that take another time, such as timeouts, would otherwise lend it to the successes. */
 function splitByFailure(visits: Visit[]): Visit[][] {
   const parts = [...groupBy(visits, ({ hasFailed }) => hasFailed).values()];
-  const meansNs = parts.map((part) => part.reduce((sum, { durationNs }) => sum + durationNs, 0) / part.length);
+  const meansNs = parts.map((part) => sum(part, ({ durationNs }) => durationNs) / part.length);
   return Math.max(...meansNs) > UNLIKE * Math.min(...meansNs) ? parts : [visits];
 }
 

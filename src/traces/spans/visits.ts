@@ -2,37 +2,10 @@
 import type { Names } from '../names';
 import { Peers } from './peers';
 import type { SpanFiles } from './read';
+import type { Call, Visit } from './recorded';
 import type { Span } from './span';
 import { type GivenUp, timedOut } from './timeouts';
 import { isServing, rootsOf, type SpanNode } from './tree';
-
-export interface Visit {
-  service: string;
-  endpoint: string;
-  /** Undefined for a peer that recorded nothing itself. */
-  instance: string | undefined;
-  /** By the replica's clock, since the recording began. */
-  startNs: number;
-  durationNs: number;
-  hasFailed: boolean;
-  /** How many requests its own stands for, where the first span says so. */
-  weight?: number;
-  /** In order of their starts. */
-  calls: readonly Call[];
-}
-
-export interface Call {
-  visit: Visit;
-  /** Since the start of the visit that makes it. */
-  fromNs: number;
-  toNs: number;
-  /** There and back. */
-  networkNs: number;
-  /** Calls that overlap share a stage. -1 for one that is not awaited. */
-  stage: number;
-  /** The caller's limit, on a call that ran into it. */
-  timeoutNs?: number;
-}
 
 export interface Visits {
   /** In order of arrival. */
@@ -46,11 +19,6 @@ export interface Visits {
 /** Some libraries cut a span's start at milliseconds, so less than this shows neither overlap nor outliving. */
 export const STAMP_NS = 1e6;
 const NO_CALLS: readonly Call[] = [];
-
-/** How a step or a client names the endpoint of a visit. */
-export function targetOf({ service, endpoint }: Visit): string {
-  return `${service}.${endpoint}`;
-}
 
 function isCalling({ kind }: Span): boolean {
   return kind === 'client' || kind === 'producer';

@@ -1,9 +1,10 @@
 // Where some traces were likelier to be recorded than others, each visit stands for its own number of requests.
-import type { Visit } from './visits';
+import { max, min, sum } from 'd3-array';
+import type { Visit } from './recorded';
 
 /** How many they stand for. */
 export function weightOf(visits: readonly Visit[]): number {
-  return visits.reduce((sum, { weight = 1 }) => sum + weight, 0);
+  return sum(visits, ({ weight = 1 }) => weight);
 }
 
 export function areEvenlySampled(visits: readonly Visit[]): boolean {
@@ -27,14 +28,11 @@ const MOST_DRAWN = 50_000;
 /** For fitting, with repetitions. */
 export function inProportion(visits: Visit[]): Visit[] {
   if (areEvenlySampled(visits)) return visits;
-  const least = visits.reduce((fewest, { weight = 1 }) => Math.min(fewest, weight), Infinity);
+  const least = min(visits, ({ weight = 1 }) => weight) ?? 1;
   return drawn(visits, Math.max(least, weightOf(visits) / Math.max(MOST_DRAWN, visits.length)));
 }
 
 /** For counting, with none. */
 export function thinned(requests: readonly Visit[]): Visit[] {
-  return drawn(
-    requests,
-    requests.reduce((most, { weight = 1 }) => Math.max(most, weight), 1),
-  );
+  return drawn(requests, max(requests, ({ weight = 1 }) => weight) ?? 1);
 }

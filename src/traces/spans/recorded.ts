@@ -1,0 +1,34 @@
+// What spans say happened, in the words of the services model: a visit to a replica, and the calls that it makes.
+
+export interface Visit {
+  service: string;
+  endpoint: string;
+  /** Undefined for a peer that recorded nothing itself. */
+  instance: string | undefined;
+  /** By the replica's clock, since the recording began. */
+  startNs: number;
+  durationNs: number;
+  hasFailed: boolean;
+  /** How many requests its own stands for, where the first span says so. */
+  weight?: number;
+  /** In order of their starts. */
+  calls: readonly Call[];
+}
+
+export interface Call {
+  visit: Visit;
+  /** Since the start of the visit that makes it. */
+  fromNs: number;
+  toNs: number;
+  /** There and back. */
+  networkNs: number;
+  /** Calls that overlap share a stage. -1 for one that is not awaited. */
+  stage: number;
+  /** The caller's limit, on a call that ran into it. */
+  timeoutNs?: number;
+}
+
+/** How a step or a client names the endpoint of a visit. */
+export function targetOf({ service, endpoint }: Visit): string {
+  return `${service}.${endpoint}`;
+}
