@@ -2,7 +2,7 @@ import type { TraceReading } from '../engine/trace-options';
 import { SWF_MAPPING } from './formats/swf';
 import { openTable } from './open';
 import type { TracePreview } from './preview';
-import { guessMapping, hasUnnamedUnit, guessRoles, samplesOf } from './rows/guess';
+import { guessDurationUnit, guessMapping, guessRoles, guessTimeUnit, hasUnnamedUnit, samplesOf } from './rows/guess';
 import type { TraceFile } from './source';
 
 const PREVIEW_ROWS = 8;
@@ -12,24 +12,17 @@ export async function inspectTrace(file: TraceFile, reading?: TraceReading): Pro
   const table = await openTable(file, reading);
   const { columns, sample, known } = table;
   const samples = samplesOf(table);
-  const { time } = guessMapping(samples);
   return {
     format: table.format,
     known: known && { name: known.name, hasDurations: (known.total ?? known.own) !== undefined },
     columns,
     rows: sample.slice(0, PREVIEW_ROWS).map(({ cells }) => columns.map((_, column) => cells[column].trim())),
     kinds: samples.map(({ kind }) => kind),
-    units: columns.map((name) => {
-      const { cpu } = guessMapping(samples, time?.column, name);
-      return {
-        time: guessMapping(
-          samples.filter((each) => each.name === name),
-          name,
-        ).time?.unit,
-        cpu: cpu && 'unit' in cpu ? cpu.unit : undefined,
-        isUnnamed: hasUnnamedUnit(samples, name),
-      };
-    }),
+    units: samples.map((column) => ({
+      time: column.kind === 'number' ? guessTimeUnit(column) : undefined,
+      cpu: guessDurationUnit(samples, column.name),
+      isUnnamed: hasUnnamedUnit(samples, column.name),
+    })),
     guess: table.format === 'swf' ? SWF_MAPPING : { ...guessMapping(samples), ...guessRoles(samples) },
   };
 }

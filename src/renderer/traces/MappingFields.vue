@@ -4,7 +4,7 @@ import { capitalized } from '../../analysis/labels';
 import type { TracePreview } from '../../traces/preview';
 import SelectField from '../shared/SelectField.vue';
 import TextField from '../shared/TextField.vue';
-import { type Choices, guessedUnitOf, isDate, PER_UNIT, ROLES, UNITS, UNTIL_END } from './mapping';
+import { type Choices, guessedTimeUnitOf, guessedUnitOf, isDate, PER_UNIT, ROLES, UNITS, UNTIL_END } from './mapping';
 
 const MARKS = [
   ['start', 'start'],
@@ -45,7 +45,7 @@ const units = computed((): (readonly [Choices['cpuUnit'], string])[] => {
 });
 watch(
   () => choices.value.timeColumn,
-  (column) => (choices.value.timeUnit = props.preview.units[props.preview.columns.indexOf(column)]?.time ?? 's'),
+  () => (choices.value.timeUnit = ''),
 );
 </script>
 
@@ -64,7 +64,7 @@ watch(
         v-model="choices.timeUnit"
         label="Time unit"
         hides-label
-        :options="UNITS"
+        :options="[['', `${guessedTimeUnitOf(preview, choices)} (a guess)`], ...UNITS]"
       />
       <SelectField v-if="choices.timeColumn" v-model="choices.marks" label="Marks a request's" :options="MARKS" />
       <SelectField

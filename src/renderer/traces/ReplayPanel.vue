@@ -13,7 +13,15 @@ import JobProgress from '../shared/JobProgress.vue';
 import MessageText from '../shared/MessageText.vue';
 import { coalesced } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
-import { type Choices, hasCpu, newScenario, nodesFor, type PreviewedTrace, sectionOf, unitQuestionOf } from './mapping';
+import {
+  type Choices,
+  hasCpu,
+  newScenario,
+  nodesFor,
+  type PreviewedTrace,
+  sectionOf,
+  withoutGuessedUnit,
+} from './mapping';
 import TraceSummary from './TraceSummary.vue';
 
 /** Reading a large file takes a while, so typing gets a moment to end. */
@@ -25,10 +33,9 @@ const scenarios = useScenarios();
 const checker = new Checker();
 const isNew = ref(true);
 const state = reactive({ isStale: true, isImporting: false });
-const result = shallowRef<{ checked: Checked; found?: FoundTrace; question?: string }>();
+const result = shallowRef<{ checked: Checked; found?: FoundTrace }>();
 const section = computed(() => sectionOf(props.trace, props.choices));
 const problems = computed((): Pick<Diagnostic, 'severity' | 'message'>[] => {
-  if (result.value?.question) return [{ severity: 'error', message: result.value.question }];
   const { diagnostics = [] } = result.value?.checked ?? {};
   // The summary lists the skipped rows.
   return diagnostics.filter((each) => isError(each) || !/ skipped\b/.test(each.message));
@@ -36,9 +43,17 @@ const problems = computed((): Pick<Diagnostic, 'severity' | 'message'>[] => {
 const replaced = computed(() => !isNew.value && replacedByTrace(scenarios.current?.text ?? '', section.value));
 const hasErrors = computed(() => problems.value.some(isError));
 
+/** A guessed unit counts as given once it is in the scenario. It is left out until the import, so that it is checked. */
+function textWithTrace(base: string): string {
+  const trace = state.isImporting
+    ? section.value
+    : withoutGuessedUnit(section.value, props.trace.preview, props.choices);
+  return withTrace(base, trace) ?? base;
+}
+
 async function checkWith(base: string, keeps: boolean): Promise<{ checked: Checked; found?: FoundTrace }> {
   const handle = (!isNew.value && scenarios.current?.file?.handle) || null;
-  const { checked, traces } = await checker.check(withTrace(base, section.value) ?? base, (request) =>
+  const { checked, traces } = await checker.check(textWithTrace(base), (request) =>
     checker.job.run((job) => call('traces.find', { request, handle, keeps }, job)),
   );
   return { checked, found: [...traces].find(([request]) => request.includes(String(section.value.sha256)))?.[1] };
@@ -56,14 +71,14 @@ const recheck = coalesced(async () => {
   // Only now is it known how many nodes the trace needs.
   if (wasNew && outcome.found?.facts) outcome = await checkWith(baseText(outcome.found), false);
   if (asked !== section.value || wasNew !== isNew.value) return;
-  result.value = { ...outcome, question: unitQuestionOf(props.trace.preview, props.choices, outcome.found?.facts) };
+  result.value = outcome;
   state.isStale = false;
 });
 
 let timer: number | undefined;
 watch([section, isNew], () => {
   state.isStale = true;
-  checker.expect(withTrace(baseText(), section.value) ?? '');
+  checker.expect(textWithTrace(baseText()));
   clearTimeout(timer);
   timer = window.setTimeout(recheck, SETTLE_MS);
 });
@@ -97,7 +112,7 @@ async function finish(): Promise<void> {
       />
       <div class="stack outcome" :aria-busy="state.isStale">
         <TraceSummary
-          v-if="result?.found?.facts && result.found.profile && !result.question"
+          v-if="result?.found?.facts && result.found.profile"
           :facts="result.found.facts"
           :profile="result.found.profile"
           :load="result.checked.preview?.loads[1]"

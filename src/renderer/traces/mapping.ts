@@ -3,7 +3,6 @@ import { TIME_UNITS, type TimeUnit } from '../../engine/trace-options';
 import type { TraceFacts } from '../../engine/traces';
 import { childOf, type Mapping } from '../../scenario/data';
 import type { TracePreview } from '../../traces/preview';
-import { LONGEST_NS, questionAboutMean } from '../../traces/rows/plausible';
 import { inline, yamlOf } from '../../traces/yaml';
 import type { OfferedTrace } from '../../workbench/api';
 
@@ -23,7 +22,7 @@ export interface Choices extends Record<(typeof ROLES)[number], string> {
   hasNoHeader: boolean;
   /** Empty where a known log is read as its program means it. */
   timeColumn: string;
-  timeUnit: TimeUnit;
+  timeUnit: TimeUnit | '';
   marks: 'start' | 'end';
   dateOrder: '' | 'dmy' | 'mdy' | 'ymd';
   decimal: '' | 'point' | 'comma';
@@ -48,7 +47,7 @@ export function firstChoices(preview: TracePreview | undefined): Choices {
     format: '',
     hasNoHeader: false,
     timeColumn: known ? '' : (time?.column ?? columns[0] ?? ''),
-    timeUnit: time?.unit ?? 's',
+    timeUnit: '',
     marks: time?.marks ?? 'start',
     dateOrder: '',
     decimal: '',
@@ -79,6 +78,10 @@ export function isDate({ kinds, columns }: TracePreview, column: string): boolea
   return kinds[columns.indexOf(column)] === 'date';
 }
 
+export function guessedTimeUnitOf({ units, columns }: TracePreview, { timeColumn }: Choices): TimeUnit {
+  return units[columns.indexOf(timeColumn)]?.time ?? 's';
+}
+
 export function guessedUnitOf(preview: TracePreview | undefined, { cpuColumn }: Choices): TimeUnit | undefined {
   return typeof cpuColumn === 'string' ? preview?.units[preview.columns.indexOf(cpuColumn)]?.cpu : undefined;
 }
@@ -88,7 +91,10 @@ function keysOf(preview: TracePreview | undefined, choices: Choices, cpuUnit: st
   const { timeColumn, cpuColumn, marks, filterColumn } = choices;
   const values = choices.filterValues.split(',').flatMap((value) => value.trim() || []);
   const listed = values.length > 1 ? values : values[0];
-  const unit = !preview || !timeColumn || isDate(preview, timeColumn) ? undefined : choices.timeUnit;
+  const unit =
+    !preview || !timeColumn || isDate(preview, timeColumn)
+      ? undefined
+      : choices.timeUnit || guessedTimeUnitOf(preview, choices);
   const cpu =
     cpuColumn === PER_UNIT
       ? { perUnit: given(choices.costs) ?? {} }
@@ -131,13 +137,12 @@ export function sectionOf({ name, sha256, preview }: PreviewedTrace, choices: Ch
   };
 }
 
-/** A replay writes a guessed unit into the scenario, where it counts as given, so any doubt must be raised before. */
-export function unitQuestionOf(preview: TracePreview, choices: Choices, facts?: TraceFacts): string | undefined {
-  const { cpuColumn, cpuUnit } = choices;
-  if (cpuUnit || typeof cpuColumn !== 'string' || facts?.meanCpuNs === undefined) return undefined;
-  const { cpu: unit, isUnnamed } = preview.units[preview.columns.indexOf(cpuColumn)] ?? {};
-  const guess = unit && isUnnamed && { source: `\`${cpuColumn}\``, unit, longestNs: LONGEST_NS.job };
-  return guess ? questionAboutMean(facts.meanCpuNs, guess) : undefined;
+/** The section without a unit of durations that is only a guess. The reader then makes the same guess, and checks it. */
+export function withoutGuessedUnit(section: Mapping, { columns, units }: TracePreview, choices: Choices): Mapping {
+  const [column, chosen] =
+    choices.cpuColumn === UNTIL_END ? [choices.timeColumn, choices.timeUnit] : [choices.cpuColumn, choices.cpuUnit];
+  const isGuess = !chosen && typeof column === 'string' && units[columns.indexOf(column)]?.isUnnamed;
+  return isGuess ? { ...section, cpu: given({ ...(section.cpu as Mapping), unit: '' }) } : section;
 }
 
 export function hasCpu({ preview }: PreviewedTrace, section: Mapping): boolean {

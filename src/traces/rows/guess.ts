@@ -55,7 +55,7 @@ export function namedUnit(name: string): TimeUnit | undefined {
   return UNIT_WORDS.find(([words]) => words.test(wordsOf({ name })))?.[1];
 }
 
-function columnCalled(columns: readonly ColumnSample[], name: string | undefined): ColumnSample | undefined {
+export function columnCalled(columns: readonly ColumnSample[], name: string | undefined): ColumnSample | undefined {
   if (name === undefined) return undefined;
   return (
     columns.find((column) => column.name === name) ??
@@ -78,6 +78,12 @@ export function epochUnitIn(values: readonly string[]): TimeUnit | undefined {
 
 export function hasFractions(values: readonly string[]): boolean {
   return values.some((value) => roughNumber(value)?.fraction);
+}
+
+/** The likeliest unit of a column of durations. Undefined where its cells have units of their own. */
+export function guessDurationUnit(columns: readonly ColumnSample[], name: string): TimeUnit | undefined {
+  const { cpu } = guessMapping(columns, undefined, name);
+  return cpu && 'unit' in cpu ? cpu.unit : undefined;
 }
 
 /** The likeliest unit of a column of times. */

@@ -1,11 +1,11 @@
-// Completes a reading that names no column of times: from what the format is known to mean, or else by a guess.
+// Fills in what a reading leaves out, such as its columns: from what the format is known to mean, or else by a guess.
 import { readingKeys, type TraceReading } from '../../engine/trace-options';
 import { TraceError, type TraceNote } from '../error';
 import { SWF_MAPPING } from '../formats/swf';
 import type { TraceGuess } from '../preview';
 import type { Known, SampledTable } from '../table';
 import { shortNames } from './column';
-import { guessMapping, hasUnnamedUnit, samplesOf } from './guess';
+import { columnCalled, guessDurationUnit, guessMapping, guessTimeUnit, hasUnnamedUnit, samplesOf } from './guess';
 import { type GuessedUnit, LONGEST_NS } from './plausible';
 
 export interface Mapping {
@@ -101,6 +101,27 @@ function knownMapping(known: Known, { time = {}, cpu: given, ...rest }: TraceRea
   };
 }
 
+/** For a reading that names its columns. Only the unit of the durations may be left out, and is then guessed. */
+function givenMapping(table: SampledTable, reading: Mapping['reading']): Mapping {
+  const { time, cpu } = reading;
+  const samples = cpu && !cpu.unit ? samplesOf(table) : [];
+  const column = columnCalled(samples, cpu?.from ?? cpu?.column);
+  if (column?.kind !== 'number') return { reading, notes: [] };
+  const isTimeColumn = column === columnCalled(samples, time.column);
+  const unit = cpu?.from
+    ? (isTimeColumn && time.unit) || guessTimeUnit(column)
+    : guessDurationUnit(samples, column.name);
+  const withUnit = { ...reading, cpu: { ...cpu, unit } };
+  if (!unit || !hasUnnamedUnit(samples, column.name)) return { reading: withUnit, notes: [] };
+  const source = `\`${shortNames([column.name])[0]}\``;
+  const message = `the file does not name the unit of ${source}, so ${guessInWords({ cpu: { unit } })} is a guess; check it`;
+  return {
+    reading: withUnit,
+    notes: [{ key: ['cpu'], message }],
+    guessedUnit: { source, unit, longestNs: LONGEST_NS.job },
+  };
+}
+
 export function mappingOf(table: SampledTable, reading: TraceReading): Mapping {
   const { time = {} } = reading;
   if (table.format === 'swf') {
@@ -108,7 +129,7 @@ export function mappingOf(table: SampledTable, reading: TraceReading): Mapping {
     const cpu = (reading.cpu?.perUnit ?? reading.cpu?.from) ? reading.cpu : { ...SWF_MAPPING.cpu, ...reading.cpu };
     return { reading: { ...reading, time: { ...time, column, unit }, cpu }, notes: [] };
   }
-  if (time.column !== undefined) return { reading: { ...reading, time: { ...time, column: time.column } }, notes: [] };
+  if (time.column !== undefined) return givenMapping(table, { ...reading, time: { ...time, column: time.column } });
   if (table.known) return knownMapping(table.known, reading);
   const { keys, guess, guessedUnit, tokens } = completed(table, reading, LONGEST_NS.job);
   const cpu = readingKeys.cpu.parse(keys.cpu) ?? reading.cpu;

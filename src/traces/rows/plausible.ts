@@ -25,15 +25,10 @@ function question(meanNs: number, { source, unit }: GuessedUnit): string {
   return `which unit is ${source} in? The file does not say, and ${unit} is hard to believe here: the mean would be ${means.join(', ')}; give the right one, as in \`cpu: { unit: … }\``;
 }
 
-/** What to ask the user, if the mean is absurd. */
-export function questionAboutMean(meanNs: number, guess: GuessedUnit): string | undefined {
-  return (meanNs > 0 && meanNs < SHORTEST_NS) || meanNs > guess.longestNs ? question(meanNs, guess) : undefined;
-}
-
 export function checkPlausible(durationsNs: Float64Array, guess: GuessedUnit): void {
   const meanNs = sum(durationsNs) / durationsNs.length;
   const tiny = guess.unit === 'us' ? sum(durationsNs, (ns) => Number(ns < SHORTEST_NS)) : 0;
   const areManyTiny = meanNs > 0 && tiny > durationsNs.length / 10;
-  const asked = areManyTiny ? question(meanNs, guess) : questionAboutMean(meanNs, guess);
-  if (asked) throw new TraceError(['cpu', 'unit'], asked);
+  const isAbsurd = areManyTiny || (meanNs > 0 && meanNs < SHORTEST_NS) || meanNs > guess.longestNs;
+  if (isAbsurd) throw new TraceError(['cpu', 'unit'], question(meanNs, guess));
 }
