@@ -22,7 +22,7 @@ export function modelNameIn({ point }: Group): string {
   return (point.settings.model as string | undefined) ?? 'cluster';
 }
 
-export function numberOf(value: string): number {
+export function quantityIn(value: string): number {
   return recognizeQuantity(value)?.value ?? NaN;
 }
 
@@ -43,7 +43,7 @@ export function factorsOf(groups: readonly Group[]): Factor[] {
       values.filter((value) => value !== '0').map((value) => recognizeQuantity(value)?.dimension),
     );
     const dimension = dimensions.length === 1 ? dimensions[0] : undefined;
-    return [{ path, values: dimension ? values.sort((a, b) => numberOf(a) - numberOf(b)) : values, dimension }];
+    return [{ path, values: dimension ? values.sort((a, b) => quantityIn(a) - quantityIn(b)) : values, dimension }];
   });
 }
 

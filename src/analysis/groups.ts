@@ -1,5 +1,5 @@
 import { group as groupBy } from 'd3-array';
-import { type Parameters, resolveParameters } from '../scenario/parameters';
+import { type ResolvedParameters, resolveParameters } from '../scenario/parameters';
 import { type Coding, codingsOf, narrowed } from './coding';
 import { unique } from './collections';
 import type { Comparison } from './comparison';
@@ -17,7 +17,7 @@ export interface Group {
   point: SweepPoint;
   /** The experiment's name, with its number where another has the same. */
   experimentName: string;
-  parameters: Parameters;
+  parameters: ResolvedParameters;
   runs: FinishedRun[];
   /** All groups of the chosen runs, with those that a filter leaves out. */
   unfiltered: readonly Group[];

@@ -1,13 +1,13 @@
 // The parameters of chosen runs: their values as text, and which of them vary.
 import type { Mapping } from '../scenario/data';
-import { describeValue, type Parameters } from '../scenario/parameters';
+import { describeValue, type ResolvedParameters } from '../scenario/parameters';
 import { unique } from './collections';
 import type { Comparison } from './comparison';
 import type { SweepPoint } from './runs';
 
 interface Configured {
   point: SweepPoint;
-  parameters: Parameters;
+  parameters: ResolvedParameters;
 }
 
 /** A parameter's value as text. A swept one reads as it was written. */

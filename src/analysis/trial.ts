@@ -1,7 +1,7 @@
 // A trial is one short replication, made while a scenario is edited. This is what is kept of it, and how it is shown.
 import { quantileOf, totalOf } from '../engine/recording/histogram';
 import type { RunResult, SignalUnit, Usage } from '../engine/result';
-import type { Parameters } from '../scenario/parameters';
+import type { ResolvedParameters } from '../scenario/parameters';
 import type { Plan } from '../scenario/read';
 import type { Line, LineFigure } from './figures/figure';
 import { counted, formatNumber, formatValue, scaleFor } from './format';
@@ -15,7 +15,7 @@ export interface Trial {
   /** The swept values that were tried. Empty without a sweep. */
   point: string;
   /** Of the scenario as it was tried. */
-  parameters: Parameters;
+  parameters: ResolvedParameters;
   fingerprint: string;
   seconds: number;
   /** The scenario's own duration. */

@@ -1,4 +1,5 @@
-// A parser stumbles well after a missing comma or bracket, and then on every word. This finds the place itself.
+// The YAML parser reports a missing comma or bracket well after the place, and then again at every word. This finds the
+// place itself.
 import { CST, Lexer } from 'yaml';
 
 export interface BracketProblem {
@@ -56,7 +57,7 @@ function unclosedQuote({ type, text, at }: Token): BracketProblem | undefined {
 /** The first comma, quote or bracket that is missing or stray, if any is. */
 export function bracketProblem(text: string): BracketProblem | undefined {
   const tokens = tokensOf(text);
-  // Where all are there, a bracket that seems open is a line that is indented wrongly.
+  // If the brackets balance, one that seems unclosed is really a wrongly indented line.
   const surplus = tokens.filter(isOpener).length - tokens.filter(isCloser).length;
   const open: Token[] = [];
   for (const [index, token] of tokens.entries()) {

@@ -15,7 +15,7 @@ export interface Fix {
 export interface Diagnostic extends Place {
   severity: 'error' | 'warning';
   message: string;
-  /** Where it cannot be read from the message, as `fixesFor` does for the rest. */
+  /** Only for a fix that `fixesFor` cannot derive from the message. */
   fix?: Fix;
 }
 

@@ -1,4 +1,4 @@
-// A fitted scenario carries a sum of its settings, so that a deliberate change is not later judged as a bad fit.
+// A fitted scenario carries a checksum of its settings, so that a deliberate change is not later judged as a bad fit.
 import { scramble } from '../engine/kernel/random';
 import { isMapping } from './data';
 import { parseSource } from './source';

@@ -2,9 +2,9 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, type Node } from 'yaml';
 import { formsOf, type JsonSchema, schemasBelow } from './json-schema';
 import { compose } from './source';
 
-/** A key with no value is in its place, but a line that gives it one is better. */
+/** The score of a known key without a value. A layout that gives it a value scores higher. */
 const EMPTY = 0.5;
-/** Any line at all can be part of a text, so that says less than being a known key. */
+/** The score of a line in a block of text. It is low, since any line at all can be part of one. */
 export const TEXT = 0.25;
 
 /** For each line, from 0 to 1, how well what starts on it suits the schema. From the first syntax error on it is 0. */
@@ -25,7 +25,7 @@ export function fitOf(root: JsonSchema, text: string): number[] {
     return Number(isMap(node) ? types.includes('object') : !isSeq(node) || types.includes('array'));
   }
 
-  /** Lines on which a value merely goes on. */
+  /** Scores the continuation lines of a value. */
   function fill({ range }: Node, fit: number): void {
     for (let line = lineAt(range?.[0]) + 1; line <= lineAt((range?.[1] ?? 1) - 1); line++) fits[line] = fit;
   }

@@ -1,5 +1,5 @@
-// A parser stumbles near a bad indent, seldom on it, and a key at the wrong depth is merely unknown. So the lines around
-// an error are tried at other depths, and the move after which most of them fit the schema is the advice.
+// The YAML parser reports a bad indent near the line but seldom on it, and a key at the wrong depth just looks unknown.
+// So the lines around an error are tried at other depths, and the move that best fits the schema is suggested.
 import { sum } from 'd3-array';
 import { quoted } from '../engine/options';
 import { type Diagnostic, isError } from './diagnostics';
@@ -23,7 +23,7 @@ interface Move {
 /** Only this many lines on each side of an error are parsed for each try, so that a long file costs no more. */
 const NEARBY = 12;
 const EXCERPT_CHARACTERS = 10_000;
-/** Each line that is mended has the whole text read again. */
+/** The whole text is read again after each fixed line. This bounds the characters read in all. */
 const REREAD_CHARACTERS = 200_000;
 const MOST_MENDED = 10;
 /** Errors that say nothing of the layout. */
@@ -82,7 +82,10 @@ function stepsOf(lines: readonly Line[]): number[] {
   );
 }
 
-/** The line alone, with what lies inside it, and with the lines in a row with it, each to every indent that is near. */
+/**
+ * The moves to try, each to every nearby indent: the line alone, the line with its children, and the line with the
+ * siblings that follow it.
+ */
 function movesOf(lines: readonly Line[], first: number, step: number): Move[] {
   const line = lines[first];
   const lengthWhile = (holds: (other: Line) => boolean): number =>
@@ -118,7 +121,7 @@ function bestMove(root: JsonSchema, lines: readonly Line[], index: number): Move
     .flatMap((move) => {
       const tried = moved(lines, move);
       const fits = fit(tried);
-      // A line that only hides an error of another kind, as by ending the section that has it, is no mend.
+      // A move that only hides another kind of error, as by ending the section that has it, is not a fix.
       const isMend = [move.first - 1, move.first, index].every((at) => at < 0 || fits[at] > 0) && sum(fits) > present;
       // Text that starts at the margin is more likely a key that lacks its colon.
       const isSwallowed =

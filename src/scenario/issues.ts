@@ -46,7 +46,7 @@ export function findingsOf(issues: readonly Issue[], data: unknown, base: Path =
       const message = `unknown key ${quoted(slip)}; did you mean \`type\`?`;
       return [{ severity: 'error', path: [...path.slice(0, -1), slip], message, isAboutKey: true }];
     }
-    // Of a union's forms, the user meant the one that has the shape of what they wrote.
+    // Report the errors of the union's form whose shape matches what the user wrote.
     const meant = issue.code === 'invalid_union' ? issue.errors.find((form) => !form.some(isOtherShape)) : undefined;
     if (meant) return findingsOf(meant, data, path);
     return [{ severity: 'error', path, message: `${subjectOf(path)} ${complaint(issue, path, data)}` }];
@@ -61,7 +61,10 @@ function misspeltType(section: unknown): string | undefined {
   );
 }
 
-/** What a section cannot say by itself: that a key belongs further in, and the keys that the top level has besides. */
+/**
+ * A better message for an unknown key than its own section's schema can give, such as that the key belongs one level
+ * further in.
+ */
 function unknownKey(key: string, path: Path, data: Mapping): string | undefined {
   const root = jsonSchemaOf(modelNameOf(data));
   const type = valueAt(data, [...path, 'type']);
@@ -131,7 +134,7 @@ function complaint(issue: Issue, path: Path, data: unknown): string {
   }
 }
 
-/** Not where that many would be longer than the run. */
+/** Whether a bare number most likely means seconds. It does not if that many seconds would be longer than the run. */
 function meansSeconds(path: Path, data: unknown): boolean {
   const duration = recognizeQuantity(String(valueAt(data, ['duration'])));
   const isTooLong = duration?.dimension === 'time' && Number(valueAt(data, path)) * 1e9 > duration.value;

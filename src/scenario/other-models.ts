@@ -14,7 +14,7 @@ function has(model: Name, key: string): boolean {
   return Object.hasOwn(MODELS[model].schema.shape, key);
 }
 
-/** The model that is written, or else one that is plainly meant: the default has no such keys. */
+/** The scenario's `model`. Without one, it is the model whose keys the scenario uses, or else the default. */
 export function meantModelOf(data: Mapping): Name {
   const own = modelNameOf(data);
   if (data.model !== undefined) return own;

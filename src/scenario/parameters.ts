@@ -5,7 +5,7 @@ import { entryKey, isMapping, type Mapping } from './data';
 import { formOf, type JsonSchema, jsonSchemaOf, resolved } from './json-schema';
 
 export type ParameterValue = string | number | boolean;
-export type Parameters = Record<string, ParameterValue>;
+export type ResolvedParameters = Record<string, ParameterValue>;
 
 /** These say nothing about what is simulated. */
 const LABELS = new Set(['version', 'name', 'description', 'replications', 'precision']);
@@ -14,9 +14,9 @@ const LABELS = new Set(['version', 'name', 'description', 'replications', 'preci
  * Valid settings as a flat list by dotted path, with defaults filled in and each quantity in one spelling, so that
  * two scenarios differ here only where they really differ. A `type` stands at the path of what it is the type of.
  */
-export function resolveParameters(settings: Mapping): Parameters {
+export function resolveParameters(settings: Mapping): ResolvedParameters {
   const root = jsonSchemaOf((settings.model ?? 'cluster') as Scenario['model']);
-  const parameters: Parameters = {};
+  const parameters: ResolvedParameters = {};
 
   function add(path: string, schema: JsonSchema, written: unknown): void {
     const { default: fallback, policyOf } = resolved(root, schema);

@@ -6,7 +6,10 @@ import { section, wholeNumber } from '../engine/options';
 import { recognizeQuantity } from '../engine/quantities/units';
 import { FILE_LIMITS } from './limits';
 
-/** With fewer, an interval that happens to be narrow ends the runs too often, and too few intervals cover the truth. */
+/**
+ * With fewer first replications, too many points would stop on an interval that is narrow by chance, and coverage would
+ * fall below 95%.
+ */
 const FIRST_REPLICATIONS = 10;
 /** Percentiles come from bins, so no number of runs makes them finer. */
 const FINEST_PERCENTILE = 0.005;

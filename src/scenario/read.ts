@@ -53,7 +53,10 @@ export interface Override {
   value: unknown;
 }
 
-/** A text that `hasRun` is read in order to repeat that run. */
+/**
+ * With `hasRun`, the text is that of a stored run that is being repeated, so findings that are marked harmless are
+ * ignored.
+ */
 export function readScenario(
   text: string,
   overrides: readonly Override[] = [],
@@ -73,7 +76,7 @@ export function readScenario(
   return { diagnostics: diagnostics.slice(0, FILE_LIMITS.diagnostics), plan, wanted };
 }
 
-/** A part of the data that did not come from its own place in the text. */
+/** A value that a sweep or `--set` put in, and that therefore has no place of its own in the text. */
 interface Origin {
   paths: Path[];
   /** Where it came from: a sweep's value, or else the command line. */
@@ -206,7 +209,10 @@ class Reader {
     return { sweptPaths, replications, points, search, precision };
   }
 
-  /** Only the very same path pins a swept one. One that is spelled otherwise, as with `*`, loses to it. */
+  /**
+   * `--set` pins a swept path only if it is spelled the same. With another spelling, such as `*`, the sweep wins, which
+   * this warns of.
+   */
   private warnOfReplaced(targets: readonly Path[], swept: string, search?: SearchSpec): void {
     const replaced = new Set(targets.map((path) => JSON.stringify(path)));
     for (const { paths, dotted } of this.overridden) {

@@ -1,4 +1,4 @@
-// The engine knows a script's own lines. Its user sees those of the file.
+// The engine reports line numbers within a script. This converts them to lines of the scenario file.
 import { isScalar, LineCounter, type Pair, visit } from 'yaml';
 import { quoted } from '../engine/options';
 import type { Mapping } from './data';

@@ -98,7 +98,7 @@ export function parseSource(text: string): Source | Diagnostic[] {
     ...(second ? [errorAt(placeAt(second.range[0], 0), 'a file holds one scenario; remove this `---`')] : []),
   ];
   if (errors.length > 0) {
-    // The parser stumbles some way after these, with messages that do not name them.
+    // The parser reports these causes some way further on, with messages that do not name them.
     const causes =
       document.errors.length === 0
         ? []

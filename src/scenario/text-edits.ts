@@ -6,7 +6,7 @@ import { compose, parseSource } from './source';
 
 const MAX_NAME_LETTERS = 200;
 
-/** A line that gives `name`: up to its value, and then the value up to any comment. */
+/** Matches the line that sets `name`. The groups are the text before the value, and the value up to any comment. */
 const NAME_LINE = /^(\uFEFF?["']?name["']?[ \t]*:[ \t]*)((?:"[^"\r\n]*"|'[^'\r\n]*')?.*?)(?:(?<=[ \t])#|$)/m;
 
 /** Where the value of `name` is written. Past an error, the parser's ranges may run on to the end of the text. */

@@ -56,7 +56,7 @@ function ownerOf(data: Mapping): { path: Path; replaces: TraceOwner['replaces'] 
   return { path: isList ? [owner.key, 0] : [owner.key], replaces: owner.replaces };
 }
 
-/** What a trace takes the place of. */
+/** The paths of the settings that a trace replaces. */
 function displaced(data: Mapping, trace: Mapping): Path[] {
   const owner = ownerOf(data);
   if (!owner) return [];

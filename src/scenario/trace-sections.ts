@@ -9,7 +9,7 @@ import { meanGapNs, replayedAtNs, type TraceFacts, traceKeys } from '../engine/t
 import { childOf, isMapping, type Mapping, valueAt } from './data';
 import { findingsOf } from './issues';
 
-/** A file and how to read it. It is JSON, and its text is its identity. */
+/** A file and how to read it. Its JSON text serves as the key of its answer. */
 export interface TraceRequest {
   file: string | string[];
   sha256?: string;
@@ -26,7 +26,10 @@ export interface TraceAnswer {
 /** Takes a request's JSON. Undefined means that the answer is not known yet. */
 export type AskTrace = (request: string) => TraceAnswer | undefined;
 
-/** Stored settings keep the facts of their traces under this key, by request, and so stand without any file. */
+/**
+ * Stored settings keep the facts of their traces under this key, by request, so that they can be validated without the
+ * files.
+ */
 export const PARSED_TRACES = 'parsedTraces';
 
 export function parsedTracesOf(settings: Mapping): Record<string, TraceFacts> {
@@ -52,7 +55,7 @@ export function traceOwners(settings: Mapping): Path[] {
     .filter((path) => childOf(valueAt(settings, path), 'trace') !== undefined);
 }
 
-export interface Completion {
+export interface TraceCompletion {
   findings: Finding[];
   /** With the duration, and the means of the traces in place of the distributions that they replace. */
   completed?: Mapping;
@@ -60,7 +63,7 @@ export interface Completion {
 }
 
 /** Nothing is completed while a trace has an error or no answer. */
-export function completeFromTraces(settings: Mapping, ask: AskTrace): Completion {
+export function completeFromTraces(settings: Mapping, ask: AskTrace): TraceCompletion {
   const owners = traceOwners(settings);
   const findings: Finding[] = [];
   const traffic = factor().safeParse(settings.traffic).data ?? 1;

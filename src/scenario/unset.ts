@@ -1,14 +1,14 @@
-// What holds for a parameter that a scenario does not give, where the schema has no value to fill in.
+// Describes the default of a parameter that a scenario leaves out, where the schema has no default value to fill in.
 import { modelOf } from '../engine/models';
 import { type Mapping, valueAt, withValueAt } from './data';
 import { jsonSchemaOf, modelNameOf, schemasAt } from './json-schema';
-import type { Parameters } from './parameters';
+import type { ResolvedParameters } from './parameters';
 
 /** As a key's help states it: "Defaults to no limit." or "`live` (the default)". */
 const STATED_DEFAULT = /defaults to (.+?)(?:[.;,](?: |$))|`([^`]+)`,? \(?(?:the|as by) default/i;
 
 /** Undefined where the scenario has no place for it, as for a key of a client that it lacks. */
-export function unsetValueOf(settings: Mapping, parameters: Parameters, path: string): string | undefined {
+export function unsetValueOf(settings: Mapping, parameters: ResolvedParameters, path: string): string | undefined {
   const inherited = modelOf(settings).inherits?.(path, parameters);
   if (inherited !== undefined && Object.hasOwn(parameters, inherited)) return String(parameters[inherited]);
   const change = withValueAt(settings, path, null);

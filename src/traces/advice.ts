@@ -1,4 +1,5 @@
-// The readers give their advice in the keys of a trace. A command has flags for those, and the dialog has fields.
+// The readers' messages name keys of a scenario's `trace`. This rewords them as a command's flags, or as the dialog's
+// fields.
 
 /** By key: the flag of `fit` and `import`, and the dialog's field. */
 const SPELLINGS: Record<string, [flag: string, field: string] | undefined> = {
@@ -28,7 +29,10 @@ const SPELLINGS: Record<string, [flag: string, field: string] | undefined> = {
   format: ['--format', 'Format'],
 };
 
-/** Such as `decimal: comma` or `cpu: { column: took, unit: ms }`. A key alone is told from a column by the word before it. */
+/**
+ * Matches `decimal: comma` or `cpu: { column: took, unit: ms }`. A bare key counts only after a word such as "add a",
+ * since it could be a column's name.
+ */
 const KEYS =
   /(?:(?<=\b(?:as|with|remove|add a|map|or|spans, and) |^)|(?=`\w+: ))`(\w+)(?:: (?:\{ ([^`{}]*) \}|([^`{}]*)))?`/g;
 

@@ -1,8 +1,9 @@
-// The services behind a proxy: told by their names where the log has them, and otherwise by the paths that they serve.
+// Groups the servers of a proxy's log into services: by name where the log has names, and otherwise by the paths that
+// they serve.
 import { greatest, group as groupBy, sum } from 'd3-array';
 import { TRACE_LIMITS } from '../engine/trace-options';
 import { TraceError } from './error';
-import type { Names } from './names';
+import type { SafeNames } from './names';
 import { type Server, spelled } from './rows/servers';
 import { isPlainWord } from './words';
 
@@ -15,9 +16,9 @@ export function clientOf(service: string, { all }: Backends): string {
 
 export interface Backend {
   name: string;
-  /** Their numbers. Those of the proxy come last. */
+  /** The numbers of its servers. Entries that stand for the proxy itself come last. */
   servers: number[];
-  /** How many of those are no proxy. */
+  /** How many of `servers` are real servers, and not the proxy. */
   named: number;
 }
 
@@ -27,7 +28,7 @@ export interface Backends {
   areToldByPaths: boolean;
 }
 
-/** The sets that `keysOf` links, in the order of their first members. */
+/** Connected components: servers that share a key are in one set. The sets are in the order of their first members. */
 function linked(servers: Server[], keysOf: (server: Server) => string[]): Server[][] {
   const byKey = groupBy(
     servers.flatMap((server) => keysOf(server).map((key) => ({ key, server }))),
@@ -46,9 +47,12 @@ function linked(servers: Server[], keysOf: (server: Server) => string[]): Server
   });
 }
 
-/** With fewer paths than this, a server may have missed the others' by chance. */
+/** A server with fewer sampled paths than this may lack another's route by chance, so it is not judged. */
 const FEWEST_PATHS = 20;
-/** Replicas share a route that is at least this part of the requests of each. A health check is less. */
+/**
+ * Two servers are replicas if one route makes up at least this share of the requests of each. A shared health check
+ * stays below it.
+ */
 const SHARED_ROUTE = 0.1;
 const DEEPEST_ROUTE = 3;
 
@@ -65,23 +69,24 @@ function overlapOf(one: Map<string, number>, other: Map<string, number>): number
   return sum(one, ([route, share]) => Math.min(share, other.get(route) ?? 0));
 }
 
-/** By as short a start of their paths as tells any apart. */
+/** Groups servers by the shortest path prefix that separates any of them. */
 function byPaths(servers: Server[]): Server[][] {
-  const telling = servers.filter(({ paths, isProxy }) => !isProxy && paths.length >= FEWEST_PATHS);
-  for (let depth = 1; depth <= DEEPEST_ROUTE && telling.length > 1; depth++) {
+  const judged = servers.filter(({ paths, isProxy }) => !isProxy && paths.length >= FEWEST_PATHS);
+  for (let depth = 1; depth <= DEEPEST_ROUTE && judged.length > 1; depth++) {
     const routes = new Map(servers.map((server) => [server, routesOf(server, depth)]));
     const routesIn = (server: Server): Map<string, number> => routes.get(server) as Map<string, number>;
     const mainOf = (server: Server): string[] =>
       [...routesIn(server)].flatMap(([route, share]) => (share >= SHARED_ROUTE ? route : []));
-    // Where no route stands out, the parts are names of things, which a hash may have dealt out among replicas.
-    if (telling.some((server) => mainOf(server).length === 0)) break;
-    const sets = linked(telling, mainOf);
+    // If no route is common, this level of the path holds ids, which a hash may have spread over replicas. Deeper
+    // levels will not help.
+    if (judged.some((server) => mainOf(server).length === 0)) break;
+    const sets = linked(judged, mainOf);
     const likeness = (server: Server, set: Server[]): number => overlapOf(routesIn(server), routesIn(set[0]));
     const isApart = sets.every(([first], at) =>
       sets.slice(0, at).every((set) => likeness(first, set) < 2 * SHARED_ROUTE),
     );
     if (sets.length === 1 || sets.length > TRACE_LIMITS.backends || !isApart) continue;
-    for (const server of servers.filter((each) => !telling.includes(each)))
+    for (const server of servers.filter((each) => !judged.includes(each)))
       greatest(sets, (set) => likeness(server, set))?.push(server);
     return sets;
   }
@@ -97,7 +102,7 @@ function byNames(servers: Server[]): Server[][] {
   return served;
 }
 
-export function backendsOf(servers: Server[], names: Names): Backends {
+export function backendsOf(servers: Server[], names: SafeNames): Backends {
   const busy = servers.filter(({ requests }) => requests > 0).sort((a, b) => b.requests - a.requests);
   const areNamed = busy.some(({ services, isProxy }) => !isProxy && services.length > 0);
   const requestsOf = (set: Server[]): number => sum(set, ({ requests }) => requests);

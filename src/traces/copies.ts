@@ -1,11 +1,11 @@
-// Rows that are there twice must count once: a log both plain and packed, or copies of it from different times.
+// Drops duplicate rows among several files, as when a log is given both plain and gzipped, or was copied at two times.
 import { within } from './error';
 import { batchesOf } from './lines';
 import { startOf, type TraceFile } from './source';
 
 const COMPARED = 100_000;
-/** So many lines in a row are not the same in two logs by chance. The first line may be a header, and is not among them. */
-const TELLING_LINES = 20;
+/** This many equal lines in a row cannot be chance. A file's first line may be a header, and is not counted. */
+const MATCHING_LINES = 20;
 
 interface Start {
   file: TraceFile;
@@ -18,21 +18,21 @@ async function lengthOf(file: TraceFile): Promise<number> {
   return length;
 }
 
-/** Of files that begin alike for as long as one of them goes, the longest. Empty ones, as rotation leaves, go too. */
+/** Where one file is a prefix of another, keeps the longer. Empty files, which log rotation leaves, are dropped too. */
 async function distinct(files: TraceFile[], notes: string[]): Promise<Start[]> {
   const kept: Start[] = [];
   for (const file of files) {
     const start = (await within(file, () => startOf(file))).replaceAll('\r', '').slice(0, COMPARED).trimEnd();
-    const twin = kept.find((other) => other.start.startsWith(start) || start.startsWith(other.start));
+    const same = kept.find((other) => other.start.startsWith(start) || start.startsWith(other.start));
     if (start === '') notes.push(`${file.name} is empty`);
-    else if (!twin) kept.push({ file, start });
+    else if (!same) kept.push({ file, start });
     else {
       const isLonger =
-        (await within(file, () => lengthOf(file))) > (await within(twin.file, () => lengthOf(twin.file)));
-      const [copy, original] = isLonger ? [twin.file, file] : [file, twin.file];
+        (await within(file, () => lengthOf(file))) > (await within(same.file, () => lengthOf(same.file)));
+      const [copy, original] = isLonger ? [same.file, file] : [file, same.file];
       const other = copy.name === original.name ? 'another file of that name' : original.name;
       notes.push(`${copy.name} is left out, as ${other} has the same rows`);
-      if (isLonger) Object.assign(twin, { file, start });
+      if (isLonger) Object.assign(same, { file, start });
     }
   }
   return kept;
@@ -50,7 +50,7 @@ function firstLinesOf(file: TraceFile, count: number): TraceFile {
   };
 }
 
-/** How many lines a file has, and from which of them on it has the lines that each of some others begins with. */
+/** Counts a file's lines, and finds the line at which each of the other files' first lines appear in it. */
 async function survey(
   file: TraceFile,
   heads: Map<string, { other: TraceFile; lines: string[] }>,
@@ -62,7 +62,7 @@ async function survey(
     for (const line of lines) {
       count++;
       if (match && line !== match.lines[match.next++]) match = undefined;
-      if (match?.next === TELLING_LINES + 1 && !found.has(match.other)) found.set(match.other, match.from);
+      if (match?.next === MATCHING_LINES + 1 && !found.has(match.other)) found.set(match.other, match.from);
       const head = match ? undefined : heads.get(line);
       if (head && head.other !== file) match = { ...head, from: count - Number(before === head.lines[0]), next: 2 };
       before = line;
@@ -71,12 +71,12 @@ async function survey(
   return { lines: count, found };
 }
 
-/** A file that another begins within ends there, unless that other lies wholly within it. */
+/** Where file B starts in the middle of file A, A is cut off there. If all of B is inside A, B is dropped instead. */
 async function withoutOverlaps(starts: Start[], notes: string[]): Promise<TraceFile[]> {
   const heads = starts.flatMap(({ file: other, start }) => {
-    const lines = start.split('\n', TELLING_LINES + 2);
-    const isOfLines = lines.length > TELLING_LINES + 1 && !/^(?:PAR1|[[{]\s*$|\[\s*\{)/.test(lines[0]);
-    return isOfLines && new Set(lines).size > TELLING_LINES / 2 ? [{ other, lines }] : [];
+    const lines = start.split('\n', MATCHING_LINES + 2);
+    const isOfLines = lines.length > MATCHING_LINES + 1 && !/^(?:PAR1|[[{]\s*$|\[\s*\{)/.test(lines[0]);
+    return isOfLines && new Set(lines).size > MATCHING_LINES / 2 ? [{ other, lines }] : [];
   });
   const files = new Map(starts.map(({ file }) => [file, file]));
   if (heads.length < 2) return [...files.values()];

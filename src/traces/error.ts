@@ -23,7 +23,7 @@ export function fileError(message: string): TraceError {
   return new TraceError(['file'], message);
 }
 
-export function counted(count: number): string {
+export function formatCount(count: number): string {
   return count.toLocaleString('en');
 }
 
@@ -39,5 +39,5 @@ export async function within<Result>({ name }: { name: string }, work: () => Pro
 
 /** As in "1 request" or "1,200 requests". */
 export function some(count: number, noun: string): string {
-  return `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,6 +1,6 @@
 // Streams the values at some paths of a JSON text of any size.
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
-import { counted, fileError, TraceError } from './error';
+import { formatCount, fileError, TraceError } from './error';
 import type { TraceFile } from './source';
 
 /** `owners` are the objects and arrays around the value, the outermost first. They are emptied as the file is read. */
@@ -48,7 +48,7 @@ export async function* jsonValues(
     }
     if (sinceValue > longest) {
       throw fileError(
-        `one JSON value is over the limit of ${counted(longest)} characters; write the rows as an array, or one on each line`,
+        `one JSON value is over the limit of ${formatCount(longest)} characters; write the rows as an array, or one on each line`,
       );
     }
     yield share;

@@ -1,6 +1,6 @@
 // Cuts a file's text into lines.
 import { TRACE_LIMITS } from '../engine/trace-options';
-import { counted, fileError } from './error';
+import { formatCount, fileError } from './error';
 import type { TextPiece } from './source';
 
 /** Whole lines, without their ends. */
@@ -28,7 +28,7 @@ export async function* batchesOf(
     lines[0] = rest + lines[0];
     if (lines[0].length > longest) {
       throw fileError(
-        `line ${firstLine} is over the limit of ${counted(longest)} characters; write one row on each line`,
+        `line ${firstLine} is over the limit of ${formatCount(longest)} characters; write one row on each line`,
       );
     }
     rest = lines.pop() as string;

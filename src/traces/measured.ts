@@ -1,10 +1,10 @@
-// A recording as the rows of a measured run. They hold times and numbers alone.
+// Turns a recording into the rows of a measured run. They hold only times and numbers, and no names or paths.
 import { sum } from 'd3-array';
 import { isFailure, outcomeOf, serverIn, type Trace } from '../engine/trace-options';
 import { placeOf, type Recorded } from '../engine/traces';
 import { clientOf } from './backends';
 import { type LogRecording, realNamesOf, type Recording, type SpanRecording } from './recording';
-import { NumberList, release, sortedTrace } from './rows/collector';
+import { NumberList, releaseRows, sortedTrace } from './rows/collector';
 import type { TraceResult } from './rows/pass';
 import { visitsUnder } from './spans/variants';
 import { areEvenlySampled, thinned } from './spans/weights';
@@ -14,7 +14,7 @@ export type MeasuredRows = Pick<TraceResult, 'rowsRead' | 'skipped' | 'warnings'
   recorded: Recorded;
 };
 
-/** It takes over the rows of a log. */
+/** A log's rows are changed in place, so the recording cannot be used afterwards. */
 export function measuredRows(recording: Recording): MeasuredRows {
   const rows = recording.kind === 'spans' ? rowsOfSpans(recording) : rowsOfLog(recording);
   const named = realNamesOf(recording).map(([name, real]) => ({
@@ -27,9 +27,9 @@ export function measuredRows(recording: Recording): MeasuredRows {
 /** A request that reached no server counts for the first. */
 function rowsOfLog({ rows, backends }: LogRecording): MeasuredRows {
   const { leadsNs, users, queuedNs, ...trace } = rows.trace;
-  // A simulation queues them at the server instead.
+  // Time in the proxy's queue counts as latency, since a simulation has the same wait at the server.
   if (queuedNs) trace.cpuNs?.forEach((ns, row, all) => (all[row] = ns + queuedNs[row]));
-  release({ leadsNs, users, queuedNs });
+  releaseRows({ leadsNs, users, queuedNs });
   const services = backends.all.map(({ name, named }) => ({ name, replicas: named }));
   const total = sum(services, ({ replicas }) => replicas);
   const places: number[] = [];

@@ -1,4 +1,5 @@
-// The names that leave a recording. One is kept only where it is known to be harmless.
+// Decides which names from a recording may appear in a scenario. One that might be private gets a neutral name such as
+// `service1`.
 import { hasAddress, isCodeName, isHostName, isPlainWord } from './words';
 
 const LONGEST = 60;
@@ -33,14 +34,14 @@ function shortened(name: string): string {
 /** What the span's attributes say that it is. */
 export type Protocol = 'database' | 'http' | undefined;
 
-export class Names {
-  /** By each neutral name, what it stands for. This is for the user's eyes, and goes into no file. */
+export class SafeNames {
+  /** Maps each neutral name to the real one. It is shown to the user, and never written to a file. */
   readonly hidden = new Map<string, string>();
   private readonly services = new Map<string, string>();
   private readonly taken = new Set<string>();
   private readonly counts = new Map<string, number>();
   private readonly neutralWords = new Map<string, string>();
-  /** By its start, the long operations that share it. */
+  /** Operation names that are too long, grouped by their truncated form. */
   private readonly longOnes = new Map<string, string[]>();
 
   /** With `keepsHosts`, the names of machines are kept too. Ids, keys and statements never are. */
@@ -65,7 +66,7 @@ export class Names {
     return this.named(`${stem}\n${text}`, this.host(text), stem, numbersAll, text);
   }
 
-  /** The name that was given to what the recording calls so, if any was. */
+  /** The scenario's name for a service that the recording calls `written`, if it has been given one. */
   givenTo(written: string): string | undefined {
     return this.services.get(oneLine(written));
   }

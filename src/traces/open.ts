@@ -14,7 +14,10 @@ import { spanFormatOf } from './spans/formats';
 import { columnsOf, type LineTable, type RowSink, SAMPLE_ROWS, type SampledTable } from './table';
 import type { Row } from './values/cells';
 
-/** Where `reading` names a column of times, the file is the first kind of table that has it, and nothing is presumed. */
+/**
+ * If `reading` names a time column, the first format that has this column is used, and no known program's meanings
+ * apply.
+ */
 export async function openTable(file: TraceFile, reading: TraceReading = {}): Promise<SampledTable> {
   const table = await tableIn(file, reading);
   if (reading.time?.column !== undefined) return { ...table, known: undefined };

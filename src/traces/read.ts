@@ -4,7 +4,7 @@ import { TraceError, within } from './error';
 import { doubtInWords } from './fit/log-waiting';
 import { openTable } from './open';
 import { replayOf } from './replay';
-import type { Learnt } from './rows/fates';
+import type { Learnt } from './rows/row-status';
 import { Pass, type TraceResult } from './rows/pass';
 import { RowReader } from './rows/reader';
 import type { OnProgress, TraceFile } from './source';
@@ -18,8 +18,8 @@ export type { TraceResult };
 const GATEWAY = "no inbound request is among the rows, so the outbound ones are read, as a gateway's";
 
 /**
- * Streams the files of a trace, as one. Bad input throws a `TraceError`. `shared` may give rows that were read before,
- * since each service of a log is a trace of its own.
+ * Reads the files of a trace as one. Bad input throws a `TraceError`. `shared` may return rows that were read before,
+ * since each service of a log is a separate trace over the same files.
  */
 export async function readTrace(
   files: TraceFile[],
@@ -82,8 +82,8 @@ export async function readRows(
     if (notation.isStale) {
       notation.restart();
       origin = undefined;
-    } else if (pass.lesson) {
-      Object.assign(learnt, pass.lesson);
+    } else if (pass.correction) {
+      Object.assign(learnt, pass.correction);
       origin = undefined;
     } else if (!origin && pass.missedOrigin) origin = pass.missedOrigin;
     else {

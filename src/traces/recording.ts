@@ -1,9 +1,9 @@
 // What a real system recorded of itself: an access log, or spans.
 import { readingKeys, TRACE_LIMITS, type TraceReading } from '../engine/trace-options';
 import { type Backends, backendsOf } from './backends';
-import { counted, fileError, some, TraceError, within } from './error';
+import { formatCount, fileError, some, TraceError, within } from './error';
 import { BY_PATTERN } from './formats/refusals';
-import { Names } from './names';
+import { SafeNames } from './names';
 import { openTable } from './open';
 import type { TraceGuess } from './preview';
 import { readRows, type TraceResult } from './read';
@@ -14,8 +14,8 @@ import { checkPlausible, type GuessedUnit, LONGEST_NS } from './rows/plausible';
 import { skippedInWords } from './rows/tally';
 import type { OnProgress, TraceFile } from './source';
 import { readSpans, spanSourceOf } from './spans/read';
-import type { Visit } from './spans/recorded';
-import { clientsOf, type Service, servicesOf } from './spans/system';
+import type { RecordedVisit } from './spans/recorded';
+import { clientsOf, type RecordedService, servicesOf } from './spans/system';
 import { visitsOf } from './spans/visits';
 import type { SampledTable } from './table';
 
@@ -24,7 +24,7 @@ interface Described {
   format: string;
   /** What was skipped and why, and what had to be assumed to read the files. */
   notes: string[];
-  names: Names;
+  names: SafeNames;
 }
 
 export interface LogRecording extends Described {
@@ -41,9 +41,9 @@ export interface SpanRecording extends Described {
   kind: 'spans';
   spans: number;
   /** In order of arrival. */
-  requests: Visit[];
-  clients: Map<string, Visit[]>;
-  services: Service[];
+  requests: RecordedVisit[];
+  clients: Map<string, RecordedVisit[]>;
+  services: RecordedService[];
 }
 
 export type Recording = LogRecording | SpanRecording;
@@ -63,7 +63,9 @@ export async function readRecording(
   onProgress?: OnProgress,
 ): Promise<Recording> {
   if (files.length > TRACE_LIMITS.files) {
-    throw fileError(`there are more than the limit of ${counted(TRACE_LIMITS.files)} files; join them, or give fewer`);
+    throw fileError(
+      `there are more than the limit of ${formatCount(TRACE_LIMITS.files)} files; join them, or give fewer`,
+    );
   }
   const source = await within(files[0], () => spanSourceOf(files[0], reading));
   for (const file of source ? [] : files.slice(1)) {
@@ -81,7 +83,7 @@ export async function readRecording(
   return spanRecording(files, reading, onProgress);
 }
 
-/** Undefined where no column could have them. */
+/** A question that asks which column has the durations. Undefined where no column has numbers. */
 function askForDurations(table: SampledTable, taken: (string | undefined)[]): string | undefined {
   const numbers = samplesOf(table).filter(({ name, kind }) => kind === 'number' && !taken.includes(name));
   const names = shortNames(numbers.map(({ name }) => name));
@@ -145,7 +147,7 @@ async function logRecording(files: TraceFile[], given: TraceReading, onProgress?
   const notes = [...rows.warnings.map(({ message }) => message), ...rows.skipped.map(skippedInWords)];
   if (keys.time && !reading.status)
     notes.push('no column of statuses was found, so no request counts as failed; give one as `status`');
-  const names = new Names(given.keepNames);
+  const names = new SafeNames(given.keepNames);
   return { kind: 'log', format: name, notes, names, reading, keys, rows, backends: backendsOf(rows.servers, names) };
 }
 
@@ -154,7 +156,7 @@ async function spanRecording(
   reading: TraceReading,
   onProgress?: OnProgress,
 ): Promise<SpanRecording> {
-  const names = new Names(reading.keepNames);
+  const names = new SafeNames(reading.keepNames);
   const read = await readSpans(files, reading, names, onProgress);
   const visits = visitsOf(read, names);
   const { requests, orphans } = visits;
@@ -172,7 +174,7 @@ async function spanRecording(
   return { kind: 'spans', format, notes, names, spans: read.spans, requests, clients: clientsOf(requests), services };
 }
 
-/** Each name in the recording's scenario that stands for another, with that other. For the screen alone. */
+/** The neutral names in the fitted scenario, each with the real name. These are only shown, and never stored. */
 export function realNamesOf(recording: Recording): [name: string, real: string][] {
   const used = new Set(
     recording.kind === 'log'

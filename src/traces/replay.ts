@@ -1,4 +1,4 @@
-// From the rows as they were measured to those that a scenario replays.
+// Turns the measured rows of a recording into the trace that a scenario replays.
 import { max, sum } from 'd3-array';
 import { quoted, suggestion } from '../engine/options';
 import { Ending, endingIn, serverIn, type Trace, type TraceReading } from '../engine/trace-options';
@@ -6,8 +6,8 @@ import { backendsOf } from './backends';
 import { TraceError } from './error';
 import { takeWaitingOutOfLog } from './fit/log-waiting';
 import type { Contradiction } from './fit/waiting';
-import { Names } from './names';
-import { release, type Rows } from './rows/collector';
+import { SafeNames } from './names';
+import { releaseRows, type Rows } from './rows/collector';
 import type { TraceResult } from './rows/pass';
 import { type Pauses, pausesIn } from './together';
 
@@ -21,7 +21,7 @@ export function rowsWith(rows: Rows, isWanted: (outcome: number) => boolean): Ro
   return { ...rows, ...Object.fromEntries(fields.map(([field, values]) => [field, copyOf(values)])) };
 }
 
-/** Each pause lasts only until what had arrived has ended. */
+/** Shortens each pause in the recording to just long enough for the requests before it to end. */
 function skipPauses({ arrivalsNs }: Rows, { after, gapNs }: Pauses, measured: Rows): void {
   const longestNs = max(measured.cpuNs ?? []) ?? 0;
   let [skippedNs, next] = [0, 0];
@@ -35,7 +35,7 @@ function skipPauses({ arrivalsNs }: Rows, { after, gapNs }: Pauses, measured: Ro
 }
 
 function serversOf({ servers }: TraceResult, name: string, { keepNames }: TraceReading): Set<number> {
-  const { all } = backendsOf(servers, new Names(keepNames));
+  const { all } = backendsOf(servers, new SafeNames(keepNames));
   const backend = all.find((each) => each.name === name);
   if (backend) return new Set(backend.servers);
   const fix = suggestion(
@@ -47,11 +47,14 @@ function serversOf({ servers }: TraceResult, name: string, { keepNames }: TraceR
 
 export interface Replay extends TraceResult {
   trace: Trace;
-  /** What speaks against `cores`, or how the work was estimated. */
+  /** Why `cores` looks wrong, or how the work was estimated. */
   doubt?: Contradiction | string;
 }
 
-/** Unless `isSpent`, `measured` stays as it is. */
+/**
+ * With `isSpent`, the caller is done with `measured`, whose memory is then reused or freed. Otherwise it is left
+ * unchanged.
+ */
 export function replayOf(measured: TraceResult, reading: TraceReading, isSpent = false): Replay {
   const { service: { name } = {}, cores, keepsFailures, time } = reading;
   const servers = name === undefined ? undefined : serversOf(measured, name, reading);
@@ -75,7 +78,7 @@ export function replayOf(measured: TraceResult, reading: TraceReading, isSpent =
         (outcomes[row] = measured.servers[serverIn(outcome)].isProxy ? Ending.TurnedAway : endingIn(outcome)),
     );
   if (isSpent)
-    release(
+    releaseRows(
       rows.arrivalsNs === whole.arrivalsNs ? { leadsNs, users, queuedNs, ...(!keepsFailures && { outcomes }) } : whole,
     );
   return {

@@ -2,7 +2,7 @@
 import { type TimeUnit, TRACE_LIMITS } from '../engine/trace-options';
 import { foldedName, type Row, valuesIn } from './values/cells';
 import type { TraceFormat } from './preview';
-import { counted, fileError } from './error';
+import { formatCount, fileError } from './error';
 import type { Batch } from './lines';
 
 export interface RowSink {
@@ -20,7 +20,7 @@ export interface Scanner {
   end?(): void;
 }
 
-/** Sees the rows that are kept, and has the last word on what their format means for a run. */
+/** Sees each row that is kept, and may then add a warning about how the format's rows are replayed. */
 export interface Watcher {
   see(cells: string[]): void;
   remark(): string | undefined;
@@ -31,7 +31,7 @@ export interface Timing {
   unit: TimeUnit;
 }
 
-/** Why a row is no request of the servers. */
+/** Why a row is set aside as not being a request to the servers. */
 export interface Aside {
   reason: string;
   /** A call that a proxy passed on for its own workload. */
@@ -39,10 +39,10 @@ export interface Aside {
 }
 
 /** What a format's other columns say of a row. `unserved` is a request that reached no server. */
-export type Verdict = Aside | 'failed' | 'unserved' | undefined;
+export type RowVerdict = Aside | 'failed' | 'unserved' | undefined;
 
 /** What the columns of a known program's log mean. */
-export interface Known {
+export interface KnownFormat {
   /** Such as "an HAProxy log". */
   name: string;
   /** Dates, or epoch times in whichever unit their size shows. */
@@ -69,15 +69,15 @@ export interface Known {
   /** The simulated user of a load test. */
   user?: string;
   /** `start` begins a pass, and gives the test of each row's cells in `columns`. */
-  judge?: { columns: (string | undefined)[]; start(): (texts: string[]) => Verdict };
-  /** What the file does not prove, as a whole statement. */
+  judge?: { columns: (string | undefined)[]; start(): (texts: string[]) => RowVerdict };
+  /** A warning about something that had to be assumed, as a whole sentence. */
   assumed?: string;
   /** What else the user should know of how its durations are read. */
   remark?: string;
 }
 
 /** For a log in which only the rows with one value in a column are requests. */
-export function onlyWith(column: string, value: string): Known['judge'] {
+export function onlyWith(column: string, value: string): KnownFormat['judge'] {
   const other = { reason: NOT_A_REQUEST };
   return {
     columns: [column],
@@ -93,17 +93,17 @@ export const ROUNDED_DOWN = {
   remark: 'this program rounds its times down to whole milliseconds, so half a millisecond is added to each',
 };
 
-export interface Table {
+export interface FileTable {
   format: TraceFormat;
   columns: string[];
   /** `1.234` has a decimal point unless a row shows otherwise. */
   presumesPoint: boolean;
-  known?: Known;
+  known?: KnownFormat;
   watch?(): Watcher;
 }
 
 /** A table whose rows are lines of text. */
-export interface LineTable extends Table {
+export interface LineTable extends FileTable {
   /** Starts a pass over the file. Cells outside the columns `wanted` may be left out. */
   scan(sink: RowSink, wanted: readonly number[]): Scanner;
 }
@@ -111,7 +111,7 @@ export interface LineTable extends Table {
 /** Makes a table of a file that starts with `head`, if it is of this format. */
 export type LineFormat = (head: string[]) => LineTable | undefined;
 
-export interface SampledTable extends Table {
+export interface SampledTable extends FileTable {
   /** The first well-formed rows. */
   sample: Row[];
   /** One pass over the file, which yields the share of it that has been read. */
@@ -135,8 +135,8 @@ export function columnsOf(names: readonly string[], rows: readonly Row[]): Colum
   };
 }
 
-/** Knows a program by the names of its columns, be they in JSON, CSV or any other table. */
-export type Dialect = (columns: Columns) => Known | undefined;
+/** Recognizes a program's log by the names of its columns, in JSON, CSV or any other table. */
+export type Dialect = (columns: Columns) => KnownFormat | undefined;
 
 export function timing(column: string | undefined, unit: TimeUnit): Timing | undefined {
   return column === undefined ? undefined : { column, unit };
@@ -147,6 +147,6 @@ export const NOT_A_REQUEST = 'not a request';
 
 export function checkColumnCount(count: number): void {
   if (count > TRACE_LIMITS.columns) {
-    throw fileError(`the file has more than the limit of ${counted(TRACE_LIMITS.columns)} columns; remove some`);
+    throw fileError(`the file has more than the limit of ${formatCount(TRACE_LIMITS.columns)} columns; remove some`);
   }
 }

@@ -1,24 +1,27 @@
-// What a recording shows of its own extent: which servers were at work together, and when it was not recording.
+// Finds how many servers were active at a time in a recording, and where the recording was paused.
 import { max, sum } from 'd3-array';
 
-export interface Team {
-  /** How many servers were at work: the median over the requests or, where more came with more traffic, the most. */
+export interface ActiveServers {
+  /**
+   * How many servers were active: the median over the requests, or the maximum if servers were added as traffic grew.
+   */
   size: number;
   /** The same as a mean over time. */
   meanSize: number;
   /** How many there were in all. */
   seen: number;
-  /** The fewest and the most at work, leaving out the shortest spells. */
+  /** The fewest and the most that were active, ignoring brief periods. */
   range: [fewest: number, most: number];
-  /** The longest stretch of requests that had `size` of them. */
+  /** The longest range of requests during which `size` servers were active. */
   steady: [from: number, to: number];
 }
 
 /**
- * A server counts from its first request to its last, and on to an end of the recording that it may have missed by
- * chance. `serverOf` gives a number from 0 for each request in order of arrival, or −1.
+ * A server is active from its first request to its last. If that is near the start or end of the recording, the gap is
+ * taken as chance and it is active there too. `serverOf` gives a number from 0 for each request in order of arrival, or
+ * −1.
  */
-export function teamOf(arrivalsNs: Float64Array, serverOf: (request: number) => number): Team {
+export function activeServersOf(arrivalsNs: Float64Array, serverOf: (request: number) => number): ActiveServers {
   const requests = arrivalsNs.length;
   const servers = new Map<number, { first: number; last: number; longestGap: number }>();
   for (let at = 0; at < requests; at++) {
@@ -27,21 +30,22 @@ export function teamOf(arrivalsNs: Float64Array, serverOf: (request: number) => 
     if (server) [server.longestGap, server.last] = [Math.max(server.longestGap, at - server.last), at];
     else if (number >= 0) servers.set(number, { first: at, last: at, longestGap: 0 });
   }
-  // The more servers there are, the longer one may go without a request, so each answer is the start of the next.
-  let [size, team] = [0, teamWith(arrivalsNs, [...servers.values()], 0)];
-  while (team.size > size) team = teamWith(arrivalsNs, [...servers.values()], (size = team.size));
-  return team;
+  // The more servers there are, the longer one may go without a request. So this repeats with each result until it
+  // stops growing.
+  let [size, active] = [0, activeServersWith(arrivalsNs, [...servers.values()], 0)];
+  while (active.size > size) active = activeServersWith(arrivalsNs, [...servers.values()], (size = active.size));
+  return active;
 }
 
 const TURNS_MISSED_BY_CHANCE = 10;
 const GROWN = 1.3;
-const SHORTEST_SPELL = 0.05;
+const SHORTEST_PERIOD = 0.05;
 
-function teamWith(
+function activeServersWith(
   arrivalsNs: Float64Array,
   servers: { first: number; last: number; longestGap: number }[],
   size: number,
-): Team {
+): ActiveServers {
   const requests = arrivalsNs.length;
   const changes = servers.flatMap(({ first, last, longestGap }) => {
     const chance = Math.max(3 * longestGap, TURNS_MISSED_BY_CHANCE * size);
@@ -52,27 +56,27 @@ function teamWith(
   });
   changes.sort((a, b) => a.at - b.at);
   let count = 0;
-  const spells = changes.map(({ at, by }, index) => ({
+  const periods = changes.map(({ at, by }, index) => ({
     from: at,
     to: changes[index + 1]?.at ?? at,
     size: (count += by),
   }));
-  spells.sort((a, b) => a.size - b.size || b.to - b.from - (a.to - a.from));
+  periods.sort((a, b) => a.size - b.size || b.to - b.from - (a.to - a.from));
   const sizeAt = (share: number): number => {
     let passed = 0;
-    return Math.max(1, spells.find(({ from, to }) => (passed += to - from) > share * requests)?.size ?? 1);
+    return Math.max(1, periods.find(({ from, to }) => (passed += to - from) > share * requests)?.size ?? 1);
   };
   const nsOf = ({ from, to }: { from: number; to: number }): number =>
     arrivalsNs[Math.min(to, requests - 1)] - arrivalsNs[Math.min(from, requests - 1)];
   const rateWith = (wanted: number): number => {
-    const own = spells.filter((spell) => spell.size === wanted);
+    const own = periods.filter((period) => period.size === wanted);
     return sum(own, ({ from, to }) => to - from) / sum(own, nsOf);
   };
-  const [fewest, usual, most] = [SHORTEST_SPELL, 0.5, 1 - SHORTEST_SPELL].map(sizeAt);
-  // Servers that a deploy adds for a while bring no traffic.
+  const [fewest, usual, most] = [SHORTEST_PERIOD, 0.5, 1 - SHORTEST_PERIOD].map(sizeAt);
+  // Extra servers count only if traffic grew with them. Those of a rolling deploy bring none.
   const chosen = rateWith(most) > GROWN * rateWith(usual) ? most : usual;
-  const { from = 0, to = 0 } = spells.find((spell) => spell.size === chosen) ?? {};
-  const meanSize = sum(spells, (spell) => Math.max(1, spell.size) * nsOf(spell)) / nsOf({ from: 0, to: requests });
+  const { from = 0, to = 0 } = periods.find((period) => period.size === chosen) ?? {};
+  const meanSize = sum(periods, (period) => Math.max(1, period.size) * nsOf(period)) / nsOf({ from: 0, to: requests });
   return {
     size: chosen,
     meanSize: (fewest < most && meanSize) || chosen,
@@ -85,19 +89,22 @@ function teamWith(
 /** A gap is a pause in the recording if it is this many times the mean of the others, and at least a few seconds. */
 const PAUSE_RATIO = 100;
 const SHORTEST_PAUSE_NS = 5e9;
-/** More gaps than this are the rhythm of the traffic, unless they only set a few stray requests apart from the rest. */
+/**
+ * With more long gaps than this, they are part of the traffic's pattern, unless they only separate a few stray requests
+ * from the rest.
+ */
 const MOST_PAUSES = 3;
 const STRAY_SHARE = 0.2;
 
 export interface Pauses {
-  /** The requests that follow one, in their order. */
+  /** The index of the first request after each pause, in rising order. */
   after: number[];
   pausedNs: number;
   /** The mean of the other gaps. */
   gapNs: number;
 }
 
-/** There are none where they would hardly lower the rate. */
+/** Gaps that add up to too little to lower the request rate noticeably are not pauses. */
 export function pausesIn(arrivalsNs: ArrayLike<number>): Pauses {
   const gaps = arrivalsNs.length - 1;
   const spanNs = arrivalsNs[gaps] - arrivalsNs[0];

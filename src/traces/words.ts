@@ -1,4 +1,4 @@
-// Tells the words that people name things with from ids, keys and the names of machines.
+// Tells names that people chose, such as `orders`, from ids, keys and host names.
 
 const PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{L}[\p{L}\p{M}]*|\d+/gu;
 const CODE = /^(?=.*\d)(?:[\da-fA-F-]{8,}|[A-Z\d]{8,})$/;
@@ -15,7 +15,7 @@ export function hasAddress(text: string): boolean {
 }
 
 /** Letters drawn at random have few vowels, and many of those that words seldom have. */
-function isSayable(part: string): boolean {
+function isPronounceable(part: string): boolean {
   const { length } = part;
   const countOf = (letters: RegExp): number => part.match(letters)?.length ?? 0;
   if (length <= 5 || /[^a-z]/i.test(part)) return length <= 24;
@@ -41,7 +41,7 @@ export function isPlainWord(text: string): boolean {
     numbers.length <= 2 &&
     numbers.join('').length <= 3 &&
     scraps.length <= (/^[^_-]{12}/.test(text) ? 1 : 2) &&
-    words.every(isSayable)
+    words.every(isPronounceable)
   );
 }
 
@@ -49,7 +49,7 @@ export function isHostName(text: string): boolean {
   return DOMAIN.test(text) || /\.svc\./.test(text);
 }
 
-/** Of plain words with dots between them: whether they name a method or a file, and so no machine or person. */
+/** Whether a dotted name looks like a method or a file, and not like a host or a person. */
 export function isCodeName(text: string): boolean {
   return !isHostName(text) && (ENDING.test(text) || /\p{Lu}\p{Ll}/u.test(text));
 }

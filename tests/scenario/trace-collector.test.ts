@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { NumberList, release, sortedTrace } from '../../src/traces/rows/collector';
+import { NumberList, releaseRows, sortedTrace } from '../../src/traces/rows/collector';
 
 function collected(times) {
   const [arrivals, rows] = [new NumberList(), new NumberList()];
@@ -26,6 +26,6 @@ it('does so for more rows than one block holds', () => {
 
 it('gives back the memory of a trace that is released', () => {
   const trace = collected([3, 1, 2]);
-  release(trace);
+  releaseRows(trace);
   expect([trace.arrivalsNs.buffer.byteLength, trace.cpuNs.buffer.byteLength]).toEqual([0, 0]);
 });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readScenario } from '../../src/scenario/read';
-import { Names } from '../../src/traces/names';
+import { SafeNames } from '../../src/traces/names';
 import { isPlainWord } from '../../src/traces/words';
 import { call, request, WRITERS } from './spans';
 import { fit } from './support';
@@ -22,7 +22,7 @@ test.each([
   ['unknown_service:/home/ann/bin/node', 'service1'],
   ['cart-v2.shop', 'cart-v2-shop'],
 ])('%s is the service %s', (written, name) => {
-  expect(new Names().service(written)).toBe(name);
+  expect(new SafeNames().service(written)).toBe(name);
 });
 
 test.each([
@@ -49,7 +49,7 @@ test.each([
   ['dial 10.1.2.3:80', 'dial {id}'],
   ['resolve billing.prod.example', 'resolve {name1}'],
 ])('%s is the endpoint %s', (written, name) => {
-  expect(new Names().operation(written)).toBe(name);
+  expect(new SafeNames().operation(written)).toBe(name);
 });
 
 test('hardly any random key passes for a word', () => {

@@ -8,7 +8,7 @@ import { readScenario } from '../../src/scenario/read';
 import { TraceError } from '../../src/traces/error';
 import { countsLike, timesLike } from '../../src/traces/fit/distribution';
 import { yamlOf } from '../../src/traces/yaml';
-import { Names } from '../../src/traces/names';
+import { SafeNames } from '../../src/traces/names';
 import { damaged, FUZZ } from '../support/damage';
 import { call, request, WRITERS } from './spans';
 import { fit } from './support';
@@ -170,7 +170,7 @@ test.each([
   ['connect 10.0.0.1:5432', 'connect {id}'],
   ['/oauth2/token', '/oauth2/token'],
 ])('%s is the endpoint %s', (name, folded) => {
-  expect(new Names().operation(name)).toBe(folded);
+  expect(new SafeNames().operation(name)).toBe(folded);
 });
 
 test('a fitted distribution keeps the mean', () => {

@@ -4,7 +4,7 @@ import { type Dimension, formatQuantity } from '../../engine/quantities/units';
 import { withValueAt } from '../../scenario/data';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
-import { axesOf, type Factor, factorsOf, modelNameIn, numberOf } from '../factors';
+import { axesOf, type Factor, factorsOf, modelNameIn, quantityIn } from '../factors';
 import { largest, median, type Scale, scaleFor } from '../format';
 import type { Group } from '../groups';
 import { labelOf, phraseOf } from '../labels';
@@ -48,13 +48,13 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
     );
   }
   const metric = metricFor(view.metric, groups);
-  const numbers = factor.values.map(numberOf);
+  const numbers = factor.values.map(quantityIn);
   const scale = factor.dimension && scaleOf(factor.dimension, median(numbers));
   const isLog = spansWidely(numbers, 30) && median(numbers) < largest(numbers) / 3;
   const x: Axis = scale
     ? { label: labelOf(factor.path), unit: scale.unit, log: isLog }
     : { label: labelOf(factor.path), unit: '', categories: factor.values };
-  const placeOf = (value: string): number => (scale ? numberOf(value) * scale.factor : factor.values.indexOf(value));
+  const placeOf = (value: string): number => (scale ? quantityIn(value) * scale.factor : factor.values.indexOf(value));
 
   const joined = sweepLinesOf(groups, factor.path);
   const families = scale ? joined : barsApart(joined);

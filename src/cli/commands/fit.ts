@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { formatValue } from '../../analysis/format';
 import { inFlags } from '../../traces/advice';
-import type { Cores } from '../../traces/fit/fit';
+import type { GivenCores } from '../../traces/fit/fit';
 import { WorkbenchError } from '../../workbench/errors';
 import { checkedFit } from '../../workbench/traces/fitting';
 import { replaceable, writeText } from '../../workbench/whole-file';
@@ -14,7 +14,7 @@ interface FitFlags extends ReadingFlags {
   output?: string;
 }
 
-function coresIn(flags: string[]): Cores {
+function coresIn(flags: string[]): GivenCores {
   return flags.map((text) => {
     const [, service, count] = /^(?:(.+)=)?\s*([1-9]\d{0,5})$/.exec(text) ?? [];
     if (count === undefined) {

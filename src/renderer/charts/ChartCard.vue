@@ -16,7 +16,7 @@ import FigureCanvas from './FigureCanvas.vue';
 import FigureDialog from './FigureDialog.vue';
 import FigureExportMenu from './FigureExportMenu.vue';
 
-/** Beside what tells a figure from the others of its chart. */
+/** The settings that change how a figure is built, besides the choices that identify it. */
 const LOOKS = ['band', 'smoothing', 'theory'] as const;
 
 const props = withDefaults(

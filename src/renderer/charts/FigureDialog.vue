@@ -70,7 +70,7 @@ function editLine(line: Series, changes: FigureStyle['series'][string]): void {
   edit({ series: { ...style.value.series, ...Object.fromEntries(keys.map((key) => [key, own])) } });
 }
 
-/** The titles and axes of the chart's other figures, such as those of another metric, stay. */
+/** Resets this figure. The titles and axes of the chart's other figures, such as those of another metric, stay. */
 function reset(): void {
   const { styles, figures } = props.view;
   const others = Object.entries(styles).filter(([chart]) => chart !== props.chart);

@@ -46,7 +46,8 @@ export function provideAnalysis(chosen: Ref<Comparison>, onEdit?: () => void): A
   const report = useQuery('analysis.report', () => ({ view: only(chosen.value, [...SELECTING, 'baseline']) }), 'runs');
   const view = computed(() => (report.data.value ? resolveView(chosen.value, report.data.value) : chosen.value));
   function change(changes: Partial<Comparison>): void {
-    // Resolved styles have today's keys for their lines, which must be found before the lines change.
+    // The resolved view has moved line edits to their current keys. Keep those now, since the old keys cannot be
+    // matched once the lines change.
     const { styles } = (report.isStale.value ? chosen : view).value;
     const unchosen = chosen.value.unchosen.filter((key) => !(key in changes));
     const isEdit = Boolean(changes.styles ?? changes.figures ?? changes.report);

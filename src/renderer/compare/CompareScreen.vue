@@ -64,7 +64,7 @@ const showsFilters = computed(() => {
   return report.value.filters.length > 0 || report.value.hasReplications || offersParts.value;
 });
 
-/** One for each scenario: its clients and its replications all share that. */
+/** One group for each scenario, since a point's clients and replications all share one. */
 const scenarios = computed(() =>
   [...groupBy(report.value?.wholeGroups ?? [], ({ key }) => key.split('.', 2).join('.')).values()].map(
     ([first]) => first,
@@ -73,7 +73,8 @@ const scenarios = computed(() =>
 
 const baselines = computed((): [string | null, string][] => {
   const { wholeGroups = [], filters = [], factors = [] } = report.value ?? {};
-  // With several swept parameters, each point is best set against its own twin.
+  // With several swept parameters, a value can be the baseline: each point is compared with the one that differs only
+  // in having that value.
   const byValue = factors.filter(
     ({ path }) =>
       (factors.length > 1 && filters.some((filter) => filter.path === path)) || baseline.value?.startsWith(`${path}=`),

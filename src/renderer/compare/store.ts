@@ -30,7 +30,7 @@ export const useCompare = defineStore('compare', () => {
     coalesced(async () => {
       const now = { name: name.value, view: view.value, saved, page, hasEdits: hasEdits.value, unsaved: unsaved.value };
       if (!isAnswering.value || JSON.stringify(now) === JSON.stringify(was)) return;
-      // The user did not ask for this, so a stopped server is no error: it is sent when that is back.
+      // This is a background save, so a stopped server is not an error. It is sent again when the server is back.
       const stored = await call('comparisons.remember', { was, now }).catch((error: unknown) => {
         if (isAnswering.value) throw error;
       });
@@ -123,7 +123,7 @@ export const useCompare = defineStore('compare', () => {
     select(picks.filter((pick) => !isGone(pick)));
   }
 
-  /** Each goes back to its place among the picks that were edited. */
+  /** Puts restored experiments back among the picks, each at its former position. */
   function recall(experiments: number[]): void {
     const back = forgotten.filter((pick) => experiments.includes(parseInt(pick)));
     forgotten = forgotten.filter((pick) => !back.includes(pick));

@@ -20,7 +20,7 @@ const subjects = computed(
     ] as const,
 );
 const subject = ref<(typeof subjects.value)[number][0]>('slowest');
-/** That of the waterfall, so that a number means the same in both. */
+/** The waterfall's replication, so that a task's number means the same task in both charts. */
 const replication = computed(() => view.value.replication ?? report.data.value?.slowestReplication ?? undefined);
 const task = ref('1');
 const bounds = ref(['0', '1s']);

@@ -73,7 +73,7 @@ const provenance = computed(() => {
   ].join(' · ');
 });
 
-/** Where the table was the step before, going back to it also keeps its scroll. */
+/** If the table is the previous entry in the history, going back to it also keeps its scroll position. */
 function showTable(): void {
   if (/^\/runs(\?|$)/.test(String(router.options.history.state.back))) router.back();
   else runs.openRun(null);

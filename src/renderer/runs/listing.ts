@@ -35,7 +35,9 @@ export function queryOf(shown: Listing): Record<string, string> {
   return Object.fromEntries(keys.map((key) => [key, String(shown[key])]));
 }
 
-/** Ticks last through a search, so that runs can be gathered to compare. Only those in view may be deleted. */
+/**
+ * Ticked runs stay ticked during a search, so that they can be gathered for Compare. Only those in view may be deleted.
+ */
 export function splitTicks(
   selected: readonly string[],
   listed: readonly string[],

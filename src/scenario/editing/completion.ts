@@ -3,7 +3,7 @@ import { USUAL_UNITS } from '../../engine/quantities/units';
 import { childOf, isMapping, valueAt } from '../data';
 import { formsOf, keysBeside, mappingForms, typeOf } from '../json-schema';
 import { sweepPathsOf } from '../sweep-paths';
-import { choicesIn, type Context, contextAt } from './context';
+import { choicesIn, type CursorContext, contextAt } from './context';
 import { type Cursor, cursorAt } from './cursor';
 import type { Completions, Suggestion } from './help';
 import { scriptCompletions } from './script';
@@ -24,7 +24,7 @@ export function completionsAt(text: string, offset: number): Completions | undef
   return { start: cursor.start, end: cursor.end, suggestions };
 }
 
-function keysAt(cursor: Cursor, context: Context): Suggestion[] {
+function keysAt(cursor: Cursor, context: CursorContext): Suggestion[] {
   const { root, data, path, schemas } = context;
   const value = valueAt(data, path);
   const written = isMapping(value) ? Object.keys(value) : [];
@@ -52,7 +52,7 @@ function keysAt(cursor: Cursor, context: Context): Suggestion[] {
   return mayBeValue ? [...wordsAt(context), ...sorted] : sorted;
 }
 
-function wordsAt(context: Context): Suggestion[] {
+function wordsAt(context: CursorContext): Suggestion[] {
   return choicesIn(context).map(({ name, help, form }): Suggestion => {
     const needed = form && context.path.at(-1) !== 'type' ? neededKeys(context, form) : {};
     if (Object.keys(needed).length > 1)
@@ -63,7 +63,7 @@ function wordsAt(context: Context): Suggestion[] {
   });
 }
 
-function valuesAt({ word, isBare }: Cursor, context: Context): Suggestion[] {
+function valuesAt({ word, isBare }: Cursor, context: CursorContext): Suggestion[] {
   const { root, schemas } = context;
   const forms = schemas.flatMap((schema) => formsOf(root, schema));
   const { dimension } = forms.find((form) => form.dimension) ?? {};

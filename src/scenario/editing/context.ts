@@ -6,14 +6,14 @@ import { formsOf, type JsonSchema, jsonSchemaOf, modelNameOf, schemasAt, typeOf 
 import { meantModelOf } from '../other-models';
 import { sweepPathsOf } from '../sweep-paths';
 
-export interface Context {
+export interface CursorContext {
   root: JsonSchema;
   data: Mapping;
   path: Path;
   schemas: JsonSchema[];
 }
 
-export interface Choice {
+export interface ValueChoice {
   name: string;
   /** Markdown, and never users' text. */
   help?: string;
@@ -21,8 +21,8 @@ export interface Choice {
   form?: JsonSchema;
 }
 
-/** A swept value is seen as if it stood at the path that it is for. */
-export function contextAt(written: Mapping, writtenPath: Path): Context {
+/** A value inside `sweep` gets the context of the path that it is swept for. */
+export function contextAt(written: Mapping, writtenPath: Path): CursorContext {
   const root = jsonSchemaOf(meantModelOf(written));
   const [top, dotted, index, ...rest] = writtenPath;
   const change =
@@ -43,20 +43,20 @@ function namesOf(entry: unknown, fallback: string[] = []): string[] {
   return typeof name === 'string' || typeof name === 'number' ? [String(name)] : fallback;
 }
 
-function namesIn(list: unknown): Choice[] {
+function namesIn(list: unknown): ValueChoice[] {
   return entriesOf(list).flatMap((entry) => namesOf(entry).map((name) => ({ name })));
 }
 
 /** A group's first members show how the others are named. */
 const MEMBERS_OFFERED = 4;
 
-function withMembers(name: string, count: number): Choice[] {
+function withMembers(name: string, count: number): ValueChoice[] {
   const length = Math.min(count, MEMBERS_OFFERED);
   return [name, ...Array.from({ length }, (_, index) => `${name}-${index}`)].map((each) => ({ name: each }));
 }
 
 /** For each key whose value names another part of the scenario, the names that it has. */
-const REFERENCES: Record<string, (data: Mapping) => Choice[]> = {
+const REFERENCES: Record<string, (data: Mapping) => ValueChoice[]> = {
   call: ({ services }) =>
     entriesOf(services).flatMap((service) => {
       const endpoints = childOf(service, 'endpoints');
@@ -80,7 +80,7 @@ const REFERENCES: Record<string, (data: Mapping) => Choice[]> = {
 };
 
 /** The words that may be the value. */
-export function choicesIn({ root, data, path, schemas }: Context): Choice[] {
+export function choicesIn({ root, data, path, schemas }: CursorContext): ValueChoice[] {
   const key = String(path.at(-1));
   if (path.length === 1 && key === 'model')
     return Object.keys(MODELS).map((name) => ({
@@ -89,7 +89,8 @@ export function choicesIn({ root, data, path, schemas }: Context): Choice[] {
     }));
   if (schemas.length > 0 && Object.hasOwn(REFERENCES, key)) return REFERENCES[key](data);
   const forms = schemas.flatMap((schema) => formsOf(root, schema));
-  // A name's help is that of the mapping which it is the `type` of: beside it for a policy, and around it otherwise.
+  // A name's help comes from the mapping that has it as `type`. That is a sibling form for a policy, and the parent for
+  // the key `type`.
   const typed =
     key === 'type' ? schemasAt(root, data, path.slice(0, -1)).flatMap((each) => formsOf(root, each)) : forms;
   const names = forms.flatMap(

@@ -1,4 +1,4 @@
-// What stands at a place in a text that is being typed, and so is seldom valid.
+// Finds the key or value at the cursor in a text that is being typed, and so is seldom valid YAML.
 import { type Document, isCollection, isMap, isScalar, isSeq, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { Path } from '../../engine/findings';
 import { countValues, isMapping, type Mapping } from '../data';
@@ -8,7 +8,7 @@ import { compose, expand } from '../source';
 export interface Cursor {
   /** `text` is inside a block of text, such as a script. */
   role: 'key' | 'value' | 'text';
-  /** Of the mapping for a key, and otherwise of the value. */
+  /** The path of the value, or for a key, of the mapping that holds it. */
   path: Path;
   /** The word that the cursor touches, which may be empty, and its offsets. */
   word: string;
@@ -17,7 +17,10 @@ export interface Cursor {
   /** The scenario as far as it can be read, without a key that is the word. */
   data: Mapping;
   isInBrackets: boolean;
-  /** In quotes, or a key that has its colon: only the word itself may be replaced. */
+  /**
+   * The word is in quotes, or is a key that already has its colon. Completion may then replace only the word, and add
+   * no snippet.
+   */
   isBare: boolean;
 }
 

@@ -9,7 +9,7 @@ export interface Suggestion {
   note?: string;
   /** What is inserted, where that is not the label. */
   snippet?: string;
-  /** What is inserted leaves the cursor where there is more to choose. */
+  /** Completion should open again after this is inserted, since the cursor then stands at another choice. */
   asksAgain?: boolean;
 }
 

@@ -1,7 +1,7 @@
 // The help for the word under the pointer.
 import { stringify } from 'yaml';
 import { withValueAt } from '../data';
-import { choicesIn, type Context, contextAt } from './context';
+import { choicesIn, type CursorContext, contextAt } from './context';
 import { cursorAt } from './cursor';
 import type { Help } from './help';
 import { scriptHelp } from './script';
@@ -25,7 +25,7 @@ export function helpAt(text: string, offset: number): Help | undefined {
   return paragraphs.length > 0 ? { start, end, paragraphs } : undefined;
 }
 
-function keyHelp({ schemas }: Context): string[] {
+function keyHelp({ schemas }: CursorContext): string[] {
   const { description, default: fallback } = schemas.find((schema) => schema.description) ?? {};
   if (!description) return [];
   const written = fallback === undefined ? '' : stringify(fallback, { collectionStyle: 'flow' }).trim();

@@ -4,7 +4,7 @@ import { USUAL_UNITS } from '../../engine/quantities/units';
 import { isMapping, type Mapping } from '../data';
 import { exampleOf } from '../examples';
 import { formsOf, type JsonSchema, modelNameOf, resolved, typeOf } from '../json-schema';
-import { choicesIn, type Context, contextAt } from './context';
+import { choicesIn, type CursorContext, contextAt } from './context';
 
 export interface Snippet {
   text: string;
@@ -19,7 +19,7 @@ export function escaped(text: string): string {
 }
 
 /** The keys that a mapping cannot do without, each with a value to start from. */
-export function neededKeys(context: Context, form: JsonSchema): Mapping {
+export function neededKeys(context: CursorContext, form: JsonSchema): Mapping {
   const { properties = {}, required = [] } = form;
   const isLognormal = typeOf(form) === 'lognormal';
   return Object.fromEntries(
@@ -30,8 +30,8 @@ export function neededKeys(context: Context, form: JsonSchema): Mapping {
   );
 }
 
-/** Null where only the user can know. */
-function startingValue(context: Context, key: string, schema: JsonSchema): unknown {
+/** The value that a snippet starts with for a key. Null where there is no sensible one. */
+function startingValue(context: CursorContext, key: string, schema: JsonSchema): unknown {
   const { root, data } = context;
   const { dimension, distributionOf = dimension } = resolved(root, schema);
   const forms = formsOf(root, schema);
@@ -53,10 +53,10 @@ function isFilledList(value: unknown): value is unknown[] {
 }
 
 /** A value on one line, with a field for each of its parts. A list may have its entries on the lines below instead. */
-export function valueSnippet(context: Context, value: unknown, isBlock = false): Snippet {
+export function valueSnippet(context: CursorContext, value: unknown, isBlock = false): Snippet {
   let fields = 0;
   let asksAgain = false;
-  const write = (each: unknown, path: Context['path'], isAlone: boolean): string => {
+  const write = (each: unknown, path: CursorContext['path'], isAlone: boolean): string => {
     if (isFilledList(each))
       return `[${each.map((entry, index) => write(entry, [...path, index], isAlone)).join(', ')}]`;
     if (isMapping(each) && Object.keys(each).length > 0) {
@@ -81,7 +81,7 @@ export function valueSnippet(context: Context, value: unknown, isBlock = false):
       : `\${${field}:${escaped(/[{,]/.test(text) ? JSON.stringify(text) : text)}}`;
   };
   // An entry that holds a list will grow, so it gets a line for each key.
-  const below = (list: unknown[], path: Context['path'], indent: string): string => {
+  const below = (list: unknown[], path: CursorContext['path'], indent: string): string => {
     const [entry] = list;
     if (!isMapping(entry) || !Object.values(entry).some(isFilledList))
       return `\n${indent}- ${write(entry, [...path, 0], true)}`;
@@ -97,7 +97,7 @@ export function valueSnippet(context: Context, value: unknown, isBlock = false):
 }
 
 /** A key with what it needs. `context` is that of its value. */
-export function keySnippet(context: Context, isInBrackets: boolean): Snippet {
+export function keySnippet(context: CursorContext, isInBrackets: boolean): Snippet {
   const { path, schemas } = context;
   const key = String(path.at(-1));
   if (!isInBrackets && key === 'code') return { text: `code: ${SCRIPT}`, asksAgain: false };

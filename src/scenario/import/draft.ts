@@ -18,7 +18,7 @@ export function asLabel(text: string): string {
 }
 
 /** Collects what an importer finds, and writes the scenario. */
-export class Draft {
+export class ImportDraft {
   private readonly found = new Map<string, Diagnostic>();
   private readonly origins: { path: Path; place: Place }[] = [];
   private readonly comments: { path: Path; text: string }[] = [];
@@ -46,11 +46,11 @@ export class Draft {
   }
 
   /** Says where in the original a part of the scenario comes from. */
-  trace(path: Path, place: Place): void {
+  noteOrigin(path: Path, place: Place): void {
     this.origins.push({ path, place });
   }
 
-  /** One line at the end of a part of the scenario, or above it if that takes several. */
+  /** A comment after a part of the scenario, or above it if the part takes several lines. */
   comment(path: Path, text: string): void {
     this.comments.push({ path, text });
   }

@@ -1,7 +1,7 @@
 // What every importer takes and gives.
 import type { Diagnostic } from '../diagnostics';
 
-export interface Imported {
+export interface ImportedScenario {
   format: 'malcolm' | 'omnetpp';
   /** The sections of an `omnetpp.ini` that can be run. */
   configs: string[];

@@ -2,7 +2,7 @@
 import { quoted, suggestion } from '../../engine/options';
 import { FILE_START, type Place } from '../diagnostics';
 import { FILE_LIMITS } from '../limits';
-import type { Draft } from './draft';
+import type { ImportDraft } from './draft';
 
 export const GENERAL = 'General';
 
@@ -18,7 +18,7 @@ export const INI_LIMITS = {
   lineage: FILE_LIMITS.nesting,
 } as const;
 
-export interface Entry {
+export interface IniEntry {
   key: string;
   value: string;
   section: string;
@@ -26,10 +26,10 @@ export interface Entry {
   place: Place;
 }
 
-export interface Section {
+export interface IniSection {
   name: string;
   place: Place;
-  entries: Entry[];
+  entries: IniEntry[];
 }
 
 /** A line with its continuations joined and its comment removed. */
@@ -87,10 +87,10 @@ export function looksLikeIni(text: string, fileName: string): boolean {
 }
 
 /** General comes first, and takes the keys above the first heading. A heading that is repeated goes on. */
-export function parseIni(text: string, draft: Draft): Map<string, Section> {
-  let section: Section = { name: GENERAL, place: FILE_START, entries: [] };
+export function parseIni(text: string, draft: ImportDraft): Map<string, IniSection> {
+  let section: IniSection = { name: GENERAL, place: FILE_START, entries: [] };
   const sections = new Map([[GENERAL, section]]);
-  let previous: Entry | undefined;
+  let previous: IniEntry | undefined;
   let entries = 0;
   for (const line of linesOf(text)) {
     const content = line.text.trimStart();
@@ -140,10 +140,10 @@ export function parseIni(text: string, draft: Draft): Map<string, Section> {
 }
 
 /** For each section, those that are searched for a key, in order: itself, what it extends, and General last. */
-export function lineagesOf(sections: ReadonlyMap<string, Section>, draft: Draft): Map<string, Section[]> {
-  const lineages = new Map<string, Section[]>();
+export function lineagesOf(sections: ReadonlyMap<string, IniSection>, draft: ImportDraft): Map<string, IniSection[]> {
+  const lineages = new Map<string, IniSection[]>();
 
-  function lineageOf(section: Section, descendants: readonly Section[]): Section[] {
+  function lineageOf(section: IniSection, descendants: readonly IniSection[]): IniSection[] {
     const known = lineages.get(section.name);
     if (known) return known;
     const entry = section.entries.find(({ key }) => key === 'extends');
@@ -179,8 +179,8 @@ export function lineagesOf(sections: ReadonlyMap<string, Section>, draft: Draft)
 }
 
 /** The C3 merge: one order that agrees with each of `orders`, or undefined if there is none. */
-function merged(orders: readonly Section[][]): Section[] | undefined {
-  const result: Section[] = [];
+function merged(orders: readonly IniSection[][]): IniSection[] | undefined {
+  const result: IniSection[] = [];
   let left = orders.filter(({ length }) => length > 0);
   while (left.length > 0 && result.length < INI_LIMITS.lineage) {
     const next = left.map(([head]) => head).find((head) => left.every((order) => order.indexOf(head) <= 0));

@@ -2,11 +2,11 @@
 import { sum } from 'd3-array';
 import { quoted } from '../../engine/options';
 import { formatQuantity } from '../../engine/quantities/units';
-import type { Draft } from './draft';
-import type { Entry } from './ini-syntax';
+import type { ImportDraft } from './draft';
+import type { IniEntry } from './ini-syntax';
 
 export type ValueType = 'time' | 'whole' | 'number';
-export type Value = string | number;
+export type IniValue = string | number;
 
 export const MAX_ITERATION_VALUES = 10_000;
 
@@ -24,12 +24,12 @@ class Problem {
 }
 
 /** One value, or the several of an iteration, as a scenario writes them. Empty after an error. */
-export function valuesOf(entry: Entry, type: ValueType, draft: Draft): Value[] {
+export function valuesOf(entry: IniEntry, type: ValueType, draft: ImportDraft): IniValue[] {
   const texts = expand(entry.value.trim());
   const values = texts instanceof Problem ? [texts] : texts.map((text) => parse(text, type));
   const problem = values.find((value) => value instanceof Problem);
   if (problem) draft.error(entry.place, `${quoted(entry.key)} ${problem.text}`);
-  return problem ? [] : (values as Value[]);
+  return problem ? [] : (values as IniValue[]);
 }
 
 function expand(value: string): string[] | Problem {
@@ -74,7 +74,7 @@ function notPlain(text: string, wanted: string): string {
   return `is ${quoted(text)}, but only plain values are read, never expressions; write ${wanted}`;
 }
 
-function parse(text: string, type: ValueType): Value | Problem {
+function parse(text: string, type: ValueType): IniValue | Problem {
   if (/^-[\d.]/.test(text)) return new Problem('cannot be negative');
   if (/^\d+,\d/.test(text))
     return new Problem('has a comma in its number; write a point for decimals, or `${1, 2}` for a list');
@@ -86,7 +86,7 @@ function parse(text: string, type: ValueType): Value | Problem {
 }
 
 /** Also reads a sum of terms, such as `1min 30s`. */
-function parseTime(text: string): Value | Problem {
+function parseTime(text: string): IniValue | Problem {
   if (NUMBER.test(text)) return Number(text) === 0 ? 0 : new Problem(`needs a unit, such as ${quoted(`${text}s`)}`);
   const terms = [...text.matchAll(TERM)];
   if (text === '' || terms.map(([term]) => term).join('') !== text) {

@@ -6,8 +6,8 @@ import { childOf, isMapping, type Mapping, valueAt } from '../data';
 import { FILE_START } from '../diagnostics';
 import { FILE_LIMITS } from '../limits';
 import { parseSource, type Source } from '../source';
-import { asLabel, Draft } from './draft';
-import type { Imported, ImportOptions } from './imported';
+import { asLabel, ImportDraft } from './draft';
+import type { ImportedScenario, ImportOptions } from './imported';
 
 const NODE_KEYS = ['name', 'core_count', 'core_perf', 'io_count', 'io_perf', 'overhead', 'bandwidth'];
 const TYPES = ['const', 'constant', 'gaussian', 'normal'];
@@ -35,7 +35,7 @@ const NOTES = [
   'Its bandwidth limit never takes effect. Here it does; remove `network` to do without.',
 ];
 
-export function importMalcolm(text: string, { fileName, config }: ImportOptions): Imported | undefined {
+export function importMalcolm(text: string, { fileName, config }: ImportOptions): ImportedScenario | undefined {
   if (!/MalcolmNodes|Tasks/.test(text.slice(0, FILE_LIMITS.bytes))) return undefined;
   const source = parseSource(text);
   if (Array.isArray(source)) {
@@ -44,7 +44,7 @@ export function importMalcolm(text: string, { fileName, config }: ImportOptions)
   }
   const has = (key: string): boolean => Object.hasOwn(source.data, key);
   if (!has('MalcolmNodes') && (!has('Tasks') || has('nodes') || has('duration'))) return undefined;
-  const draft = new Draft();
+  const draft = new ImportDraft();
   if (config !== undefined)
     draft.warn(FILE_START, `a Malcolm file has no configurations, so ${quoted(config)} is ignored`);
   const scenario = new MalcolmReader(source, draft).convert(fileName);
@@ -54,7 +54,7 @@ export function importMalcolm(text: string, { fileName, config }: ImportOptions)
 class MalcolmReader {
   constructor(
     private readonly source: Source,
-    private readonly draft: Draft,
+    private readonly draft: ImportDraft,
   ) {}
 
   convert(fileName: string): string | undefined {
@@ -77,8 +77,8 @@ class MalcolmReader {
     };
     draft.comment(['duration'], "the file has no run length; the simulator's driver uses these two values");
     // A run that is too long is blamed on `duration`, which the file cannot set.
-    draft.trace(['duration'], source.placeOf(['Tasks', 'rate']));
-    if (isAlike) draft.trace(['network'], source.placeOf(['MalcolmNodes', 0, 'bandwidth']));
+    draft.noteOrigin(['duration'], source.placeOf(['Tasks', 'rate']));
+    if (isAlike) draft.noteOrigin(['network'], source.placeOf(['MalcolmNodes', 0, 'bandwidth']));
     const header = [`Converted from ${quoted(fileName)}, a file of the Malcolm course simulator.`, ...NOTES];
     const oneLine = [['network'], ['dispatcher'], ['balancer'], ...nodes.map((_, index) => ['nodes', index])];
     return draft.finish(settings, header, oneLine);
@@ -96,7 +96,7 @@ class MalcolmReader {
     const overhead = milliseconds(this.number(at('overhead'), 'of milliseconds'));
     const from = { name: 'name', cores: 'core_count', ioCores: 'io_count', weight: 'core_perf', network: 'bandwidth' };
     for (const [key, original] of Object.entries({ ...from, ...(overhead ? { overhead: 'overhead' } : {}) })) {
-      draft.trace(['nodes', index, key], source.placeOf(at(original)));
+      draft.noteOrigin(['nodes', index, key], source.placeOf(at(original)));
     }
     draft.comment(['nodes', index], `speed: ${speed}, ioSpeed: ${ioSpeed}`);
     const weight = rounded(Math.min(cores * speed, ioCores * ioSpeed));
@@ -108,7 +108,7 @@ class MalcolmReader {
     return Object.fromEntries(
       Object.entries(TASK_KEYS).map(([original, { key, unit, write }]) => {
         const path = ['Tasks', original];
-        this.draft.trace(['workload', key], this.source.placeOf(path));
+        this.draft.noteOrigin(['workload', key], this.source.placeOf(path));
         return [key, this.distribution(path, (part) => write(this.number([...path, part], unit)))];
       }),
     );

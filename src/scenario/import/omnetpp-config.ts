@@ -1,27 +1,27 @@
 import { quoted, suggestion } from '../../engine/options';
 import type { Place } from '../diagnostics';
-import type { Draft } from './draft';
+import type { ImportDraft } from './draft';
 import { Pattern } from './ini-pattern';
-import { type Entry, INI_LIMITS, type Section } from './ini-syntax';
-import { type Value, valuesOf } from './ini-values';
+import { type IniEntry, INI_LIMITS, type IniSection } from './ini-syntax';
+import { type IniValue, valuesOf } from './ini-values';
 import { type Key, LONG_NAMES, NETWORK_KEYS, type Vector, VECTORS } from './omnetpp-keys';
 
 /** A key as one entry gives it. With several values it is an iteration. */
 export interface Setting {
   key: Key;
-  entry: Entry;
-  values: Value[];
+  entry: IniEntry;
+  values: IniValue[];
 }
 
 /** Neighbours in a vector that take every key from the same entries. */
-export interface Group {
+export interface ModuleRange {
   first: number;
   count: number;
   settings: Setting[];
 }
 
 interface Rule {
-  entry: Entry;
+  entry: IniEntry;
   pattern: Pattern;
 }
 
@@ -34,16 +34,16 @@ const MAX_GROUPS = 1000;
 export class Config {
   readonly place: Place;
   private readonly rules: Rule[];
-  private readonly used = new Set<Entry>();
+  private readonly used = new Set<IniEntry>();
   /** One iteration may have thousands of values, and serve many groups. */
-  private readonly parsed = new Map<string, Value[]>();
+  private readonly parsed = new Map<string, IniValue[]>();
   private readonly sizes = new Map<Vector, number>();
   private readonly network: string;
   private budget = MATCHING_BUDGET;
 
   constructor(
-    lineage: readonly Section[],
-    private readonly draft: Draft,
+    lineage: readonly IniSection[],
+    private readonly draft: ImportDraft,
   ) {
     this.place = lineage[0].place;
     this.rules = lineage.flatMap(({ entries }) => entries).map((entry) => ({ entry, pattern: new Pattern(entry.key) }));
@@ -58,7 +58,7 @@ export class Config {
   }
 
   /** A key that concerns the run rather than a module. Asking for it counts as understanding it. */
-  option(name: string): Entry | undefined {
+  option(name: string): IniEntry | undefined {
     const entries = this.rules.map(({ entry }) => entry).filter(({ key }) => key === name);
     for (const entry of entries) this.used.add(entry);
     return entries.at(0);
@@ -73,7 +73,7 @@ export class Config {
     return this.setting(key, this.winnerAt(`${this.network}.${key.name}`), `**.${key.name}`);
   }
 
-  groups(vector: Vector, size: number): Group[] {
+  groups(vector: Vector, size: number): ModuleRange[] {
     this.sizes.set(vector, size);
     const candidates = vector.keys.map((key) => this.candidates(vector, key, size));
     if (this.budget < 0) {
@@ -81,8 +81,8 @@ export class Config {
         this.draft.error(this.place, `too many keys pick single ${vector.list}; use ranges such as \`[0..9]\``) ?? []
       );
     }
-    const groups: Group[] = [];
-    let previous: (Entry | undefined)[] = [];
+    const groups: ModuleRange[] = [];
+    let previous: (IniEntry | undefined)[] = [];
     for (let index = 0; index < size && !this.draft.hasErrors; index++) {
       const winners = vector.keys.map((key, at) => {
         const path = this.pathOf(vector, index, key);
@@ -108,9 +108,9 @@ export class Config {
     return groups;
   }
 
-  /** Call last. A key that a derived section overrides is the only one that passes in silence. */
+  /** Warns of each key that had no effect, except one that a derived section overrides. Call it last. */
   reportUnused(): void {
-    const winners = new Map<string, Entry | undefined>();
+    const winners = new Map<string, IniEntry | undefined>();
     const shared = [...NETWORK_KEYS, ...VECTORS.map(({ size }) => size)].map(({ name }) => `${this.network}.${name}`);
     for (const { entry, pattern } of this.rules) {
       if (this.used.has(entry)) continue;
@@ -140,7 +140,7 @@ export class Config {
     return `${this.network}.${module}[${index}].${name}`;
   }
 
-  private winnerAt(path: string, among?: ReadonlySet<Entry>): Entry | undefined {
+  private winnerAt(path: string, among?: ReadonlySet<IniEntry>): IniEntry | undefined {
     return this.rules.find(
       ({ entry, pattern }) => (among?.has(entry) ?? true) && pattern.mayEndIn(path) && pattern.matches(path),
     )?.entry;
@@ -162,7 +162,7 @@ export class Config {
     return found;
   }
 
-  private setting(key: Key, entry: Entry | undefined, wanted: string): Setting | undefined {
+  private setting(key: Key, entry: IniEntry | undefined, wanted: string): Setting | undefined {
     if (!entry) {
       if (key.isRequired) return this.draft.error(this.place, `${quoted(wanted)} is missing; add it`);
       this.draft.warn(this.place, `${quoted(wanted)} is not set, so \`${key.path.join('.')}\` keeps its default`);

@@ -68,4 +68,10 @@ export const REQUIRED_KEYS = [DURATION, ...VECTORS.flatMap(({ size, keys }) => [
 export const LONG_NAMES = [...NETWORK_KEYS, ...VECTORS.flatMap(({ keys }) => keys)].map(({ name }) => name);
 
 /** Names that another model is unlikely to share, unlike `C`, `E`, `maxRetry` or `granularity`. */
-export const TELLING_NAMES = ['sendingTime', 'jobComplexity', 'timeoutStatus', 'probeResponse', CRASH_DURING_JOB.name];
+export const DISTINCTIVE_NAMES = [
+  'sendingTime',
+  'jobComplexity',
+  'timeoutStatus',
+  'probeResponse',
+  CRASH_DURING_JOB.name,
+];

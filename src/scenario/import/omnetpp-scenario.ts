@@ -3,21 +3,21 @@ import type { Path } from '../../engine/findings';
 import { quoted } from '../../engine/options';
 import type { Mapping } from '../data';
 import { combinations } from '../sweep';
-import { asLabel, type Draft } from './draft';
-import type { Entry } from './ini-syntax';
-import { MAX_ITERATION_VALUES, type Value, valuesOf } from './ini-values';
-import type { Config, Group, Setting } from './omnetpp-config';
+import { asLabel, type ImportDraft } from './draft';
+import type { IniEntry } from './ini-syntax';
+import { MAX_ITERATION_VALUES, type IniValue, valuesOf } from './ini-values';
+import type { Config, ModuleRange, Setting } from './omnetpp-config';
 import { CRASH_DURING_JOB, DURATION, NETWORK_KEYS, type Vector, VECTORS, WARMUP } from './omnetpp-keys';
 
 const CRASH_NOTE =
   'the original applies `probCrashDuringExecution` between the steps of its protocol; here it is the chance of a crash during each job';
 
 /** Which of a setting's values to take. */
-type Pick = (setting: Setting) => Value;
+type Pick = (setting: Setting) => IniValue;
 const first: Pick = ({ values }) => values[0];
 const isIteration = ({ values }: Setting): boolean => values.length > 1;
 
-function put(target: Mapping, path: readonly string[], value: Value): void {
+function put(target: Mapping, path: readonly string[], value: IniValue): void {
   const [key, ...rest] = path;
   if (rest.length === 0) target[key] = value;
   else put((target[key] ??= rest[0] === 'mean' ? { type: 'exponential' } : {}) as Mapping, rest, value);
@@ -26,12 +26,12 @@ function put(target: Mapping, path: readonly string[], value: Value): void {
 export class ScenarioBuilder {
   private readonly settings: Mapping = {};
   private readonly sweep: Record<string, unknown[]> = {};
-  private readonly swept = new Set<Entry>();
+  private readonly swept = new Set<IniEntry>();
   private readonly notes = new Set<string>();
 
   constructor(
     private readonly config: Config,
-    private readonly draft: Draft,
+    private readonly draft: ImportDraft,
   ) {}
 
   build(name: string, header: string): string | undefined {
@@ -75,7 +75,7 @@ export class ScenarioBuilder {
     if (!setting) return;
     const { path } = setting.key;
     put(this.settings, path, first(setting));
-    this.draft.trace(path, setting.entry.place);
+    this.draft.noteOrigin(path, setting.entry.place);
     if (isIteration(setting)) this.addAxis(path, setting.values, [setting]);
   }
 
@@ -92,7 +92,8 @@ export class ScenarioBuilder {
     }
     const groups = config.groups(vector, Math.max(...sizes));
     if (draft.hasErrors) return;
-    const nameOf = (group: Group): string => (groups.length === 1 ? vector.module : `${vector.module}${group.first}`);
+    const nameOf = (group: ModuleRange): string =>
+      groups.length === 1 ? vector.module : `${vector.module}${group.first}`;
     const listOf = (pick: Pick): Mapping[] =>
       groups
         .filter((group) => group.first < Number(pick(size)))
@@ -153,19 +154,19 @@ export class ScenarioBuilder {
       this.swept.add(entry);
     }
     this.sweep[path.join('.')] = values;
-    this.draft.trace(['sweep', path.join('.')], iterations[0].entry.place);
+    this.draft.noteOrigin(['sweep', path.join('.')], iterations[0].entry.place);
   }
 
   /** `members` is 0 where the entry stands for the whole vector. */
-  private annotate({ list, module }: Vector, group: Group, index: number, members: number): void {
+  private annotate({ list, module }: Vector, group: ModuleRange, index: number, members: number): void {
     for (const { key, entry } of group.settings) {
-      this.draft.trace([list, index, ...key.path.filter((step) => step !== 'mean')], entry.place);
+      this.draft.noteOrigin([list, index, ...key.path.filter((step) => step !== 'mean')], entry.place);
     }
     const range = members === 1 ? group.first : `${group.first}..${group.first + members - 1}`;
     if (members > 0) this.draft.comment([list, index, 'name'], `${module}[${range}]`);
   }
 
-  private noteCrashes(groups: readonly Group[]): void {
+  private noteCrashes(groups: readonly ModuleRange[]): void {
     for (const { key, entry, values } of groups.flatMap(({ settings }) => settings)) {
       if (key !== CRASH_DURING_JOB || values.every((value) => value === 0)) continue;
       this.draft.warn(entry.place, CRASH_NOTE);

@@ -2,16 +2,16 @@
 import { quoted, suggestion } from '../../engine/options';
 import { FILE_START } from '../diagnostics';
 import { FILE_LIMITS } from '../limits';
-import { Draft } from './draft';
-import type { Imported, ImportOptions } from './imported';
-import { GENERAL, lineagesOf, looksLikeIni, parseIni, type Section } from './ini-syntax';
+import { ImportDraft } from './draft';
+import type { ImportedScenario, ImportOptions } from './imported';
+import { GENERAL, lineagesOf, looksLikeIni, parseIni, type IniSection } from './ini-syntax';
 import { Config } from './omnetpp-config';
-import { REQUIRED_KEYS, TELLING_NAMES } from './omnetpp-keys';
+import { REQUIRED_KEYS, DISTINCTIVE_NAMES } from './omnetpp-keys';
 import { ScenarioBuilder } from './omnetpp-scenario';
 
-export function importOmnetpp(text: string, { fileName, config }: ImportOptions): Imported | undefined {
+export function importOmnetpp(text: string, { fileName, config }: ImportOptions): ImportedScenario | undefined {
   if (!looksLikeIni(text, fileName)) return undefined;
-  const draft = new Draft();
+  const draft = new ImportDraft();
   const lineages = readSections(text, draft);
   const configs = lineages ? runnable(lineages) : [];
   const lineage = lineages && choose(lineages, configs, config, draft);
@@ -25,7 +25,7 @@ export function importOmnetpp(text: string, { fileName, config }: ImportOptions)
   return { format: 'omnetpp', configs, text: scenario, diagnostics: draft.diagnostics };
 }
 
-function readSections(text: string, draft: Draft): Map<string, Section[]> | undefined {
+function readSections(text: string, draft: ImportDraft): Map<string, IniSection[]> | undefined {
   if (text.length > FILE_LIMITS.bytes) {
     return draft.error(FILE_START, `the file is over the limit of ${FILE_LIMITS.bytes / 1e6} MB; split it`);
   }
@@ -33,7 +33,7 @@ function readSections(text: string, draft: Draft): Map<string, Section[]> | unde
   if (draft.hasErrors) return undefined;
   const all = [...sections.values()];
   if (all.every(({ entries }) => entries.length === 0)) return draft.error(FILE_START, 'the file has no keys');
-  if (!all.some((section) => TELLING_NAMES.some((name) => namesIn(section).has(name)))) {
+  if (!all.some((section) => DISTINCTIVE_NAMES.some((name) => namesIn(section).has(name)))) {
     const network = all.flatMap(({ entries }) => entries).find(({ key }) => key === 'network');
     return draft.error(
       network?.place ?? FILE_START,
@@ -46,25 +46,25 @@ function readSections(text: string, draft: Draft): Map<string, Section[]> | unde
 }
 
 /** The last part of each key. */
-function namesIn({ entries }: Section): Set<string> {
+function namesIn({ entries }: IniSection): Set<string> {
   return new Set(entries.map(({ key }) => key.slice(key.lastIndexOf('.') + 1)));
 }
 
 /** Leaves out sections that serve only as a base, unless all are incomplete: then choosing one shows what it lacks. */
-function runnable(lineages: ReadonlyMap<string, Section[]>): string[] {
+function runnable(lineages: ReadonlyMap<string, IniSection[]>): string[] {
   const names = new Map([...lineages.values()].map(([own]) => [own, namesIn(own)]));
-  const isComplete = (lineage: Section[]): boolean =>
+  const isComplete = (lineage: IniSection[]): boolean =>
     REQUIRED_KEYS.every(({ name }) => lineage.some((section) => names.get(section)?.has(name)));
   const complete = [...lineages].filter(([, lineage]) => isComplete(lineage)).map(([name]) => name);
   return complete.length > 0 ? complete : [...lineages.keys()].slice(lineages.size > 1 ? 1 : 0);
 }
 
 function choose(
-  lineages: ReadonlyMap<string, Section[]>,
+  lineages: ReadonlyMap<string, IniSection[]>,
   configs: readonly string[],
   wanted: string | undefined,
-  draft: Draft,
-): Section[] | undefined {
+  draft: ImportDraft,
+): IniSection[] | undefined {
   if (wanted !== undefined) {
     return (
       lineages.get(wanted) ??

@@ -1,6 +1,6 @@
-// A load test whose users each await their answer before they ask again.
+// Detects a closed loop: a load test whose users each wait for an answer before they send the next request.
 import type { Rows } from '../rows/collector';
-import { teamOf } from '../together';
+import { activeServersOf } from '../together';
 
 export interface ClosedLoop {
   users: number;
@@ -8,7 +8,9 @@ export interface ClosedLoop {
   thinksNs: number[];
 }
 
-/** Users who come, do a few things and go are arrivals, and then there are many more in all than at once. */
+/**
+ * With more distinct users than this multiple of the concurrent ones, users come and go, and the load is an open loop.
+ */
 const MOST_TURNOVER = 3;
 const FEWEST_REQUESTS_EACH = 3;
 
@@ -23,7 +25,7 @@ export function closedLoopIn({ arrivalsNs, cpuNs, users }: Rows): ClosedLoop | u
   const {
     size,
     steady: [from, to],
-  } = teamOf(arrivalsNs, (row) => users[row]);
+  } = activeServersOf(arrivalsNs, (row) => users[row]);
   // A ramp has no one number of users.
   if (to - from < users.length / 2) return undefined;
   const all = users.length - thinksNs.length;

@@ -26,7 +26,7 @@ export function timesLike(samplesNs: ArrayLike<number>): Written {
   const sd = Math.sqrt(sum(sorted, (ns) => (ns - mean) ** 2) / length);
   if (sd <= 0.02 * mean || mean < 1) return time(mean);
 
-  // By Kolmogorov and Smirnov's distance. Both shapes also keep the variance, on which waiting depends.
+  // A Kolmogorov-Smirnov test. Both candidates also match the variance, on which waiting times depend.
   const allowed = Math.max(0.02, 1.1 / Math.sqrt(length));
   const fits = (shareBelow: (ns: number) => number): boolean =>
     length >= ENOUGH && sorted.every((ns, rank) => Math.abs(shareBelow(ns) - (rank + 0.5) / length) <= allowed);
@@ -47,7 +47,8 @@ function empirical(sorted: Float64Array, mean: number): Written {
   );
   const last = values.length - 1;
   if (length >= ENOUGH) {
-    // A straight line up to the largest sample would make the whole tail as rare an outlier as that one.
+    // The last percentile is set to keep the tail's mean. Interpolating up to the largest sample would let one outlier
+    // inflate the whole tail.
     const tail = sorted.subarray(Math.round((percents[last - 1] / 100) * length));
     values[last] = Math.max(values[last - 1], (2 * sum(tail)) / tail.length - values[last - 1]);
   }

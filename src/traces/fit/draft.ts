@@ -3,7 +3,7 @@ import { RUN_LIMITS } from '../../engine/limits';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { Trace } from '../../engine/trace-options';
 import { some } from '../error';
-import type { Pauses, Team } from '../together';
+import type { Pauses, ActiveServers } from '../together';
 import { inline } from '../yaml';
 import { rounded } from './distribution';
 
@@ -11,7 +11,7 @@ import { rounded } from './distribution';
 export type CoresOf = (service: string) => number | undefined;
 
 /** A fitted scenario before it is written, and what to tell the user about it. */
-export interface Draft {
+export interface FitDraft {
   /** What was read, such as "27,242 requests to 8 servers". */
   read: string;
   /** The scenario's keys after `name` and `model`. */
@@ -28,16 +28,16 @@ export const TRAFFIC = inline(1, 'multiplies the requests; sweep it for latency 
 export interface FittedService {
   name: string;
   /** Its replicas. */
-  team: Team;
+  active: ActiveServers;
   cores: number | undefined;
   /** The share of the recording's time in which a core was busy, where the cores are known. */
   utilization?: number;
-  /** What speaks against the cores, or how the work was estimated. */
+  /** Why the given cores look wrong, or how the work was estimated. */
   doubt?: string;
   isContradicted: boolean;
   /** Undefined where the recording does not tell. */
   policy: string | undefined;
-  /** Beside its name. */
+  /** The comment after its name in the scenario. */
   remark: string;
 }
 
@@ -48,7 +48,7 @@ export function assumedPolicy(policies: (string | undefined)[]): string {
 }
 
 export function serviceSettings(
-  { name, team: { size: replicas }, cores, policy, remark }: FittedService,
+  { name, active: { size: replicas }, cores, policy, remark }: FittedService,
   assumed: string,
 ): object {
   const why = policy ? 'as the recorded choices look' : 'assumed';
@@ -61,17 +61,17 @@ export function serviceSettings(
 }
 
 export function policyNotes(services: FittedService[], assumed: string): string[] {
-  const untold = services.filter(({ team, policy }) => team.size > 1 && !policy).map(({ name }) => name);
+  const untold = services.filter(({ active, policy }) => active.size > 1 && !policy).map(({ name }) => name);
   return untold.length > 0
-    ? [`the recording does not show how the replicas of ${listed(untold)} are chosen, so ${assumed} is assumed`]
+    ? [`the recording does not show how the replicas of ${quotedNames(untold)} are chosen, so ${assumed} is assumed`]
     : [];
 }
 
-export function teamNotes(services: FittedService[]): string[] {
+export function serverCountNotes(services: FittedService[]): string[] {
   return services.flatMap(
     ({
       name,
-      team: {
+      active: {
         size,
         seen,
         range: [fewest, most],
@@ -91,11 +91,14 @@ export function pauseNote({ after, pausedNs }: Pauses): string {
   return `nothing was recorded in ${paused}, so the rates are those of the rest of the time`;
 }
 
-/** Enough for a steady p99, unless that takes more visits than a run makes in a second or so. */
+/** A run aims for enough requests for a steady p99, but for no more visits than can be simulated in about a second. */
 const REQUESTS = 20_000;
 const VISITS = 500_000;
 
-/** From the mean gap between requests, the longest of them, and the visits that each makes. */
+/**
+ * `duration` and `warmup`, from the mean gap between requests, the longest request, and the mean visits that a request
+ * makes.
+ */
 export function runLength(gapNs: number, longestNs: number, visits: number): object {
   const affordableNs = gapNs * Math.max(1000, VISITS / visits);
   const wantedNs = Math.max(
@@ -110,7 +113,7 @@ export function runLength(gapNs: number, longestNs: number, visits: number): obj
   };
 }
 
-export function listed(names: string[]): string {
+export function quotedNames(names: string[]): string {
   const shown = names.slice(0, 8).map((name) => `\`${name}\``);
   return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
 }

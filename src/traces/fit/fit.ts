@@ -1,29 +1,29 @@
-// From a recording to a `services` scenario that predicts.
+// Fits a `services` scenario to a recording.
 import { quoted, suggestion } from '../../engine/options';
 import { TraceError } from '../error';
 import { realNamesOf, type Recording, servicesIn } from '../recording';
 import { yamlOf } from '../yaml';
-import { type Draft, type FittedService, listed } from './draft';
+import { type FitDraft, type FittedService, quotedNames } from './draft';
 import { draftOfLog } from './log';
 import { draftOfSpans } from './spans';
 
-/** The cores of each replica. One without a service is for all that have none of their own. */
-export type Cores = readonly { service?: string; cores: number }[];
+/** The cores of each replica, by service. An entry without a service is the default for all others. */
+export type GivenCores = readonly { service?: string; cores: number }[];
 
 export interface FitOptions {
   name: string;
-  cores: Cores;
+  cores: GivenCores;
   /** The keys of a trace with which the scenario finds a log again, and those that were given for reading it. */
   source: { file: string | string[]; sha256: string };
 }
 
-export interface Fit extends Pick<Draft, 'replayed'> {
+export interface Fit extends Pick<FitDraft, 'replayed'> {
   text: string;
   /** Such as "an HAProxy log: 27,242 requests to 8 servers". */
   read: string;
   /** What was skipped and why, and what had to be assumed. */
   notes: string[];
-  /** Where cores are missing: what the scenario is therefore no good for. */
+  /** Set where cores were not given: what the scenario therefore cannot predict. */
   caveat?: string;
   /** In the order of the scenario. */
   services: (Pick<FittedService, 'name' | 'cores' | 'utilization'> & { replicas: number; contradiction?: string })[];
@@ -50,9 +50,9 @@ export function fitRecording(recording: Recording, { name, cores, source }: FitO
   const caveat = unknown.length > 0 ? withoutCores(unknown, unknown.length === names.length) : undefined;
   const estimates = new Set(draft.services.flatMap(({ doubt, isContradicted }) => (!isContradicted && doubt) || []));
   const notes = [...recording.notes, ...draft.notes, ...estimates];
-  const services = draft.services.map(({ name: own, team, cores: count, utilization, doubt, isContradicted }) => ({
+  const services = draft.services.map(({ name: own, active, cores: count, utilization, doubt, isContradicted }) => ({
     name: own,
-    replicas: team.size,
+    replicas: active.size,
     cores: count,
     utilization,
     contradiction: isContradicted ? doubt : undefined,
@@ -78,5 +78,5 @@ function withoutCores(names: string[], isAll: boolean): string {
   const effect = isAll
     ? 'the scenario reproduces the recording, and can predict nothing about load'
     : 'load on them is not predicted';
-  return `the cores of ${listed(names)} are not known, so they are \`unlimited\`: ${effect}; give the cores of each replica`;
+  return `the cores of ${quotedNames(names)} are not known, so they are \`unlimited\`: ${effect}; give the cores of each replica`;
 }

@@ -1,4 +1,5 @@
-// Takes the waiting out of a log's durations: exactly where its stamps allow, and otherwise by an estimate.
+// Subtracts queueing time from a log's durations, which leaves the work. That is exact for fine timestamps, and an
+// estimate for whole seconds.
 import { sum } from 'd3-array';
 import TinyQueue from 'tinyqueue';
 import { Random } from '../../engine/kernel/random';
@@ -10,14 +11,20 @@ import { type Contradiction, contradictionInWords, type Stays, takeWaitingOut } 
 /** The estimate replays this many rows a dozen times. */
 const ROWS_REPLAYED = 200_000;
 const STEPS = 12;
-/** With more work than this in the durations, they say more of each request than of the queue that it met. */
+/**
+ * If at least this share of the durations is work, they mostly reflect each request and not its queue, and are not
+ * shuffled.
+ */
 const MOSTLY_WORK = 0.9;
 
 export function staysOf({ arrivalsNs, cpuNs, outcomes, leadsNs }: TraceResult['trace']): Stays {
   return { arrivalsNs, takenNs: cpuNs as Float64Array, leadsNs, serverOf: (stay) => serverIn(outcomes?.[stay] ?? 0) };
 }
 
-/** Replaces `cpuNs` by the work. With `movesOutcomes`, they follow where that is reordered. Returns what the user should know. */
+/**
+ * Replaces `cpuNs` by the work. Rows with equal timestamps may be reordered, and with `movesOutcomes` their outcomes
+ * move too. Returns any doubt to tell the user.
+ */
 export function takeWaitingOutOfLog(
   { trace, spreadNs }: TraceResult,
   cores: number,
@@ -39,7 +46,8 @@ export function takeWaitingOutOfLog(
   };
   let share = shareOfWork();
   if (share < MOSTLY_WORK) {
-    // The requests of one queue are all long. Left together, they would queue far more than their work did.
+    // Requests that waited in one queue are all long. Replayed together as work they would queue far too much, so the
+    // durations are shuffled.
     for (let row = takenNs.length - 1; row > 0; row--) {
       const other = random.below(row + 1);
       if (isFailure(trace.outcomes?.[row] ?? 0) || isFailure(trace.outcomes?.[other] ?? 0)) continue;
@@ -57,8 +65,8 @@ export function doubtInWords(doubt: Contradiction | string, cores: number, where
 }
 
 /**
- * Rows of one stamp stand in the order of their ends. Put in the order in which their servers last had a turn, a replay
- * under round-robin gives each the server that it had.
+ * A log lists rows with equal timestamps in the order in which they ended. This sorts them by which server was used
+ * longest ago, so that a round-robin replay sends each to the server that it had.
  */
 function orderTies({ arrivalsNs, takenNs, serverOf }: Stays, outcomes?: Float64Array): void {
   const lastTurns: number[] = [];

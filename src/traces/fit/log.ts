@@ -7,26 +7,26 @@ import { some } from '../error';
 import type { LogRecording } from '../recording';
 import { replayOf, rowsWith } from '../replay';
 import type { Rows } from '../rows/collector';
-import { pausesIn, teamOf } from '../together';
+import { pausesIn, activeServersOf } from '../together';
 import { inline, linePerKey } from '../yaml';
 import { type ClosedLoop, closedLoopIn } from './closed-loop';
 import { rounded, timesLike } from './distribution';
 import {
   assumedPolicy,
   type CoresOf,
-  type Draft,
+  type FitDraft,
   type FittedService,
   runLength,
   pauseNote,
   policyNotes,
   serviceSettings,
-  teamNotes,
+  serverCountNotes,
   TRAFFIC,
 } from './draft';
 import { doubtInWords, staysOf } from './log-waiting';
 import { steadyPolicy } from './policy';
 
-/** Of the rows that reached the backend's servers. */
+/** The rows that reached one of the backend's servers. */
 function servedBy({ rows, backends }: LogRecording, { servers, named }: Backend): Rows {
   const own = new Set(servers.slice(0, named));
   return backends.all.length === 1 && !rows.shed
@@ -66,7 +66,7 @@ function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | un
 
 const LONG_SHARE = 0.02;
 
-/** What else than too few cores could make a recording contradict them. */
+/** Reasons other than too few cores why a recording may contradict the given cores. */
 function otherCauses({ rows, keys }: LogRecording): string[] {
   const sorted = (rows.trace.cpuNs ?? new Float64Array()).slice(0, 200_000).sort();
   const long = sorted.subarray(Math.ceil((1 - LONG_SHARE) * sorted.length));
@@ -80,8 +80,8 @@ function otherCauses({ rows, keys }: LogRecording): string[] {
   ].flatMap((note) => note || []);
 }
 
-/** `source` is the `file`, the `sha256` and what else was given of the trace. */
-export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Record<string, unknown>): Draft {
+/** `source` has the trace's `file` and `sha256`, and any reading keys that the user gave. */
+export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Record<string, unknown>): FitDraft {
   const { rows, keys, backends } = recording;
   const isSplit = backends.all.length > 1;
   const loop = isSplit ? undefined : closedLoopIn(rows.trace);
@@ -96,7 +96,7 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
     const { name } = backend;
     const [cores, served] = [coresOf(name), servedBy(recording, backend)];
     const stays = staysOf(served);
-    const team = teamOf(served.arrivalsNs, stays.serverOf);
+    const active = activeServersOf(served.arrivalsNs, stays.serverOf);
     const own: Pick<TraceReading, 'time' | 'service'> = {
       ...(skipPauses && { time: { ...recording.reading.time, skipPauses } }),
       ...(isSplit && { service: { ...recording.reading.service, name } }),
@@ -104,15 +104,15 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
     const { trace, doubt } = replayOf(rows, { ...recording.reading, ...own, cores, keepsFailures });
     const service: FittedService = {
       name,
-      team,
+      active,
       cores,
-      policy: rows.spreadNs ? undefined : steadyPolicy(stays, team),
+      policy: rows.spreadNs ? undefined : steadyPolicy(stays, active),
       remark: some(served.arrivalsNs.length, 'request'),
-      utilization: cores && sum(trace.cpuNs ?? []) / (recordedNs * team.meanSize * cores),
+      utilization: cores && sum(trace.cpuNs ?? []) / (recordedNs * active.meanSize * cores),
       doubt: doubt && cores ? doubtInWords(doubt, cores, isSplit ? `a server of \`${name}\`` : undefined) : undefined,
       isContradicted: typeof doubt === 'object',
     };
-    // Without a service's name, these two would have nothing to do in a replay.
+    // `service` and `keepNames` only select one service of a log, so a log of one service leaves them out.
     const written = { ...source, ...keys, ...own, ...(!isSplit && { service: undefined, keepNames: undefined }) };
     const section = linePerKey(written);
     if (cores)
@@ -144,7 +144,7 @@ export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Re
       services: services.map((service) => ({ ...serviceSettings(service, assumed), steps })),
     },
     notes: [
-      ...teamNotes(services),
+      ...serverCountNotes(services),
       ...policyNotes(services, assumed),
       ...(skipPauses ? [pauseNote(pauses)] : []),
       ...notesOn(recording, loop),

@@ -1,18 +1,18 @@
 // The time between a client span and its server span.
 import { sum } from 'd3-array';
 import type { SpanRecording } from '../recording';
-import type { Call, Visit } from '../spans/recorded';
+import type { RecordedCall, RecordedVisit } from '../spans/recorded';
 import { timesLike, type Written } from './distribution';
 
-/** Of a client's mean latency. */
+/** As a share of a client's mean latency. */
 const ALLOWED_ERROR = 0.02;
 
-/** The calls that the requests waited for: of each stage, the last to end. */
-function criticalCalls(requests: Visit[]): Call[] {
-  const found: Call[] = [];
+/** The calls on the critical path: in each stage of calls, the one that ended last. */
+function criticalCalls(requests: RecordedVisit[]): RecordedCall[] {
+  const found: RecordedCall[] = [];
   const visits = [...requests];
   for (const { calls } of visits) {
-    const last: Call[] = [];
+    const last: RecordedCall[] = [];
     for (const call of calls)
       if (call.stage >= 0 && call.toNs >= (last[call.stage]?.toNs ?? 0)) last[call.stage] = call;
     for (const call of last) {
@@ -24,8 +24,9 @@ function criticalCalls(requests: Visit[]): Call[] {
 }
 
 /**
- * One latency for every message, where that keeps each client's mean. The model also sends a request and its reply over
- * the network, which its first span does not cover, so the measured time is shared among those messages too.
+ * One latency distribution for all messages, if that preserves each client's mean latency. The model also sends the
+ * request and its reply over the network, which the root span does not cover, so the measured time is spread over those
+ * messages too.
  */
 export function networkOf({ clients }: SpanRecording): Written | 'for each call' | undefined {
   const paths = [...clients.values()].map((requests) => {

@@ -1,33 +1,39 @@
-// Which policy the recorded choices of server look like.
+// Infers the balancing policy from which server each recorded request went to.
 import { minIndex } from 'd3-array';
-import type { Team } from '../together';
+import type { ActiveServers } from '../together';
 import type { Stays } from './waiting';
 
 const STAYS_JUDGED = 20_000;
 const MOST_SERVERS = 200;
-/** With fewer busy servers to avoid than this, over all choices, every policy looks the same. */
+/**
+ * If random choice and shortest-queue would differ by fewer queued requests than this in total, the policies cannot be
+ * told apart.
+ */
 const ENOUGH_EVIDENCE = 30;
 
-/** Fewer turns than this that fell to a busier server show no rotation's indifference. */
+/** To recognize round-robin, it must have been the turn of a busier server at least this often. */
 const ENOUGH_CONFLICTS = 5;
 
 const ROUNDS = 50;
 
-/** Whether most stretches give each server its share to a request or two, which rounded stamps cannot hide. */
+/**
+ * Whether most windows of requests are spread over the servers evenly, to within two requests. This shows round-robin
+ * even where timestamps are rounded.
+ */
 function isEven(serverOf: Stays['serverOf'], count: number, servers: number): boolean {
   const size = ROUNDS * servers;
-  const stretches = Array.from({ length: Math.floor(count / size) }, (_, stretch) => {
+  const periods = Array.from({ length: Math.floor(count / size) }, (_, period) => {
     const counts = Array<number>(servers).fill(0);
-    for (let stay = stretch * size; stay < (stretch + 1) * size; stay++) counts[serverOf(stay)]++;
+    for (let stay = period * size; stay < (period + 1) * size; stay++) counts[serverOf(stay)]++;
     return Math.max(...counts) - Math.min(...counts) <= 2;
   });
-  return stretches.length >= 2 && stretches.filter(Boolean).length > 0.8 * stretches.length;
+  return periods.length >= 2 && periods.filter(Boolean).length > 0.8 * periods.length;
 }
 
-/** Judged while the servers stayed the same. */
+/** The likely policy, judged over the longest period in which the number of servers did not change. */
 export function steadyPolicy(
   { arrivalsNs, takenNs, serverOf }: Stays,
-  { steady: [from, to] }: Team,
+  { steady: [from, to] }: ActiveServers,
 ): string | undefined {
   const numbers = new Map<number, number>();
   const servers = Array.from({ length: Math.min(to - from, STAYS_JUDGED) }, (_, at) => {
@@ -45,11 +51,12 @@ function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: number)
   if (servers < 2 || servers > MOST_SERVERS || count < 20 * servers) return undefined;
   const ends = Array.from({ length: servers }, (): number[] => []);
   let [chosen, inTurn] = [0, 0];
-  // What the chosen servers would have held in all, under each policy.
+  // For each policy, the total load that the servers it chose would have had.
   const held = { 'shortest-queue': 0, 'power-of-d': 0, random: 0 };
   const window = Array<number>(servers).fill(0);
   let distinct = 0;
-  // Where the server whose turn it was held more than another: how often it got the request, and how often not.
+  // When the next server in round-robin order was busier than another: how often it still got the request, and how
+  // often not.
   const turns = { kept: 0, passed: 0, last: Array<number>(servers).fill(-1) };
   for (let stay = 0; stay < count; stay++) {
     const [server, nowNs] = [serverOf(stay), arrivalsNs[stay]];
@@ -71,7 +78,7 @@ function likelyPolicy({ arrivalsNs, takenNs, serverOf }: Stays, servers: number)
     if (distinct >= 0.9 * servers) inTurn++;
   }
   const rotates = inTurn > 0.9 * count || isEven(serverOf, count, servers);
-  // A quiet rotation seldom meets a busy server, and so looks as if it avoided them.
+  // Under light load round-robin seldom meets a busy server, so it looks the same as a policy that avoids them.
   if (rotates && turns.kept + turns.passed < ENOUGH_CONFLICTS) return undefined;
   if (rotates && turns.passed > 10 * turns.kept) return 'shortest-queue';
   if (rotates && (turns.kept > turns.passed || isEven(serverOf, count, servers))) return 'round-robin';

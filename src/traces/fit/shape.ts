@@ -1,6 +1,6 @@
 // The calls that an endpoint makes, over all its visits: which, how often, in what order, and which at once.
 import { group as groupBy, least, max } from 'd3-array';
-import { type Call, targetOf, type Visit } from '../spans/recorded';
+import { type RecordedCall, targetOf, type RecordedVisit } from '../spans/recorded';
 import { overlaps } from '../spans/visits';
 
 /** The calls to one endpoint at one place in the order. */
@@ -8,7 +8,7 @@ export interface Item {
   target: string;
   isAwaited: boolean;
   /** For each visit that makes any. */
-  calls: Call[][];
+  calls: RecordedCall[][];
 }
 
 /** Parts that follow one another. A part that is a list has branches, which run at once. */
@@ -18,8 +18,11 @@ const VISITS_COMPARED = 1000;
 /** Beyond this many items in one visit, comparing each with each is not worth its time. */
 const MOST_COMPARED = 100;
 
-/** A visit's calls by item. A target that it returns to after other calls is a second item, and no more. */
-function itemsIn({ calls }: Visit): Map<string, Call[]> {
+/**
+ * Groups a visit's calls by item. A target that is called again after other calls becomes a second item, but never a
+ * third.
+ */
+function itemsIn({ calls }: RecordedVisit): Map<string, RecordedCall[]> {
   const places = new Map<string, { stage: number; isLater: boolean }>();
   return groupBy(calls, ({ visit, stage }) => {
     const target = targetOf(visit);
@@ -31,16 +34,19 @@ function itemsIn({ calls }: Visit): Map<string, Call[]> {
   });
 }
 
-function extent(calls: Call[]): Pick<Call, 'fromNs' | 'toNs'> {
+function extent(calls: RecordedCall[]): Pick<RecordedCall, 'fromNs' | 'toNs'> {
   return { fromNs: calls[0].fromNs, toNs: max(calls, ({ toNs }) => toNs) ?? 0 };
 }
 
-/** Of the visits that have both: how often the first began before the second, and how often it then overlapped it. */
+/**
+ * For each pair of items, counts the visits in which the first began before the second, and those of them in which the
+ * two overlapped.
+ */
 class Pairs {
   private readonly counts = new Map<Item, Map<Item, { before: number; overlapping: number }>>();
 
   /** In order of their starts. */
-  add(made: [Item, Call[]][]): void {
+  add(made: [Item, RecordedCall[]][]): void {
     const extents = made.map(([, calls]) => extent(calls));
     const stages = made.map(([, calls]) => new Set(calls.map(({ stage }) => stage)));
     made.forEach(([first], at) => {
@@ -104,14 +110,14 @@ function sequenceOf(items: Item[], pairs: Pairs): Sequence {
   });
 }
 
-export function shapeOf(visits: Visit[]): Sequence {
+export function callOrderOf(visits: RecordedVisit[]): Sequence {
   const items = new Map<string, Item>();
   const pairs = new Pairs();
   const stride = Math.ceil(visits.length / VISITS_COMPARED);
   visits.forEach((visit, index) => {
     if (visit.calls.length === 0) return;
     let hasRareItem = false;
-    const made = [...itemsIn(visit)].map(([key, calls]): [Item, Call[]] => {
+    const made = [...itemsIn(visit)].map(([key, calls]): [Item, RecordedCall[]] => {
       const item = items.get(key) ?? { target: targetOf(calls[0].visit), isAwaited: calls[0].stage >= 0, calls: [] };
       items.set(key, item);
       if (item.calls.push(calls) <= 10) hasRareItem = true;
@@ -127,7 +133,7 @@ export function itemsOf(part: Sequence[number]): Item[] {
 }
 
 /** The most of these calls that were under way at one time. */
-export function mostAtOnce(calls: Call[]): number {
+export function mostAtOnce(calls: RecordedCall[]): number {
   const ends = calls.toSorted((a, b) => a.toNs - b.toNs);
   let [most, ended] = [1, 0];
   calls.forEach((call, started) => {

@@ -3,24 +3,24 @@ import { max, sum } from 'd3-array';
 import { sortStably } from '../../engine/workload/sorting';
 import { some } from '../error';
 import type { SpanRecording } from '../recording';
-import { targetOf, type Visit } from '../spans/recorded';
-import { POOLED, type Service } from '../spans/system';
-import { ownStretches } from '../spans/visits';
-import { inProportion, weightOf } from '../spans/weights';
-import { pausesIn, teamOf } from '../together';
+import { targetOf, type RecordedVisit } from '../spans/recorded';
+import { POOLED, type RecordedService } from '../spans/system';
+import { ownPeriods } from '../spans/visits';
+import { inProportion, totalWeightOf } from '../spans/weights';
+import { pausesIn, activeServersOf } from '../together';
 import { inline } from '../yaml';
 import { rounded } from './distribution';
 import {
   assumedPolicy,
   type CoresOf,
-  type Draft,
+  type FitDraft,
   type FittedService,
   runLength,
-  listed,
+  quotedNames,
   pauseNote,
   policyNotes,
   serviceSettings,
-  teamNotes,
+  serverCountNotes,
   TRAFFIC,
 } from './draft';
 import { networkOf } from './network';
@@ -29,19 +29,19 @@ import { stepSettings, stepsOf } from './steps';
 import { type Contradiction, contradictionInWords, takeWaitingOut } from './waiting';
 
 interface Work {
-  of(visit: Visit): Float64Array;
-  /** With that of the requests that were not recorded. */
+  of(visit: RecordedVisit): Float64Array;
+  /** Includes the estimated work of the requests that sampling dropped. */
   totalNs: number;
   contradiction?: Contradiction;
 }
 
-/** Each stretch of a visit's own time needs a core anew. */
-function workOf({ visits, replicas }: Service, cores: number | undefined): Work {
-  const firsts = new Map<Visit, number>();
+/** A service's work. Each period of a visit's own time, between its calls, queues for a core separately. */
+function workOf({ visits, replicas }: RecordedService, cores: number | undefined): Work {
+  const firsts = new Map<RecordedVisit, number>();
   const [starts, taken, servers, weights]: number[][] = [[], [], [], []];
   for (const visit of visits) {
     firsts.set(visit, starts.length);
-    for (const { fromNs, takenNs } of ownStretches(visit)) {
+    for (const { fromNs, takenNs } of ownPeriods(visit)) {
       starts.push(visit.startNs + fromNs);
       taken.push(takenNs);
       weights.push(visit.weight ?? 1);
@@ -52,12 +52,10 @@ function workOf({ visits, replicas }: Service, cores: number | undefined): Work 
   let contradiction: Contradiction | undefined;
   if (cores) {
     const order = sortStably(Float64Array.from(starts)) ?? Uint32Array.from(starts.keys());
-    const stays = order.filter((stretch) => servers[stretch] >= 0 && taken[stretch] > 0);
-    const [arrivalsNs, takenNs] = [starts, taken].map((values) =>
-      Float64Array.from(stays, (stretch) => values[stretch]),
-    );
+    const stays = order.filter((period) => servers[period] >= 0 && taken[period] > 0);
+    const [arrivalsNs, takenNs] = [starts, taken].map((values) => Float64Array.from(stays, (period) => values[period]));
     contradiction = takeWaitingOut({ arrivalsNs, takenNs, serverOf: (stay) => servers[stays[stay]] }, cores);
-    stays.forEach((stretch, stay) => (workNs[stretch] = takenNs[stay]));
+    stays.forEach((period, stay) => (workNs[period] = takenNs[stay]));
   }
   return {
     of: (visit) => workNs.subarray(firsts.get(visit)),
@@ -66,17 +64,17 @@ function workOf({ visits, replicas }: Service, cores: number | undefined): Work 
   };
 }
 
-function replicasOf({ visits, replicas }: Service): Pick<FittedService, 'team' | 'policy'> {
+function replicasOf({ visits, replicas }: RecordedService): Pick<FittedService, 'active' | 'policy'> {
   const placed = visits.filter(({ instance = '' }) => replicas.has(instance));
   const arrivalsNs = Float64Array.from(placed, ({ startNs }) => startNs);
   const takenNs = Float64Array.from(placed, ({ durationNs }) => durationNs);
   const serverOf = (stay: number): number => replicas.get(placed[stay].instance ?? '') ?? 0;
-  const team = teamOf(arrivalsNs, serverOf);
-  return { team, policy: steadyPolicy({ arrivalsNs, takenNs, serverOf }, team) };
+  const active = activeServersOf(arrivalsNs, serverOf);
+  return { active, policy: steadyPolicy({ arrivalsNs, takenNs, serverOf }, active) };
 }
 
-function rateNote(requests: Visit[]): string[] {
-  const sampled = requests.length / weightOf(requests);
+function rateNote(requests: RecordedVisit[]): string[] {
+  const sampled = requests.length / totalWeightOf(requests);
   if (sampled < 1) {
     const share = `${rounded(100 * sampled)}%`;
     return [
@@ -90,7 +88,7 @@ function rateNote(requests: Visit[]): string[] {
       ];
 }
 
-export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft {
+export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): FitDraft {
   const { requests, clients, services } = recording;
   const pauses = pausesIn(requests.map(({ startNs }) => startNs));
   // The time in which the requests arrived, with a mean gap after the last.
@@ -105,8 +103,8 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
   if (waitsForNetwork) notes.push('network time differs from call to call, so it is the `wait` before each');
 
   const fitted: FittedService[] = [];
-  const teams = services.map(replicasOf);
-  const assumed = assumedPolicy(teams.map(({ policy }) => policy));
+  const replicaSets = services.map(replicasOf);
+  const assumed = assumedPolicy(replicaSets.map(({ policy }) => policy));
   const written = services.map((service, index) => {
     const { name, visits, endpoints, pooled } = service;
     const cores = coresOf(name);
@@ -115,9 +113,9 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
     fitted.push({
       name,
       cores,
-      ...teams[index],
+      ...replicaSets[index],
       remark: some(visits.length, 'visit') + (isPeer ? ', as its callers timed them' : ''),
-      utilization: cores && measuredNs && work.totalNs / (measuredNs * teams[index].team.meanSize * cores),
+      utilization: cores && measuredNs && work.totalNs / (measuredNs * replicaSets[index].active.meanSize * cores),
       doubt: work.contradiction && contradictionInWords(work.contradiction, cores ?? 0, `a replica of \`${name}\``),
       isContradicted: work.contradiction !== undefined,
     });
@@ -129,13 +127,13 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
     return { ...serviceSettings(fitted[index], assumed), endpoints: new Map(steps) };
   });
   const unseen = services.filter(({ replicas }) => replicas.size === 0).map(({ name }) => name);
-  if (unseen.length > 0) notes.push(`the spans name no instances of ${listed(unseen)}, so one replica is assumed`);
+  if (unseen.length > 0) notes.push(`the spans name no instances of ${quotedNames(unseen)}, so one replica is assumed`);
 
   return {
     read: `${some(recording.spans, 'span')} of ${some(requests.length, 'request')} to ${some(services.length, 'service')}`,
     settings: {
       ...runLength(
-        periodNs / weightOf(requests),
+        periodNs / totalWeightOf(requests),
         max(requests, ({ durationNs }) => durationNs) ?? 0,
         sum(services, ({ visits }) => visits.length) / requests.length,
       ),
@@ -143,12 +141,12 @@ export function draftOfSpans(recording: SpanRecording, coresOf: CoresOf): Draft 
       traffic: TRAFFIC,
       network: network && !waitsForNetwork ? { latency: inline(network) } : undefined,
       clients: [...clients].map(([name, own]) => {
-        const rate = `${rounded((weightOf(own) * 1e9) / periodNs, 4)}/s`;
+        const rate = `${rounded((totalWeightOf(own) * 1e9) / periodNs, 4)}/s`;
         return inline({ name, rate, call: targetOf(own[0]) }, some(own.length, 'request'));
       }),
       services: written,
     },
-    notes: [...notes, ...teamNotes(fitted), ...policyNotes(fitted, assumed)],
+    notes: [...notes, ...serverCountNotes(fitted), ...policyNotes(fitted, assumed)],
     services: fitted,
   };
 }

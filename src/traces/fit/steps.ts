@@ -1,10 +1,10 @@
 // The steps of one endpoint, fitted to its visits.
 import { group as groupBy, maxIndex, sum } from 'd3-array';
-import { type Call, targetOf, type Visit } from '../spans/recorded';
+import { type RecordedCall, targetOf, type RecordedVisit } from '../spans/recorded';
 import { variantsOf } from '../spans/variants';
 import { inline, linePerKey, yamlOf } from '../yaml';
 import { countsLike, rounded, timesLike, type Written } from './distribution';
-import { type Item, itemsOf, mostAtOnce, type Sequence, shapeOf } from './shape';
+import { type Item, itemsOf, mostAtOnce, type Sequence, callOrderOf } from './shape';
 
 export interface FittedStep {
   keys: Record<string, unknown>;
@@ -14,12 +14,15 @@ export interface FittedStep {
 
 export interface StepSource {
   /** A visit's work before each stage of its calls, and after the last. */
-  workOf(visit: Visit): ArrayLike<number>;
+  workOf(visit: RecordedVisit): ArrayLike<number>;
   /** Whether each call carries its own network time, in place of the scenario's `network`. */
   waitsForNetwork: boolean;
 }
 
-/** A smaller part of an endpoint's work joins its largest, since every `cpu` step queues anew. */
+/**
+ * Work below this share of the endpoint's total is merged into its largest `cpu` step, since every such step queues
+ * again.
+ */
 const OWN_STEP_SHARE = 0.1;
 
 function chanceOf(count: number, total: number): number | undefined {
@@ -27,12 +30,12 @@ function chanceOf(count: number, total: number): number | undefined {
   return count === total ? undefined : Math.min(chance, 0.999);
 }
 
-function isFailure({ stage, visit, timeoutNs }: Call): boolean {
+function isFailure({ stage, visit, timeoutNs }: RecordedCall): boolean {
   return stage >= 0 && (visit.hasFailed || timeoutNs !== undefined);
 }
 
 /** By target. */
-function timeoutsOf(visits: Visit[]): Map<string, Written> {
+function timeoutsOf(visits: RecordedVisit[]): Map<string, Written> {
   const timeouts = new Map<string, Written>();
   for (const { calls } of visits)
     for (const { visit, timeoutNs } of calls) if (timeoutNs) timeouts.set(targetOf(visit), timesLike([timeoutNs]));
@@ -40,7 +43,7 @@ function timeoutsOf(visits: Visit[]): Map<string, Written> {
 }
 
 /** The targets whose failure the endpoint usually survives. */
-function optionalTargets(visits: Visit[]): Set<string> {
+function optionalTargets(visits: RecordedVisit[]): Set<string> {
   const failures = visits.flatMap(({ calls, hasFailed }) =>
     calls.filter(isFailure).map(({ visit }) => ({ visit, hasFailed })),
   );
@@ -64,12 +67,12 @@ function atOnceOf({ calls }: Item): number | 'all' | undefined {
 }
 
 /** One step for the work before the first part, and one for that after each. */
-function workSteps(visits: Visit[], shape: Sequence, { workOf }: StepSource): (FittedStep | undefined)[] {
-  const slotOf = new Map<Call, number>();
+function workSteps(visits: RecordedVisit[], shape: Sequence, { workOf }: StepSource): (FittedStep | undefined)[] {
+  const slotOf = new Map<RecordedCall, number>();
   shape.forEach((part, at) =>
     itemsOf(part).forEach(({ calls }) => calls.flat().forEach((call) => slotOf.set(call, at + 1))),
   );
-  const eachSlot = (visit: Visit, onWork: (slot: number, ns: number) => void): void => {
+  const eachSlot = (visit: RecordedVisit, onWork: (slot: number, ns: number) => void): void => {
     const work = workOf(visit);
     onWork(0, work[0]);
     let stages = 0;
@@ -95,17 +98,18 @@ function workSteps(visits: Visit[], shape: Sequence, { workOf }: StepSource): (F
   );
 }
 
-export function stepsOf(all: Visit[], source: StepSource): FittedStep[] {
+export function stepsOf(all: RecordedVisit[], source: StepSource): FittedStep[] {
   const optional = optionalTargets(all);
   const timeouts = timeoutsOf(all);
-  // The model ends a visit at a failed call by itself, so what such visits left undone says nothing of the steps.
+  // The model already ends a visit when a call fails. Visits that were cut short that way are left out, or their
+  // missing calls would look optional.
   const whole = all.filter(
     ({ hasFailed, calls }) =>
       !hasFailed || !calls.some((call) => isFailure(call) && !optional.has(targetOf(call.visit))),
   );
   const visits = whole.length > 0 ? whole : all;
 
-  function callStep(item: Item, own: Visit[]): FittedStep {
+  function callStep(item: Item, own: RecordedVisit[]): FittedStep {
     const { target, isAwaited, calls } = item;
     const times = countsLike(calls.map(({ length }) => length));
     const call = {
@@ -124,7 +128,7 @@ export function stepsOf(all: Visit[], source: StepSource): FittedStep[] {
     return { keys: often, inner: ['steps', [{ keys: { wait } }, { keys: call }]] };
   }
 
-  function partStep(part: Sequence[number], own: Visit[]): FittedStep {
+  function partStep(part: Sequence[number], own: RecordedVisit[]): FittedStep {
     if (!Array.isArray(part)) return callStep(part, own);
     const branches = part.map((branch): FittedStep =>
       branch.length > 1
@@ -134,8 +138,8 @@ export function stepsOf(all: Visit[], source: StepSource): FittedStep[] {
     return { keys: {}, inner: ['parallel', branches] };
   }
 
-  function listOf(own: Visit[]): FittedStep[] {
-    const shape = shapeOf(own);
+  function listOf(own: RecordedVisit[]): FittedStep[] {
+    const shape = callOrderOf(own);
     const [first, ...after] = workSteps(own, shape, source);
     const parts = shape.flatMap((part, at) => [...unwrapped(partStep(part, own)), after[at]]);
     const failed = whole.length > 0 ? own.filter(({ hasFailed }) => hasFailed).length : 0;

@@ -1,9 +1,11 @@
 // A measured time is work plus waiting. On a server that works on c requests at a time, in order, a request starts
 // when it has arrived and a core is free, and its work is its end less that start.
 import TinyQueue from 'tinyqueue';
-import { counted } from '../error';
+import { formatCount } from '../error';
 
-/** Stays on servers, in order of arrival. */
+/**
+ * Requests on servers, in order of arrival. A stay lasts from when a request reaches its server until it ends there.
+ */
 export interface Stays {
   arrivalsNs: Float64Array;
   takenNs: Float64Array;
@@ -12,11 +14,11 @@ export interface Stays {
   leadsNs?: Float64Array;
 }
 
-/** What speaks against the number of cores. */
+/** Evidence that the servers have more cores than were given. */
 export interface Contradiction {
-  /** Of the stays: those that ended while every core should have been busy with an earlier one. */
+  /** The share of stays that ended while every core should have been busy with an earlier one. */
   share: number;
-  /** Would explain them. */
+  /** The number of cores that would explain those stays. */
   cores: number;
 }
 
@@ -39,7 +41,7 @@ interface Server {
   first: number;
 }
 
-/** Stamps are usually cut at milliseconds, so an order that rests on less proves nothing. */
+/** Timestamps are usually truncated to milliseconds, so a smaller difference proves no order. */
 const TOLERANCE_NS = 2e6;
 const TOLERATED_SHARE = 0.01;
 const MOST_COUNTED = 1000;
@@ -64,7 +66,10 @@ export function takeWaitingOut(
     events.push(job);
   }
 
-  /** It did have a core, so it had that of the latest to start. Each moment of a core is still counted once. */
+  /**
+   * A job ended while it should still have been waiting. It must have had a core, so it takes that of the job that
+   * started last, and no core time is counted twice.
+   */
   function overtake(job: Job): void {
     const { running, waiting, first } = job.server;
     const loser = running[running.length - 1];
@@ -114,6 +119,6 @@ export function takeWaitingOut(
 
 export function contradictionInWords({ share, cores }: Contradiction, given: number, where = 'a server'): string {
   const found = `${Math.round(100 * share)}% of the requests ended while every core should have been busy with an earlier one`;
-  const cause = `${where} seems to work on at least ${counted(cores)} at once, or to share its cores among them`;
-  return `the recording contradicts ${counted(given)} ${given === 1 ? 'core' : 'cores'}: ${found}; ${cause}`;
+  const cause = `${where} seems to work on at least ${formatCount(cores)} at once, or to share its cores among them`;
+  return `the recording contradicts ${formatCount(given)} ${given === 1 ? 'core' : 'cores'}: ${found}; ${cause}`;
 }

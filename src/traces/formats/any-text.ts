@@ -44,7 +44,10 @@ const fieldsOn: LineParser = (line) => {
   return [stamp, ...fields];
 };
 
-/** The requests are the lines of the commonest length, among those that name an HTTP method if any do. */
+/**
+ * Splits lines at spaces. The requests are the lines with the most common number of fields, and with an HTTP method if
+ * any line has one.
+ */
 export const spacedLog: LineFormat = (head) => {
   const lines = head.filter((line) => line.trim() !== '');
   const isSpaced = (line: string): boolean =>

@@ -1,5 +1,5 @@
 // The logs of AWS's Application and Classic Load Balancers. Times are in seconds, and -1 where a step never ended.
-import type { Known, LineFormat } from '../table';
+import type { KnownFormat, LineFormat } from '../table';
 import { parseDate } from '../values/dates';
 import { nsBetween } from '../values/instant';
 import { ISO_DATE, type LineParser, parsedLines, QUOTED, textLog } from './text-log';
@@ -44,7 +44,7 @@ const parse: LineParser = (line) => {
 export const aws: LineFormat = (head) => {
   // Only the Application Load Balancer writes a type first, and it stamps the response where the other stamps the request.
   const isApplication = parsedLines(head, parse).some(([type]) => type);
-  const known: Known = {
+  const known: KnownFormat = {
     name: `an AWS ${isApplication ? 'Application' : 'Classic'} Load Balancer log`,
     stamp: 'time',
     marks: isApplication ? 'end' : 'start',

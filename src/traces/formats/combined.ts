@@ -1,6 +1,6 @@
 // The common and combined formats of nginx and Apache, with whatever fields a site has added after them.
 import { sum } from 'd3-array';
-import { checkColumnCount, columnsOf, type Known, type LineFormat, timing } from '../table';
+import { checkColumnCount, columnsOf, type KnownFormat, type LineFormat, timing } from '../table';
 import { valuesIn } from '../values/cells';
 import { nginxTimes, UPSTREAM_ADDRESS, withUpstreams } from './nginx';
 import { APACHE_D } from './own-format';
@@ -24,13 +24,14 @@ function eachField(rest: string, onField: (name: string | number, value: string)
   for (let bare = 0, match; (match = FIELD.exec(rest));) onField(match[1] ?? ++bare, match[2] ?? match[3] ?? match[4]);
 }
 
-/** What fields without names must be, judged by their looks. */
-function bareTimes(bare: { name: string; values: string[] }[], isIngress: boolean): Partial<Known> {
+/** Guesses what unnamed fields mean from the form of their values. */
+function bareTimes(bare: { name: string; values: string[] }[], isIngress: boolean): Partial<KnownFormat> {
   const all = (pattern: RegExp): typeof bare =>
     bare.filter(
       ({ values }) => values.length > 0 && values.filter((value) => pattern.test(value)).length >= 0.9 * values.length,
     );
-  // The whole request is the longest and is never missing. The next is the upstream's, after its connect and header times.
+  // The request's total time is the largest field and is never missing. The next largest is the upstream's response
+  // time.
   const [total, own] = all(SECONDS)
     .map((field, at) => ({
       ...field,
@@ -94,7 +95,7 @@ export const combined: LineFormat = (head) => {
         bare,
         head.some((line) => INGRESS.test(line)),
       );
-  const known: Known = {
+  const known: KnownFormat = {
     name: (times.total ?? times.own) ? 'an nginx log' : 'an nginx or Apache log',
     stamp: named.find('msec') ?? 'time_local',
     marks: 'end',

@@ -3,7 +3,7 @@ import { greatest, rollup, sum } from 'd3-array';
 import { TRACE_LIMITS } from '../../engine/trace-options';
 import { isBlank, isPlaceholder, isUnit, kindOfCell, kindOfColumn, type Row, valuesIn } from '../values/cells';
 
-export interface Layout {
+export interface CsvLayout {
   /** Absent when the file starts with its data. */
   header?: Row;
   /** The rows below the header. */
@@ -19,7 +19,7 @@ const TYPICAL_ROWS = 50;
 /** A note above the header may look like data, but not this many in a row. */
 const DATA_RUN = 3;
 
-export function layoutOf(head: readonly Row[], hasHeader: boolean): Layout {
+export function layoutOf(head: readonly Row[], hasHeader: boolean): CsvLayout {
   const rows = head.filter(({ cells }) => !cells.every(isBlank));
   const typical = rows.slice(-Math.min(TYPICAL_ROWS, Math.ceil(rows.length / 2)));
   const width = commonest(typical.map(({ cells }) => cells.length));
@@ -43,7 +43,7 @@ export function layoutOf(head: readonly Row[], hasHeader: boolean): Layout {
       run = isData(row) ? run + 1 : 0;
       if (run === DATA_RUN) break;
       const score = namesValues(row, valueColumns) ? nameScore(row, width) : 0;
-      // Of equals, the lower is nearer to the data, unless it is already among the data.
+      // On a tie the lower row wins, as it is nearer to the data, unless there are already data rows above it.
       const isAmongData = header && rows.slice(rows.indexOf(header), rows.indexOf(row)).some(isData);
       if (score > best || (score > 0 && score === best && !isAmongData)) [header, best] = [row, score];
     }
@@ -52,7 +52,7 @@ export function layoutOf(head: readonly Row[], hasHeader: boolean): Layout {
 }
 
 /** Higher for the layout that the right separator gives. */
-export function plausibility({ header, width, valueColumns }: Layout): number {
+export function plausibility({ header, width, valueColumns }: CsvLayout): number {
   const hasValues = valueColumns.length > 0;
   let rank = width > 1 ? 1 : 0;
   if (width === 1 && hasValues) rank = 2;

@@ -1,5 +1,5 @@
 import { foldedName, isBlank, isRemark, isTotalsRow, isUnitsRow, type Row } from '../values/cells';
-import { type Layout, layoutOf, plausibility } from './csv-layout';
+import { type CsvLayout, layoutOf, plausibility } from './csv-layout';
 import { CsvRecords } from './csv-records';
 import { fileError, TraceError } from '../error';
 import { checkColumnCount, type RowSink, type Scanner, type LineTable } from '../table';
@@ -39,7 +39,7 @@ function rowsIn(head: string[], separator: string): Row[] {
 }
 
 /** A column without a name is `column 3`. Those at the right that have no values either are dropped. */
-function columnsOf({ header, body, width }: Layout): string[] {
+function columnsOf({ header, body, width }: CsvLayout): string[] {
   const names = header?.cells.map((cell) => cell.trim()) ?? Array<string>(width).fill('');
   const last = names.findLastIndex((name, column) => name !== '' || body.some(({ cells }) => cells[column]?.trim()));
   return names.slice(0, last + 1).map((name, column) => name || `column ${column + 1}`);
@@ -47,7 +47,7 @@ function columnsOf({ header, body, width }: Layout): string[] {
 
 function scanner(
   separator: string,
-  layout: Layout,
+  layout: CsvLayout,
   columns: string[],
   sink: RowSink,
   wanted: readonly number[],

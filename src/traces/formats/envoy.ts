@@ -1,5 +1,5 @@
 // Envoy's and Istio's access logs, as text or JSON. The stamp is the request's start, and times are in milliseconds.
-import { type Dialect, type LineFormat, timing, type Aside, ROUNDED_DOWN, type Verdict } from '../table';
+import { type Dialect, type LineFormat, timing, type Aside, ROUNDED_DOWN, type RowVerdict } from '../table';
 import { ISO_DATE, textLog } from './text-log';
 
 const COLUMNS = [
@@ -33,7 +33,7 @@ const CONNECTION: Aside = { reason: 'a TCP connection' };
 /** No route, no healthy host, or a limit. */
 const UNSERVED = /\b(?:NR|NC|UH|UO|RL)\b/;
 
-function verdictOn([cluster, flags, request]: string[], hasRequests: boolean): Verdict {
+function verdictOn([cluster, flags, request]: string[], hasRequests: boolean): RowVerdict {
   if (hasRequests && (request === '' || request === '-')) return CONNECTION;
   if (/^(?:outbound[|_]|PassthroughCluster|BlackHoleCluster)/.test(cluster)) return OUTBOUND;
   return UNSERVED.test(flags) ? 'unserved' : undefined;

@@ -1,11 +1,11 @@
 // Gatling's simulation.log, up to 3.11. Versions differ in their first fields, but all end a request in the same way.
-import type { Known, LineFormat } from '../table';
+import type { KnownFormat, LineFormat } from '../table';
 import { textLog } from './text-log';
 
 const COLUMNS = ['name', 'start', 'elapsed', 'status'];
 /** The oldest versions write two more stamps between the start and the end. */
 const LINE = /\t([^\t]*)\t(\d{13})\t(?:\d{13}\t\d{13}\t)?(\d{13})\t(OK|KO)\b/;
-const KNOWN: Known = {
+const KNOWN: KnownFormat = {
   name: 'a Gatling log',
   stamp: 'start',
   marks: 'start',

@@ -1,5 +1,5 @@
 // HAProxy's `option httplog`. The stamp is the request's start, and the timers are in milliseconds.
-import type { Known, LineFormat, Verdict } from '../table';
+import type { KnownFormat, LineFormat, RowVerdict } from '../table';
 import { LOG_DATE, textLog } from './text-log';
 
 const COLUMNS = [
@@ -22,7 +22,7 @@ const LINE = new RegExp(
   String.raw`\[(${LOG_DATE})\] (\S+) ([^\s/]+/\S+) ${TIMER.repeat(4)}\+?(\d+) (-?\d+) \+?(\d+)(?: \S+ \S+ (\S{4})[^"]*(?:"([^"]*))?)?`,
 );
 
-const KNOWN: Known = {
+const KNOWN: KnownFormat = {
   name: 'an HAProxy log',
   stamp: 'date',
   marks: 'start',
@@ -37,7 +37,7 @@ const KNOWN: Known = {
 };
 
 /** The first letter of the termination state says who ended the session, and the second at which stage. */
-function verdictOn([termination]: string[]): Verdict {
+function verdictOn([termination]: string[]): RowVerdict {
   if (termination[1] === 'Q') return 'unserved';
   // A client that leaves during the data has had its answer from the server.
   return /^(?:[Cc]H|[Ss][HD])/.test(termination) ? 'failed' : undefined;

@@ -1,4 +1,4 @@
-// A file's content tells its format, since its name may say nothing. In each list, the first that knows it wins.
+// A file's format is detected from its content, since its name may say nothing. In each list, the first match wins.
 import type { Dialect, LineFormat } from '../table';
 import { aws } from './aws';
 import { caddy } from './caddy';

@@ -1,11 +1,11 @@
 // JMeter's CSV results. `elapsed` is the whole request in milliseconds; `Latency` is only the time to its first byte.
-import { type Dialect, timing, type Aside, type Verdict } from '../table';
+import { type Dialect, timing, type Aside, type RowVerdict } from '../table';
 
 const TRANSACTION: Aside = { reason: "a transaction's total, whose requests have rows of their own" };
 const SUB_SAMPLE: Aside = { reason: 'a sub-sample, which is part of the row before it' };
 
 /** The redirects and resources of `Home` follow it as `Home-0`, `Home-1` and so on. */
-function judge(): (texts: string[]) => Verdict {
+function judge(): (texts: string[]) => RowVerdict {
   let parent = { label: '', thread: '', endMs: 0 };
   return ([label, message, thread, start, elapsed]) => {
     if (message.startsWith('Number of samples in transaction')) return TRANSACTION;

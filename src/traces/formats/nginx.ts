@@ -1,5 +1,5 @@
 // nginx's variables, under their own names or the usual short ones. It stamps a request's end, and counts seconds.
-import { type Columns, type Dialect, type Known, timing, type Verdict } from '../table';
+import { type Columns, type Dialect, type KnownFormat, timing, type RowVerdict } from '../table';
 import { lastServerIn } from '../rows/servers';
 import { roughNumber } from '../values/cells';
 import { epochUnitOf } from '../values/instant';
@@ -29,7 +29,9 @@ function isSeconds({ find, values }: Columns, column: string): boolean {
   );
 }
 
-export function nginxTimes(columns: Columns): Pick<Known, 'total' | 'own' | 'before' | 'server' | 'service' | 'path'> {
+export function nginxTimes(
+  columns: Columns,
+): Pick<KnownFormat, 'total' | 'own' | 'before' | 'server' | 'service' | 'path'> {
   const { find, values } = columns;
   const seconds = (...names: string[]): string | undefined =>
     names.map((name) => find(name)).find((column) => column !== undefined && isSeconds(columns, column));
@@ -49,10 +51,10 @@ export function nginxTimes(columns: Columns): Pick<Known, 'total' | 'own' | 'bef
 }
 
 /** With no server alive, nginx answers 502 and logs the name of the upstream group in place of an address. */
-export function withUpstreams(known: Known): Known {
+export function withUpstreams(known: KnownFormat): KnownFormat {
   const start =
     () =>
-    ([tried, status]: string[]): Verdict =>
+    ([tried, status]: string[]): RowVerdict =>
       status === '502' && !UPSTREAM_ADDRESS.test(lastServerIn(tried)) ? 'unserved' : undefined;
   return known.server === undefined ? known : { ...known, judge: { columns: [known.server, known.status], start } };
 }

@@ -2,7 +2,7 @@
 import { quoted } from '../../engine/options';
 import type { TimeUnit } from '../../engine/trace-options';
 import { TraceError } from '../error';
-import { type Known, type LineTable, timing } from '../table';
+import { type KnownFormat, type LineTable, timing } from '../table';
 import { UPSTREAM_NAMES, withUpstreams } from './nginx';
 import { type LineParser, textLog } from './text-log';
 
@@ -56,7 +56,7 @@ function fieldsOf(template: string, isNginx: boolean): { start: string; fields: 
   matches.forEach((match, at) => {
     const after = literal(match.index + match[0].length, matches[at + 1]?.index);
     const last = fields.at(-1);
-    // Nothing tells where one of two fields ends when they touch.
+    // Two fields with nothing between them cannot be separated, so they are read as one.
     if (last?.after === '') last.after = after;
     else fields.push({ name: isNginx ? (match[1] ?? match[2]) : `%${match[1]}`, after });
   });
@@ -105,7 +105,7 @@ function parserFor(start: string, fields: Field[], stamp: number): LineParser {
   };
 }
 
-function knownFrom(names: string[], isNginx: boolean): Known {
+function knownFrom(names: string[], isNginx: boolean): KnownFormat {
   const find = (...wanted: string[]): string | undefined => wanted.find((name) => names.includes(name));
   const stamp = isNginx
     ? find('msec', 'time_iso8601', 'time_local')

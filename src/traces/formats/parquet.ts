@@ -3,7 +3,7 @@ import { sum } from 'd3-array';
 import { type AsyncBuffer, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { TRACE_LIMITS } from '../../engine/trace-options';
-import { counted, fileError, TraceError } from '../error';
+import { formatCount, fileError, TraceError } from '../error';
 import type { TraceFile } from '../source';
 import { SAMPLE_ROWS, type SampledTable } from '../table';
 import { JsonColumns, type JsonObject } from '../values/json';
@@ -45,7 +45,7 @@ export async function parquet(source: TraceFile): Promise<SampledTable> {
   if (total === 0) throw fileError('the file has no rows of data; export it again');
   if (groups.some((rows) => rows > TRACE_LIMITS.groupRows)) {
     throw fileError(
-      `a row group is over the limit of ${counted(TRACE_LIMITS.groupRows)} rows; write the file with smaller ones`,
+      `a row group is over the limit of ${formatCount(TRACE_LIMITS.groupRows)} rows; write the file with smaller ones`,
     );
   }
   const head = await rowsBetween(0, Math.min(total, SAMPLE_ROWS));

@@ -1,5 +1,5 @@
 // The Standard Workload Format of the Parallel Workloads Archive: `;` comments, and 18 numbers for each job.
-import { counted } from '../error';
+import { formatCount } from '../error';
 import type { LineFormat, LineTable, Watcher } from '../table';
 import { isRemark } from '../values/cells';
 
@@ -73,7 +73,7 @@ function parallelJobs(): Watcher {
     remark: () =>
       jobs === 0
         ? undefined
-        : `${jobs === 1 ? '1 job ran on' : `${counted(jobs)} jobs ran on up to`} ${counted(most)} processors, but a task takes one core here, so the load is lower than the log's; \`filter: { processors: 1 }\` keeps only the serial jobs`,
+        : `${jobs === 1 ? '1 job ran on' : `${formatCount(jobs)} jobs ran on up to`} ${formatCount(most)} processors, but a task takes one core here, so the load is lower than the log's; \`filter: { processors: 1 }\` keeps only the serial jobs`,
   };
 }
 

@@ -1,5 +1,5 @@
 // What the text logs share: one request on a line, among lines of other kinds, behind any prefix.
-import { checkColumnCount, type Known, type LineTable, NOT_A_REQUEST } from '../table';
+import { checkColumnCount, type KnownFormat, type LineTable, NOT_A_REQUEST } from '../table';
 import { isRemark } from '../values/cells';
 import { parseJsonLine } from '../values/json';
 
@@ -82,7 +82,7 @@ export function labelledLog(head: readonly string[], pairsOn: LineParser): LineT
 export function textLog(
   head: readonly string[],
   columns: string[],
-  known: Known | undefined,
+  known: KnownFormat | undefined,
   parser: () => LineParser,
 ): LineTable | undefined {
   if (parsedLines(head, parser()).length === 0) return undefined;

@@ -1,5 +1,5 @@
 // Traefik's access log. The stamp is the request's start. Its text counts milliseconds, and its JSON nanoseconds.
-import { type Dialect, type Known, type LineFormat, timing, ROUNDED_DOWN } from '../table';
+import { type Dialect, type KnownFormat, type LineFormat, timing, ROUNDED_DOWN } from '../table';
 import { byPattern, LOG_DATE, QUOTED, textLog } from './text-log';
 
 const COLUMNS = ['time', 'request', 'status', 'size', 'referer', 'user_agent', 'router', 'server', 'duration'];
@@ -7,7 +7,7 @@ const LINE = new RegExp(
   String.raw`\[(${LOG_DATE})\] ${QUOTED} (\d+|-) (\d+|-) ${QUOTED} ${QUOTED} \d+ (?:${QUOTED}|-) (?:${QUOTED}|-) (\d+)ms\s*$`,
 );
 const NAME = 'a Traefik log';
-const KNOWN: Known = {
+const KNOWN: KnownFormat = {
   name: NAME,
   stamp: 'time',
   marks: 'start',

@@ -1,5 +1,5 @@
 // The W3C extended format, as IIS and CloudFront write it. A `#Fields:` line names the columns, and may come again.
-import { checkColumnCount, type Known, type LineFormat, timing } from '../table';
+import { checkColumnCount, type KnownFormat, type LineFormat, timing } from '../table';
 import { type LineParser, parsedLines, textLog } from './text-log';
 
 const STAMP = 'date-time';
@@ -34,7 +34,7 @@ export const w3c: LineFormat = (head) => {
   // The standard counts seconds, with a fraction. IIS counts whole milliseconds.
   const taken = columns.indexOf('time-taken');
   const isSeconds = parsedLines(head, parserFor(columns)).some((cells) => cells[taken]?.includes('.'));
-  const known: Known = {
+  const known: KnownFormat = {
     name: 'a W3C (IIS) log',
     stamp: STAMP,
     marks: 'end',

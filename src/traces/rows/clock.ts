@@ -4,7 +4,7 @@ import type { TimeUnit } from '../../engine/trace-options';
 import { kindOfCell, kindOfColumn, valuesIn } from '../values/cells';
 import { epochUnitIn, guessTimeUnit, hasFractions } from './guess';
 import { type Instant, instantOf, UNIT_NS } from '../values/instant';
-import { Column, Fault } from './column';
+import { MappedColumn, CellFault } from './column';
 import { TraceError, type TraceNote } from '../error';
 import type { Notation } from '../values/notation';
 import type { SampledTable } from '../table';
@@ -19,8 +19,8 @@ const DATELESS = /^(?:\d\d?(?::\d\d){1,2}(?:[.,]\d+)?(?:\s?[ap]m)?|#{3,})$/i;
 const LATEST_SECONDS = 1e12;
 const EXPORT_AGAIN = 'export the original again, with that column as text';
 
-export class Clock {
-  readonly column: Column;
+export class TimeColumn {
+  readonly column: MappedColumn;
   readonly warnings: TraceNote[] = [];
 
   /** 0 for a column of dates. */
@@ -37,7 +37,7 @@ export class Clock {
     key: string[],
   ) {
     const name = time.column;
-    this.column = new Column(table, notation, name, key);
+    this.column = new MappedColumn(table, notation, name, key);
     const values = valuesIn(table.sample, this.column.index);
     const unit = time.unit ?? (time.isEpoch ? epochUnitIn(values) : undefined);
     const kind = kindOfColumn(values, 0);
@@ -62,11 +62,11 @@ export class Clock {
     if (kind !== 'date' && unit) this.unitNs = UNIT_NS[unit];
   }
 
-  read(cells: string[], line: number): Instant | Fault {
+  read(cells: string[], line: number): Instant | CellFault {
     const { column, unitNs } = this;
     if (unitNs === 0) return column.date(cells, line);
     const number = column.amount(cells, line);
-    if (number instanceof Fault) return number;
+    if (number instanceof CellFault) return number;
     const instant = instantOf(number, unitNs);
     if (!(instant.seconds < LATEST_SECONDS)) return column.fault('is too large for a time');
     this.times++;
@@ -93,7 +93,8 @@ export class Clock {
       key: [this.column.key[0], 'unit'],
       message: `${example}, which looks like an epoch time in ${likely}, not ${unit}; write \`unit: ${likely}\``,
     };
-    // Whole ticks of a finer clock, counted from a boot or from the start of a log, can have the same size by chance.
+    // A finer clock that counts from boot, or from the start of the log, can look like an epoch time by chance. So that
+    // case only warns.
     if (UNIT_NS[unit] < UNIT_NS[likely] && !hasFractions(values)) this.warnings.push(note);
     else throw new TraceError(note.key, note.message);
   }

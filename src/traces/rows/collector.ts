@@ -2,13 +2,13 @@
 import { type Trace, TRACE_LIMITS } from '../../engine/trace-options';
 import { rearranged, sortStably } from '../../engine/workload/sorting';
 
-export type Field = Exclude<keyof Trace, 'arrivalsNs'>;
+export type TraceField = Exclude<keyof Trace, 'arrivalsNs'>;
 
 export interface Rows extends Trace {
   /** From each row's arrival until it reached its server, and the part of that in the proxy's queue. */
   leadsNs?: Float64Array;
   queuedNs?: Float64Array;
-  /** Numbers those of a load test. */
+  /** For a load test, the number of the simulated user who sent each row. */
   users?: Float64Array;
 }
 
@@ -31,7 +31,7 @@ export class NumberList {
   }
 }
 
-/** The lists become a trace, in their own memory. The arrivals may count from any instant. */
+/** Sorts the lists by arrival into a trace, reusing their memory. Arrivals are shifted to start at 0. */
 export function sortedTrace(arrivals: NumberList, fields: readonly (readonly [keyof Rows, NumberList])[]): Rows {
   const arrivalsNs = arrivals.values;
   const order = sortStably(arrivalsNs);
@@ -43,7 +43,7 @@ export function sortedTrace(arrivals: NumberList, fields: readonly (readonly [ke
 }
 
 /** Gives back the memory of what `sortedTrace` made, which an idle process would not collect. */
-export function release(rows: Partial<Rows>): void {
+export function releaseRows(rows: Partial<Rows>): void {
   for (const values of Object.values(rows) as (Float64Array<ArrayBuffer> | undefined)[])
     if (values?.buffer.resizable) values.buffer.resize(0);
 }

@@ -2,28 +2,28 @@
 import { quoted, suggestion } from '../../engine/options';
 import { folded, foldedName } from '../values/cells';
 import { type DateTime, isDateLike } from '../values/dates';
-import { amountWithUnit, type Decimal, scaled } from '../values/numbers';
+import { amountWithUnit, type Decimal, scaledDecimal } from '../values/numbers';
 import { SWF_MISSING } from '../formats/swf';
 import { TraceError } from '../error';
 import type { Notation } from '../values/notation';
-import type { Table } from '../table';
+import type { FileTable } from '../table';
 
 /** Why a cell has no usable value. It is returned rather than thrown, as a file may have millions. */
-export class Fault {
+export class CellFault {
   constructor(
-    readonly column: Column,
+    readonly column: MappedColumn,
     readonly reason: string,
   ) {}
 }
 
-export class Column {
+export class MappedColumn {
   readonly index: number;
   readonly name: string;
-  private readonly faults = new Map<string, Fault>();
+  private readonly faults = new Map<string, CellFault>();
 
   /** `key` is where the mapping names the column. */
   constructor(
-    private readonly table: Table,
+    private readonly table: FileTable,
     private readonly notation: Notation,
     name: string,
     readonly key: string[],
@@ -36,32 +36,34 @@ export class Column {
     return cells[this.index].trim();
   }
 
-  number(cells: string[], line: number): Decimal | Fault {
+  number(cells: string[], line: number): Decimal | CellFault {
     const text = this.text(cells);
     if (text === '') return this.fault('is empty');
     return this.notation.numbers.read(text, line) ?? this.fault('is not a number');
   }
 
   /** A number that is not negative. */
-  amount(cells: string[], line: number): Decimal | Fault {
+  amount(cells: string[], line: number): Decimal | CellFault {
     const number = this.number(cells, line);
-    if (number instanceof Fault || !number.isNegative) return number;
+    if (number instanceof CellFault || !number.isNegative) return number;
     const isMissing = this.table.format === 'swf' && SWF_MISSING.test(this.text(cells));
     return this.fault(isMissing ? 'is missing (-1)' : 'is negative');
   }
 
   /** Nanoseconds or bytes. A cell without a unit of its own counts `factor` for each, and needs one. */
-  quantity(cells: string[], line: number, dimension: 'time' | 'size', factor: number | undefined): number | Fault {
+  quantity(cells: string[], line: number, dimension: 'time' | 'size', factor: number | undefined): number | CellFault {
     const amount = this.amount(cells, line);
-    if (amount instanceof Fault) {
+    if (amount instanceof CellFault) {
       return (
         amountWithUnit(this.text(cells), dimension, (digits) => this.notation.numbers.read(digits, line)) ?? amount
       );
     }
-    return factor === undefined && scaled(amount, 1) > 0 ? this.fault('has no unit') : scaled(amount, factor ?? 0);
+    return factor === undefined && scaledDecimal(amount, 1) > 0
+      ? this.fault('has no unit')
+      : scaledDecimal(amount, factor ?? 0);
   }
 
-  date(cells: string[], line: number): DateTime | Fault {
+  date(cells: string[], line: number): DateTime | CellFault {
     const text = this.text(cells);
     if (text === '') return this.fault('is empty');
     return (
@@ -69,14 +71,14 @@ export class Column {
     );
   }
 
-  fault(complaint: string): Fault {
-    const fault = this.faults.get(complaint) ?? new Fault(this, `${quoted(this.name)} ${complaint}`);
+  fault(complaint: string): CellFault {
+    const fault = this.faults.get(complaint) ?? new CellFault(this, `${quoted(this.name)} ${complaint}`);
     this.faults.set(complaint, fault);
     return fault;
   }
 }
 
-function indexOf({ columns, format }: Table, name: string, key: string[]): number {
+function indexOf({ columns, format }: FileTable, name: string, key: string[]): number {
   // The closest spelling wins, so `time` and `Time` can both be named.
   for (const spelling of [(text: string): string => text, folded, foldedName]) {
     const wanted = spelling(name);

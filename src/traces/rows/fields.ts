@@ -15,9 +15,9 @@ import type { SampledTable } from '../table';
 import { kindOfColumn, valuesIn } from '../values/cells';
 import { nsBetween } from '../values/instant';
 import type { Notation } from '../values/notation';
-import { Clock } from './clock';
-import type { Field } from './collector';
-import { Column, Fault } from './column';
+import { TimeColumn } from './clock';
+import type { TraceField } from './collector';
+import { MappedColumn, CellFault } from './column';
 
 const TIME = {
   dimension: 'time',
@@ -33,10 +33,10 @@ const FIELDS = [
 ] as const;
 
 export interface FieldReader {
-  field: Field;
-  columns: Column[];
+  field: TraceField;
+  columns: MappedColumn[];
   /** A whole number, such as nanoseconds or bytes. */
-  read(cells: string[], line: number): number | Fault;
+  read(cells: string[], line: number): number | CellFault;
 }
 
 type Kind = (typeof FIELDS)[number];
@@ -49,12 +49,12 @@ export function fieldReaders(table: SampledTable, notation: Notation, reading: T
     return [(mapping.from === undefined ? sumReader : intervalReader)(table, notation, kind, mapping)];
   });
   if (reading.keyColumn === undefined) return readers;
-  const column = new Column(table, notation, reading.keyColumn, ['file']);
+  const column = new MappedColumn(table, notation, reading.keyColumn, ['file']);
   return [...readers, { field: 'keys', columns: [column], read: (cells, line) => keyIn(column, cells, line) }];
 }
 
-/** Rows that have no one key must not all get the same, which every cache would then hit. */
-function keyIn(column: Column, cells: string[], line: number): number | Fault {
+/** A row without a single key value is refused. If all such rows got the same key, they would all hit the cache. */
+function keyIn(column: MappedColumn, cells: string[], line: number): number | CellFault {
   const text = column.text(cells);
   if (text === '[…]' || text === '{…}') {
     const holds = `${quoted(column.name)} holds ${text === '[…]' ? 'a list' : 'a mapping'} on line ${line}`;
@@ -65,14 +65,16 @@ function keyIn(column: Column, cells: string[], line: number): number | Fault {
 
 function sumReader(table: SampledTable, notation: Notation, kind: Kind, mapping: FieldMapping<string>): FieldReader {
   const { key, field, dimension, units, largest, tooLarge } = kind;
-  const terms: { column: Column; factor?: number }[] = Object.entries(mapping.perUnit ?? {}).map(([name, factor]) => ({
-    column: new Column(table, notation, name, [key, 'perUnit', name]),
-    factor,
-  }));
+  const terms: { column: MappedColumn; factor?: number }[] = Object.entries(mapping.perUnit ?? {}).map(
+    ([name, factor]) => ({
+      column: new MappedColumn(table, notation, name, [key, 'perUnit', name]),
+      factor,
+    }),
+  );
   if (mapping.column === undefined && terms.length === 0)
     throw new TraceError([key], `which column has the durations? Give it as \`${key}: { column: … }\``);
   if (mapping.column !== undefined) {
-    const column = new Column(table, notation, mapping.column, [key, 'column']);
+    const column = new MappedColumn(table, notation, mapping.column, [key, 'column']);
     const unit = mapping.unit ?? (table.format === 'swf' && dimension === 'time' ? 's' : '');
     const one = parseQuantity(dimension, `1${unit}`);
     if ('problem' in one && kindOfColumn(valuesIn(table.sample, column.index)) === 'number') {
@@ -82,11 +84,11 @@ function sumReader(table: SampledTable, notation: Notation, kind: Kind, mapping:
     terms.push({ column, factor: 'value' in one ? one.value : undefined });
   }
 
-  function read(cells: string[], line: number): number | Fault {
+  function read(cells: string[], line: number): number | CellFault {
     let sum = 0;
     for (const { column, factor } of terms) {
       const amount = column.quantity(cells, line, dimension, factor);
-      if (amount instanceof Fault) return amount;
+      if (amount instanceof CellFault) return amount;
       sum += amount;
       if (!(sum <= largest)) return column.fault(tooLarge);
     }
@@ -103,12 +105,12 @@ function intervalReader(
 ): FieldReader {
   const [from, to] = (['from', 'to'] as const).map(
     (end) =>
-      new Clock(table, notation, { column: mapping[end] ?? '', unit: mapping.unit as TimeUnit }, [kind.key, end]),
+      new TimeColumn(table, notation, { column: mapping[end] ?? '', unit: mapping.unit as TimeUnit }, [kind.key, end]),
   );
-  function read(cells: string[], line: number): number | Fault {
+  function read(cells: string[], line: number): number | CellFault {
     const [start, end] = [from.read(cells, line), to.read(cells, line)];
-    if (start instanceof Fault) return start;
-    if (end instanceof Fault) return end;
+    if (start instanceof CellFault) return start;
+    if (end instanceof CellFault) return end;
     const ns = nsBetween(start, end);
     if (ns < 0) return to.column.fault(`is before ${quoted(from.column.name)}`);
     return ns <= kind.largest ? ns : to.column.fault(`${kind.tooLarge} later`);

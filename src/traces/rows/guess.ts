@@ -1,4 +1,4 @@
-// A first mapping for a table of no known format, from the names and values of the columns. The user has the last word.
+// Guesses the mapping of a table of no known format from the names and values of its columns. The user can override it.
 import type { TimeUnit } from '../../engine/trace-options';
 import { type Columns, columnsOf, type SampledTable } from '../table';
 import { foldedName, kindOfColumn, roughNumber, valuesIn } from '../values/cells';

@@ -3,14 +3,14 @@ import { readingKeys, type TraceReading } from '../../engine/trace-options';
 import { TraceError, type TraceNote } from '../error';
 import { SWF_MAPPING } from '../formats/swf';
 import type { TraceGuess } from '../preview';
-import type { Known, SampledTable } from '../table';
+import type { KnownFormat, SampledTable } from '../table';
 import { shortNames } from './column';
 import { columnCalled, guessDurationUnit, guessMapping, guessTimeUnit, hasUnnamedUnit, samplesOf } from './guess';
 import { type GuessedUnit, LONGEST_NS } from './plausible';
 
-export interface Mapping {
+export interface ColumnMapping {
   reading: TraceReading & { time: { column: string } };
-  known?: Known;
+  known?: KnownFormat;
   notes: TraceNote[];
   guessedUnit?: GuessedUnit;
 }
@@ -27,10 +27,10 @@ export function guessInWords(guess: object): string {
   return new Intl.ListFormat('en').format(Object.entries(guess).map(([key, value]) => `\`${key}: ${written(value)}\``));
 }
 
-export interface Completion {
-  /** With what was given. */
+export interface CompletedKeys {
+  /** The guessed keys, merged with those that the user gave. */
   keys: Required<Pick<TraceGuess, 'time'>> & Pick<TraceGuess, 'cpu'>;
-  /** Only what was not. */
+  /** The keys that had to be guessed, in whole or in part. */
   guess: Pick<TraceGuess, 'time' | 'cpu'>;
   guessedUnit?: GuessedUnit;
   /** Where the table has no durations, but counts tokens. */
@@ -40,11 +40,11 @@ export interface Completion {
 /** The time and the duration of a table of no known format. */
 export function completed(
   table: SampledTable,
-  { time: given = {}, cpu: wished }: TraceReading,
+  { time: given = {}, cpu: givenCpu }: TraceReading,
   longestNs: number,
-): Completion {
+): CompletedKeys {
   const samples = samplesOf(table);
-  const guess = guessMapping(samples, given.column, wished?.column);
+  const guess = guessMapping(samples, given.column, givenCpu?.column);
   const tokens = guess.cpu && 'perUnit' in guess.cpu ? Object.keys(guess.cpu.perUnit) : [];
   if (!guess.time) {
     const names = shortNames(table.columns.slice(0, 20)).join(', ');
@@ -52,18 +52,18 @@ export function completed(
   }
   // A start and an end have one unit.
   const isInterval = guess.cpu !== undefined && 'to' in guess.cpu && guess.time.unit !== undefined;
-  const time = { ...guess.time, ...(isInterval && wished?.unit && { unit: wished.unit }), ...given };
-  const isGiven = wished?.perUnit !== undefined || wished?.from !== undefined;
+  const time = { ...guess.time, ...(isInterval && givenCpu?.unit && { unit: givenCpu.unit }), ...given };
+  const isGiven = givenCpu?.perUnit !== undefined || givenCpu?.from !== undefined;
   const guessed =
     isGiven || tokens.length > 0 ? undefined : (guess.cpu as Exclude<TraceGuess['cpu'], { perUnit: unknown }>);
-  const cpu = guessed && { ...guessed, ...('to' in guessed && given.unit && { unit: given.unit }), ...wished };
+  const cpu = guessed && { ...guessed, ...('to' in guessed && given.unit && { unit: given.unit }), ...givenCpu };
   const column = cpu && ('to' in cpu ? time.column : cpu.column);
-  const isUnitGuessed = !wished?.unit && !(cpu && 'to' in cpu && given.unit) && hasUnnamedUnit(samples, column);
+  const isUnitGuessed = !givenCpu?.unit && !(cpu && 'to' in cpu && given.unit) && hasUnnamedUnit(samples, column);
   const isNew = (found: object | undefined, own: object = {}): boolean =>
     Object.keys(found ?? {}).some((key) => !(key in own));
   return {
     keys: { time, ...(cpu && { cpu: cpu as TraceGuess['cpu'] }) },
-    guess: { ...(isNew(time, given) && { time }), ...(isNew(cpu, wished) && { cpu: cpu as TraceGuess['cpu'] }) },
+    guess: { ...(isNew(time, given) && { time }), ...(isNew(cpu, givenCpu) && { cpu: cpu as TraceGuess['cpu'] }) },
     guessedUnit:
       isUnitGuessed && cpu?.unit
         ? { source: `\`${shortNames([column ?? ''])[0]}\``, unit: cpu.unit, longestNs }
@@ -78,7 +78,7 @@ export function withoutCosts(tokens: string[]): string {
 }
 
 /** `cpu` may give nothing but the unit of the format's own durations. */
-function knownMapping(known: Known, { time = {}, cpu: given, ...rest }: TraceReading): Mapping {
+function knownMapping(known: KnownFormat, { time = {}, cpu: given, ...rest }: TraceReading): ColumnMapping {
   const isUnitAlone = given !== undefined && !(given.column ?? given.perUnit ?? given.from);
   const [cpu, unit] = isUnitAlone ? [undefined, given.unit] : [given, undefined];
   const [total, own] = [known.total, known.own].map((timing) => timing && { ...timing, unit: unit ?? timing.unit });
@@ -102,7 +102,7 @@ function knownMapping(known: Known, { time = {}, cpu: given, ...rest }: TraceRea
 }
 
 /** For a reading that names its columns. Only the unit of the durations may be left out, and is then guessed. */
-function givenMapping(table: SampledTable, reading: Mapping['reading']): Mapping {
+function givenMapping(table: SampledTable, reading: ColumnMapping['reading']): ColumnMapping {
   const { time, cpu } = reading;
   const samples = cpu && !cpu.unit ? samplesOf(table) : [];
   const column = columnCalled(samples, cpu?.from ?? cpu?.column);
@@ -122,7 +122,7 @@ function givenMapping(table: SampledTable, reading: Mapping['reading']): Mapping
   };
 }
 
-export function mappingOf(table: SampledTable, reading: TraceReading): Mapping {
+export function mappingOf(table: SampledTable, reading: TraceReading): ColumnMapping {
   const { time = {} } = reading;
   if (table.format === 'swf') {
     const { column = SWF_MAPPING.time.column, unit = SWF_MAPPING.time.unit } = time;

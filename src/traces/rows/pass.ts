@@ -1,18 +1,18 @@
 // One pass over the rows of the files that make a trace.
 import { formatQuantity } from '../../engine/quantities/units';
 import { outcomeOf, TRACE_LIMITS, type TraceReading } from '../../engine/trace-options';
-import { counted, fileError, TraceError, type TraceNote } from '../error';
+import { formatCount, fileError, TraceError, type TraceNote } from '../error';
 import type { SkippedRows } from '../preview';
 import { NOT_A_REQUEST, type RowSink } from '../table';
 import { type Instant, nsBetween, UNIT_NS } from '../values/instant';
 import { NumberList, type Rows, sortedTrace } from './collector';
-import { Fault } from './column';
-import type { Learnt } from './fates';
+import { CellFault } from './column';
+import type { Learnt } from './row-status';
 import { checkPlausible } from './plausible';
 import type { RowReader } from './reader';
 import { type Server, Servers } from './servers';
 import { Stamps } from './stamps';
-import { Tally } from './tally';
+import { SkipTally } from './tally';
 
 export interface TraceResult {
   /** With `outcomes` where they were asked for. */
@@ -64,7 +64,7 @@ class Extent {
 export class Pass implements RowSink {
   private readonly readers: RowReader[] = [];
   private reader!: RowReader;
-  private readonly tally = new Tally();
+  private readonly tally = new SkipTally();
   private readonly all = new Extent();
   private readonly kept = new Extent();
   private readonly stamps = new Stamps();
@@ -83,7 +83,7 @@ export class Pass implements RowSink {
   private outbound = 0;
   private retried = 0;
   private shed?: SkippedRows;
-  /** Few logs have any, so it begins with the first. */
+  /** Time in the proxy's queue. Few logs have any, so the list is created at the first row that does. */
   private queued?: NumberList;
   private users?: { rows: NumberList; numbers: Map<string, number> };
 
@@ -103,14 +103,14 @@ export class Pass implements RowSink {
     else if (fieldsOf(reader) !== fieldsOf(this.reader)) {
       throw fileError('only some of the files have durations; give files of one format');
     }
-    if (this.readers.length === 0 && this.outcomes && reader.fates.user)
+    if (this.readers.length === 0 && this.outcomes && reader.rowStatus.user)
       this.users = { rows: new NumberList(), numbers: new Map() };
     this.readers.push((this.reader = reader));
     this.tally.file = name;
   }
 
-  /** What another pass must know, if this one has shown that it read the rows wrongly. */
-  get lesson(): Learnt | undefined {
+  /** Set if this pass has shown that it read the rows wrongly: what the next pass must do differently. */
+  get correction(): Learnt | undefined {
     if (this.outbound > 0 && this.arrivals.length + this.tally.count('outside') === 0) return { isGateway: true };
     return this.serverless > 0 && !this.hasServers ? { namesNoServer: true } : undefined;
   }
@@ -131,23 +131,23 @@ export class Pass implements RowSink {
 
   row(cells: string[], line: number): void {
     const { values, tally } = this;
-    const { clock, fields, requirements, requests, fates, marksEnd } = this.reader;
+    const { clock, fields, requirements, requests, rowStatus, marksEnd } = this.reader;
     if (requests?.isRequest(cells) === false) return tally.aside(NOT_A_REQUEST, line);
-    const other = fates.read(cells);
+    const other = rowStatus.read(cells);
     if (other?.isOutbound) this.outbound++;
     if (other) return tally.aside(other.reason, line);
     // Rows that the filter leaves out are read too: they may settle the notation, or be the file's first arrival.
     const arrival = clock.read(cells, line);
-    let fault = arrival instanceof Fault ? arrival : undefined;
+    let fault = arrival instanceof CellFault ? arrival : undefined;
     for (let index = 0; index < fields.length; index++) {
       const value = fields[index].read(cells, line);
-      if (value instanceof Fault && !fates.isUnserved) fault ??= value;
-      values[index] = value instanceof Fault ? (fates.isUnserved ? 0 : NaN) : value;
+      if (value instanceof CellFault && !rowStatus.isUnserved) fault ??= value;
+      values[index] = value instanceof CellFault ? (rowStatus.isUnserved ? 0 : NaN) : value;
     }
-    const connection = fates.connectionOf(values[0]);
+    const connection = rowStatus.connectionOf(values[0]);
     if (connection) return tally.aside(connection.reason, line);
     const takenNs = marksEnd ? this.takenNs(cells, line) : 0;
-    if (!(arrival instanceof Fault) && !Number.isNaN(takenNs)) {
+    if (!(arrival instanceof CellFault) && !Number.isNaN(takenNs)) {
       this.stamps.add(arrival.seconds, arrival.ns);
       arrival.ns -= takenNs;
       this.all.add(arrival, line);
@@ -158,10 +158,10 @@ export class Pass implements RowSink {
       if (verdict === false) return tally.filtered(requirement, cells, line);
       if (verdict !== true) fault ??= verdict;
     }
-    if (fates.server === '' && fates.isUnserved) this.serverless++;
+    if (rowStatus.server === '' && rowStatus.isUnserved) this.serverless++;
     else this.hasServers = true;
-    if (fates.answeredByProxy) tally.aside(fates.answeredByProxy.reason, line);
-    else if (fates.isUnserved && !this.outcomes) tally.aside(SHED, line);
+    if (rowStatus.answeredByProxy) tally.aside(rowStatus.answeredByProxy.reason, line);
+    else if (rowStatus.isUnserved && !this.outcomes) tally.aside(SHED, line);
     else if (fault) tally.faulty(fault, cells, line);
     else if (this.isInWindow(arrival as Instant)) this.keep(arrival as Instant, cells, line);
     else tally.outside(line);
@@ -178,7 +178,7 @@ export class Pass implements RowSink {
       const [{ reason, count }] = [...tally.skipped(), ...(this.shed ? [this.shed] : [])].sort(
         (a, b) => b.count - a.count,
       );
-      throw fileError(`the file has no requests; ${counted(count)} of its rows are left out: ${reason}`);
+      throw fileError(`the file has no requests; ${formatCount(count)} of its rows are left out: ${reason}`);
     }
     if (!all.first || !kept.first || served === 0) {
       const cause = `the file's arrivals span ${inWords(all.spanNs)}`;
@@ -238,7 +238,8 @@ export class Pass implements RowSink {
   private takenNs(cells: string[], line: number): number {
     const { requests, fields } = this.reader;
     if (!requests?.hasTimes || Number.isNaN(this.values[0])) return this.values[0];
-    return (fields[0] === requests && !this.reader.fates.isUnserved) || typeof requests.read(cells, line) === 'number'
+    return (fields[0] === requests && !this.reader.rowStatus.isUnserved) ||
+      typeof requests.read(cells, line) === 'number'
       ? requests.totalNs
       : this.values[0];
   }
@@ -267,12 +268,17 @@ export class Pass implements RowSink {
 
   private keepOutcome(cells: string[], line: number): void {
     const { servers, users, tally } = this;
-    const { requests, fates, known, fields } = this.reader;
-    const server = servers.numberOf(fates.server, fates.service?.text(cells) ?? '', fates.isUnserved, known);
-    servers.count(server, fates.path?.text(cells) ?? '');
-    this.outcomes?.push(outcomeOf(server, fates.hasFailed));
+    const { requests, rowStatus, known, fields } = this.reader;
+    const server = servers.numberOf(
+      rowStatus.server,
+      rowStatus.service?.text(cells) ?? '',
+      rowStatus.isUnserved,
+      known,
+    );
+    servers.count(server, rowStatus.path?.text(cells) ?? '');
+    this.outcomes?.push(outcomeOf(server, rowStatus.hasFailed));
     this.leads?.push(requests?.beforeNs ?? 0);
-    if (fates.isUnserved) {
+    if (rowStatus.isUnserved) {
       this.shed ??= { reason: SHED, count: 0, firstLine: line, ...(tally.file && { firstFile: tally.file }) };
       this.shed.count++;
       if (fields[0]?.field === 'cpuNs') this.values[0] = 0;
@@ -280,10 +286,10 @@ export class Pass implements RowSink {
     if (requests?.queuedNs) this.queued ??= new NumberList();
     while (this.queued && this.queued.length < this.arrivals.length) this.queued.push(0);
     this.queued?.push(requests?.queuedNs ?? 0);
-    if (fates.isRetried) this.retried++;
+    if (rowStatus.isRetried) this.retried++;
     if (!users) return;
     // Each file of a distributed test numbers its own users.
-    const user = `${this.readers.length} ${fates.user?.text(cells)}`;
+    const user = `${this.readers.length} ${rowStatus.user?.text(cells)}`;
     if (!users.numbers.has(user)) users.numbers.set(user, users.numbers.size);
     users.rows.push(users.numbers.get(user) ?? 0);
   }
@@ -291,7 +297,10 @@ export class Pass implements RowSink {
 
 function tooManyRows(): TraceError {
   const fix = 'keep fewer with `window` or `filter`';
-  return new TraceError(['window'], `the trace has more than the limit of ${counted(TRACE_LIMITS.rows)} rows; ${fix}`);
+  return new TraceError(
+    ['window'],
+    `the trace has more than the limit of ${formatCount(TRACE_LIMITS.rows)} rows; ${fix}`,
+  );
 }
 
 function inWords(ns: number): string {

@@ -1,4 +1,4 @@
-// A unit that was only guessed, and gives absurd durations, is a question to the user.
+// Checks a guessed unit of durations. If it gives absurd values, the user is asked for the unit.
 import { sum } from 'd3-array';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { TimeUnit } from '../../engine/trace-options';

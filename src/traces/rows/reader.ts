@@ -1,25 +1,25 @@
 // The columns of one file that a reading uses.
 import type { TraceReading } from '../../engine/trace-options';
 import { TraceError, type TraceNote } from '../error';
-import type { Known, SampledTable, Watcher } from '../table';
+import type { KnownFormat, SampledTable, Watcher } from '../table';
 import type { Notation } from '../values/notation';
-import { Clock } from './clock';
-import { Fates, type Learnt } from './fates';
+import { TimeColumn } from './clock';
+import { RowStatus, type Learnt } from './row-status';
 import { type FieldReader, fieldReaders } from './fields';
 import { type Requirement, requirementsOf } from './filter';
 import { mappingOf } from './mapping';
 import type { GuessedUnit } from './plausible';
-import { Requests } from './requests';
+import { RequestTimes } from './requests';
 
 export class RowReader {
-  readonly clock: Clock;
+  readonly clock: TimeColumn;
   /** `cpu` first, where it is read. */
   readonly fields: FieldReader[];
   readonly requirements: Requirement[];
   /** These two are for the log of a known program. */
-  readonly known?: Known;
-  readonly requests?: Requests;
-  readonly fates: Fates;
+  readonly known?: KnownFormat;
+  readonly requests?: RequestTimes;
+  readonly rowStatus: RowStatus;
   readonly watcher?: Watcher;
   readonly marksEnd: boolean;
   readonly notes: TraceNote[];
@@ -30,11 +30,11 @@ export class RowReader {
   constructor(table: SampledTable, notation: Notation, given: TraceReading, learnt: Learnt) {
     const { reading, known, notes, guessedUnit } = mappingOf(table, given);
     [this.known, this.notes, this.guessedUnit] = [known, notes, guessedUnit];
-    this.clock = new Clock(table, notation, { ...reading.time, isEpoch: known !== undefined }, ['time', 'column']);
+    this.clock = new TimeColumn(table, notation, { ...reading.time, isEpoch: known !== undefined }, ['time', 'column']);
     this.fields = fieldReaders(table, notation, reading);
     this.requirements = requirementsOf(table, notation, reading);
-    this.fates = new Fates(table, notation, reading, learnt);
-    this.requests = known && new Requests(table, notation, known, this.fates);
+    this.rowStatus = new RowStatus(table, notation, reading, learnt);
+    this.requests = known && new RequestTimes(table, notation, known, this.rowStatus);
     if (!reading.cpu && this.requests?.hasTimes) this.fields.unshift(this.requests);
     this.watcher = table.watch?.();
     this.marksEnd = reading.time.marks === 'end';
@@ -49,7 +49,7 @@ export class RowReader {
         throw new TraceError(['time', 'marks'], `with \`marks: end\`, an arrival is the time minus \`cpu\`; ${fix}`);
     }
     const columns = [this.clock, ...this.requirements].map(({ column }) => column);
-    columns.push(...[...this.fields, this.requests, this.fates].flatMap((each) => each?.columns ?? []));
+    columns.push(...[...this.fields, this.requests, this.rowStatus].flatMap((each) => each?.columns ?? []));
     this.wanted = [...new Set(columns.map(({ index }) => index))];
   }
 }

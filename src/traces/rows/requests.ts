@@ -1,43 +1,43 @@
 // Reads what a known log says of a request: its times.
 import { sum } from 'd3-array';
 import { TRACE_LIMITS } from '../../engine/trace-options';
-import type { Known, Table, Timing } from '../table';
+import type { KnownFormat, FileTable, Timing } from '../table';
 import { UNIT_NS } from '../values/instant';
 import type { Notation } from '../values/notation';
-import { Column, Fault } from './column';
-import type { Fates } from './fates';
+import { MappedColumn, CellFault } from './column';
+import type { RowStatus } from './row-status';
 import type { FieldReader } from './fields';
 
 const LIST = /, | : |(?<=\.\d{3}),/;
 
 interface Timer {
-  column: Column;
+  column: MappedColumn;
   unitNs: number;
   /** What rounding took off, on average. */
   lostNs: number;
 }
 
-export class Requests implements FieldReader {
+export class RequestTimes implements FieldReader {
   readonly field = 'cpuNs';
-  readonly columns: Column[];
+  readonly columns: MappedColumn[];
   /** Of the row that was read last: its whole time, and the part of that before the server's own. */
   totalNs = 0;
   beforeNs = 0;
   queuedNs = 0;
 
-  private readonly stamp: Column;
+  private readonly stamp: MappedColumn;
   private readonly total?: Timer;
   private readonly own?: Timer;
   private readonly before: Timer[];
-  private readonly status?: Column;
+  private readonly status?: MappedColumn;
 
   constructor(
-    table: Table,
+    table: FileTable,
     notation: Notation,
-    private readonly known: Known,
-    private readonly fates: Fates,
+    private readonly known: KnownFormat,
+    private readonly rowStatus: RowStatus,
   ) {
-    const columnOf = (name: string): Column => new Column(table, notation, name, ['file']);
+    const columnOf = (name: string): MappedColumn => new MappedColumn(table, notation, name, ['file']);
     const timerOf = ({ column, unit }: Timing): Timer => ({
       column: columnOf(column),
       unitNs: UNIT_NS[unit],
@@ -64,11 +64,11 @@ export class Requests implements FieldReader {
   }
 
   /** The server's own time where the row has it, and otherwise the whole. */
-  read(cells: string[], line: number): number | Fault {
-    const own = this.own && nsOf(this.own, cells, line, this.fates.isRetried);
+  read(cells: string[], line: number): number | CellFault {
+    const own = this.own && nsOf(this.own, cells, line, this.rowStatus.isRetried);
     const total = this.total && nsOf(this.total, cells, line);
-    const taken = (typeof own === 'number' ? own : (total ?? own)) as number | Fault;
-    if (taken instanceof Fault) return taken;
+    const taken = (typeof own === 'number' ? own : (total ?? own)) as number | CellFault;
+    if (taken instanceof CellFault) return taken;
     this.totalNs = typeof total === 'number' ? total : taken;
     this.beforeNs = this.known.before === 'rest' ? Math.max(0, this.totalNs - taken) : 0;
     this.queuedNs = 0;
@@ -82,7 +82,7 @@ export class Requests implements FieldReader {
 }
 
 /** A list is summed, unless all but its last part was spent on other servers. */
-function nsOf({ column, unitNs, lostNs }: Timer, cells: string[], line: number, isRetried = false): number | Fault {
+function nsOf({ column, unitNs, lostNs }: Timer, cells: string[], line: number, isRetried = false): number | CellFault {
   const text = column.text(cells);
   if (text === '' || text === '-' || text === '-1') return column.fault('is missing');
   const parts =
@@ -94,6 +94,6 @@ function nsOf({ column, unitNs, lostNs }: Timer, cells: string[], line: number, 
           .slice(isRetried ? -1 : 0)
       : [];
   const ns = parts.length > 0 ? sum(parts) * unitNs : column.quantity(cells, line, 'time', unitNs);
-  if (ns instanceof Fault) return ns;
+  if (ns instanceof CellFault) return ns;
   return ns <= TRACE_LIMITS.spanNs ? Math.round(ns + lostNs) : column.fault('is over 100 days');
 }

@@ -1,7 +1,7 @@
 // The servers that a log names. Their names are addresses, and go no further than the fit.
 import { TRACE_LIMITS } from '../../engine/trace-options';
-import { counted, TraceError } from '../error';
-import type { Known } from '../table';
+import { formatCount, TraceError } from '../error';
+import type { KnownFormat } from '../table';
 import { folded } from '../values/cells';
 
 export interface Server {
@@ -24,7 +24,7 @@ export function pathIn(request: string): string | undefined {
   return PATH.exec(request)?.[1];
 }
 
-/** A slice would keep the whole piece of text that it came from. */
+/** Copies a string. V8 keeps the whole chunk of the file alive for as long as a slice of it is held. */
 function copyOf(text: string): string {
   return [...text].join('');
 }
@@ -35,7 +35,7 @@ export function lastServerIn(cell: string): string {
   return name === '-' ? '' : name;
 }
 
-/** The same for the ways in which a table that people edit may write one name. */
+/** Normalizes a name, so that differences of case and spacing in a hand-edited table do not make two servers. */
 export function spelled(name: string): string {
   return folded(name.replace(/\p{Cc}/gu, ' '));
 }
@@ -43,11 +43,11 @@ export function spelled(name: string): string {
 /** Numbers them from 0. */
 export class Servers {
   readonly all: Server[] = [];
-  /** By the cells as they are written, and by what they stand for. */
+  /** Server numbers by the raw cells, as a cache, and by the normalized identity. */
   private readonly numbers = new Map<string, number>();
   private readonly identities = new Map<string, number>();
 
-  numberOf(name: string, service: string, isProxy: boolean, known?: Known): number {
+  numberOf(name: string, service: string, isProxy: boolean, known?: KnownFormat): number {
     const key = service === '' && !isProxy ? name : `${isProxy ? '' : name}\n${service}\n${isProxy}`;
     const seen = this.numbers.get(key);
     if (seen !== undefined) return seen;
@@ -55,7 +55,7 @@ export class Servers {
       const fix = 'check that the column holds servers, or keep fewer with `filter`';
       throw new TraceError(
         ['server'],
-        `the file names more than the limit of ${counted(this.numbers.size)} servers; ${fix}`,
+        `the file names more than the limit of ${formatCount(this.numbers.size)} servers; ${fix}`,
       );
     }
     const [plainName, plainService] = (known?.place?.(name, service) ?? [name, service]).map(copyOf);

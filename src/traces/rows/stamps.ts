@@ -1,6 +1,6 @@
 import type { Instant } from '../values/instant';
 
-/** This many rows show how full the seconds are. */
+/** Only this many rows are examined. */
 const ROWS_JUDGED = 100_000;
 
 /** Tells whether a file's stamps are too coarse for its gaps. */
@@ -16,7 +16,10 @@ export class Stamps {
     this.seconds.add(seconds);
   }
 
-  /** Every stamp is a whole second, and more than the odd row shares its second. A burst at 0 is meant as one. */
+  /**
+   * True if every timestamp is a whole second and at least 2% of the rows repeat one. Rows that are all at 0 are an
+   * intended burst.
+   */
   get areCoarse(): boolean {
     const repeats = this.rows - this.seconds.size;
     const isBurst = this.seconds.size === 1 && this.seconds.has(0);

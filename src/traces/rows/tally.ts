@@ -1,9 +1,9 @@
-// Counts the rows that are left out, and judges whether what remains is still the trace.
+// Counts the rows that are skipped, and refuses a file of which too little is left.
 import { sum } from 'd3-array';
 import { quoted } from '../../engine/options';
 import type { SkippedRows } from '../preview';
-import type { Fault } from './column';
-import { counted, TraceError } from '../error';
+import type { CellFault } from './column';
+import { formatCount, TraceError } from '../error';
 import type { Requirement } from './filter';
 
 type Kind = 'aside' | 'malformed' | 'faulty' | 'filtered' | 'outside';
@@ -15,7 +15,7 @@ interface Entry extends SkippedRows {
   text: string;
 }
 
-export class Tally {
+export class SkipTally {
   /** The file that is being read, where there are several. */
   file?: string;
   private readonly entries = new Map<string, Entry>();
@@ -28,7 +28,7 @@ export class Tally {
     this.add('malformed', reason, line, ['file'], text);
   }
 
-  faulty({ reason, column }: Fault, cells: string[], line: number): void {
+  faulty({ reason, column }: CellFault, cells: string[], line: number): void {
     this.add('faulty', reason, line, column.key, column.text(cells));
   }
 
@@ -72,7 +72,7 @@ export class Tally {
       const extent =
         readable === 0
           ? 'no row can be read'
-          : `${counted(failed)} of ${counted(failed + readable)} rows cannot be read`;
+          : `${formatCount(failed)} of ${formatCount(failed + readable)} rows cannot be read`;
       const fix =
         kind === 'faulty'
           ? 'name another column, mend the rows, or leave them out with `filter`'
@@ -102,5 +102,5 @@ export class Tally {
 
 export function skippedInWords({ reason, count, firstLine, firstFile }: SkippedRows): string {
   const line = `line ${firstLine}${firstFile ? ` of ${firstFile}` : ''}`;
-  return `${count === 1 ? `${line} is skipped` : `${counted(count)} rows are skipped, the first at ${line}`}: ${reason}`;
+  return `${count === 1 ? `${line} is skipped` : `${formatCount(count)} rows are skipped, the first at ${line}`}: ${reason}`;
 }

@@ -1,5 +1,5 @@
-// Names what a client span called, where that recorded nothing itself.
-import type { Names } from '../names';
+// Names the service that a client span called, where that service recorded no spans of its own.
+import type { SafeNames } from '../names';
 import { hasAddress, isPlainWord } from '../words';
 import { firstOf, type Tags } from './tags';
 
@@ -32,7 +32,7 @@ export class Peers {
   private readonly hosts = new Set<string>();
 
   /** The services that recorded spans have their names already. */
-  constructor(private readonly names: Names) {}
+  constructor(private readonly names: SafeNames) {}
 
   /** Undefined where the span does not say, or gives only an address, which may be that of any replica. */
   nameOf({ name, system, host }: Peer): string | undefined {

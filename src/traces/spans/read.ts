@@ -1,10 +1,10 @@
-// Streams span files into traces. A trace's spans may lie anywhere in them.
+// Reads span files, and groups the spans by request into span trees. One request's spans may lie anywhere in the files.
 import { TRACE_LIMITS, type TraceReading } from '../../engine/trace-options';
-import { counted, fileError, TraceError, within } from '../error';
+import { formatCount, fileError, TraceError, within } from '../error';
 import { isSearchReply, SEARCH_HITS } from '../formats/json-array';
 import { jsonValues, type OnValue } from '../json-stream';
 import { batchesOf } from '../lines';
-import type { Names } from '../names';
+import type { SafeNames } from '../names';
 import { openTable } from '../open';
 import { type OnProgress, startOf, type TraceFile } from '../source';
 import type { SampledTable } from '../table';
@@ -12,7 +12,7 @@ import { isRemark } from '../values/cells';
 import { isObject } from '../values/json';
 import { spanFormatOf } from './formats';
 import { isSpanTable, tableSpans } from './formats/table';
-import { idOf, type Span, type SpanFormat, spanMaker, type WrittenSpan } from './span';
+import { idOf, type RecordedSpan, type SpanFormat, spanMaker, type WrittenSpan } from './span';
 
 /** How much was left out, by a phrase that completes "3 spans". */
 export class Omissions extends Map<string, number> {
@@ -23,7 +23,8 @@ export class Omissions extends Map<string, number> {
 
 export interface SpanFiles {
   formats: Set<string>;
-  traces: Map<string, Span[]>;
+  /** The spans of each request, by the id that tracing formats call the trace id. */
+  spanTrees: Map<string, RecordedSpan[]>;
   spans: number;
   omissions: Omissions;
   brokenLines: number;
@@ -49,12 +50,12 @@ export async function spanSourceOf(
 export async function readSpans(
   files: TraceFile[],
   reading: TraceReading,
-  names: Names,
+  names: SafeNames,
   onProgress?: OnProgress,
 ): Promise<SpanFiles> {
   const read: SpanFiles = {
     formats: new Set(),
-    traces: new Map(),
+    spanTrees: new Map(),
     spans: 0,
     omissions: new Omissions(),
     brokenLines: 0,
@@ -63,17 +64,19 @@ export async function readSpans(
 
   function add(written: WrittenSpan): void {
     if (++read.spans > TRACE_LIMITS.spans) {
-      throw fileError(`there are more than the limit of ${counted(TRACE_LIMITS.spans)} spans; export a shorter time`);
+      throw fileError(
+        `there are more than the limit of ${formatCount(TRACE_LIMITS.spans)} spans; export a shorter time`,
+      );
     }
     const { startUs, durationUs } = written;
-    const trace = idOf(written.trace, 32);
-    if (trace === '' || idOf(written.id) === '') return read.omissions.add('without an id');
+    const treeId = idOf(written.treeId, 32);
+    if (treeId === '' || idOf(written.id) === '') return read.omissions.add('without an id');
     if (!(startUs > 0 && startUs < LATEST_US && durationUs >= 0 && durationUs * 1e3 < TRACE_LIMITS.spanNs)) {
       return read.omissions.add('without a usable start or end');
     }
-    const spans = read.traces.get(trace);
+    const spans = read.spanTrees.get(treeId);
     if (spans) spans.push(spanOf(written));
-    else read.traces.set(trace, [spanOf(written)]);
+    else read.spanTrees.set(treeId, [spanOf(written)]);
   }
 
   for (const [index, file] of files.entries()) {

@@ -1,6 +1,6 @@
 // What spans say happened, in the words of the services model: a visit to a replica, and the calls that it makes.
 
-export interface Visit {
+export interface RecordedVisit {
   service: string;
   endpoint: string;
   /** Undefined for a peer that recorded nothing itself. */
@@ -12,11 +12,11 @@ export interface Visit {
   /** How many requests its own stands for, where the first span says so. */
   weight?: number;
   /** In order of their starts. */
-  calls: readonly Call[];
+  calls: readonly RecordedCall[];
 }
 
-export interface Call {
-  visit: Visit;
+export interface RecordedCall {
+  visit: RecordedVisit;
   /** Since the start of the visit that makes it. */
   fromNs: number;
   toNs: number;
@@ -29,6 +29,6 @@ export interface Call {
 }
 
 /** How a step or a client names the endpoint of a visit. */
-export function targetOf({ service, endpoint }: Visit): string {
+export function targetOf({ service, endpoint }: RecordedVisit): string {
   return `${service}.${endpoint}`;
 }

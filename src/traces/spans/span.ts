@@ -1,8 +1,8 @@
 // A span, whatever its format, cut down to what a fit needs.
 import { isObject, type JsonObject } from '../values/json';
-import type { Names } from '../names';
+import type { SafeNames } from '../names';
 import { type Peer, peerIn } from './peers';
-import { firstOf, instanceOf, type Tags, textOf, weightOf } from './tags';
+import { firstOf, instanceOf, type Tags, asText, samplingWeightOf } from './tags';
 
 export type SpanKind = 'server' | 'client' | 'consumer' | 'producer' | 'internal';
 
@@ -12,7 +12,7 @@ export interface Origin {
   instance: string;
 }
 
-export interface Span {
+export interface RecordedSpan {
   id: string;
   /** Empty for a root. */
   parent: string;
@@ -23,7 +23,7 @@ export interface Span {
   peer: Peer | undefined;
   /** How many requests it stands for, where it says so. */
   weight: number | undefined;
-  /** Why it is no request, should it begin a trace. */
+  /** Why it does not count as a request if it is the root of a span tree. */
   idle: string | undefined;
   startUs: number;
   durationUs: number;
@@ -31,7 +31,8 @@ export interface Span {
 }
 
 export interface WrittenSpan {
-  trace: unknown;
+  /** Shared by all spans of one request. */
+  treeId: unknown;
   id: unknown;
   parent: unknown;
   kind: unknown;
@@ -55,8 +56,8 @@ export interface SpanFormat {
   reader(onSpan: (span: WrittenSpan) => void): (value: JsonObject, key: unknown, owners: unknown[]) => void;
 }
 
-export function numberOf(value: unknown): number {
-  return typeof value === 'number' ? value : Number(textOf(value) || NaN);
+export function numberIn(value: unknown): number {
+  return typeof value === 'number' ? value : Number(asText(value) || NaN);
 }
 
 export function objectsIn(list: unknown): JsonObject[] {
@@ -68,14 +69,14 @@ export function objectAt(value: unknown): JsonObject {
 }
 
 export function originOf(service: unknown, tags: Tags): Origin {
-  return { service: textOf(service), instance: instanceOf(tags) };
+  return { service: asText(service), instance: instanceOf(tags) };
 }
 
 const KINDS: SpanKind[] = ['internal', 'internal', 'server', 'client', 'producer', 'consumer'];
 
 /** From OTLP's number, or from a name such as `SPAN_KIND_SERVER`. */
 function kindOf(written: unknown): SpanKind {
-  const text = textOf(written).toLowerCase();
+  const text = asText(written).toLowerCase();
   return KINDS.find((kind, number) => text.endsWith(kind) || text === String(number)) ?? 'internal';
 }
 
@@ -86,7 +87,7 @@ const PATHS = ['http.route', 'url.path', 'http.target', 'http.path', 'url.full',
 const STATUSES = ['http.response.status_code', 'http.status_code'];
 const ONLY_A_METHOD = /^(?:HTTP )?(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
 
-/** Remembers what was made for a key, so that a million spans share a few values. */
+/** A small cache that interns values, so that a million spans share a few objects. */
 function sharing<Value>(): (key: string, make: () => Value) => Value {
   const known = new Map<string, Value>();
   return (key, make) => {
@@ -98,7 +99,7 @@ function sharing<Value>(): (key: string, make: () => Value) => Value {
 
 /** Formats write one id in either letter case, and with or without its leading zeros. */
 export function idOf(written: unknown, digits = 16): string {
-  const text = textOf(written);
+  const text = asText(written);
   return /^[\da-f]+$/i.test(text) ? text.toLowerCase().padStart(digits, '0') : text;
 }
 
@@ -113,12 +114,12 @@ function idleness({ tags, isUnfinished }: WrittenSpan, kind: SpanKind): string |
 export const LONE_CALL = 'of a call that no request made, such as a poll or a background query';
 export const UNFINISHED = 'of a request that had not ended';
 
-export function spanMaker(names: Names): (written: WrittenSpan) => Span {
+export function spanMaker(names: SafeNames): (written: WrittenSpan) => RecordedSpan {
   const [byTitle, byName, peers] = [sharing<string>(), sharing<string>(), sharing<Peer>()];
   return (written) => {
     const { origin, tags, startUs, durationUs } = written;
     const kind = kindOf(written.kind);
-    const name = textOf(written.name).slice(0, 500);
+    const name = asText(written.name).slice(0, 500);
     const title = ONLY_A_METHOD.test(name) ? `${name} ${firstOf(tags, PATHS).split('?', 1)[0].slice(0, 500)}` : name;
     const protocol = firstOf(tags, DATABASES) ? 'database' : firstOf(tags, METHODS) ? 'http' : undefined;
     const operation = byTitle(`${protocol} ${title}`, () => names.operation(title, protocol));
@@ -130,7 +131,7 @@ export function spanMaker(names: Names): (written: WrittenSpan) => Span {
       operation: byName(operation, () => operation),
       origin,
       peer: peer && peers(`${peer.name}\n${peer.system}\n${peer.host}`, () => peer),
-      weight: weightOf(tags),
+      weight: samplingWeightOf(tags),
       idle: idleness(written, kind),
       startUs,
       durationUs,

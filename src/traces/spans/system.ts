@@ -2,19 +2,19 @@
 import { group as groupBy, sum } from 'd3-array';
 import { SERVICES_LIMITS } from '../../engine/models/services/limits';
 import { TRACE_LIMITS } from '../../engine/trace-options';
-import { counted, fileError } from '../error';
-import { targetOf, type Visit } from './recorded';
+import { formatCount, fileError } from '../error';
+import { targetOf, type RecordedVisit } from './recorded';
 import { separateLinkedCalls } from './variants';
-import type { Visits } from './visits';
+import type { RecordedVisits } from './visits';
 
-export interface Service {
+export interface RecordedService {
   name: string;
   /** By instance. A peer that recorded nothing has none. */
   replicas: Map<string, number>;
   /** In order of arrival. */
-  visits: Visit[];
+  visits: RecordedVisit[];
   /** The busiest first. */
-  endpoints: Map<string, Visit[]>;
+  endpoints: Map<string, RecordedVisit[]>;
   /** How many rare operations became one endpoint. */
   pooled: number;
 }
@@ -29,20 +29,23 @@ export function busiestFirst<Key, Item>(groups: Map<Key, Item[]>): Map<Key, Item
   return new Map([...groups].sort((a, b) => b[1].length - a[1].length));
 }
 
-/** Where an endpoint's requests take another time than the calls to it, one fit of both would get the requests wrong. */
-function separateInnerVisits(visits: Visit[], requests: Set<Visit>): void {
+/**
+ * Splits an endpoint in two if requests from outside take a different time than calls from other services. One fit of
+ * both would get the requests' latency wrong.
+ */
+function separateInnerVisits(visits: RecordedVisit[], requests: Set<RecordedVisit>): void {
   const parts = groupBy(visits, (visit) => requests.has(visit));
   const meansNs = [...parts.values()].map((part) => sum(part, ({ durationNs }) => durationNs) / part.length);
   if (Math.max(...meansNs) <= ALIKE * Math.min(...meansNs)) return;
   for (const visit of parts.get(false) ?? []) visit.endpoint += ' (inner)';
 }
 
-function byEndpoint(visits: Visit[]): Map<string, Visit[]> {
+function byEndpoint(visits: RecordedVisit[]): Map<string, RecordedVisit[]> {
   return busiestFirst(groupBy(visits, ({ endpoint }) => endpoint));
 }
 
 /** Returns how many operations became one. */
-function poolRare(visits: Visit[], most: number, requests: Set<Visit>): number {
+function poolRare(visits: RecordedVisit[], most: number, requests: Set<RecordedVisit>): number {
   const rare = [...byEndpoint(visits).values()].filter(
     (own, rank) => rank >= most || own.length < RARE_SHARE * visits.length,
   );
@@ -51,8 +54,11 @@ function poolRare(visits: Visit[], most: number, requests: Set<Visit>): number {
   return rare.length;
 }
 
-/** As many for each service as leave a scenario room for its clients, and for the endpoints that are split in two. */
-function endpointsAllowed(all: Visit[][], requests: Visit[]): number {
+/**
+ * The most endpoints that each service may keep, so that the scenario stays within its limits on clients and endpoints,
+ * even if every endpoint is split in two.
+ */
+function endpointsAllowed(all: RecordedVisit[][], requests: RecordedVisit[]): number {
   const [endpoints, clients] = [all, [...groupBy(requests, ({ service }) => service).values()]].map((services) =>
     services.map((visits) => byEndpoint(visits).size),
   );
@@ -66,7 +72,7 @@ function endpointsAllowed(all: Visit[][], requests: Visit[]): number {
   return most;
 }
 
-function serviceOf(name: string, visits: Visit[], pooled: number): Service {
+function serviceOf(name: string, visits: RecordedVisit[], pooled: number): RecordedService {
   const replicas = new Map<string, number>();
   for (const { instance } of visits) if (instance && !replicas.has(instance)) replicas.set(instance, replicas.size);
   return {
@@ -79,7 +85,7 @@ function serviceOf(name: string, visits: Visit[], pooled: number): Service {
 }
 
 /** Beside a service `redis`, the name `redis-1` is that of a replica, so a service of that name becomes `redis_1`. */
-function avoidReplicaNames(visits: Visit[]): void {
+function avoidReplicaNames(visits: RecordedVisit[]): void {
   const byName = groupBy(visits, ({ service }) => service);
   for (const [name, own] of byName) {
     const [, stem, number] = /^(.+)-(\d+)$/.exec(name) ?? [];
@@ -90,13 +96,16 @@ function avoidReplicaNames(visits: Visit[]): void {
   }
 }
 
-/** From the entry points inwards. It renames visits: rare ones, inner ones, and those of a service named like a replica. */
-export function servicesOf({ requests, all }: Visits): Service[] {
+/**
+ * Lists the services, entry points first. It renames visits to rare endpoints, to endpoints that are split, and to
+ * services that are named like a replica.
+ */
+export function servicesOf({ requests, all }: RecordedVisits): RecordedService[] {
   avoidReplicaNames(all);
   const byName = groupBy(all, ({ service }) => service);
   if (byName.size > TRACE_LIMITS.services) {
     throw fileError(
-      `the spans name more than the limit of ${counted(TRACE_LIMITS.services)} services; export those of one entry point`,
+      `the spans name more than the limit of ${formatCount(TRACE_LIMITS.services)} services; export those of one entry point`,
     );
   }
   const names = new Set(busiestFirst(groupBy(requests, ({ service }) => service)).keys());
@@ -109,17 +118,17 @@ export function servicesOf({ requests, all }: Visits): Service[] {
   const services = [...names].map((name, at) => serviceOf(name, byName.get(name) ?? [], pooled[at]));
   if (sum(services, ({ replicas }) => replicas.size) > TRACE_LIMITS.servers) {
     throw fileError(
-      `the spans name more than the limit of ${counted(TRACE_LIMITS.servers)} instances; export a shorter time`,
+      `the spans name more than the limit of ${formatCount(TRACE_LIMITS.servers)} instances; export a shorter time`,
     );
   }
   return services;
 }
 
 /** The requests by the name of their client: that of their endpoint, and of its service where that is needed. */
-export function clientsOf(requests: Visit[]): Map<string, Visit[]> {
+export function clientsOf(requests: RecordedVisit[]): Map<string, RecordedVisit[]> {
   const groups = [...busiestFirst(groupBy(requests, targetOf)).values()];
   const hasOneEntry = groups.every(([{ service }]) => service === requests[0].service);
-  const clients = new Map<string, Visit[]>();
+  const clients = new Map<string, RecordedVisit[]>();
   for (const visits of groups) {
     const name = `${hasOneEntry ? '' : `${visits[0].service} `}${visits[0].endpoint}`.replaceAll('.', '-');
     clients.set(clients.has(name) ? `${name} (${clients.size + 1})` : name, visits);

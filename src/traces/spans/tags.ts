@@ -2,7 +2,7 @@
 
 export type Tags = ReadonlyMap<string, unknown>;
 
-export function textOf(value: unknown): string {
+export function asText(value: unknown): string {
   return typeof value === 'string'
     ? value
     : typeof value === 'number' || typeof value === 'boolean'
@@ -12,7 +12,7 @@ export function textOf(value: unknown): string {
 
 export function firstOf(tags: Tags, keys: readonly string[]): string {
   for (const key of keys) {
-    const value = textOf(tags.get(key));
+    const value = asText(tags.get(key));
     if (value !== '') return value;
   }
   return '';
@@ -25,11 +25,11 @@ export function instanceOf(tags: Tags): string {
   return firstOf(tags, ['service.instance.id']) || firstOf(tags, HOSTS) + firstOf(tags, ['process.pid']);
 }
 
-/** OpenTelemetry's trace state gives the share of the traces that are dropped, as a hexadecimal fraction. */
+/** OpenTelemetry's `tracestate` gives the share of requests that sampling drops, as a hexadecimal fraction. */
 const THRESHOLD = /(?:^|,)\s*ot=(?:[^,]*;)?th:([\da-f]{1,14})/;
 
 /** How many requests this one stands for, where the span says how it was sampled. */
-export function weightOf(tags: Tags): number | undefined {
+export function samplingWeightOf(tags: Tags): number | undefined {
   const type = firstOf(tags, ['sampler.type']).toLowerCase();
   const [, dropped] = THRESHOLD.exec(firstOf(tags, ['w3c.tracestate'])) ?? [];
   const share =

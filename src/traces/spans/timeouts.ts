@@ -1,11 +1,11 @@
 // Tells calls that ran into a timeout from those that were dropped for another reason, such as a hedge that lost.
 import { group as groupBy } from 'd3-array';
-import type { Call, Visit } from './recorded';
+import type { RecordedCall, RecordedVisit } from './recorded';
 
 /** A call that failed within its caller, while its server went on. */
 export interface GivenUp {
-  caller: Visit;
-  call: Call;
+  caller: RecordedVisit;
+  call: RecordedCall;
   takenNs: number;
 }
 
@@ -15,12 +15,15 @@ const TOLERANCE = 0.1;
 /** Of the calls that were given up or took longer, the share that must have ended at the limit. */
 const LEAST_SHARE = 0.8;
 
-function routeOf(caller: Visit, { visit }: Call): string {
+function routeOf(caller: RecordedVisit, { visit }: RecordedCall): string {
   return [caller.service, caller.endpoint, visit.service, visit.endpoint].join('\n');
 }
 
-/** Each with its limit: the one length of time after which nearly all slow calls between two endpoints were given up. */
-export function timedOut(givenUp: GivenUp[], all: Visit[]): [GivenUp, number][] {
+/**
+ * The calls that timed out, each with its timeout. A route between two endpoints has a timeout if nearly all its slow
+ * calls were given up after the same time.
+ */
+export function timedOut(givenUp: GivenUp[], all: RecordedVisit[]): [GivenUp, number][] {
   const routes = new Map<string, { calls: GivenUp[]; limitNs: number; longer: number }>();
   for (const [route, calls] of groupBy(givenUp, ({ caller, call }) => routeOf(caller, call))) {
     const limitNs = calls.sort((a, b) => a.takenNs - b.takenNs)[calls.length >> 1].takenNs;

@@ -1,9 +1,9 @@
-// Links the spans of one trace, as real exports leave them: repeated, sharing ids, and with parents missing.
+// Links the spans of one request into a span tree. Real exports repeat spans, share ids between them, and lack parents.
 import type { Omissions } from './read';
-import { LONE_CALL, type Span, UNFINISHED } from './span';
+import { LONE_CALL, type RecordedSpan, UNFINISHED } from './span';
 
 export interface SpanNode {
-  span: Span;
+  span: RecordedSpan;
   children: SpanNode[];
 }
 
@@ -13,10 +13,10 @@ export interface Roots {
   orphans: number;
 }
 
-/** Finding a place for an orphan looks at every span of its trace. */
+/** Finding a parent for an orphan looks at every span of its tree, so it is skipped beyond this many comparisons. */
 const MOST_COMPARISONS = 1e6;
 
-export function isServing({ kind }: Span): boolean {
+export function isServing({ kind }: RecordedSpan): boolean {
   return kind === 'server' || kind === 'consumer';
 }
 
@@ -27,22 +27,24 @@ function descendants(nodes: SpanNode[]): SpanNode[] {
   return found;
 }
 
-export function rootsOf(spans: Span[], omissions: Omissions): Roots {
+export function rootsOf(spans: RecordedSpan[], omissions: Omissions): Roots {
   // Zipkin's client and server share an id, so each side has its own map.
   const [serving, others] = [new Map<string, SpanNode>(), new Map<string, SpanNode>()];
   for (const span of spans) {
     const side = isServing(span) ? serving : others;
     // A request that was sent again may reach a second server under the same id.
     const later = `${span.id}\n${span.origin.instance}\n${Math.floor(span.startUs)}`;
-    const twin = side.get(later) ?? side.get(span.id);
+    const earlier = side.get(later) ?? side.get(span.id);
     const isCopy =
-      twin && twin.span.origin.service === span.origin.service && Math.abs(twin.span.startUs - span.startUs) <= 1;
+      earlier &&
+      earlier.span.origin.service === span.origin.service &&
+      Math.abs(earlier.span.startUs - span.startUs) <= 1;
     if (isCopy) omissions.add('exported twice');
-    if (isCopy && span.durationUs > twin.span.durationUs) twin.span = span;
-    else if (!isCopy) side.set(twin ? later : span.id, { span, children: [] });
+    if (isCopy && span.durationUs > earlier.span.durationUs) earlier.span = span;
+    else if (!isCopy) side.set(earlier ? later : span.id, { span, children: [] });
   }
 
-  function parentOf({ id, parent, origin }: Span, isServer: boolean): SpanNode | undefined {
+  function parentOf({ id, parent, origin }: RecordedSpan, isServer: boolean): SpanNode | undefined {
     const sharer = isServer ? others.get(id) : undefined;
     if (sharer || parent === id) return sharer;
     const [server, other] = [serving.get(parent), others.get(parent)];
@@ -79,13 +81,13 @@ export function rootsOf(spans: Span[], omissions: Omissions): Roots {
   return { roots: requestsAmong([...roots, ...entries], omissions), orphans: entries.length };
 }
 
-/** A poll is no request, but what it leads to may be. */
+/** Picks the roots that are requests. A root such as a poll is not one, but the spans that it leads to may be. */
 function requestsAmong(roots: SpanNode[], omissions: Omissions): SpanNode[] {
   const requests: SpanNode[] = [];
   for (const root of roots) {
     const { idle } = root.span;
     if (idle === undefined) requests.push(root);
-    // A client's own view of a request is all call, and no work.
+    // A root that is a client span gets an empty parent, so the request is one call with no work of its own.
     else if (idle === LONE_CALL && root.children.some(({ span }) => isServing(span)))
       requests.push({ span: { ...root.span, kind: 'internal' }, children: [root] });
     else if (idle === UNFINISHED) omissions.add(idle, descendants([root]).length);
@@ -105,7 +107,10 @@ function requestsAmong(roots: SpanNode[], omissions: Omissions): SpanNode[] {
   return requests;
 }
 
-/** Hangs an orphan under the shortest span around it: one of its own service, unless it serves a request. */
+/**
+ * Attaches an orphan to the shortest span that encloses it in time. That must be of the same service, unless the orphan
+ * is a server span.
+ */
 function isAdopted(orphan: SpanNode, candidates: SpanNode[]): boolean {
   const { startUs, durationUs, origin } = orphan.span;
   let best: SpanNode | undefined;

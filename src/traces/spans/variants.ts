@@ -1,6 +1,7 @@
-// Calls that go together, or exclude each other, cannot each have a chance of their own.
+// Splits an endpoint's visits into variants. Calls that occur together, or exclude each other, cannot be fitted with
+// independent chances.
 import { group as groupBy, sum } from 'd3-array';
-import { targetOf, type Visit } from './recorded';
+import { targetOf, type RecordedVisit } from './recorded';
 
 const MOST_VARIANTS = 12;
 /** From this ratio on, two means are unlike. */
@@ -11,7 +12,7 @@ const REQUESTS_JUDGED = 2000;
 const LEAST_CORRELATION = 0.3;
 const STANDARD_ERRORS = 3.3;
 
-/** How strongly two things depend on each other, from 0 where they may not. Each case is the set of what happened. */
+/** The covariance of two events, or 0 if it is not significant. Each case is the set of events that happened in it. */
 function dependence(cases: Set<string>[], one: string, other: string): number {
   const { length } = cases;
   const shareOf = (...all: string[]): number =>
@@ -25,7 +26,7 @@ function dependence(cases: Set<string>[], one: string, other: string): number {
   return excludes || correlation >= Math.max(LEAST_CORRELATION, STANDARD_ERRORS / Math.sqrt(length)) ? covariance : 0;
 }
 
-/** Of what happened in some cases and not in all, that which is nearest to half of them. */
+/** The events that happened in some cases but not in all, those nearest to half of the cases first. */
 function optionalIn(cases: Set<string>[], isAmong: (key: string) => boolean = () => true): string[] {
   return [
     ...groupBy(
@@ -40,16 +41,16 @@ function optionalIn(cases: Set<string>[], isAmong: (key: string) => boolean = ()
 }
 
 function sampleOf<Item>(items: Item[]): Item[] {
-  // By the golden ratio, so that no rhythm of the recording is met in step.
+  // Steps of the golden ratio cannot fall in step with any periodic pattern in the recording.
   return items.filter((_, at) => ((at * 0.618034) % 1) * items.length < REQUESTS_JUDGED);
 }
 
-function targetsOf({ calls }: Visit): Set<string> {
+function targetsOf({ calls }: RecordedVisit): Set<string> {
   return new Set(calls.map((call) => targetOf(call.visit)));
 }
 
 /** Where nearly every visit makes just one of its optional calls, as a gateway does, each of those is a variant. */
-function alternativesIn(visits: Visit[]): Visit[][] | undefined {
+function alternativesIn(visits: RecordedVisit[]): RecordedVisit[][] | undefined {
   const cases = sampleOf(visits).map(targetsOf);
   const always = new Set([...cases[0]].filter((target) => cases.every((each) => each.has(target))));
   const single = cases.filter(({ size }) => size === always.size + 1).length;
@@ -58,8 +59,11 @@ function alternativesIn(visits: Visit[]): Visit[][] | undefined {
   return sets.length > 2 ? sets : undefined;
 }
 
-/** By the call on which the others depend most, if any do. */
-function splitByCall(visits: Visit[]): Visit[][] | undefined {
+/**
+ * Splits the visits by whether they make the call that other calls depend on most. Undefined if all calls are
+ * independent.
+ */
+function splitByCall(visits: RecordedVisit[]): RecordedVisit[][] | undefined {
   const cases = sampleOf(visits).map(targetsOf);
   const optional = optionalIn(cases);
   const scores = optional.map((one) => sum(optional, (other) => (one === other ? 0 : dependence(cases, one, other))));
@@ -68,16 +72,19 @@ function splitByCall(visits: Visit[]): Visit[][] | undefined {
   return best > 0 ? [...groupBy(visits, (visit) => targetsOf(visit).has(target)).values()] : undefined;
 }
 
-/** Failures that take another time, such as timeouts, would otherwise lend it to the successes. */
-function splitByFailure(visits: Visit[]): Visit[][] {
+/**
+ * Separates failed visits if their mean duration differs, as with timeouts, so that they do not distort the fit of the
+ * successes.
+ */
+function splitByFailure(visits: RecordedVisit[]): RecordedVisit[][] {
   const parts = [...groupBy(visits, ({ hasFailed }) => hasFailed).values()];
   const meansNs = parts.map((part) => sum(part, ({ durationNs }) => durationNs) / part.length);
   return Math.max(...meansNs) > UNLIKE * Math.min(...meansNs) ? parts : [visits];
 }
 
 /** Sets of one endpoint's visits within which the calls are independent, the largest first. */
-export function variantsOf(visits: Visit[]): Visit[][] {
-  const [open, settled]: Visit[][][] = [splitByFailure(visits), []];
+export function variantsOf(visits: RecordedVisit[]): RecordedVisit[][] {
+  const [open, settled]: RecordedVisit[][][] = [splitByFailure(visits), []];
   for (let next; (next = open.sort((a, b) => a.length - b.length).pop());) {
     const parts =
       alternativesIn(next) ?? (settled.length + open.length + 1 < MOST_VARIANTS ? splitByCall(next) : undefined);
@@ -87,21 +94,21 @@ export function variantsOf(visits: Visit[]): Visit[][] {
   return settled.sort((a, b) => b.length - a.length);
 }
 
-/** Each after the one that called it. */
-export function visitsUnder(request: Visit): Visit[] {
+/** A request's visits, each after its caller. */
+export function visitsUnder(request: RecordedVisit): RecordedVisit[] {
   const visits = [request];
   for (const { calls } of visits) for (const { visit } of calls) visits.push(visit);
   return visits;
 }
 
-const callOf = (caller: Visit, callee: Visit): string => `${targetOf(caller)}\n${targetOf(callee)}`;
+const callOf = (caller: RecordedVisit, callee: RecordedVisit): string => `${targetOf(caller)}\n${targetOf(callee)}`;
 const callerIn = (call: string): string => call.split('\n')[0];
 
 /**
  * Calls of different endpoints may depend on each other too, as when only the last of several to arrive stores the
  * result. The visits that lead to such a call get an endpoint of their own, so that the request can choose among them.
  */
-export function separateLinkedCalls(requests: Visit[]): void {
+export function separateLinkedCalls(requests: RecordedVisit[]): void {
   const cases = sampleOf(requests).map(
     (request) =>
       new Set(
@@ -124,7 +131,7 @@ export function separateLinkedCalls(requests: Visit[]): void {
   const linked = new Set(optional.filter((one) => optional.some((other) => areLinked(one, other))));
   if (linked.size === 0) return;
   for (const request of requests) {
-    const leading = new Set<Visit>();
+    const leading = new Set<RecordedVisit>();
     for (const caller of visitsUnder(request).slice(1).reverse())
       if (caller.calls.some(({ visit }) => leading.has(visit) || linked.has(callOf(caller, visit))))
         leading.add(caller);

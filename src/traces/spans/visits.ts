@@ -1,48 +1,48 @@
-// From spans to the words of the services model: a visit to a replica, and the calls that it makes.
-import type { Names } from '../names';
+// Turns span trees into visits and calls.
+import type { SafeNames } from '../names';
 import { Peers } from './peers';
 import type { SpanFiles } from './read';
-import type { Call, Visit } from './recorded';
-import type { Span } from './span';
+import type { RecordedCall, RecordedVisit } from './recorded';
+import type { RecordedSpan } from './span';
 import { type GivenUp, timedOut } from './timeouts';
 import { isServing, rootsOf, type SpanNode } from './tree';
 
-export interface Visits {
+export interface RecordedVisits {
   /** In order of arrival. */
-  requests: Visit[];
+  requests: RecordedVisit[];
   /** Each after the one that called it. */
-  all: Visit[];
+  all: RecordedVisit[];
   /** Requests whose first span names a parent that is missing. */
   orphans: number;
 }
 
 /** Some libraries cut a span's start at milliseconds, so less than this shows neither overlap nor outliving. */
 export const STAMP_NS = 1e6;
-const NO_CALLS: readonly Call[] = [];
+const NO_CALLS: readonly RecordedCall[] = [];
 
-function isCalling({ kind }: Span): boolean {
+function isCalling({ kind }: RecordedSpan): boolean {
   return kind === 'client' || kind === 'producer';
 }
 
-/** Empties `traces`, so that the spans and the visits are not both held. */
-export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits {
+/** Empties `spanTrees` as it goes, so that the spans and the visits are not both held in memory. */
+export function visitsOf({ spanTrees, omissions }: SpanFiles, names: SafeNames): RecordedVisits {
   const origins = new Set<string>();
-  for (const spans of traces.values()) for (const { origin } of spans) origins.add(origin.service);
-  // Those that need no change come first, and so keep their names.
+  for (const spans of spanTrees.values()) for (const { origin } of spans) origins.add(origin.service);
+  // Names that need no escaping are registered first, so they stay as they are if an escaped name collides with them.
   const inOrder = [...origins].sort((a, b) => Number(/[.=*]/.test(a)) - Number(/[.=*]/.test(b)));
   const services = new Map(inOrder.map((service) => [service, names.service(service)]));
   const peers = new Peers(names);
   let firstUs = Infinity;
-  for (const spans of traces.values()) for (const { startUs } of spans) firstUs = Math.min(firstUs, startUs);
-  const found: Visits = { requests: [], all: [], orphans: 0 };
-  const pending: [Visit, SpanNode][] = [];
+  for (const spans of spanTrees.values()) for (const { startUs } of spans) firstUs = Math.min(firstUs, startUs);
+  const found: RecordedVisits = { requests: [], all: [], orphans: 0 };
+  const pending: [RecordedVisit, SpanNode][] = [];
   const givenUp: GivenUp[] = [];
 
-  /** With a `caller`, it is the visit that a client span implies. */
-  function visitOf(span: Span, caller?: Visit): Visit {
+  /** With a `caller`, `span` is a client span whose server recorded nothing, and the visit is inferred from it. */
+  function visitOf(span: RecordedSpan, caller?: RecordedVisit): RecordedVisit {
     const named = caller && span.peer && peers.nameOf(span.peer);
     const peer = named === undefined || named === caller?.service ? `${caller?.service}-peer` : named;
-    const visit: Visit = {
+    const visit: RecordedVisit = {
       service: caller ? peer : (services.get(span.origin.service) as string),
       endpoint: span.operation,
       instance: caller ? undefined : span.origin.instance,
@@ -56,17 +56,17 @@ export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits
     return visit;
   }
 
-  function open(node: SpanNode): Visit {
+  function open(node: SpanNode): RecordedVisit {
     const visit = visitOf(node.span);
     if (node.children.length > 0) pending.push([visit, node]);
     return visit;
   }
 
-  function callsOf(visit: Visit, { span: own, children }: SpanNode): Call[] {
-    const isVisit = ({ span }: SpanNode, parent: Span): boolean =>
+  function callsOf(visit: RecordedVisit, { span: own, children }: SpanNode): RecordedCall[] {
+    const isVisit = ({ span }: SpanNode, parent: RecordedSpan): boolean =>
       isServing(span) || (!isCalling(span) && span.origin.service !== parent.origin.service);
-    const calls: Call[] = [];
-    const inside = children.map((node): [SpanNode, Span] => [node, own]);
+    const calls: RecordedCall[] = [];
+    const inside = children.map((node): [SpanNode, RecordedSpan] => [node, own]);
     for (const [node, parent] of inside) {
       const { span } = node;
       const fromNs = Math.round((span.startUs - own.startUs) * 1e3);
@@ -93,9 +93,9 @@ export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits
     return staged(calls);
   }
 
-  for (const [id, spans] of traces) {
+  for (const [id, spans] of spanTrees) {
     const { roots, orphans } = rootsOf(spans, omissions);
-    traces.delete(id);
+    spanTrees.delete(id);
     found.orphans += orphans;
     for (const root of roots) found.requests.push(open(root));
     for (let next; (next = pending.pop());) {
@@ -109,9 +109,12 @@ export function visitsOf({ traces, omissions }: SpanFiles, names: Names): Visits
   return found;
 }
 
-/** A server outlasts a call that timed out, but its caller did wait, and that time is not the caller's own work. */
-function awaitTimeouts(givenUp: GivenUp[], all: Visit[]): void {
-  const callers = new Set<Visit>();
+/**
+ * A call that timed out looks unawaited, since its server ends later. But the caller did wait until the timeout, and
+ * that time is not its own work.
+ */
+function awaitTimeouts(givenUp: GivenUp[], all: RecordedVisit[]): void {
+  const callers = new Set<RecordedVisit>();
   for (const [{ caller, call, takenNs }, timeoutNs] of timedOut(givenUp, all)) {
     Object.assign(call, placed(caller, call.visit, call.fromNs, takenNs, true), { timeoutNs });
     callers.add(caller);
@@ -120,7 +123,12 @@ function awaitTimeouts(givenUp: GivenUp[], all: Visit[]): void {
 }
 
 /** A call timed by the caller's own clock. */
-function clientCall(caller: Visit, visit: Visit, fromNs: number, { kind, durationUs }: Span): Call {
+function clientCall(
+  caller: RecordedVisit,
+  visit: RecordedVisit,
+  fromNs: number,
+  { kind, durationUs }: RecordedSpan,
+): RecordedCall {
   const takenNs = Math.round(durationUs * 1e3);
   const isMessage = kind === 'producer' && visit.instance !== undefined;
   const outlives = fromNs + takenNs > caller.durationNs + STAMP_NS || visit.durationNs > 1.1 * takenNs + 2 * STAMP_NS;
@@ -128,14 +136,20 @@ function clientCall(caller: Visit, visit: Visit, fromNs: number, { kind, duratio
 }
 
 /** A call of which only the server's side was recorded, by a clock that may be off. */
-function directCall(caller: Visit, visit: Visit, fromNs: number, { kind }: Span): Call {
+function directCall(caller: RecordedVisit, visit: RecordedVisit, fromNs: number, { kind }: RecordedSpan): RecordedCall {
   const endNs = Math.max(0, fromNs) + visit.durationNs;
   const outlives = endNs > caller.durationNs + Math.max(STAMP_NS, 0.1 * visit.durationNs);
   return placed(caller, visit, fromNs, visit.durationNs, kind !== 'consumer' && !outlives);
 }
 
 /** An awaited call is moved to lie within its caller. */
-function placed(caller: Visit, visit: Visit, fromNs: number, takenNs: number, isAwaited: boolean): Call {
+function placed(
+  caller: RecordedVisit,
+  visit: RecordedVisit,
+  fromNs: number,
+  takenNs: number,
+  isAwaited: boolean,
+): RecordedCall {
   if (!isAwaited) return { visit, fromNs, toNs: fromNs, networkNs: 0, stage: -1 };
   const toNs = Math.min(caller.durationNs, Math.max(0, fromNs) + takenNs);
   return {
@@ -149,34 +163,34 @@ function placed(caller: Visit, visit: Visit, fromNs: number, takenNs: number, is
 
 /** Whether a call starts clearly before an earlier one's end. */
 export function overlaps(
-  { fromNs, toNs }: Pick<Call, 'fromNs' | 'toNs'>,
-  earlier: Pick<Call, 'fromNs' | 'toNs'>,
+  { fromNs, toNs }: Pick<RecordedCall, 'fromNs' | 'toNs'>,
+  earlier: Pick<RecordedCall, 'fromNs' | 'toNs'>,
 ): boolean {
   return earlier.toNs - fromNs > Math.min(STAMP_NS, (toNs - fromNs) / 2, (earlier.toNs - earlier.fromNs) / 2);
 }
 
-function staged(calls: Call[]): Call[] {
+function staged(calls: RecordedCall[]): RecordedCall[] {
   calls.sort((a, b) => a.fromNs - b.fromNs || a.toNs - b.toNs);
-  let last: Call | undefined;
+  let last: RecordedCall | undefined;
   for (const call of calls.filter(({ stage }) => stage >= 0)) {
     call.stage = last ? last.stage + Number(!overlaps(call, last)) : 0;
     if (!last || call.stage > last.stage || call.toNs > last.toNs) last = call;
   }
-  // A copy has no spare room.
+  // An array that grew by `push` has spare capacity, and a copy does not.
   return calls.slice();
 }
 
-/** A visit's own time: the stretch before each stage of calls, and the one after the last. They add up exactly. */
-export function ownStretches({ calls, durationNs }: Visit): { fromNs: number; takenNs: number }[] {
-  const stretches = [];
+/** A visit's own time: the period before each stage of calls, and the one after the last. They add up exactly. */
+export function ownPeriods({ calls, durationNs }: RecordedVisit): { fromNs: number; takenNs: number }[] {
+  const periods = [];
   let [atNs, owedNs] = [0, 0];
   for (const { stage, fromNs, toNs } of [...calls, { stage: Infinity, fromNs: durationNs, toNs: durationNs }]) {
-    if (stage >= stretches.length) {
+    if (stage >= periods.length) {
       const gapNs = fromNs - atNs - owedNs;
-      stretches.push({ fromNs: atNs, takenNs: Math.max(0, gapNs) });
+      periods.push({ fromNs: atNs, takenNs: Math.max(0, gapNs) });
       owedNs = Math.max(0, -gapNs);
     }
     if (stage >= 0) atNs = Math.max(atNs, toNs);
   }
-  return stretches;
+  return periods;
 }

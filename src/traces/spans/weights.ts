@@ -1,38 +1,38 @@
-// Where some traces were likelier to be recorded than others, each visit stands for its own number of requests.
+// Where sampling favoured some requests, each recorded visit has a weight: the number of requests that it stands for.
 import { max, min, sum } from 'd3-array';
-import type { Visit } from './recorded';
+import type { RecordedVisit } from './recorded';
 
-/** How many they stand for. */
-export function weightOf(visits: readonly Visit[]): number {
+/** The number of requests that these visits stand for. */
+export function totalWeightOf(visits: readonly RecordedVisit[]): number {
   return sum(visits, ({ weight = 1 }) => weight);
 }
 
-export function areEvenlySampled(visits: readonly Visit[]): boolean {
+export function areEvenlySampled(visits: readonly RecordedVisit[]): boolean {
   return visits.every(({ weight = 1 }) => weight === (visits[0].weight ?? 1));
 }
 
-/** The visits in their true proportions: each once for every `step` requests that it stands for. */
-function drawn(visits: readonly Visit[], step: number): Visit[] {
+/** Resamples visits to their true proportions: each appears once for every `step` requests that it stands for. */
+function drawn(visits: readonly RecordedVisit[], step: number): RecordedVisit[] {
   // Each weight carries its own remainder, so that the common ones cannot crowd out the others.
   const owed = new Map<number, number>();
   return visits.flatMap((visit) => {
     const { weight = 1 } = visit;
     const due = (owed.get(weight) ?? 0.5) + weight / step;
     owed.set(weight, due % 1);
-    return Array<Visit>(Math.floor(due)).fill(visit);
+    return Array<RecordedVisit>(Math.floor(due)).fill(visit);
   });
 }
 
 const MOST_DRAWN = 50_000;
 
-/** For fitting, with repetitions. */
-export function inProportion(visits: Visit[]): Visit[] {
+/** Restores the true proportions by repeating visits, for fitting. */
+export function inProportion(visits: RecordedVisit[]): RecordedVisit[] {
   if (areEvenlySampled(visits)) return visits;
   const least = min(visits, ({ weight = 1 }) => weight) ?? 1;
-  return drawn(visits, Math.max(least, weightOf(visits) / Math.max(MOST_DRAWN, visits.length)));
+  return drawn(visits, Math.max(least, totalWeightOf(visits) / Math.max(MOST_DRAWN, visits.length)));
 }
 
-/** For counting, with none. */
-export function thinned(requests: readonly Visit[]): Visit[] {
+/** Restores the true proportions by dropping requests, for a measured run. */
+export function thinned(requests: readonly RecordedVisit[]): RecordedVisit[] {
   return drawn(requests, max(requests, ({ weight = 1 }) => weight) ?? 1);
 }

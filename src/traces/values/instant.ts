@@ -1,5 +1,5 @@
 import { TIME_UNITS, type TimeUnit } from '../../engine/trace-options';
-import { type Decimal, scaled } from './numbers';
+import { type Decimal, scaledDecimal } from './numbers';
 
 /** An absolute time as the sum of two whole numbers. `ns` may be negative, or more than a second. */
 export interface Instant {
@@ -26,7 +26,7 @@ export function nsBetween(start: Instant, end: Instant, offsetNs = 0): number {
 /** The unit, if any, in which `number` is an epoch time between the years 1990 and 2050. */
 export function epochUnitOf(number: Decimal): TimeUnit | undefined {
   return TIME_UNITS.slice(0, 4).find((unit) => {
-    const seconds = scaled(number, UNIT_NS[unit] / 1e9);
+    const seconds = scaledDecimal(number, UNIT_NS[unit] / 1e9);
     return seconds > 6.3e8 && seconds < 2.53e9;
   });
 }

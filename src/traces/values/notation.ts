@@ -1,11 +1,12 @@
-// A file writes all its numbers one way, and all its dates one way. Its rows, or an option, tell which.
+// A file writes all its numbers with one decimal mark, and all its dates in one order. Its rows, or an option, show
+// which.
 import { quoted } from '../../engine/options';
 import type { DateOrder, DecimalMark, TraceReading } from '../../engine/trace-options';
 import { type DateTime, parseDate } from './dates';
 import { nsBetween } from './instant';
 import { compareNumbers, type Decimal, parseNumber } from './numbers';
 import { TraceError } from '../error';
-import type { Table } from '../table';
+import type { FileTable } from '../table';
 
 interface Grammar<Way, Value> {
   key: string[];
@@ -36,7 +37,7 @@ const DATES: Grammar<DateOrder, DateTime> = {
   compare: nsBetween,
 };
 
-/** Reads cells in the first way that every cell so far allows. */
+/** Reads cells in the first notation that is consistent with every cell so far. */
 export class Convention<Way extends string, Value extends { isPlain: boolean }> {
   /** Earlier cells were read in a way that a later one has ruled out, so the file must be read again. */
   isStale = false;
@@ -89,7 +90,7 @@ export class Convention<Way extends string, Value extends { isPlain: boolean }> 
     return values[0];
   }
 
-  /** A cell that is written another way casts doubt on all that could be read both ways, so it is not just skipped. */
+  /** Throws for a cell in another notation. Skipping it would be wrong, since it puts every ambiguous cell in doubt. */
   private checkAgrees(text: string, line: number): undefined {
     const { grammar, given, possible } = this;
     // A mistyped day can make a date look as if its year came first, which is no reason to doubt the others.
@@ -120,7 +121,7 @@ export class Notation {
   readonly dates: Convention<DateOrder, DateTime>;
 
   constructor(
-    private readonly table: Table,
+    private readonly table: FileTable,
     { decimal, time }: TraceReading,
   ) {
     if (decimal === 'comma' && table.format !== 'csv') {

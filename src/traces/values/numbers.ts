@@ -78,7 +78,7 @@ function parseSpelled(text: string, mark: DecimalMark): Decimal | undefined {
 }
 
 /** The size of `number` times `factor`. The parts are multiplied apart, so a whole product below 2^53 is exact. */
-export function scaled({ billions, ones, fraction }: Decimal, factor: number): number {
+export function scaledDecimal({ billions, ones, fraction }: Decimal, factor: number): number {
   return (billions * 1e9 + ones) * factor + fraction * factor;
 }
 
@@ -116,7 +116,7 @@ export function amountWithUnit(
     const one = parseQuantity(dimension, `1${UNIT_NAMES[unit] ?? unit}`);
     const number = 'value' in one ? numberOf(parts[at].trim()) : undefined;
     if (!number || number.isNegative || 'problem' in one) return undefined;
-    sum += scaled(number, one.value);
+    sum += scaledDecimal(number, one.value);
   }
   return sum;
 }

@@ -11,7 +11,7 @@ import type { TraceRequest } from '../../scenario/trace-sections';
 import { fileError, TraceError } from '../../traces/error';
 import { measuredRows } from '../../traces/measured';
 import { readTrace, type TraceResult } from '../../traces/read';
-import { release } from '../../traces/rows/collector';
+import { releaseRows } from '../../traces/rows/collector';
 import { skippedInWords } from '../../traces/rows/tally';
 import type { OnProgress } from '../../traces/source';
 import type { FoundTrace } from '../api';
@@ -170,7 +170,7 @@ export class TraceFinder {
   }
 
   private dropLatest(): void {
-    if (this.latest) release(this.latest.trace);
+    if (this.latest) releaseRows(this.latest.trace);
     this.latest = undefined;
   }
 }

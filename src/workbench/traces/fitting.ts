@@ -11,7 +11,7 @@ import { withFitMark } from '../../scenario/fit-mark';
 import { readScenario } from '../../scenario/read';
 import { type TraceRequest, withTraces } from '../../scenario/trace-sections';
 import { fileError } from '../../traces/error';
-import { type Cores, type Fit, fitRecording } from '../../traces/fit/fit';
+import { type GivenCores, type Fit, fitRecording } from '../../traces/fit/fit';
 import { requestRows } from '../../traces/measured';
 import { type Recording, servicesIn } from '../../traces/recording';
 import type { OnProgress } from '../../traces/source';
@@ -62,7 +62,7 @@ export async function rememberTogether(database: Database, files: RecordingFiles
 /** A fit whose scenario is known to be valid. A dialog keeps the cores of services that another mapping has removed. */
 export function checkedFit(
   files: RecordingFiles,
-  cores: Cores,
+  cores: GivenCores,
   onProgress?: OnProgress,
   ignoresStrayCores = false,
 ): Promise<{ fit: Omit<Fit, 'replayed'>; name: string; graph: CallGraph; recording: Recording }> {
@@ -93,7 +93,7 @@ export function checkedFit(
 export async function fitFiles(
   database: Database,
   files: RecordingFiles,
-  cores: Cores,
+  cores: GivenCores,
   onProgress: OnProgress,
 ): Promise<FittedRecording> {
   const { fit, name, graph, recording } = await checkedFit(files, cores, onProgress, true);

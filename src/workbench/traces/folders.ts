@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { TRACE_LIMITS, type TraceReading } from '../../engine/trace-options';
-import { counted, TraceError } from '../../traces/error';
+import { formatCount, TraceError } from '../../traces/error';
 import { holdsSpans, keysFor } from '../../traces/recording';
 import { WorkbenchError } from '../errors';
 import { fileAt } from './file';
@@ -20,7 +20,7 @@ function filesBelow(top: string): string[] {
     if (Math.max(files.length, folders.length) > 2 * TRACE_LIMITS.files)
       throw new WorkbenchError(
         'input',
-        `${basename(top)} holds more than the limit of ${counted(TRACE_LIMITS.files)} files. Give a smaller folder.`,
+        `${basename(top)} holds more than the limit of ${formatCount(TRACE_LIMITS.files)} files. Give a smaller folder.`,
       );
   }
   return files.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));

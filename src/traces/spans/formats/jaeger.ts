@@ -1,12 +1,12 @@
 // Jaeger's JSON, as its interface and its HTTP API give it, or single spans as its storage holds them. Times are in µs.
 import type { JsonObject } from '../../values/json';
-import { numberOf, objectAt, objectsIn, type Origin, originOf, type SpanFormat } from '../span';
-import { type Tags, textOf } from '../tags';
+import { numberIn, objectAt, objectsIn, type Origin, originOf, type SpanFormat } from '../span';
+import { type Tags, asText } from '../tags';
 
 /** Elasticsearch may hold them as the fields of `tag`, with @ for each dot. */
 function tagsOf({ tags, tag }: JsonObject): Tags {
   return new Map([
-    ...objectsIn(tags).map(({ key, value }) => [textOf(key), value] as const),
+    ...objectsIn(tags).map(({ key, value }) => [asText(key), value] as const),
     ...Object.entries(objectAt(tag)).map(([key, value]) => [key.replaceAll('@', '.'), value] as const),
   ]);
 }
@@ -27,23 +27,23 @@ export const jaeger: SpanFormat = {
           ? '$.data'
           : '$',
   ],
-  reader: (onSpan) => (trace) => {
-    const origins = new Map(Object.entries(objectAt(trace.processes)).map(([id, process]) => [id, processOf(process)]));
-    for (const span of 'spans' in trace ? objectsIn(trace.spans) : [trace]) {
+  reader: (onSpan) => (tree) => {
+    const origins = new Map(Object.entries(objectAt(tree.processes)).map(([id, process]) => [id, processOf(process)]));
+    for (const span of 'spans' in tree ? objectsIn(tree.spans) : [tree]) {
       const tags = tagsOf(span);
       const references = objectsIn(span.references).filter(({ traceID = span.traceID }) => traceID === span.traceID);
       const parent = references.find(({ refType }) => refType === 'CHILD_OF') ?? references[0];
       onSpan({
-        trace: span.traceID ?? trace.traceID,
+        treeId: span.traceID ?? tree.traceID,
         id: span.spanID,
         parent: parent?.spanID ?? span.parentSpanID,
         kind: tags.get('span.kind') ?? (parent?.refType === 'FOLLOWS_FROM' ? 'consumer' : ''),
         name: span.operationName,
-        origin: origins.get(textOf(span.processID)) ?? processOf(span.process),
+        origin: origins.get(asText(span.processID)) ?? processOf(span.process),
         tags,
-        startUs: numberOf(span.startTime),
-        durationUs: numberOf(span.duration),
-        hasFailed: textOf(tags.get('error')) === 'true',
+        startUs: numberIn(span.startTime),
+        durationUs: numberIn(span.duration),
+        hasFailed: asText(tags.get('error')) === 'true',
       });
     }
   },

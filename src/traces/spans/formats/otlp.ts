@@ -1,6 +1,6 @@
 // OpenTelemetry's JSON, as the collector's file exporter, Jaeger's third API and Tempo give it. Times are in ns.
-import { numberOf, objectAt, objectsIn, type Origin, originOf, type SpanFormat } from '../span';
-import { textOf } from '../tags';
+import { numberIn, objectAt, objectsIn, type Origin, originOf, type SpanFormat } from '../span';
+import { asText } from '../tags';
 
 const BATCHES = ['resourceSpans', 'batches', '*.resourceSpans'];
 const PARTS = ['resource', 'scopeSpans.*.spans.*', 'instrumentationLibrarySpans.*.spans.*'];
@@ -9,7 +9,7 @@ function tagsOf(list: unknown): Map<string, unknown> {
   const tags = new Map<string, unknown>();
   for (const { key, value } of objectsIn(list)) {
     const { stringValue, intValue, doubleValue } = objectAt(value);
-    tags.set(textOf(key), stringValue ?? intValue ?? doubleValue);
+    tags.set(asText(key), stringValue ?? intValue ?? doubleValue);
   }
   return tags;
 }
@@ -31,9 +31,9 @@ export const otlp: SpanFormat = {
       if (key === 'resource')
         return void Object.assign(originIn(owners.at(-1)), originOf(tags.get('service.name'), tags));
       if (value.traceState) tags.set('w3c.tracestate', value.traceState);
-      const [startUs, endUs] = [numberOf(value.startTimeUnixNano) / 1e3, numberOf(value.endTimeUnixNano) / 1e3];
+      const [startUs, endUs] = [numberIn(value.startTimeUnixNano) / 1e3, numberIn(value.endTimeUnixNano) / 1e3];
       onSpan({
-        trace: value.traceId,
+        treeId: value.traceId,
         id: value.spanId,
         parent: value.parentSpanId,
         kind: value.kind,
@@ -42,7 +42,7 @@ export const otlp: SpanFormat = {
         tags,
         startUs,
         durationUs: endUs - startUs,
-        hasFailed: /^2$|ERROR$/.test(textOf(objectAt(value.status).code)),
+        hasFailed: /^2$|ERROR$/.test(asText(objectAt(value.status).code)),
       });
     };
   },

@@ -1,8 +1,8 @@
 // Spans as the rows of a table, as a database's export or a research data set has them.
 import type { TimeUnit, TraceReading } from '../../../engine/trace-options';
 import { TraceError } from '../../error';
-import { Clock } from '../../rows/clock';
-import { Column, Fault } from '../../rows/column';
+import { TimeColumn } from '../../rows/clock';
+import { MappedColumn, CellFault } from '../../rows/column';
 import { namedUnit } from '../../rows/guess';
 import { columnsOf, type SampledTable } from '../../table';
 import { nsBetween, UNIT_NS } from '../../values/instant';
@@ -10,7 +10,7 @@ import { Notation } from '../../values/notation';
 import type { Origin, WrittenSpan } from '../span';
 
 const NAMES = {
-  trace: ['trace_id', 'traceID', 'trace'],
+  treeId: ['trace_id', 'traceID', 'trace'],
   id: ['span_id', 'id'],
   parent: ['parent_span_id', 'parent_id', 'parent_span', 'parent'],
   start: ['start_time_unix_nano', 'start_time', 'start', 'start_timestamp', 'timestamp', 'time', '@timestamp'],
@@ -31,7 +31,7 @@ const POD_SUFFIX = /(?:-[\da-z]{6,10})?-[\db-df-hj-np-tv-z]{5}$|-\d+$/;
 /** An access log may carry the ids of its spans too. */
 export function isSpanTable({ columns, known }: SampledTable): boolean {
   const { find } = columnsOf(columns, []);
-  return !known && (['trace', 'id', 'parent'] as const).every((role) => find(...NAMES[role]));
+  return !known && (['treeId', 'id', 'parent'] as const).every((role) => find(...NAMES[role]));
 }
 
 /** Yields the share of the file that has been read. */
@@ -44,9 +44,11 @@ export async function* tableSpans(
   const { find } = columnsOf(table.columns, []);
   const notation = new Notation(table, reading);
   const startingWith = (word: RegExp): string | undefined => table.columns.find((name) => word.test(name));
-  const clockOf = (column: string | undefined): Clock | undefined => {
+  const clockOf = (column: string | undefined): TimeColumn | undefined => {
     const unit = reading.time?.unit ?? namedUnit(column ?? '');
-    return column === undefined ? undefined : new Clock(table, notation, { column, unit, isEpoch: true }, ['time']);
+    return column === undefined
+      ? undefined
+      : new TimeColumn(table, notation, { column, unit, isEpoch: true }, ['time']);
   };
   const start = clockOf(find(...NAMES.start) ?? startingWith(/^start/i));
   const end = reading.cpu ? undefined : clockOf(find(...NAMES.end) ?? startingWith(/^end.?(?:time|[mun]?s$)/i));
@@ -56,7 +58,7 @@ export async function* tableSpans(
       ['file'],
       'the table holds spans, and needs the columns `start_time` and `duration` or `end_time`',
     );
-  const duration = lasting === undefined ? undefined : new Column(table, notation, lasting, ['cpu', 'column']);
+  const duration = lasting === undefined ? undefined : new MappedColumn(table, notation, lasting, ['cpu', 'column']);
   const unit: TimeUnit | undefined = reading.cpu?.unit ?? namedUnit(lasting ?? '');
   if (duration && !unit && table.sample.some(({ cells }) => Number(duration.text(cells)) > 0)) {
     const fix = 'give it as `cpu: { unit: us }`, or another';
@@ -75,7 +77,7 @@ export async function* tableSpans(
     const text = (role: Role): string => cells[at[role]]?.trim() ?? '';
     const [from, to] = [start?.read(cells, line), end?.read(cells, line)];
     const ns = duration?.quantity(cells, line, 'time', unit && UNIT_NS[unit]);
-    if (!from || from instanceof Fault || to instanceof Fault || ns instanceof Fault) return onBroken();
+    if (!from || from instanceof CellFault || to instanceof CellFault || ns instanceof CellFault) return onBroken();
     hasFractions ||= from.ns !== 0;
     const [instance, parent] = [text('instance'), NO_PARENT.test(text('parent')) ? '' : text('parent')];
     const key = `${text('service')}\n${instance}`;
@@ -83,7 +85,7 @@ export async function* tableSpans(
     origins.set(key, origin);
     if (parent !== '') children++;
     onSpan({
-      trace: text('trace'),
+      treeId: text('treeId'),
       id: text('id'),
       parent,
       kind: text('kind'),

@@ -1,7 +1,7 @@
-// Zipkin's v2 JSON: a list of spans, a list of traces that are such lists, or a span on each line. Times are in µs.
+// Zipkin's v2 JSON: a list of spans, a list of such lists (one for each request), or a span on each line. Times are in µs.
 import { fileError } from '../../error';
-import { numberOf, objectAt, type Origin, originOf, type SpanFormat } from '../span';
-import { instanceOf, textOf } from '../tags';
+import { numberIn, objectAt, type Origin, originOf, type SpanFormat } from '../span';
+import { instanceOf, asText } from '../tags';
 
 export const zipkin: SpanFormat = {
   name: 'Zipkin spans',
@@ -18,23 +18,23 @@ export const zipkin: SpanFormat = {
       if (peer) tags.set('peer.service', peer);
       const { serviceName, ipv4, ipv6, port } = objectAt(span.localEndpoint);
       // Only a server's port stays the same from one request to the next.
-      const instance = instanceOf(tags) || textOf(ipv4 ?? ipv6) + (span.kind === 'SERVER' ? textOf(port) : '');
-      const key = `${textOf(serviceName)}\n${instance}`;
+      const instance = instanceOf(tags) || asText(ipv4 ?? ipv6) + (span.kind === 'SERVER' ? asText(port) : '');
+      const key = `${asText(serviceName)}\n${instance}`;
       const origin = origins.get(key) ?? { ...originOf(serviceName, tags), instance };
       origins.set(key, origin);
       onSpan({
-        trace: span.traceId,
+        treeId: span.traceId,
         id: span.id,
         parent: span.parentId,
         kind: span.kind,
         name: span.name,
         origin,
         tags,
-        startUs: numberOf(span.timestamp),
+        startUs: numberIn(span.timestamp),
         // A message or a redirect has none.
-        durationUs: numberOf(span.duration ?? 0),
+        durationUs: numberIn(span.duration ?? 0),
         isUnfinished: span.duration === undefined && span.kind !== 'PRODUCER' && span.kind !== 'CONSUMER',
-        hasFailed: tags.has('error') && textOf(tags.get('error')) !== 'false',
+        hasFailed: tags.has('error') && asText(tags.get('error')) !== 'false',
       });
     };
   },

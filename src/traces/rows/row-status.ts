@@ -1,9 +1,9 @@
 // Reads where a row's request went, and how it ended.
 import type { TraceReading } from '../../engine/trace-options';
-import { type Aside, type Known, type SampledTable, type Verdict } from '../table';
+import { type Aside, type KnownFormat, type SampledTable, type RowVerdict } from '../table';
 import { valuesIn } from '../values/cells';
 import type { Notation } from '../values/notation';
-import { Column } from './column';
+import { MappedColumn } from './column';
 import { lastServerIn } from './servers';
 
 /** A server's error, no answer at all, a client that gave up (nginx's 499, AWS's 460), or a load tool's verdict. */
@@ -17,17 +17,17 @@ const BY_PROXY: Aside = { reason: 'answered by the proxy, as it names no server'
 /** The word that stands in a mapping for no column. */
 export const NO_COLUMN = 'none';
 
-/** What an earlier pass has shown of the files. */
+/** What an earlier pass over the files found out, which changes how they are read. */
 export interface Learnt {
   /** The column of servers is empty throughout, so it is the program itself that serves. */
   namesNoServer?: boolean;
-  /** There is nothing but a proxy's outbound calls, so it is a gateway and no sidecar. */
+  /** The log has only outbound calls, so the proxy is a gateway and not a sidecar. */
   isGateway?: boolean;
 }
 
-export class Fates {
-  readonly columns: Column[];
-  /** Of the row that was read last. A request that reached no server has failed. */
+export class RowStatus {
+  readonly columns: MappedColumn[];
+  /** These describe the row that was read last. A request that reached no server has failed. */
   server = '';
   hasFailed = false;
   isUnserved = false;
@@ -38,13 +38,13 @@ export class Fates {
   private readonly isZeroFine: boolean;
   private readonly logsConnections: boolean;
 
-  readonly servers?: Column;
-  readonly service?: Column;
-  readonly path?: Column;
-  readonly user?: Column;
-  private readonly status?: Column;
-  private readonly judged: (Column | undefined)[];
-  private readonly judge?: (texts: string[]) => Verdict;
+  readonly servers?: MappedColumn;
+  readonly service?: MappedColumn;
+  readonly path?: MappedColumn;
+  readonly user?: MappedColumn;
+  private readonly status?: MappedColumn;
+  private readonly judged: (MappedColumn | undefined)[];
+  private readonly judge?: (texts: string[]) => RowVerdict;
 
   constructor(
     table: SampledTable,
@@ -52,12 +52,12 @@ export class Fates {
     reading: TraceReading,
     private readonly learnt: Learnt,
   ) {
-    const known: Partial<Known> = table.known ?? {};
-    const columnOf = (name: string | undefined, key = ['file']): Column | undefined =>
+    const known: Partial<KnownFormat> = table.known ?? {};
+    const columnOf = (name: string | undefined, key = ['file']): MappedColumn | undefined =>
       name === undefined || (name === NO_COLUMN && !table.columns.includes(name))
         ? undefined
-        : new Column(table, notation, name, key);
-    const mapped = (role: 'server' | 'service' | 'status'): Column | undefined =>
+        : new MappedColumn(table, notation, name, key);
+    const mapped = (role: 'server' | 'service' | 'status'): MappedColumn | undefined =>
       columnOf(reading[role]?.column ?? known[role], [role, 'column']);
     this.servers = learnt.namesNoServer ? undefined : mapped('server');
     this.service = mapped('service');
@@ -76,7 +76,7 @@ export class Fates {
     this.columns = all.filter((column) => column !== undefined);
   }
 
-  /** Returns why the row is no request of these servers, if it is none. */
+  /** Reads a row. If it is not a request to these servers, returns the reason. */
   read(cells: string[]): Aside | undefined {
     const verdict = this.judge?.(this.judged.map((column) => column?.text(cells) ?? ''));
     if (typeof verdict === 'object' && !(verdict.isOutbound && this.learnt.isGateway)) return verdict;
@@ -100,7 +100,7 @@ export class Fates {
     return this.isUpgrade && (this.logsConnections || !(takenNs < LONGEST_HANDSHAKE_NS)) ? UPGRADE : undefined;
   }
 
-  /** Of the row that was read last, once it has passed the filter. */
+  /** Set if the proxy itself answered the row that was read last. Ask only after the row has passed the filter. */
   get answeredByProxy(): Aside | undefined {
     return this.isUnserved && !this.hasFailed ? BY_PROXY : undefined;
   }
