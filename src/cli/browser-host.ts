@@ -19,7 +19,7 @@ import { HttpJobs } from './http-jobs';
 /** Any port, since an SSH tunnel may use another at its own end. */
 const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 const MAX_BODY_BYTES = 32e6;
-/** A tunnel that has died closes nothing, so the page goes by silence. */
+/** A dead SSH tunnel does not close the stream, so the page detects it by the missing heartbeats. */
 const HEARTBEAT_MS = 3000;
 const upload = z.object({ kind: z.enum(['trace', 'bundle']), name: hostParameters.fileName });
 

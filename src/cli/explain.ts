@@ -1,5 +1,5 @@
 // `run --explain`: where the time goes, found by running each run again.
-import { group as groupBy } from 'd3-array';
+import { group as groupBy, sum } from 'd3-array';
 import type { Group } from '../analysis/groups';
 import type { FinishedRun } from '../analysis/runs';
 import { estimate } from '../analysis/statistics/intervals';
@@ -35,9 +35,9 @@ function tableOf(explanations: readonly Explanation[]): Table {
   const column = (title: string, which: 'all' | 'slowest'): Column => {
     const spent = (row?: (typeof rows)[number]): number[] =>
       explanations.map((each) =>
-        each[which]
-          .filter(({ service, part }) => !row || (service === row.service && part === row.part))
-          .reduce((total, { seconds }) => total + seconds, 0),
+        sum(each[which], ({ service, part, seconds }) =>
+          !row || (service === row.service && part === row.part) ? seconds : 0,
+        ),
       );
     return numberColumn(title, 's', [...rows, undefined].map(spent).map(estimate), [estimate(spent())]);
   };

@@ -14,7 +14,7 @@ function filesLike(folder: string, name: string): string[] {
     .map((each) => join(folder, each));
 }
 
-/** What a word of the command line names, since Windows leaves `*` to the program. A folder means its files with `ending`. */
+/** Expands an argument to files, since on Windows the shell does not expand `*`. A folder means its files with `ending`. */
 export function filesNamed(word: string, ending: string): string[] {
   if (isFolder(word)) return filesLike(word, `*${ending}`);
   const isPattern = basename(word).includes('*') && !existsSync(word) && isFolder(dirname(word));

@@ -39,7 +39,7 @@ export function addReadingFlags(command: Command): void {
   for (const option of options) command.addOption(option);
 }
 
-/** Leaves out what was not given, and is nothing itself if that is all. */
+/** Drops the entries that were not given. Undefined if none is left. */
 function given(entries: Mapping): Mapping | undefined {
   const kept = Object.entries(entries).filter(([, value]) => value !== undefined);
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;

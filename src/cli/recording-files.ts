@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { inFlags } from '../traces/advice';
 import type { RecordingFiles } from '../workbench/traces/fitting';
 import { isFolder, recordingsIn } from '../workbench/traces/folders';
-import { explaining, readingOf } from '../workbench/traces/recordings';
+import { withFileName, readingOf } from '../workbench/traces/recordings';
 import { filesNamed } from './file-names';
 import { keysIn, type ReadingFlags } from './reading-flags';
 
@@ -13,7 +13,7 @@ export function namingFlags(error: Error): never {
 
 export async function recordingNamed(words: string[], flags: ReadingFlags): Promise<RecordingFiles> {
   const keys = keysIn(flags);
-  const reading = await explaining(words[0], () => readingOf(keys));
+  const reading = await withFileName(words[0], () => readingOf(keys));
   const paths: string[] = [];
   for (const word of words) {
     const found = isFolder(word)

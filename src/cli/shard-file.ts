@@ -1,4 +1,4 @@
-// Gives a shard's bundle a name at which it replaces no other results.
+// Finds a file name for a shard's bundle that does not overwrite other results.
 import { open, rename } from 'node:fs/promises';
 import { BundleProblem, recordsOf } from '../workbench/bundles/file';
 
@@ -13,7 +13,7 @@ async function contentsOf(path: string): Promise<string[]> {
   return contents;
 }
 
-/** Creates an empty file unless there is one, which of two jobs that end together only one can do. */
+/** Claims a name by creating an empty file. If two jobs try at once, only one succeeds. */
 async function claim(path: string): Promise<boolean> {
   try {
     await (await open(path, 'wx')).close();
@@ -35,7 +35,7 @@ async function hasAllOf(written: string, other: string): Promise<boolean> {
   }
 }
 
-/** Moves `written` to `wanted`, or where that would lose something, to that name with a number. Returns where it went. */
+/** Moves `written` to `wanted`, or to a numbered name if that would overwrite other results. Returns the path. */
 export async function placeShard(written: string, wanted: string): Promise<string> {
   for (let copy = 1; ; copy++) {
     const path = copy === 1 ? wanted : wanted.replace(/\.rackbundle$/, `.${copy}$&`);

@@ -107,7 +107,7 @@ export interface RemovedScenario extends Omit<SavedScenario, 'file' | 'editedAt'
   removedAt: number;
 }
 
-/** Without a trial: the queue has every core, its script may not run, or it would take too long. */
+/** There is no trial if the queue is using every core, the scenario's script may not run, or it would take too long. */
 export type TrialAnswer = { is: 'done'; trial: Trial; points: string[] } | { is: 'busy' | 'script' | 'too large' };
 
 export type RunState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
@@ -163,7 +163,8 @@ export interface Imported {
   experiments: Experiment[];
 }
 
-export interface OfferedTrace {
+/** A file that the user chose. The import dialog makes it a trace to replay, or a recording to fit. */
+export interface OfferedFile {
   name: string;
   sha256: string;
   /** Absent for spans, and for a log that needs its `format`. */
@@ -180,11 +181,11 @@ export interface FittedRecording extends Omit<Fit, 'replayed'> {
   meanNs: number;
 }
 
-/** What came of a file that the user handed over. A bundle has been imported by then. */
+/** The result of opening a file. A bundle has already been imported. */
 export type Opened =
   | { kind: 'scenario'; file: LinkedFile }
-  | { kind: 'trace'; trace: OfferedTrace }
-  /** Its files wait to be taken. */
+  | { kind: 'trace'; trace: OfferedFile }
+  /** The folder's files are then fetched with `takeOpened`. */
   | { kind: 'folder'; notes: string[] }
   | { kind: 'bundle'; name: string; imported: Imported };
 

@@ -10,22 +10,28 @@ const MOST_RUNS = 24;
 export class Batching {
   /** How long the last run took, by `experiment` and by `experiment.point`. */
   private readonly times = new LRUCache<string, number>({ max: 10_000 });
-  /** Runs of a batch that went wrong. Alone, each can take its time, and a crash is known to be its own. */
-  private readonly loners = new Set<number>();
+  /**
+   * The runs of a batch that crashed or ran out of time. Each is run alone next, with no time limit, to find the one at
+   * fault.
+   */
+  private readonly isolated = new Set<number>();
 
   learn({ experiment, point }: Waiting, ms: number): void {
     this.times.set(`${experiment}`, ms).set(`${experiment}.${point}`, ms);
   }
 
   isolate({ id }: Waiting): void {
-    this.loners.add(id);
+    this.isolated.add(id);
   }
 
-  /** The first few of the runs that are next in line. The last of an experiment are left to be shared out evenly. */
+  /**
+   * The next batch. Near the end of an experiment it is smaller, so that the remaining runs are spread over all
+   * workers.
+   */
   take(next: (count: number) => Waiting[], workers: number): Waiting[] {
     const [first] = next(1);
     if (!first) return [];
-    if (this.loners.delete(first.id) || this.msOf(first) > BATCH_MS / 2) return [first];
+    if (this.isolated.delete(first.id) || this.msOf(first) > BATCH_MS / 2) return [first];
     const waiting = next(MOST_RUNS * workers);
     const offered = waiting.slice(0, Math.ceil(waiting.length / workers));
     let total = 0;
@@ -34,7 +40,7 @@ export class Batching {
   }
 
   private msOf({ id, experiment, point }: Waiting): number {
-    if (this.loners.has(id)) return Infinity;
+    if (this.isolated.has(id)) return Infinity;
     return this.times.get(`${experiment}.${point}`) ?? this.times.get(`${experiment}`) ?? Infinity;
   }
 }

@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import type { Example } from './api';
 import { PATHS } from './paths';
 
-/** In the order shown, with the starts of the names of the files that answer each. The longest start decides. */
+/** The questions in the order shown, each with the file name prefixes of its examples. The longest matching prefix wins. */
 const QUESTIONS: [question: string, starts: string[]][] = [
   ['Which policy keeps latency low?', ['06', '2', '32']],
   ['How much capacity is enough?', ['3']],

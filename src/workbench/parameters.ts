@@ -11,7 +11,7 @@ export const name = z
   .string()
   .trim()
   .regex(/^\P{Cc}{1,200}$/u, 'must be one line of 1 to 200 characters');
-/** Roomier than a valid scenario, so that an edit which is too long is still kept. */
+/** Longer than a valid scenario may be, so that an edit which is too long is still saved. */
 export const text = z.string().max(4 * FILE_LIMITS.bytes);
 const none = z.object({});
 const page = { offset: id.default(0), limit: z.number().int().min(1).max(FILE_LIMITS.runs).default(100) };
@@ -24,7 +24,7 @@ const recording = z.object({
     .array(z.object({ name: z.string().min(1).max(1000), sha256: z.string().length(64) }))
     .min(1)
     .max(TRACE_LIMITS.files),
-  /** Those of a trace that say how to read the files. */
+  /** The trace keys that say how to read the files, such as `format` and `time`. */
   keys: z.record(z.string(), z.json()).default({}),
 });
 const labels = z.object({

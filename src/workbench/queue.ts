@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { sum } from 'd3-array';
 import type { Experiment, QueueEntry, QueueState, Topic } from './api';
 import { Batching } from './batching';
 import { type Reply, replyOf, toFailure } from './errors';
@@ -99,7 +100,7 @@ export class Queue {
           for (const run of orphans()) claims.release(database, run.id, run.owner);
           for (const slot of this.slots) {
             const { ids = [], progress = 0 } = slot.work ?? {};
-            // A batch goes on for the sake of any of its runs.
+            // A batch is stopped only when all of its runs have been cancelled.
             const kept = ids.filter((id) => claims.renew(database, id, owner, progress));
             if (slot.work && kept.length === 0) this.abandon(slot);
           }
@@ -154,7 +155,7 @@ export class Queue {
   entryOf(experiment: Experiment, running = claims.listRunning(this.database)): QueueEntry {
     const { number, queued, done, failed, runs } = experiment;
     const own = running.filter((run) => run.experiment === number);
-    const started = own.reduce((total, run) => total + (this.progressOf(run.id) ?? run.progress), 0);
+    const started = sum(own, (run) => this.progressOf(run.id) ?? run.progress);
     // A run that is well under way says more about its experiment than the machine's usual speed does.
     const timed = this.slots.find(
       ({ work }) => work && work.progress > 0.02 && own.some(({ id }) => id === work.ids[0]),
@@ -208,7 +209,7 @@ export class Queue {
       work.progress = progress;
       this.changed('queue');
     });
-    // Work that was abandoned is no longer this host's to end.
+    // If the work was abandoned meanwhile, its runs are no longer this host's, and their results are dropped.
     if (slot.work !== work) return;
     try {
       await this.database.write(() => {
@@ -232,7 +233,7 @@ export class Queue {
     const runs = batch.map((claim) => ({ ...claim, workspace: this.database.file }));
     if (runs.length === 1) return [await replyOf(() => worker.run('simulate', runs[0], onProgress))];
     const reply = await replyOf(() => worker.run('simulateBatch', { runs }));
-    // A crash may be the fault of any of them, and running out of time is that of the first that did not end.
+    // After a crash, any run may be at fault. After a timeout, it is the first one that did not end.
     const suspects = reply.ok ? batch.slice(reply.value.length, reply.value.length + 1) : batch;
     for (const claim of suspects) this.batching.isolate(claim);
     return reply.ok ? reply.value : [];

@@ -14,7 +14,7 @@ export function isSameFile(one: string, other: string): boolean {
   return identityOf(one) !== undefined && identityOf(one) === identityOf(other);
 }
 
-/** The file that writing to `path` replaces, beyond any link. Renaming onto a device or a pipe would destroy it. */
+/** The file that writing to `path` replaces, after following links. Renaming onto a device or a pipe would destroy it. */
 export function ordinaryFile(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile() === false)
@@ -22,7 +22,7 @@ export function ordinaryFile(path: string): string {
   return stats ? realpathSync(path) : path;
 }
 
-/** The same, for anything but a backup: it is never a workspace, nor any of the `inputs` that the result is made from. */
+/** Like `ordinaryFile`, but also refuses a workspace and any of the `inputs` that the result is made from. */
 export function replaceable(path: string, ...inputs: string[]): string {
   const target = ordinaryFile(path);
   if (isWorkspaceFile(target))
@@ -38,7 +38,7 @@ export function partialOf(path: string, id: string = randomUUID()): string {
 }
 
 /** For a worker's `writeWhole`, which gets the `id`: removes its partial file if it was killed before it could. */
-export async function leavingNoPart<Value>(path: string, write: (id: string) => Promise<Value>): Promise<Value> {
+export async function withPartialRemoved<Value>(path: string, write: (id: string) => Promise<Value>): Promise<Value> {
   const id = randomUUID();
   try {
     return await write(id);

@@ -13,7 +13,7 @@ import * as experiments from './store/experiments';
 import { labelExperiment } from './store/labels';
 import { listVersions, textOfVersion } from './store/versions';
 import type { TracePlace } from './traces/finder';
-import { leavingNoPart } from './whole-file';
+import { withPartialRemoved } from './whole-file';
 import type { JobInput, JobResult } from './workers/jobs';
 import { JobPool } from './workers/pool';
 import { type PooledJob, SCHEDULING } from './workers/scheduling';
@@ -83,12 +83,13 @@ export class Workbench {
 
   /** Only for hosts, since it takes a path. Returns any warnings. */
   async exportTo(request: ExportRequest, path: string, job?: JobOptions): Promise<string[]> {
-    return (await leavingNoPart(path, (partialId) => this.run('export', { request, path, partialId }, job))).warnings;
+    return (await withPartialRemoved(path, (partialId) => this.run('export', { request, path, partialId }, job)))
+      .warnings;
   }
 
   /** Only for hosts: imports a bundle, or reads the start of a trace or recording and remembers its path. */
   async receive(kind: 'trace' | 'bundle', path: string, name: string, job?: JobOptions): Promise<Opened> {
-    if (kind === 'trace') return { kind, trace: await this.run('offerTrace', { path, name }, job) };
+    if (kind === 'trace') return { kind, trace: await this.run('offerFile', { path, name }, job) };
     const imported = await this.run('importBundle', { path, name }, job);
     this.changed('queue', 'runs', 'scenarios', 'comparisons');
     return { kind, name, imported };
@@ -100,7 +101,7 @@ export class Workbench {
   }
 
   backUp(path: string, job?: JobOptions): Promise<void> {
-    return leavingNoPart(path, (partialId) => this.run('backUp', { path, partialId }, job));
+    return withPartialRemoved(path, (partialId) => this.run('backUp', { path, partialId }, job));
   }
 
   /** Returns a function that ends the subscription. */

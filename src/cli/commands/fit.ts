@@ -3,7 +3,7 @@ import { formatValue } from '../../analysis/format';
 import { inFlags } from '../../traces/advice';
 import type { GivenCores } from '../../traces/fit/fit';
 import { WorkbenchError } from '../../workbench/errors';
-import { checkedFit } from '../../workbench/traces/fitting';
+import { validatedFit } from '../../workbench/traces/fitting';
 import { replaceable, writeText } from '../../workbench/whole-file';
 import type { ReadingFlags } from '../reading-flags';
 import { withProgressBar } from '../progress-bar';
@@ -39,7 +39,7 @@ export async function fit(words: string[], { cores = [], output, ...flags }: Fit
   const target = output && replaceable(output, ...files.paths);
   const names = files.paths.map((path) => pathFrom(output, path));
   const { fit: fitted } = await withProgressBar('Reading', (onProgress) =>
-    checkedFit({ ...files, names }, given, onProgress),
+    validatedFit({ ...files, names }, given, onProgress),
   ).catch(namingFlags);
   const { text, read, notes, caveat, services, realNames } = fitted;
 

@@ -21,7 +21,7 @@ function refuse(message: string): void {
   process.exitCode = 2;
 }
 
-/** By its name where that tells, so that a damaged bundle is refused as one. */
+/** Judges by the name first, so that a damaged bundle is reported as a damaged bundle. */
 async function isRecording(file: string): Promise<boolean> {
   const kind = kindOf(file) ?? 'trace';
   if (kind !== 'trace' && !/\.json$/i.test(file)) return false;

@@ -22,7 +22,7 @@ export function serve(flags: WorkspaceFlags & { port: number; open?: boolean }):
     const { database } = workbench;
     const token = randomBytes(24).toString('hex');
     const app = browserHost(workbench, token, scratchFolder());
-    // A browser keeps unsaved text for one port only, so the workspace's last is the best of the free ones.
+    // A browser stores unsaved text by port, so prefer the port that this workspace was last served on.
     const server = flags.port
       ? await listening(app, flags.port)
       : await listening(app, Number(getSetting(database, 'port') ?? 0)).catch(() => listening(app, 0));

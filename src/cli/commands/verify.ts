@@ -15,7 +15,7 @@ import { withProgressBar } from '../progress-bar';
 
 const DIFFERENCES_SHOWN = 20;
 
-/** One line for each run that does not hold, or one for all. */
+/** One line for each run that was not reproduced, or a single line if the experiment could not be run again. */
 async function differencesOf(workbench: Workbench, { number }: Experiment): Promise<string[]> {
   const { database } = workbench;
   const again = await database.write(() => queueAgain(database, number));

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { counted, formatWait } from '../../analysis/format';
 import { missingShardsNote } from '../../analysis/shards';
 import type { Experiment, QueueEntry, QueueState } from '../../workbench/api';
@@ -15,7 +16,7 @@ export function statusOf(entry: Experiment | QueueEntry, isQueuePaused = false):
   const inState = (number: number, state: string): string =>
     number === 0 ? '' : runs > 1 ? `${number.toLocaleString('en')} ${state.toLowerCase()}` : state;
   if (entry.missingShards.length > 0) return missingShardsNote(entry).slice(0, -1);
-  // What is left after a pause has no time, so there is none to count down.
+  // Paused runs have no estimated time, so none is shown.
   if ((isPaused || isQueuePaused) && running > 0 && queued > 0)
     return [`Pausing after ${counted(running, 'run')}`, count, inState(failed, 'Failed')].filter(Boolean).join(', ');
   if (mayGrow(entry) && running > 0)
@@ -34,12 +35,11 @@ export function statusOf(entry: Experiment | QueueEntry, isQueuePaused = false):
 /** Where the whole queue stands. Runs that are paused are neither counted as going on nor timed. */
 export function outlookOf({ active, workers, isPaused }: QueueState): string {
   if (isPaused) return 'Paused. Runs that have started go on, and no others start.';
-  const sum = (values: number[]): number => values.reduce((total, each) => total + each, 0);
   const going = active.map((entry) => entry.running + (entry.isPaused ? 0 : entry.queued));
-  const held = sum(active.map((entry) => (entry.isPaused ? entry.queued : 0)));
+  const held = sum(active, (entry) => (entry.isPaused ? entry.queued : 0));
   const paused = held > 0 ? `; ${counted(held, 'run')} paused` : '';
   if (sum(going) === 0) return `Idle, with ${counted(workers, 'worker')}${paused}`;
-  const work = sum(active.map(({ secondsLeft }, index) => secondsLeft * Math.min(workers, going[index])));
+  const work = sum(active, ({ secondsLeft }, index) => secondsLeft * Math.min(workers, going[index]));
   const wait = Math.max(work / workers, ...active.map(({ secondsLeft }) => secondsLeft));
   const least = active.some((entry, index) => mayGrow(entry) && going[index] > 0) ? 'At least ' : '';
   return `${least}${counted(sum(going), 'run')} on ${counted(workers, 'worker')}, ${formatWait(wait)} left${paused}`;

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { defineStore } from 'pinia';
 import { computed, reactive, watch, watchEffect } from 'vue';
 import type { Input, QueueEntry } from '../../workbench/api';
@@ -11,14 +12,17 @@ import { useShell } from '../shell/store';
 export const useQueue = defineStore('queue', () => {
   const { data: state } = useQuery('queue.state', () => ({}), 'queue');
   const entries = computed(() => [...(state.value?.active ?? []), ...(state.value?.ended ?? [])]);
-  const runsLeft = computed(() => entries.value.reduce((total, { queued, running }) => total + queued + running, 0));
+  const runsLeft = computed(() => sum(entries.value, ({ queued, running }) => queued + running));
 
   watch(
     () => state.value?.problem,
     (problem) => problem && notify({ kind: 'error', text: `The queue has stopped. ${problem}` }),
   );
 
-  /** The experiments that were queued here and have not ended, each with whether its chart may open unasked. */
+  /**
+   * The unfinished experiments that were queued in this page, each with a test of whether its results may open by
+   * themselves.
+   */
   const awaited = reactive(new Map<number, () => boolean>());
   watchEffect(
     () => {

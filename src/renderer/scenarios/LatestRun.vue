@@ -12,7 +12,7 @@ import ProgressBar from '../shared/ProgressBar.vue';
 const props = defineProps<{ experiment: number; earlier?: number }>();
 const queue = useQueue();
 const entry = computed(() => queue.entries.find(({ number }) => number === props.experiment));
-/** This scenario's run before, or else whatever finished last. */
+/** This scenario's previous run, or else the experiment that finished last. */
 const previous = computed(
   () =>
     props.earlier ??

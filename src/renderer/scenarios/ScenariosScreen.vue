@@ -21,7 +21,7 @@ import TrialPanel from './TrialPanel.vue';
 import VersionsDialog from './VersionsDialog.vue';
 
 const ScenarioEditor = lazily(() => import('./ScenarioEditor.vue'));
-const TraceDialog = lazily(() => import('../traces/TraceDialog.vue'));
+const ImportDialog = lazily(() => import('../traces/ImportDialog.vue'));
 
 const scenarios = useScenarios();
 const diagnostics = computed(() => scenarios.checked?.diagnostics ?? []);
@@ -37,10 +37,10 @@ const whereKept = computed(() => {
 const undecided = computed(() => scenarios.undecided.at(0));
 const showsVersions = ref(false);
 
-const namesakes = computed(() => groupBy(scenarios.all, ({ name }) => name));
+const byName = computed(() => groupBy(scenarios.all, ({ name }) => name));
 /** What tells a scenario from others of its name. */
 function detailOf({ id, name, file, editedAt }: OpenScenario): string {
-  const alike = namesakes.value.get(name) ?? [];
+  const alike = byName.value.get(name) ?? [];
   if (alike.length < 2) return '';
   return [
     file?.name ?? `${alike.filter((other) => other.id <= id).length} of ${alike.length}`,
@@ -95,10 +95,10 @@ function detailOf({ id, name, file, editedAt }: OpenScenario): string {
       @choose="(config) => undecided && scenarios.convert(undecided.file, config)"
       @close="scenarios.undecided = scenarios.undecided.slice(1)"
     />
-    <TraceDialog
+    <ImportDialog
       v-else-if="scenarios.offered"
       :key="scenarios.offered.map(({ sha256 }) => sha256).join()"
-      :traces="scenarios.offered"
+      :files="scenarios.offered"
       @close="scenarios.offered = undefined"
     />
     <VersionsDialog

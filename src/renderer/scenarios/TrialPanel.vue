@@ -30,7 +30,7 @@ const hindrance = computed(() =>
     ? `The trial failed. ${trials.hindrance.error}`
     : trials.hindrance && HINDRANCES[trials.hindrance],
 );
-/** The last trial stays in view through an edit, but not in place of an answer that will not come. */
+/** The last trial stays in view while the next is awaited, but is hidden if there will be no next one. */
 const shown = computed(() =>
   ['working', 'invalid', 'busy', 'not answering', undefined].some((each) => each === trials.hindrance)
     ? trials.shown

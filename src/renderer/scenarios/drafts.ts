@@ -14,7 +14,7 @@ const CARRIED = '#/?unsaved=';
 const MAX_ADDRESS_LETTERS = 2e6;
 const SERVER_ADDRESS = /http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?\/[0-9a-f]{48}/;
 
-/** Whatever is not a list of drafts holds none. */
+/** Invalid JSON counts as no drafts. */
 function parsed(json: string | null, decode = (text: string): string => text): Draft[] {
   try {
     return draftList.parse(JSON.parse(decode(json ?? '[]')));
@@ -47,7 +47,7 @@ export class DraftShelf {
     }
   }
 
-  /** Makes this page's all that other pages of the workspace left, or that its address brought. */
+  /** Takes over the drafts that other pages of this workspace left in storage, and any that came in the address. */
   takeAll(): Draft[] {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
     const carried = location.hash.startsWith(CARRIED) ? location.hash.slice(CARRIED.length) : null;

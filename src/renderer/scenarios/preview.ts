@@ -63,7 +63,7 @@ export function check(text: string, answers: TraceAnswers, point: string | null)
     drawnAt: describeParams(params),
     calls: outline.graph && callsOf(outline.graph, text, diagnostics),
     loads: [loads[0], loads[loads.length - 1]],
-    // A search is meant to reach past what the system can do.
+    // A search is expected to have some overloaded points, so it counts as overloaded only if all are.
     isOverloaded: points[plan.search ? 'every' : 'some'](
       ({ outline: own }) => (own.openLoads?.whole ?? own.offeredLoad) >= 1,
     ),

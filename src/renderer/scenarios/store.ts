@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import { formatDiagnostic, isError } from '../../scenario/diagnostics';
-import type { FoundTrace, LinkedFile, OfferedTrace } from '../../workbench/api';
+import type { FoundTrace, LinkedFile, OfferedFile } from '../../workbench/api';
 import { useQueue } from '../queue/store';
 import { isAnswering } from '../shared/connection';
 import { fileNameOf } from '../shared/exporting';
@@ -54,9 +54,9 @@ export const useScenarios = defineStore('scenarios', () => {
   const undecided = shallowRef<{ file: LinkedFile; configs: string[] }[]>([]);
 
   /** The files that wait in the import dialog. */
-  const offered = shallowRef<OfferedTrace[]>();
+  const offered = shallowRef<OfferedFile[]>();
 
-  // Edits that are late already have been recovered from an earlier page.
+  // Any edits that are overdue at this point were recovered from an earlier page.
   if (late.value.length > 0) show(late.value[0].id);
 
   const isLoaded = ref(false);
@@ -101,14 +101,14 @@ export const useScenarios = defineStore('scenarios', () => {
   async function create(name: string, text: string, file: LinkedFile | null = null): Promise<void> {
     await loaded;
     const { withName } = await import('../../scenario/text-edits');
-    const twin = all.value.find(
+    const existing = all.value.find(
       (scenario) =>
         scenario.file?.name === file?.name &&
         scenario.file?.handle === file?.handle &&
         (scenario.text === text ||
           (scenario.name.startsWith(`${name} (`) && scenario.text === withName(text, scenario.name))),
     );
-    if (twin) return show(twin.id);
+    if (existing) return show(existing.id);
     // A file's text stays as it is on the disk.
     await (file ? add(name, text, file) : addUnderFreshName(name, text));
   }
@@ -164,15 +164,16 @@ export const useScenarios = defineStore('scenarios', () => {
     show(id);
   }
 
-  /** Traces that the scenario in view is missing mend it. Any others go to the import dialog. */
-  async function offer(traces: OfferedTrace[]): Promise<void> {
-    const { mendedBy } = await import('./mending');
+  /** If the scenario in view is missing these files, it is linked to them. Otherwise they go to the import dialog. */
+  async function offer(traces: OfferedFile[]): Promise<void> {
+    const { relinkTraces } = await import('./relinking');
     await loaded;
-    // Now that the workspace knows where they lie, a fresh check would find a moved file and show no lack.
+    // Use the earlier check if there is one. The workspace now knows the paths, so a new check would not report a file
+    // as missing.
     if (checked.value?.text !== current.value?.text) await recheck();
     const scenario = current.value;
     const isLacking = checked.value?.diagnostics.some(({ message }) => /drop it|has changed since/.test(message));
-    const { text, note } = scenario && isLacking ? await mendedBy(scenario.text, traces) : {};
+    const { text, note } = scenario && isLacking ? await relinkTraces(scenario.text, traces) : {};
     shell.screen = 'scenarios';
     if (note) notify({ kind: text === undefined ? 'warning' : 'info', text: note });
     if (!scenario || text === undefined) return void (offered.value = traces);

@@ -58,7 +58,7 @@ export class ScenarioSync {
 
   async push(): Promise<void> {
     for (const scenario of this.all.value.filter(isUnsaved)) {
-      // An edit whose reply was lost goes again first. Stored already, it would otherwise pass for another window's.
+      // First resend an edit whose reply was lost. If it was stored, it would otherwise look like another window's edit.
       const isInStep = !scenario.sent || (await this.send(scenario, scenario.sent));
       if (!isInStep || !(await this.send(scenario, fieldsOf(scenario)))) await this.split(scenario);
     }
@@ -85,7 +85,7 @@ export class ScenarioSync {
     this.removed.value = removed;
   }
 
-  /** The other text keeps the scenario's place and file, and this one goes on beside it. */
+  /** Resolves a conflict: the other window's text keeps the scenario's id and file, and this text becomes a copy. */
   private async split(scenario: OpenScenario): Promise<void> {
     const { freshName, withName } = await import('../../scenario/text-edits');
     const original = { id: scenario.id, name: scenario.stored.name };

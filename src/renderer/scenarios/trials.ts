@@ -1,4 +1,5 @@
 // Asks for a trial shortly after each valid edit of the scenario in view, and keeps an earlier one to set it against.
+import { sum } from 'd3-array';
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowReactive, shallowRef, watch } from 'vue';
 import type { Trial } from '../../analysis/trial';
@@ -17,7 +18,7 @@ const BURST_MS = 4000;
 const MOST_POINTS = 2000;
 const MOST_TRACE_ROWS = 1_000_000;
 
-/** Why what is shown, if anything, is not of the text as it stands. */
+/** Why there is no trial of the current text. */
 export type Hindrance =
   Exclude<TrialAnswer['is'], 'done'> | 'invalid' | 'working' | 'not answering' | { error: string };
 
@@ -40,7 +41,7 @@ export const useTrials = defineStore('trials', () => {
   const answered = shallowRef<Hindrance | undefined>('working');
 
   const isQueueFull = computed(
-    () => queue.entries.reduce((total, { running }) => total + running, 0) >= (queue.state?.workers ?? Infinity),
+    () => sum(queue.entries, ({ running }) => running) >= (queue.state?.workers ?? Infinity),
   );
   const obstacle = computed((): Hindrance | undefined => {
     const { current, checked, traceRows } = scenarios;
@@ -66,7 +67,7 @@ export const useTrials = defineStore('trials', () => {
   function keep(owner: number, { trial, points }: Extract<TrialAnswer, { is: 'done' }>): void {
     const [last, start] = [tried.get(owner), settled.get(owner)];
     answered.value = undefined;
-    // An edit that changes nothing, as to a comment, leaves the ghost as it is.
+    // An edit that does not change the result, such as one to a comment, keeps the earlier trial to compare with.
     tried.set(owner, { trial, points, before: last?.trial.fingerprint === trial.fingerprint ? last.before : start });
   }
 

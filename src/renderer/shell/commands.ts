@@ -34,7 +34,7 @@ async function exportShown(data: 'summary' | 'series'): Promise<void> {
   else notify({ kind: 'info', text: 'Choose the runs to export first, in Runs or Compare.' });
 }
 
-/** The others would act on what a dialog covers. */
+/** All other commands are ignored while a dialog is open, since they would act on what it covers. */
 const WORK_BEHIND_A_DIALOG = ['theme', 'take-opened', 'back-up'];
 
 export async function perform(command: Command): Promise<void> {
@@ -66,7 +66,7 @@ export async function perform(command: Command): Promise<void> {
 }
 
 export function listenForCommands(): void {
-  // A promise that crossed to the preload script would take its failure along, out of the page's sight.
+  // The promise is not returned: in the preload script, its failure would never reach the page's error handler.
   host.onCommand?.((command) => void perform(command));
   // A browser gives the mouse's side buttons this meaning by itself.
   if (isDesktop)

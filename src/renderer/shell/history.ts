@@ -1,4 +1,4 @@
-// What belongs to one step of the history without being part of its address.
+// State that is kept with a history entry but is not in its address, such as the scroll position.
 import type { Router } from 'vue-router';
 
 /** The part of a screen that scrolls. */

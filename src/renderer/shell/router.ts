@@ -49,7 +49,7 @@ function placeOfUser(): RouteLocationRaw {
   return shown ? `/runs/${shown}` : { path: '/runs', query: queryOf(runs.listing) };
 }
 
-/** An address that names no place leaves the user where the workspace last had them. */
+/** For an address that names no screen, the user stays on the screen that the workspace remembers. */
 function enter({ name, params, query }: RouteLocationNormalized): void {
   const [shell, scenarios, runs] = [useShell(), useScenarios(), useRuns()];
   if (params.scenario === 'removed') scenarios.showRemoved();
@@ -86,7 +86,7 @@ export function createPageRouter(): Router {
   useScenarios();
   const [runs, compare] = [useRuns(), useCompare()];
   const place = computed(() => router.resolve(placeOfUser()).fullPath);
-  /** The address that is being written, which need not be entered. */
+  /** The address that is being written from the stores, which therefore need not be applied to them. */
   let written: string | undefined;
 
   function write(isSameStep: boolean): void {
@@ -109,7 +109,7 @@ export function createPageRouter(): Router {
     if (isAnswering.value) reportError(error);
     else notify({ kind: 'error', text: 'That screen cannot be loaded while Rackbench is not answering.' });
   });
-  // Searching, sorting and ticking are no steps of their own for Back.
+  // Searching, sorting and ticking replace the history entry, so Back skips them.
   watch(place, (next) => write(next.split('?')[0] === router.currentRoute.value.path));
   watchEffect(() => {
     const { name, params } = router.currentRoute.value;

@@ -26,7 +26,7 @@ const DECIMALS = [
 const props = defineProps<{ preview: TracePreview; problem: string; isReplay?: boolean }>();
 const choices = defineModel<Choices>({ required: true });
 const columns = computed(() => props.preview.columns.map((name) => [name, name] as const));
-/** What an empty choice stands for, while a known log is read as its program means it. */
+/** The label of the empty choice, which for a known log format means that format's own column. */
 const asKnown = computed(() => props.preview.known && `As in ${props.preview.known.name}`);
 const own = computed(() => (choices.value.timeColumn ? undefined : asKnown.value));
 const numeric = computed(() => {

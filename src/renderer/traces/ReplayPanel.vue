@@ -24,7 +24,7 @@ import {
 } from './mapping';
 import TraceSummary from './TraceSummary.vue';
 
-/** Reading a large file takes a while, so typing gets a moment to end. */
+/** Reading a large file takes a while, so wait for a pause in typing. */
 const SETTLE_MS = 250;
 
 const props = defineProps<{ trace: PreviewedTrace; choices: Choices }>();

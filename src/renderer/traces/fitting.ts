@@ -2,14 +2,14 @@
 import { computed, onScopeDispose, reactive, type Ref, ref, shallowRef, watch } from 'vue';
 import { comparison } from '../../analysis/comparison';
 import type { Mapping } from '../../scenario/data';
-import type { FittedRecording, Input, OfferedTrace } from '../../workbench/api';
+import type { FittedRecording, Input, OfferedFile } from '../../workbench/api';
 import { useCompare } from '../compare/store';
 import { useScenarios } from '../scenarios/store';
 import { call } from '../shared/host';
 import { type Job, useJob } from '../shared/job';
 import { coalesced } from '../shared/query';
 
-/** Another mapping reads the files again, so typing gets a moment to end. */
+/** A change of mapping reads the files again, so wait for a pause in typing. */
 const SETTLE_MS = 250;
 
 export interface Fitting {
@@ -29,7 +29,7 @@ export function isCoreCount(text = ''): boolean {
   return /^\s*(?:[1-9]\d{0,5})?\s*$/.test(text);
 }
 
-export function useFitting(traces: OfferedTrace[], keys: () => Mapping): Fitting {
+export function useFitting(files: OfferedFile[], keys: () => Mapping): Fitting {
   const cores = reactive(new Map<string, string>());
   const written = computed(() => JSON.stringify(keys()));
   const fitted = shallowRef<FittedRecording>();
@@ -37,7 +37,7 @@ export function useFitting(traces: OfferedTrace[], keys: () => Mapping): Fitting
   const isStale = ref(true);
   const job = useJob();
   const request = computed((): Input<'recordings.fit'> => ({
-    files: traces.map(({ name, sha256 }) => ({ name, sha256 })),
+    files: files.map(({ name, sha256 }) => ({ name, sha256 })),
     keys: JSON.parse(written.value) as Input<'recordings.fit'>['keys'],
     cores: [...cores].flatMap(([service, text]) =>
       isCoreCount(text) && Number(text) > 0 ? { service, cores: Number(text) } : [],
@@ -61,7 +61,7 @@ export function useFitting(traces: OfferedTrace[], keys: () => Mapping): Fitting
     clearTimeout(timer);
     timer = window.setTimeout(refit, SETTLE_MS);
   });
-  // Other cores let a fit finish, since cancelling it would lose the recording that its process has read.
+  // A change of cores does not cancel the fit, since that would kill the process that holds the recording.
   watch(written, () => job.cancel());
   onScopeDispose(() => (isClosed = true));
   void refit();

@@ -4,23 +4,23 @@ import type { TraceFacts } from '../../engine/traces';
 import { childOf, type Mapping } from '../../scenario/data';
 import type { TracePreview } from '../../traces/preview';
 import { inline, yamlOf } from '../../traces/yaml';
-import type { OfferedTrace } from '../../workbench/api';
+import type { OfferedFile } from '../../workbench/api';
 
-export type PreviewedTrace = OfferedTrace & { preview: TracePreview };
+export type PreviewedTrace = OfferedFile & { preview: TracePreview };
 
 export const UNITS = TIME_UNITS.map((unit) => [unit, unit] as const);
 export const ROLES = ['server', 'service', 'status'] as const;
 
 /** Stands in the CPU picker for a sum of columns, each at its own cost. */
 export const PER_UNIT = Symbol('per unit');
-/** And this for the time from the arrival to the column `endColumn`. */
+/** Stands in the CPU picker for the time from the arrival to the column `endColumn`. */
 export const UNTIL_END = Symbol('until the end');
 
 /** Both ways of importing read the files by these. An empty unit is the format's own, or the guessed one. */
 export interface Choices extends Record<(typeof ROLES)[number], string> {
   format: string;
   hasNoHeader: boolean;
-  /** Empty where a known log is read as its program means it. */
+  /** Empty to use the time column of a known log format. */
   timeColumn: string;
   timeUnit: TimeUnit | '';
   marks: 'start' | 'end';
@@ -68,7 +68,7 @@ export function firstChoices(preview: TracePreview | undefined): Choices {
   };
 }
 
-/** Leaves out what was not given, and is nothing itself if that is all. */
+/** Drops the entries that were not given. Undefined if none is left. */
 function given(entries: Mapping): Mapping | undefined {
   const kept = Object.entries(entries).filter(([, value]) => value !== undefined && value !== '');
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;

@@ -1,4 +1,4 @@
-// The first of two readings of a bundle: all that its records must satisfy together, before anything is written.
+// Checks that a bundle's records are consistent with each other. An import does this first, before it writes anything.
 import { type TraceFacts, traceFacts } from '../../engine/traces';
 import { isMapping } from '../../scenario/data';
 import { isError } from '../../scenario/diagnostics';

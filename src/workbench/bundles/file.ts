@@ -59,7 +59,7 @@ async function* linesOf(path: string, onProgress?: OnProgress): AsyncGenerator<s
   }
 }
 
-/** Every record but the last. Only a reading that reaches the end shows that the file is whole. */
+/** Yields every record but the `end` marker. The file is known to be undamaged only once it has been read to its end. */
 export async function* recordsOf(path: string, onProgress?: OnProgress): AsyncGenerator<BundleRecord> {
   let count = -1;
   let isEnded = false;
@@ -91,8 +91,8 @@ export async function* recordsOf(path: string, onProgress?: OnProgress): AsyncGe
   if (!isEnded) throw count < 0 ? new BundleProblem(NOT_A_BUNDLE) : damaged('it is cut short');
 }
 
-/** Names the file in whatever `work` finds wrong with it. */
-export async function blaming<Value>(name: string, work: () => Promise<Value>): Promise<Value> {
+/** Turns a `BundleProblem` from `work` into an input error that starts with the file's name. */
+export async function withBundleName<Value>(name: string, work: () => Promise<Value>): Promise<Value> {
   try {
     return await work();
   } catch (error) {

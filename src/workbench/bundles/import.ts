@@ -11,17 +11,17 @@ import { saveOutcome } from '../store/runs';
 import { insertHead, insertPoint } from '../store/submission';
 import { insertChunk, insertReading } from '../store/traces';
 import { checkBundle } from './check';
-import { blaming, BundleProblem, recordsOf } from './file';
+import { withBundleName, BundleProblem, recordsOf } from './file';
 import type { BundleRecord, RecordOf } from './records';
 
-/** Adds what the workspace lacks of records that have been checked. */
+/** Adds a bundle's records to the workspace, skipping those that it has already. The records must have been checked. */
 class Importer {
   readonly added = { experiments: 0, runs: 0, scenarios: 0, comparisons: 0 };
   /** From the bundle's numbers to the workspace's. */
   readonly numbers = new Map<number, number>();
   readonly notes: string[] = [];
   private current = { number: 0, uuid: '', name: '', points: 0, isHeld: false };
-  /** The workspace's scenarios that none of the bundle's has turned out to be. */
+  /** The workspace's scenarios that have not been matched with one in the bundle so far. */
   private readonly unmatched: SavedScenario[];
 
   constructor(private readonly database: Database) {
@@ -59,7 +59,7 @@ class Importer {
     if (known) this.notes.push(...importLabels(database, number, { ...head, namedAt, labelledAt }));
     else storeLabels(database, number, { ...head, namedAt, labelledAt });
     if (!known || known.isDeleted) this.added.experiments++;
-    // With one run too many in the queue, the headline is worked out once at the end and not after every run.
+    // Counting one extra queued run keeps the trigger from computing the headline after every run. `release` does it once.
     database.run(
       'UPDATE experiments SET isDeleted = 0, isCleared = max(isCleared, ?), queued = queued + 1 WHERE number = ?',
       Number(!known),
@@ -87,7 +87,7 @@ class Importer {
   private point({ key, params, settings }: RecordOf<'point'>): void {
     const { number, uuid, name } = this.current;
     const index = this.current.points++;
-    // A key of its own keeps a result that was made elsewhere from ever standing in for a run that is queued here.
+    // The experiment's uuid is added to the key, so that an imported result is never reused for a run that is queued here.
     insertPoint(this.database, number, index, { key: `${uuid}/${key.slice(-43)}`, params, settings });
     const [kept] = this.database.all<{ settings: string }>(
       'SELECT settings FROM points WHERE experiment = ? AND point = ?',
@@ -121,19 +121,20 @@ class Importer {
     }
   }
 
-  /** One whose name is taken by another comparison is numbered. */
+  /** If a different comparison has the name already, this one gets a number after it, as in `Peak (2)`. */
   private comparison(name: string, bundled: Comparison): void {
     const view = renumbered(bundled, this.numbers);
-    // Renumbering drops what names no experiment of the bundle, which the comparison that was exported still has.
+    // Renumbering drops the picks of experiments outside the bundle. The original still has them, so both forms count
+    // as equal.
     const keepsNumbers = [...this.numbers].every(([theirs, ours]) => theirs === ours);
-    const twins = keepsNumbers ? [view, bundled] : [view];
+    const forms = keepsNumbers ? [view, bundled] : [view];
     const saved = new Map(listComparisons(this.database).map((each) => [each.name, each.view]));
     const stemOf = (numbered: string): string => numbered.replace(/( \(\d+\))+$/, '').slice(0, 190);
-    // It may have left this workspace under another number.
+    // It may have been exported from this workspace, where its name has another number.
     const copies = [...saved].filter(
       ([other]) => other === name || (saved.has(stemOf(name)) && stemOf(other) === stemOf(name)),
     );
-    if (copies.some(([, other]) => twins.some((twin) => isDeepStrictEqual(other, twin)))) return;
+    if (copies.some(([, other]) => forms.some((form) => isDeepStrictEqual(other, form)))) return;
     for (let copy = 1; ; copy++) {
       const candidate = copy === 1 ? name : `${stemOf(name)} (${copy})`;
       if (saved.has(candidate)) continue;
@@ -154,7 +155,7 @@ export function importBundle(
   name = basename(path),
   onProgress?: OnProgress,
 ): Promise<Imported> {
-  return blaming(name, async () => {
+  return withBundleName(name, async () => {
     await checkBundle(path, (share) => onProgress?.(share / 2));
     const importer = new Importer(database);
     await database.streaming('write', async () => {

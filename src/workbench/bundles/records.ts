@@ -61,7 +61,7 @@ export const record = z.discriminatedUnion('is', [
     is: z.literal('run'),
     point: index,
     replication: index,
-    /** A run with neither of these had not ended. */
+    /** A run that has neither of these had not ended when it was exported. */
     error: z.string().optional(),
     outcome: z.object({ summary: storedSummary, details: bytes }).optional(),
   }),

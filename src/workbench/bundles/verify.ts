@@ -11,14 +11,17 @@ import type { Database } from '../store/database';
 import { steeringOf } from '../store/searches';
 import { insertExperiment } from '../store/submission';
 
-/** Whether `fresh` has all that `claimed` has. A later version may record more. */
-function bearsOut(fresh: unknown, claimed: unknown): boolean {
+/**
+ * Whether every value in `claimed` is the same in `fresh`. Extra keys are allowed, since a later version may record
+ * more.
+ */
+function reproduces(fresh: unknown, claimed: unknown): boolean {
   if (typeof claimed !== 'object' || claimed === null) return fresh === claimed || Object.is(fresh, claimed);
   if (typeof fresh !== 'object' || fresh === null) return false;
   if (!('length' in claimed))
-    return Object.entries(claimed).every(([key, value]) => bearsOut((fresh as Record<string, unknown>)[key], value));
+    return Object.entries(claimed).every(([key, value]) => reproduces((fresh as Record<string, unknown>)[key], value));
   const [made, listed] = [fresh, claimed] as unknown[][];
-  return made.length === listed.length && listed.every((value, index) => bearsOut(made[index], value));
+  return made.length === listed.length && listed.every((value, index) => reproduces(made[index], value));
 }
 
 /**
@@ -45,7 +48,7 @@ export function queueAgain(database: Database, experiment: number): number | str
   const follows =
     plan.points.length === points.length &&
     Boolean(plan.search) === 'search' in steering &&
-    bearsOut(plan, steering) &&
+    reproduces(plan, steering) &&
     plan.points.every(
       (point, index) =>
         JSON.stringify(point.settings) === points[index].settings &&
@@ -64,16 +67,16 @@ export function queueAgain(database: Database, experiment: number): number | str
 }
 
 /** Signals are matched by id. A run that records more may also have needed wider buckets to fit its budget. */
-function bearsOutDetails(fresh: RunDetails, claimed: RunDetails): boolean {
+function reproducesDetails(fresh: RunDetails, claimed: RunDetails): boolean {
   const [made, listed] = [fresh.series, claimed.series];
   if (made.bucketSeconds > listed.bucketSeconds && made.signals.length > listed.signals.length && listed.buckets > 1)
-    return bearsOutDetails(fresh, withWiderBuckets(claimed));
+    return reproducesDetails(fresh, withWiderBuckets(claimed));
   const matched = <Holder extends Pick<Series, 'signals'>>(own: Holder, other?: Pick<Series, 'signals'>): Holder => ({
     ...own,
     signals: other?.signals.map(({ id }) => own.signals.find((signal) => signal.id === id)),
   });
   const scopes = fresh.scopes?.map((scope, index) => matched(scope, claimed.scopes?.[index]));
-  return bearsOut({ ...fresh, series: matched(made, listed), scopes }, claimed);
+  return reproduces({ ...fresh, series: matched(made, listed), scopes }, claimed);
 }
 
 /** What may account for a difference. */
@@ -92,7 +95,7 @@ export function differenceOf(claimed: FinishedRun, fresh: FinishedRun | undefine
   if (!fresh) return differs('it gave no result here');
   if (fresh.summary.fingerprint !== figures.fingerprint)
     return differs(`its fingerprint is ${figures.fingerprint}, and ${fresh.summary.fingerprint} here`);
-  if (!bearsOut(fresh.summary, figures)) return differs('its fingerprint is the same, but its statistics are not');
-  if (bearsOutDetails(fresh.details(), claimed.details())) return undefined;
+  if (!reproduces(fresh.summary, figures)) return differs('its fingerprint is the same, but its statistics are not');
+  if (reproducesDetails(fresh.details(), claimed.details())) return undefined;
   return differs('its fingerprint is the same, but its series are not');
 }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
+import { sum } from 'd3-array';
 import { Resvg } from '@resvg/resvg-js';
 import { init, setPlatformAPI, use } from 'echarts/core';
 import { SVGRenderer } from 'echarts/renderers';
@@ -31,7 +32,7 @@ const NOT_XML = /(?![\t\n\r])[\p{Cc}\ufffe\uffff]/gu;
 function textWidth(text: string, fontSize: number): number {
   const { glyphs, positions } = font.layout(text);
   const ems = glyphs.map(({ id }, index) => (id === 0 ? 1 : positions[index].xAdvance / font.unitsPerEm));
-  return ems.reduce((total, width) => total + width, 0) * fontSize;
+  return sum(ems) * fontSize;
 }
 
 use(SVGRenderer);
@@ -39,7 +40,7 @@ setPlatformAPI({
   measureText: (text, css = '') => ({ width: textWidth(text, Number(/([\d.]+)px/.exec(css)?.[1] ?? 12)) }),
 });
 
-/** The figure as the user has edited it. Its numbers are for every group, however many are drawn. */
+/** The figure with the user's edits. For a CSV it has every group, even where a picture would draw only the first few. */
 export function exportedFigure(
   groups: Group[],
   { chart, view, only, format }: Extract<ExportRequest, { kind: 'figure' }>,

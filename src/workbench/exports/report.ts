@@ -4,7 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { group as groupBy } from 'd3-array';
+import { group as groupBy, sum } from 'd3-array';
 import writeFileAtomic from 'write-file-atomic';
 import { unique } from '../../analysis/collections';
 import { AnalysisError, type Comparison, styleOf } from '../../analysis/comparison';
@@ -33,7 +33,10 @@ import { renderFigure } from './figure';
 
 const FONTS = { 400: 'Inter-Regular.ttf', 600: 'Inter-SemiBold.ttf' };
 
-/** Every chosen experiment, since the commands name them all, with those of its runs that the filters keep. */
+/**
+ * Lists every chosen experiment, since the report's commands name them all. Only the runs that pass the filters are
+ * counted.
+ */
 function sourcesOf(database: Database, all: readonly Group[], kept: readonly Group[]): ReportedExperiment[] {
   const byExperiment = (groups: readonly Group[]): Map<string, Group[]> =>
     groupBy(groups, ({ point }) => String(point.experiment));
@@ -41,12 +44,12 @@ function sourcesOf(database: Database, all: readonly Group[], kept: readonly Gro
   return [...byExperiment(all)].map(([key, groups]) => {
     const { number, name, note } = getExperiment(database, Number(key));
     const hasTraces = groups.some(({ point }) => PARSED_TRACES in point.settings);
-    const runs = (shown.get(key) ?? []).reduce((total, group) => total + group.runs.length, 0);
+    const runs = sum(shown.get(key) ?? [], (group) => group.runs.length);
     return { number, name, note, text: textOf(database, number), runs, hasTraces };
   });
 }
 
-/** One figure as the screen has it, which side by side is several. */
+/** Draws one chart as the screen shows it. With `sideBySide`, each panel is a block of its own. */
 async function drawn(chart: string, name: string, showed: Showing, warnings: string[]): Promise<Block[]> {
   const [own, { view }] = [groupsFor(chart, showed), showed];
   await prepareFigure(chart, own, view);
@@ -69,7 +72,10 @@ async function drawn(chart: string, name: string, showed: Showing, warnings: str
   return blocks;
 }
 
-/** Each under the choices that it was edited with, whatever the comparison shows now. */
+/**
+ * Draws each figure with the choices (such as scope and metric) that it was edited under, whatever the comparison shows
+ * now.
+ */
 async function figuresOf(
   runs: FinishedRun[],
   shown: Showing,
@@ -100,7 +106,10 @@ async function figuresOf(
   return blocks;
 }
 
-/** Figures go into a folder beside a file that ends in `.md`. Anything else has no beside, and holds them itself. */
+/**
+ * For a file `NAME.md`, the figures go into the folder `NAME.figures`. For any other target, they are embedded as data
+ * URLs.
+ */
 async function withFigures(document: Document, path = ''): Promise<string> {
   const { name, ext } = parse(path);
   if (ext.toLowerCase() !== '.md')

@@ -1,14 +1,11 @@
 // Ways to make a run's details smaller, for the few that would not fit their byte budget.
+import { max, min, sum } from 'd3-array';
 import type { RunDetails } from '../../analysis/runs';
 import { fieldAt, type Fields } from '../../engine/fields';
 import type { Model } from '../../engine/model';
 import { mergeHistograms } from '../../engine/recording/histogram';
 import type { Series, Signal } from '../../engine/result';
 import { childOf, isMapping, type Mapping, valueAt } from '../../scenario/data';
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const least = (values: number[]): number => values.reduce((a, b) => Math.min(a, b));
-const most = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
 
 const PERCENTILES = ['p50', 'p95', 'p99', 'p999'];
 
@@ -18,7 +15,7 @@ function combinedNumber(fields: Fields, path: string[], members: Mapping[]): num
   const numbers = known.map((member) => valueAt(member, path) as number);
   const key = path[path.length - 1];
   if (PERCENTILES.includes(key)) return null;
-  if (key === 'min' || key === 'max') return (key === 'min' ? least : most)(numbers);
+  if (key === 'min' || key === 'max') return (key === 'min' ? min(numbers) : max(numbers)) ?? null;
   const { fold } = fieldAt(fields, path.join('.'));
   if (fold === 'sum') return sum(numbers);
   const weights = known.map((member) =>
@@ -33,7 +30,7 @@ function combined(fields: Fields, path: string[], members: Mapping[]): unknown {
   if (typeof first === 'number') return combinedNumber(fields, path, members);
   if (Array.isArray(first)) {
     const ranges = known as [number, number][];
-    return [least(ranges.map(([low]) => low)), most(ranges.map(([, high]) => high))];
+    return [min(ranges, ([low]) => low), max(ranges, ([, high]) => high)];
   }
   if (!isMapping(first)) return first;
   const holders = members.filter((member) => valueAt(member, path) !== null);
@@ -60,7 +57,7 @@ export function listsOf({ members }: RunDetails, { lists = {} }: Declared): [str
   return ['nodes', ...Object.keys(lists)].map((key) => [key, childOf(members, key) as Mapping[]]);
 }
 
-/** Keeps one row for each run of neighbouring members, as the series do. */
+/** Merges neighbouring members into one row, in the same groups as the series' tracks. */
 export function withMembersFolded(details: RunDetails, model: Declared): RunDetails {
   const tracks = details.series.signals[0].tracks.slice(1).map(({ members }) => members);
   const lists = listsOf(details, model).map(([key, list]): [string, Mapping[]] => {
@@ -86,7 +83,7 @@ function halved(signal: Signal, before: number, after: number): Signal {
   return { ...signal, count, sum: total, min, max };
 }
 
-/** Goes one step up the ladder of bucket widths. */
+/** Merges the buckets into the next larger of the allowed widths. */
 export function withWiderBuckets(details: RunDetails): RunDetails {
   const { bucketSeconds, buckets: before } = details.series;
   const buckets = Math.ceil(before / 2);

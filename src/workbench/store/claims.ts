@@ -1,4 +1,4 @@
-// The durable side of the queue. Each function that changes something is meant to run inside a write.
+// The queue's state in the database. Call each function that changes something inside a write.
 import type { Params } from '../api';
 import { WorkbenchError } from '../errors';
 import type { Database } from './database';
@@ -90,7 +90,7 @@ export function cancel(database: Database, { experiment, run }: Target): void {
   database.run(sql, experiment, run ?? null);
 }
 
-/** Cancels an experiment's runs, and marks which they were for `resume`. */
+/** Cancels an experiment's runs, and marks them so that `resume` can queue the same ones again. */
 export function suspend(database: Database, experiment: number): void {
   database.run(`UPDATE runs SET isSuspended = state IN ('queued', 'running') WHERE experiment = ?`, experiment);
   cancel(database, { experiment });

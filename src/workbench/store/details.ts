@@ -1,5 +1,6 @@
 // A run's nodes, histogram and series as one blob: a format version, then CBOR under Brotli.
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { sum } from 'd3-array';
 import { Encoder } from 'cbor-x';
 import type { RunDetails } from '../../analysis/runs';
 import { RUN_LIMITS } from '../../engine/limits';
@@ -14,7 +15,7 @@ const cbor = new Encoder({ useRecords: false });
 
 /** Leaves room for the summary within 2 MB. */
 const BUDGET_BYTES = 1_950_000;
-/** Far above any real run. It stops one from a bundle that would unpack without end. */
+/** Far above any real run. It limits how much a run from a bundle may decompress to. */
 const MAX_DECODED_BYTES = 200e6;
 
 function encoded(details: RunDetails): Uint8Array {
@@ -22,7 +23,7 @@ function encoded(details: RunDetails): Uint8Array {
 }
 
 export function encodeDetails(whole: RunDetails, model: Declared): Uint8Array {
-  const members = listsOf(whole, model).reduce((total, [, list]) => total + list.length, 0);
+  const members = sum(listsOf(whole, model), ([, list]) => list.length);
   let details = members > RUN_LIMITS.membersStored ? withMembersFolded(whole, model) : whole;
   let bytes = encoded(details);
   while (bytes.length > BUDGET_BYTES && details.series.buckets > 1) {

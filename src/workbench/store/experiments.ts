@@ -132,7 +132,7 @@ export function deleteAll(database: Database, experiments: readonly number[]): v
   }
 }
 
-/** The runs that deleting stopped go on, from the experiment's old place in the queue. */
+/** Queues again the runs that the deletion stopped, at the experiment's old place in the queue. */
 export function restoreAll(database: Database, experiments: readonly number[]): void {
   for (const experiment of experiments.filter((each) => isDeleted(database, each))) {
     database.run('UPDATE experiments SET isDeleted = 0 WHERE number = ?', experiment);

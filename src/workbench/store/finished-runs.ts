@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import type { FinishedRun, RunDetails, StoredSummary, SweepPoint } from '../../analysis/runs';
 import type { Scenario } from '../../engine/models';
@@ -20,7 +21,7 @@ function bytesOf({ series, members, scopes = [] }: RunDetails): number {
   const signals = [series, ...scopes].flatMap((each) => each.signals);
   return (
     LEAST_BYTES +
-    signals.reduce((total, { count }) => total + count.length * 20, 0) +
+    sum(signals, ({ count }) => count.length * 20) +
     members.nodes.length * 1000 +
     series.buckets * 600 * (1 + scopes.length)
   );
@@ -39,7 +40,10 @@ export class FinishedRuns {
     this.details = new LRUCache({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
   }
 
-  /** Caches what one selection reads first. The rest would push that out, and then lie about as garbage. */
+  /**
+   * Caches only the first `cacheBytes` that a selection reads. Caching the rest would evict those, and keep garbage
+   * alive for longer.
+   */
   private detailsReader(cacheBytes: number): (result: number) => RunDetails {
     const seen = new Set<number>();
     let room = cacheBytes;

@@ -19,7 +19,10 @@ function hasOurId(path: string): boolean {
   }
 }
 
-/** By its name, which covers a damaged one, or by its contents. SQLite's log and index beside it count too. */
+/**
+ * Judges by the file's name, which also protects a damaged workspace, and by its contents. SQLite's `-wal` and `-shm`
+ * files count too.
+ */
 export function isWorkspaceFile(path: string): boolean {
   const main = path.replace(/-(wal|shm)$/, '');
   return /\.rackbench$/i.test(main) || hasOurId(main);

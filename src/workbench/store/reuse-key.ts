@@ -1,4 +1,4 @@
-// Tells when a stored result can stand in for a run.
+// The key under which a stored result is reused for another run.
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Scenario } from '../../engine/models';
@@ -12,7 +12,8 @@ const POLICY_OPTIONS =
 
 /**
  * The keys with a default that stored keys and the identities of shards already include, with `*` for a list's entries.
- * This never changes. Any other key is left out while it has its default, so that adding one ends no reuse.
+ * This never changes. Any other key is left out while it has its default, so adding a key does not invalidate stored
+ * results.
  */
 const ALWAYS_HASHED = new RegExp(
   `^(${[

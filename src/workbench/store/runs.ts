@@ -1,4 +1,5 @@
 // Adds runs and their results. Call inside a write.
+import { sum } from 'd3-array';
 import type { StoredSummary } from '../../analysis/runs';
 import { delaysWithoutEnd } from '../../analysis/statistics/diagnosis';
 import { notDoneShare } from '../../engine/metrics';
@@ -9,10 +10,10 @@ export interface Outcome {
   details: Uint8Array;
 }
 
-/** Queues those of the runs that the experiment lacks. One whose result the workspace already has is done at once. */
+/** Queues the runs that the experiment does not have yet. A run whose result can be reused is marked done at once. */
 export function addRuns(database: Database, experiment: number, runs: [point: number, replication: number][]): void {
   const insert = 'INSERT OR IGNORE INTO runs (experiment, point, replication) VALUES (?, ?, ?)';
-  const added = runs.reduce((total, run) => total + database.run(insert, experiment, ...run).changes, 0);
+  const added = sum(runs, (run) => database.run(insert, experiment, ...run).changes);
   database.run('UPDATE experiments SET queued = queued + ? WHERE number = ?', added, experiment);
   const { changes: reused } = database.run(
     `UPDATE runs SET state = 'done', result = results.id FROM points JOIN results USING (key)
@@ -23,7 +24,7 @@ export function addRuns(database: Database, experiment: number, runs: [point: nu
   database.run('UPDATE experiments SET reused = reused + ? WHERE number = ?', reused, experiment);
 }
 
-/** Makes a run done. An equal result that is already there serves it too. */
+/** Marks a run as done. If a result with the same key is stored already, the run shares it. */
 export function saveOutcome(
   database: Database,
   { id, key, replication }: { id: number; key: string; replication: number },

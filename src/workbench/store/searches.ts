@@ -1,4 +1,4 @@
-// Adds runs as a search's bisections, or the precision that is wanted, ask for them. Call inside a write.
+// Adds the runs that a search's next step or a `precision` target needs. Call inside a write.
 import type { StoredSummary } from '../../analysis/runs';
 import { progressOf } from '../../analysis/search/bisection';
 import { replicationsNeeded } from '../../analysis/search/precision';
@@ -57,7 +57,7 @@ export function advanceSearch(database: Database, experiment: number, point: num
   }
 }
 
-/** Gives paired points more replications, once all that they have are done and if those are too few. */
+/** Adds replications to paired points whose runs are all done, if their intervals are still too wide. */
 export function advancePrecision(database: Database, experiment: number, points: number[], spec: PrecisionSpec): void {
   const unfinished = `SELECT 1 FROM runs WHERE experiment = ? AND point IN (SELECT value FROM json_each(?)) AND state <> 'done'`;
   while (!database.get(unfinished, experiment, JSON.stringify(points))) {

@@ -1,5 +1,6 @@
 // Turns a plan into an experiment. Call inside a write.
 import { randomUUID } from 'node:crypto';
+import { sum } from 'd3-array';
 import type { Mapping } from '../../scenario/data';
 import { pairedWith, type PrecisionSpec } from '../../scenario/precision';
 import type { Override, Plan } from '../../scenario/read';
@@ -74,7 +75,7 @@ export function insertExperiment(
   const { points, replications, sweptPaths, search, precision } = plan;
   const [{ scenario }] = points;
   const keys = points.map((point) => keyOf(point));
-  // Every shard of one experiment must come to the same identity, on whatever machine it runs.
+  // All shards of an experiment must compute the same uuid, on whichever machine they run.
   const identities = shard && points.map((point) => keyOf(point, true));
   const shared = shard && hashOf([identities, replications, shard.count, text, overrides]).toString('hex');
   const number = insertHead(database, {
@@ -87,7 +88,7 @@ export function insertExperiment(
     sweptPaths,
     points: points.length,
     replications,
-    expectedEventsPerRun: points.reduce((total, { outline }) => total + outline.expectedEvents, 0) / points.length,
+    expectedEventsPerRun: sum(points, ({ outline }) => outline.expectedEvents) / points.length,
     overrides,
     text,
     search: search ?? null,
@@ -107,7 +108,7 @@ export function insertExperiment(
     number,
     Array.from({ length: length * replications }, (_, run) => [run % length, Math.floor(run / length)]),
   );
-  // Results that the workspace already has may be all of a point's first runs.
+  // A point's first runs may all have been reused, in which case no finishing run would trigger the next step.
   for (let point = 0; precision && point < length; point++) {
     const paired = pairedWith(precision, point);
     if (paired[0] === point) advancePrecision(database, number, paired, precision);

@@ -1,5 +1,6 @@
 // Parsed traces, kept by the hash of their rows so that a run never needs the file again.
 import { createHash } from 'node:crypto';
+import { mean } from 'd3-array';
 import type { TraceProfile } from '../../analysis/trace-profile';
 import type { Trace } from '../../engine/trace-options';
 import { TRACE_FIELDS, type TraceFacts, type TraceSource } from '../../engine/traces';
@@ -54,17 +55,15 @@ export function factsOf(
   const { arrivalsNs, cpuNs, ioNs, payloadBytes } = trace;
   const hash = new TraceHash();
   for (const chunk of chunksOf(trace)) hash.add(chunk);
-  const mean = (values?: Float64Array): number | undefined =>
-    values && values.reduce((total, value) => total + value, 0) / values.length;
   return {
     hash: String(hash),
     sha256,
     rows: arrivalsNs.length,
     spanNs: arrivalsNs[arrivalsNs.length - 1] + (spreadNs ? spreadNs - 1 : 0),
     spreadNs,
-    meanCpuNs: mean(cpuNs),
-    meanIoNs: mean(ioNs),
-    meanPayloadBytes: mean(payloadBytes),
+    meanCpuNs: cpuNs && mean(cpuNs),
+    meanIoNs: ioNs && mean(ioNs),
+    meanPayloadBytes: payloadBytes && mean(payloadBytes),
     recorded,
   };
 }

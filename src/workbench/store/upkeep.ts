@@ -1,14 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
+import { sum } from 'd3-array';
 import { WorkbenchError } from '../errors';
 import { isSameFile, ordinaryFile, writeWhole } from '../whole-file';
 import type { Database } from './database';
 import { dropUnusedTraces } from './traces';
 
 function bytesOf({ file }: Database): number {
-  return [file, `${file}-wal`].reduce(
-    (total, path) => total + (statSync(path, { throwIfNoEntry: false })?.size ?? 0),
-    0,
-  );
+  return sum([file, `${file}-wal`], (path) => statSync(path, { throwIfNoEntry: false })?.size);
 }
 
 /** Writes a copy that is whole even while runs are being saved. */

@@ -5,9 +5,9 @@ import type { Database } from './database';
 
 /** An edit after this long begins another burst of typing. */
 const PAUSE_MS = 5000;
-/** No one keystroke removes this many letters. */
+/** An edit that removes this many characters is not a single keystroke. */
 const LARGE_REMOVAL = 12;
-/** Beyond these, each hour keeps its first. */
+/** Of older versions than these, only the first of each hour is kept. */
 const RECENT_VERSIONS = 50;
 const HOUR_MS = 3_600_000;
 
@@ -19,7 +19,7 @@ function lettersRemoved(before: string, after: string): number {
   return before.length - head - tail;
 }
 
-/** Keeps the stored text, unless `next` only goes on with what is being typed. Call inside a write. */
+/** Saves the stored text as a version, unless `next` continues the same burst of typing. Call inside a write. */
 export function keepVersion(database: Database, { id, text, editedAt }: SavedScenario, next: string): void {
   const now = Date.now();
   const latest = database.get<{ text: string }>(

@@ -21,10 +21,13 @@ import { nameOf } from './file';
 import { filesAt, recordingAt } from './recordings';
 import { sumOf } from './sums';
 
-/** Where the names in a scenario lead. */
+/** The folder against which a scenario's file names are resolved. */
 export interface TracePlace {
   folder: string;
-  /** What a page may name: only what looks like a trace and, `inside`, only below the folder. */
+  /**
+   * Limits what a page may read: `traces` allows only files named like traces, and `inside` only such files below the
+   * folder.
+   */
   limit?: 'traces' | 'inside';
 }
 
@@ -57,7 +60,7 @@ function skippedWarnings({ skipped }: TraceProfile): Finding[] {
     .map((rows) => ({ severity: 'warning', path: ['file'], message: skippedInWords(rows) }));
 }
 
-/** The services of one log are asked for one after another. */
+/** The log that was parsed last. A fitted scenario asks for each service's rows in turn, all from the same log. */
 const wholeLogs = new LRUCache<string, TraceResult>({ max: 1, ttl: 30_000, ttlAutopurge: true, updateAgeOnGet: true });
 
 async function sharedRows(key: string, read: () => Promise<TraceResult>): Promise<TraceResult> {
@@ -121,15 +124,15 @@ export class TraceFinder {
       const fix = `if that is meant, write \`sha256: "${other.slice(0, 12)}"\``;
       throw new TraceError(['sha256'], `the file has changed since this scenario was written; ${fix}`);
     }
-    const [namesake] = pin ? [] : this.stored('WHERE name = ?', nameOf(file));
+    const [sameName] = pin ? [] : this.stored('WHERE name = ?', nameOf(file));
     const missing = named?.find((path) => !existsSync(path));
     const where =
       missing && place.limit !== 'inside'
         ? `there is no file ${quoted(missing.slice(-60))}`
         : 'the file is not known here';
     const fix = place.limit ? 'drop it on this window' : 'its path is relative to the scenario';
-    const kept = namesake
-      ? `, or add \`sha256: "${namesake.facts.sha256.slice(0, 12)}"\` for the workspace's copy`
+    const kept = sameName
+      ? `, or add \`sha256: "${sameName.facts.sha256.slice(0, 12)}"\` for the workspace's copy`
       : '';
     throw fileError(`${where}; ${fix}${kept}`);
   }

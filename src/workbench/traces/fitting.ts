@@ -1,5 +1,6 @@
 // What the app and the commands do with a recording: fit it, and keep it as a measured run.
 import { dirname } from 'node:path';
+import { mean } from 'd3-array';
 import { stringify } from 'yaml';
 import { bottleneckInWords, callDiagram } from '../../analysis/diagram/calls';
 import { layOut, shapeOf } from '../../analysis/diagram/layout';
@@ -24,14 +25,14 @@ import { insertExperiment } from '../store/submission';
 import { factsOf, rememberedFiles, rememberFile } from '../store/traces';
 import { nameOf } from './file';
 import type { TraceFinder, TracePlace } from './finder';
-import { explaining, readingOf, recordingAt, sourceOf, sumOfRecording, titleOf } from './recordings';
+import { withFileName, readingOf, recordingAt, sourceOf, sumOfRecording, titleOf } from './recordings';
 import { sumOf } from './sums';
 
 export interface RecordingFiles {
   paths: string[];
   /** What the scenario calls them. */
   names: string[];
-  /** Those of a trace that say how to read them, as they are written. */
+  /** The trace keys that say how to read the files, as they are written in a scenario. */
   keys: Mapping;
   /** What to call the scenario or the run, if not after the first file. */
   title?: string;
@@ -54,20 +55,23 @@ export async function offeredFiles(
 
 /** Returns the sum by which a scenario can then name the files together. */
 export async function rememberTogether(database: Database, files: RecordingFiles): Promise<string> {
-  const sha256 = await explaining(nameOf(files.names), () => sumOfRecording(files));
+  const sha256 = await withFileName(nameOf(files.names), () => sumOfRecording(files));
   await database.write(() => rememberFile(database, sha256, files.paths));
   return sha256;
 }
 
-/** A fit whose scenario is known to be valid. A dialog keeps the cores of services that another mapping has removed. */
-export function checkedFit(
+/**
+ * Fits the files and validates the scenario. `ignoresStrayCores` is for the dialog, which keeps the cores of services
+ * that a new mapping has removed.
+ */
+export function validatedFit(
   files: RecordingFiles,
   cores: GivenCores,
   onProgress?: OnProgress,
   ignoresStrayCores = false,
 ): Promise<{ fit: Omit<Fit, 'replayed'>; name: string; graph: CallGraph; recording: Recording }> {
   const { names, keys, title: name = titleOf(names[0]) } = files;
-  return explaining(nameOf(names), async () => {
+  return withFileName(nameOf(names), async () => {
     const { recording, sha256 } = await recordingAt(files, readingOf(keys), onProgress);
     const { replayed, ...fit } = fitRecording(recording, {
       name,
@@ -96,7 +100,7 @@ export async function fitFiles(
   cores: GivenCores,
   onProgress: OnProgress,
 ): Promise<FittedRecording> {
-  const { fit, name, graph, recording } = await checkedFit(files, cores, onProgress, true);
+  const { fit, name, graph, recording } = await validatedFit(files, cores, onProgress, true);
   await rememberTogether(database, files);
   const diagram = callDiagram(graph);
   const { arrivalsNs, cpuNs = new Float64Array() } = requestRows(recording);
@@ -106,11 +110,11 @@ export async function fitFiles(
     calls: { diagram, layout: layOut(shapeOf(diagram)), bottleneck: bottleneckInWords(graph) },
     shapes: shapesOf({ arrivalsNs, cpuNs }),
     spanNs: arrivalsNs[arrivalsNs.length - 1],
-    meanNs: cpuNs.reduce((sum, ns) => sum + ns, 0) / cpuNs.length,
+    meanNs: mean(cpuNs) ?? NaN,
   };
 }
 
-/** Queues the measured run, unless the workspace has it as it is read today. */
+/** Queues the measured run, unless the workspace has one of the same files that is not outdated. */
 export async function keepMeasured(
   database: Database,
   finder: TraceFinder,
@@ -118,17 +122,17 @@ export async function keepMeasured(
   onProgress?: OnProgress,
 ): Promise<{ experiment: number; isNew: boolean; warnings: string[] }> {
   const { paths, names, keys, title = titleOf(names[0]) } = files;
-  await explaining(nameOf(names), () => readingOf(keys));
+  await withFileName(nameOf(names), () => readingOf(keys));
   const name = `${title} (measured)`;
   const trace = { ...sourceOf(names, await rememberTogether(database, files)), ...keys };
   const text = stringify({ name, model: 'measured', drain: true, recording: { trace } }, { lineWidth: 0 });
-  const twin = database.get<{ number: number }>(
+  const existing = database.get<{ number: number }>(
     `SELECT number FROM experiments WHERE model = 'measured' AND text = ? AND failed + cancelled = 0 AND NOT isDeleted
      ORDER BY number DESC`,
     text,
   );
-  if (twin && !new FinishedRuns(database).picked([String(twin.number)]).some(({ summary }) => summary.outdated))
-    return { experiment: twin.number, isNew: false, warnings: [] };
+  if (existing && !new FinishedRuns(database).picked([String(existing.number)]).some(({ summary }) => summary.outdated))
+    return { experiment: existing.number, isNew: false, warnings: [] };
 
   const place: TracePlace = { folder: dirname(paths[0]), limit: 'traces' };
   const { plan, diagnostics } = await readWithTraces({ text }, finder, place, true, onProgress);

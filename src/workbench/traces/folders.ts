@@ -46,7 +46,7 @@ export async function recordingsIn(
   if (files.length === 0) throw new WorkbenchError('input', `There is no file in ${basename(folder)}.`);
   const kinds: (string | TraceError)[] = [];
   for (const path of files) kinds.push(await kindIn(path, reading));
-  // Where none can be read, those that only lack a column say so themselves.
+  // If no file can be read, keep those that only lack a column, so that reading them reports which.
   const isRead = kinds.some((kind) => typeof kind === 'string');
   const hasKnown = kinds.some((kind) => typeof kind === 'string' && !/^a (?:table|text log)$/.test(kind));
   const isTaken = (kind: string | TraceError): boolean =>

@@ -2,20 +2,20 @@ import { TraceError } from '../../traces/error';
 import { inspectTrace } from '../../traces/inspect';
 import type { TracePreview } from '../../traces/preview';
 import { spanSourceOf } from '../../traces/spans/read';
-import type { OfferedTrace } from '../api';
+import type { OfferedFile } from '../api';
 import type { Database } from '../store/database';
 import { rememberFile } from '../store/traces';
 import { fileAt } from './file';
 import type { RecordingFiles } from './fitting';
-import { explaining, readingOf } from './recordings';
+import { withFileName, readingOf } from './recordings';
 import { sumOf } from './sums';
 
 /** Looks at a file that the user chose, and remembers where it is, so that the page can name it by its sum. */
-export async function offerTrace(database: Database, path: string, name: string): Promise<OfferedTrace> {
-  return explaining(name, async () => {
+export async function offerFile(database: Database, path: string, name: string): Promise<OfferedFile> {
+  return withFileName(name, async () => {
     const file = fileAt(path, name);
     const spans = await spanSourceOf(file, {});
-    const preview = spans ? undefined : await inspectTrace(file).catch(unlessOfFormat);
+    const preview = spans ? undefined : await inspectTrace(file).catch(unlessFormatIsMissing);
     const sha256 = (await sumOf([path])) ?? '';
     await database.write(() => rememberFile(database, sha256, [path]));
     return { name, sha256, preview, spans: spans && ('sample' in spans ? 'table' : 'json') };
@@ -23,10 +23,10 @@ export async function offerTrace(database: Database, path: string, name: string)
 }
 
 export function previewOf({ paths: [path], names: [name], keys }: RecordingFiles): Promise<TracePreview> {
-  return explaining(name, () => inspectTrace(fileAt(path, name), readingOf(keys)));
+  return withFileName(name, () => inspectTrace(fileAt(path, name), readingOf(keys)));
 }
 
 /** The dialog asks for the format of a log that needs one. */
-function unlessOfFormat(error: unknown): undefined {
+function unlessFormatIsMissing(error: unknown): undefined {
   if (!(error instanceof TraceError && error.message.includes('`format`'))) throw error;
 }

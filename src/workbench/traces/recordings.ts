@@ -18,8 +18,8 @@ export interface RecordingOnDisk {
   sha256: string;
 }
 
-/** Gives what is wrong with the files as an error of the user's input, under their name. */
-export async function explaining<Result>(name: string, work: () => Result | Promise<Result>): Promise<Result> {
+/** Turns a `TraceError` from `work` into an input error that starts with the file's name. */
+export async function withFileName<Result>(name: string, work: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
@@ -56,7 +56,7 @@ export async function sumOfRecording(files: Files): Promise<string> {
   return (await sumOf(files.paths)) ?? '';
 }
 
-/** A recording that is read for a measured run is the caller's to change. */
+/** With `isMeasured` the recording is not cached, since the caller changes its rows in place. */
 export async function recordingAt(
   files: Files,
   { isMeasured, ...reading }: TraceReading,

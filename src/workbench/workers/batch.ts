@@ -1,6 +1,9 @@
 import { type Reply, replyOf } from '../errors';
 
-/** A batch is meant to be short. Past this, a run in it was misjudged, and must not hold up the others. */
+/**
+ * A batch that takes longer has a run that was wrongly expected to be short. It is broken off, so that the others can
+ * go on.
+ */
 const LIMIT_MS = 1000;
 
 /** Runs them in turn, and gives a reply for each that ended in time. The first without one was broken off. */

@@ -14,9 +14,9 @@ const PROGRESS_EVERY_MS = 100;
 const { parentPort } = process as unknown as { parentPort?: ParentPort };
 const parent = process.ppid;
 
-// An event passes through many small methods, and V8's usual budget stops inlining them half of the way.
+// An event passes through many small methods, and V8's default budget would inline only about half of them.
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=5000');
-// Electron 33 goes on taking a field for an object after a later run has left it undefined. Node 24 does not,
+// Electron 33's V8 keeps assuming that a field holds an object after a later run has left it undefined. Node 24's does not,
 // and Electron has had its V8 or a later one since version 36.
 if (parseInt(process.versions.electron ?? '') < 36) setFlagsFromString('--no-track-field-types');
 

@@ -23,7 +23,7 @@ const cores = availableParallelism();
 const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
 let lookedAt = 0;
 
-/** Call often during a simulation. That never yields, so a file can reach it where a message cannot. */
+/** Call often during a simulation. A simulation never yields to receive a message, so the signal is a file's time. */
 export function giveWay(): void {
   if (!mark || performance.now() - lookedAt < WORK_MS) return;
   const usedAt = statSync(mark, { throwIfNoEntry: false })?.mtimeMs ?? 0;

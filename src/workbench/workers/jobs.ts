@@ -1,4 +1,4 @@
-// Everything that could hold up a host for long. It runs in worker processes.
+// The names and types of all jobs, and how a worker process runs one.
 import { SIMULATION_JOBS } from './simulation-jobs';
 import type { WORKSPACE_JOBS } from './workspace-jobs';
 

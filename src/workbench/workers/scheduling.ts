@@ -37,7 +37,7 @@ export const SCHEDULING: { [Name in PooledJob]: (input: JobInput<Name>) => Sched
       ? { priority: 'normal', cache: 'traces', locks: ['submit with a trace'] }
       : { priority: 'high', cache: 'traces', locks: ['submit'] },
   findTrace: ({ request }) => ({ ...READING, locks: [`trace ${request.file}`] }),
-  offerTrace: () => READING,
+  offerFile: () => READING,
   filesIn: () => READING,
   previewRecording: () => READING,
   sumRecording: () => READING,

@@ -33,7 +33,7 @@ const LISTED_POINTS = 200;
 /** A finder holds the rows of the last file that it parsed, so each way of reading a file has its own. */
 const finders = new LRUCache<string, TraceFinder>({ max: 8 });
 
-/** The first part of a run, with its warm-up in proportion. What is unfinished at its end stays so. */
+/** The first part of a run, with its warm-up in proportion and no drain. */
 export function shortened(scenario: Scenario, share: number): Scenario {
   if (share >= 1) return scenario;
   // A round length reads better, and stays the same through small edits.
@@ -43,7 +43,7 @@ export function shortened(scenario: Scenario, share: number): Scenario {
   return { ...scenario, duration, warmup, drain: false, window: undefined };
 }
 
-/** Not the clock's time, by which a busy machine would shorten a trial. */
+/** CPU time, since by the wall clock a busy machine would shorten a trial. */
 function cpuMs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;

@@ -1,4 +1,4 @@
-// The jobs that read or change a workspace: edits, analyses and exports.
+// The jobs of the pool: everything long that reads or changes a workspace. `scheduling.ts` has a line for each.
 import { createWriteStream, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -20,7 +20,7 @@ import { writtenPart } from '../../scenario/point';
 import type { TraceRequest } from '../../scenario/trace-sections';
 import { withTrafficSweep } from '../../scenario/traffic-sweep';
 import type { OnProgress } from '../../traces/source';
-import type { ExportRequest, FoundTrace, Imported, OfferedTrace, Params, Result } from '../api';
+import type { ExportRequest, FoundTrace, Imported, OfferedFile, Params, Result } from '../api';
 import { WorkbenchError } from '../errors';
 import type { Content } from '../exports/export';
 import { readWithTraces } from '../planning';
@@ -28,7 +28,7 @@ import { deletedAmong, textOf } from '../store/experiments';
 import { insertExperiment } from '../store/submission';
 import { backUp, compact } from '../store/upkeep';
 import type { TracePlace } from '../traces/finder';
-import { offerTrace, previewOf } from '../traces/offer';
+import { offerFile, previewOf } from '../traces/offer';
 import { replaceable, writeWhole } from '../whole-file';
 import { type In, open } from './opened';
 import type { TrialRequest } from './trial';
@@ -106,8 +106,8 @@ export const WORKSPACE_JOBS = {
     return (await open(workspace)).finder.find(request, place, keeps, onProgress);
   },
 
-  async offerTrace({ workspace, path, name }: NamedFile): Promise<OfferedTrace> {
-    return offerTrace((await open(workspace)).database, path, name);
+  async offerFile({ workspace, path, name }: NamedFile): Promise<OfferedFile> {
+    return offerFile((await open(workspace)).database, path, name);
   },
 
   async filesIn({ folder }: { folder: string }): Promise<{ paths: string[]; notes: string[] }> {

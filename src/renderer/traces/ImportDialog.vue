@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NRadioButton, NRadioGroup } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
-import type { OfferedTrace } from '../../workbench/api';
+import type { OfferedFile } from '../../workbench/api';
 import { call } from '../shared/host';
 import { useJob } from '../shared/job';
 import ModalDialog from '../shared/ModalDialog.vue';
@@ -10,9 +10,9 @@ import { firstChoices, fitKeysOf } from './mapping';
 import MappingSection from './MappingSection.vue';
 import ReplayPanel from './ReplayPanel.vue';
 
-const props = defineProps<{ traces: OfferedTrace[] }>();
+const props = defineProps<{ files: OfferedFile[] }>();
 const emit = defineEmits<{ close: [] }>();
-const [first, ...others] = props.traces;
+const [first, ...others] = props.files;
 const title = `Import ${first.name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
 const preview = shallowRef(first.preview);
 const choices = ref(firstChoices(first.preview));
@@ -26,7 +26,7 @@ const hint = computed(() =>
     : 'Makes a scenario of the system that recorded it, and checks that against the recording.',
 );
 
-// Another format has other columns. Where it has none, the panel says why.
+// A change of format changes the columns. If the file cannot be read that way, the panel shows the error.
 const layout = computed(() => ({
   format: choices.value.format.trim() || undefined,
   header: choices.value.hasNoHeader ? false : undefined,
@@ -65,7 +65,7 @@ watch(
         <FitPanel
           v-else
           v-model:keep-names="choices.keepNames"
-          :traces="traces"
+          :files="files"
           :keys="fitKeysOf(preview, choices)"
           @close="emit('close')"
         >

@@ -1,11 +1,11 @@
-// Whether dropped files are those that a scenario's traces lack.
+// Points a scenario's missing traces at files that the user has dropped.
 import { tracesIn, withPins } from '../../scenario/trace-edits';
-import type { OfferedTrace } from '../../workbench/api';
+import type { OfferedFile } from '../../workbench/api';
 import { call } from '../shared/host';
 import { whileBusy } from '../shared/notices';
 
-/** Gives the scenario's new text if they are. Where a trace has a sum, that decides, whatever the files are called. */
-export async function mendedBy(text: string, dropped: OfferedTrace[]): Promise<{ text?: string; note?: string }> {
+/** Gives the new text if the files match. A trace with a `sha256` is matched by that, and any other by its file name. */
+export async function relinkTraces(text: string, dropped: OfferedFile[]): Promise<{ text?: string; note?: string }> {
   const sums = new Map<string, string>();
   let note: string | undefined;
   for (const { files, pin = '' } of tracesIn(text)) {
