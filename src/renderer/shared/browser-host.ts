@@ -121,6 +121,10 @@ async function open(file: File, named: FileKind, job?: string): Promise<Reply<Op
 /** In a browser, files are opened by upload and saved by download. */
 export function browserHost(): Host {
   const picked: { file: File; kind: FileKind }[] = [];
+  // A browser need not close the connections of a tab that is closed, so the server is told.
+  window.addEventListener('pagehide', ({ persisted }) => {
+    for (const job of persisted ? [] : jobs.keys()) void fetch(`jobs/${job}`, { method: 'DELETE', keepalive: true });
+  });
   return {
     call: (method, params, job) => post(`call/${method}`, params, job),
     cancel: (job) => jobs.get(job)?.abort(),
