@@ -1,5 +1,5 @@
 import CliTable from 'cli-table3';
-import { headingOf, textOf } from '../analysis/tables/markup';
+import { headingOf, cellText } from '../analysis/tables/markup';
 import { rowsOf, type Table } from '../analysis/tables/table';
 
 const NO_BORDERS = Object.fromEntries(
@@ -16,7 +16,7 @@ export function printTable(table: Table): void {
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
   });
   // A control character in a swept value must not reach the terminal.
-  for (const cells of rowsOf(table)) drawn.push(cells.map((cell) => textOf(cell).replace(/\p{Cc}/gu, ' ')));
+  for (const cells of rowsOf(table)) drawn.push(cells.map((cell) => cellText(cell).replace(/\p{Cc}/gu, ' ')));
   console.log(drawn.toString().replace(/ +$/gm, ''));
   if (table.note) console.log(table.note);
 }

@@ -1,5 +1,5 @@
 /** Lines and columns count from 1, and the end is exclusive. */
-export interface Place {
+export interface TextRange {
   line: number;
   column: number;
   endLine: number;
@@ -9,17 +9,17 @@ export interface Place {
 /** A change to the text that mends a problem. */
 export interface Fix {
   title: string;
-  edits: (Place & { text: string })[];
+  edits: (TextRange & { text: string })[];
 }
 
-export interface Diagnostic extends Place {
+export interface Diagnostic extends TextRange {
   severity: 'error' | 'warning';
   message: string;
   /** Only for a fix that `fixesFor` cannot derive from the message. */
   fix?: Fix;
 }
 
-export const FILE_START: Place = { line: 1, column: 1, endLine: 1, endColumn: 2 };
+export const FILE_START: TextRange = { line: 1, column: 1, endLine: 1, endColumn: 2 };
 
 export function isError({ severity }: { severity: Diagnostic['severity'] }): boolean {
   return severity === 'error';

@@ -7,7 +7,7 @@ import type { Scenario } from '../engine/models';
 import { quoted } from '../engine/options';
 import { formatQuantity } from '../engine/quantities/units';
 import { childOf, countValues, isMapping, type Mapping, startsWith, withValueAt } from './data';
-import { type Diagnostic, FILE_START, isError, type Place } from './diagnostics';
+import { type Diagnostic, FILE_START, isError, type TextRange } from './diagnostics';
 import { withIndentsExplained } from './indents';
 import { findingsOf, type PlacedFinding } from './issues';
 import { FILE_LIMITS } from './limits';
@@ -283,7 +283,7 @@ class Reader {
     }
   }
 
-  private add(severity: Diagnostic['severity'], place: Place, message: string): void {
+  private add(severity: Diagnostic['severity'], place: TextRange, message: string): void {
     // Points of a sweep often say the same thing with other numbers in it.
     const key = `${place.line}:${place.column}:${message.replace(/\d[\d.,e]*/g, '')}`;
     if (!this.diagnostics.has(key)) this.diagnostics.set(key, { ...place, severity, message });

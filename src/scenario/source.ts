@@ -21,7 +21,7 @@ import { quoted } from '../engine/options';
 import { COMMA_IN_NUMBER } from '../engine/quantities/units';
 import { bracketProblem } from './brackets';
 import { countValues, entryKey, isMapping, type Mapping } from './data';
-import { type Diagnostic, FILE_START, type Place } from './diagnostics';
+import { type Diagnostic, FILE_START, type TextRange } from './diagnostics';
 import { FILE_LIMITS, TOO_LARGE } from './limits';
 
 export interface Source {
@@ -30,7 +30,7 @@ export interface Source {
    * The place of the value or key at `path`, or else of the nearest key above it that was written. A number after a
    * block of text is a line of it.
    */
-  placeOf(path: Path, part?: 'key' | 'value'): Place;
+  placeOf(path: Path, part?: 'key' | 'value'): TextRange;
 }
 
 const TOO_DEEP = `nesting is over the limit of ${FILE_LIMITS.nesting} levels; check for unclosed brackets`;
@@ -75,17 +75,17 @@ export function compose(text: string, lines = new LineCounter()): Document.Parse
 
 export function parseSource(text: string): Source | Diagnostic[] {
   const lines = new LineCounter();
-  const placeAt = (start: number, end: number): Place => {
+  const placeAt = (start: number, end: number): TextRange => {
     const [from, to] = [start, Math.max(end, start + 1)].map((offset) => lines.linePos(offset));
     return { line: from.line, column: from.col, endLine: to.line, endColumn: to.col };
   };
-  const placeOfNode = ({ range }: Node): Place => (range ? placeAt(range[0], range[1]) : FILE_START);
-  const placeOfLine = (line: number): Place => {
+  const placeOfNode = ({ range }: Node): TextRange => (range ? placeAt(range[0], range[1]) : FILE_START);
+  const placeOfLine = (line: number): TextRange => {
     const start = lines.lineStarts[Math.min(line, lines.lineStarts.length) - 1];
     const [, indent, rest] = /^( *)(.*)/.exec(text.slice(start)) ?? [];
     return placeAt(start + indent.length, start + indent.length + rest.length);
   };
-  const errorAt = (place: Place, message: string): Diagnostic => ({ ...place, severity: 'error', message });
+  const errorAt = (place: TextRange, message: string): Diagnostic => ({ ...place, severity: 'error', message });
 
   if (text.length > FILE_LIMITS.bytes) return [errorAt(FILE_START, TOO_LARGE)];
   const documents = compose(text, lines);

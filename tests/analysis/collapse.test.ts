@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { cautionsOf } from '../../src/analysis/statistics/cautions';
-import { textOf } from '../../src/analysis/tables/markup';
+import { cellText } from '../../src/analysis/tables/markup';
 import { TABLES } from '../../src/analysis/tables/tables';
 import { compared, finishedRuns } from '../support/runs';
 import { exponential } from '../support/scenarios';
@@ -52,7 +52,7 @@ const storm = finishedRuns({
   faults: slowdown(),
   sweep: { 'clients.app.retry.attempts': [1, 4] },
 });
-const columnOf = (table, title) => table.columns.find((column) => column.title === title)?.cells.map(textOf);
+const columnOf = (table, title) => table.columns.find((column) => column.title === title)?.cells.map(cellText);
 
 test('among services it is named too, and the time to recover reads "never"', () => {
   expect(storm.map((run) => collapseIn([run]))).toEqual([undefined, expect.stringContaining('A collapse outlasts')]);

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { inLatex, latexWarnings } from '../../src/analysis/tables/latex';
-import { textOf, toLatex } from '../../src/analysis/tables/markup';
+import { cellText, toLatex } from '../../src/analysis/tables/markup';
 import { rowsOf } from '../../src/analysis/tables/table';
 import { TABLES } from '../../src/analysis/tables/tables';
 import { exportGroups } from '../../src/workbench/exports/export';
@@ -38,7 +38,7 @@ describe('differences', () => {
   ])('keep the dagger of an overloaded run, against %s', (baseline, caution) => {
     const table = against(baseline);
     const [mean] = table.columns[2].cells;
-    expect([mean.caution, textOf(mean)]).toEqual([expect.stringMatching(caution), expect.stringContaining('†')]);
+    expect([mean.caution, cellText(mean)]).toEqual([expect.stringMatching(caution), expect.stringContaining('†')]);
     expect(table.note).toContain('† Overloaded');
   });
 });

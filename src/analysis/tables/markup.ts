@@ -8,7 +8,7 @@ export function headingOf({ section, title, unit = '' }: Column): string {
   return withUnit(section ? `${section} ${title}` : title, { unit });
 }
 
-export function textOf({ text, margin, caution, remark }: Cell): string {
+export function cellText({ text, margin, caution, remark }: Cell): string {
   return `${text}${margin ? ` ± ${margin}` : ''}${caution ? ' †' : ''}${remark ? ` (${remark})` : ''}`;
 }
 
@@ -22,7 +22,7 @@ export function toMarkdown(table: Table): string {
   return [
     row(table.columns.map((column) => inMarkdown(headingOf(column)))),
     row(table.columns.map(({ isNumeric }) => (isNumeric ? '---:' : '---'))),
-    ...rowsOf(table).map((cells) => row(cells.map((cell) => inMarkdown(textOf(cell))))),
+    ...rowsOf(table).map((cells) => row(cells.map((cell) => inMarkdown(cellText(cell))))),
     ...(table.note ? ['', inMarkdown(table.note)] : []),
     '',
   ].join('\n');
@@ -38,7 +38,7 @@ const LATEX = { width: 90, gap: 1.5, name: 24, heading: 12 };
 
 function widthOf({ title, unit = '', cells, isNumeric }: Column): number {
   const heading = Math.max(...wrapped(title, LATEX.heading).map(({ length }) => length), unit.length + 2);
-  const widest = Math.max(heading, max(cells, (cell) => textOf({ ...cell, remark: undefined }).length) ?? 0);
+  const widest = Math.max(heading, max(cells, (cell) => cellText({ ...cell, remark: undefined }).length) ?? 0);
   const remarks = max(cells, ({ remark = '' }) => Math.min(remark.length + 2, LATEX.name)) ?? 0;
   return isNumeric ? Math.max(widest, remarks) : Math.min(widest, LATEX.name);
 }
@@ -85,7 +85,7 @@ function latexBlock(columns: Column[]): string[] {
     row(columns.map(({ title }, at) => cellAt(title, at))),
     ...(columns.some(({ unit }) => unit) ? [row(columns.map(({ unit }) => (unit ? inLatex(`(${unit})`) : '')))] : []),
     '  \\midrule',
-    ...rowsOf({ columns }).map((cells) => row(cells.map((cell, at) => cellAt(textOf(cell), at)))),
+    ...rowsOf({ columns }).map((cells) => row(cells.map((cell, at) => cellAt(cellText(cell), at)))),
   ];
 }
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, onBeforeUnmount, onMounted, ref, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
-import type { Diagnostic, Fix, Place } from '../../scenario/diagnostics';
+import type { Diagnostic, Fix, TextRange } from '../../scenario/diagnostics';
 import { changeBetween } from '../../scenario/editing/change';
 import { fixesFor } from '../../scenario/editing/fixes';
 import { failureIn } from '../../scenario/script-failure';
@@ -85,7 +85,7 @@ function markProblems(): void {
   showProblems(model, all);
 }
 
-function reveal({ line, column }: Place): void {
+function reveal({ line, column }: TextRange): void {
   editor?.setPosition({ lineNumber: line, column });
   editor?.revealLineInCenterIfOutsideViewport(line);
   editor?.focus();

@@ -2,7 +2,7 @@
 import { editor, type IRange, languages, MarkerSeverity, Range } from 'monaco-editor/editor';
 import 'monaco-editor/languages/definitions/javascript/register';
 import { conf, language } from 'monaco-editor/languages/definitions/yaml/yaml';
-import { type Diagnostic, type Fix, isError, type Place } from '../../scenario/diagnostics';
+import { type Diagnostic, type Fix, isError, type TextRange } from '../../scenario/diagnostics';
 import { completionsAt } from '../../scenario/editing/completion';
 import { fixesFor } from '../../scenario/editing/fixes';
 import { helpAt } from '../../scenario/editing/hover';
@@ -20,7 +20,7 @@ const KINDS = {
 
 const shown = new WeakMap<editor.ITextModel, readonly Diagnostic[]>();
 
-function rangeOf({ line, column, endLine, endColumn }: Place): Range {
+function rangeOf({ line, column, endLine, endColumn }: TextRange): Range {
   return new Range(line, column, endLine, endColumn);
 }
 

@@ -4,7 +4,16 @@ import { capitalized } from '../../analysis/labels';
 import type { TracePreview } from '../../traces/preview';
 import SelectField from '../shared/SelectField.vue';
 import TextField from '../shared/TextField.vue';
-import { type Choices, guessedTimeUnitOf, guessedUnitOf, isDate, PER_UNIT, ROLES, UNITS, UNTIL_END } from './mapping';
+import {
+  type ImportChoices,
+  guessedTimeUnitOf,
+  guessedUnitOf,
+  isDate,
+  PER_UNIT,
+  ROLES,
+  UNITS,
+  UNTIL_END,
+} from './mapping';
 
 const MARKS = [
   ['start', 'start'],
@@ -24,7 +33,7 @@ const DECIMALS = [
 
 /** `problem` is the latest error, which decides whether the choices that settle an ambiguity are offered. */
 const props = defineProps<{ preview: TracePreview; problem: string; isReplay?: boolean }>();
-const choices = defineModel<Choices>({ required: true });
+const choices = defineModel<ImportChoices>({ required: true });
 const columns = computed(() => props.preview.columns.map((name) => [name, name] as const));
 /** The label of the empty choice, which for a known log format means that format's own column. */
 const asKnown = computed(() => props.preview.known && `As in ${props.preview.known.name}`);
@@ -33,13 +42,13 @@ const numeric = computed(() => {
   const { columns: names, kinds } = props.preview;
   return names.filter((name, index) => kinds[index] === 'number' && name !== choices.value.timeColumn);
 });
-const cpuSources = computed((): (readonly [Choices['cpuColumn'], string])[] => [
+const cpuSources = computed((): (readonly [ImportChoices['cpuColumn'], string])[] => [
   ['', (props.preview.known?.hasDurations && own.value) || 'Not in the file'],
   ...columns.value,
   ...(own.value ? [] : ([[UNTIL_END, 'From the arrival until…']] as const)),
   [PER_UNIT, 'A cost for each unit of…'],
 ]);
-const units = computed((): (readonly [Choices['cpuUnit'], string])[] => {
+const units = computed((): (readonly [ImportChoices['cpuUnit'], string])[] => {
   const guessed = guessedUnitOf(props.preview, choices.value);
   return [['', guessed ? `${guessed} (a guess)` : 'as the file has it'], ...UNITS];
 });

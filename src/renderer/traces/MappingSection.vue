@@ -4,12 +4,12 @@ import type { TracePreview } from '../../traces/preview';
 import CheckField from '../shared/CheckField.vue';
 import SelectField from '../shared/SelectField.vue';
 import TextField from '../shared/TextField.vue';
-import { type Choices, UNITS } from './mapping';
+import { type ImportChoices, UNITS } from './mapping';
 import MappingFields from './MappingFields.vue';
 
 /** `problem` is the latest error, which opens the section. */
 const props = defineProps<{ preview?: TracePreview; problem: string; isReplay?: boolean; isOfSpans?: boolean }>();
-const choices = defineModel<Choices>({ required: true });
+const choices = defineModel<ImportChoices>({ required: true });
 const isOpen = ref(props.isReplay || !props.preview?.known?.hasDurations || props.problem !== '');
 watch(
   () => props.problem,

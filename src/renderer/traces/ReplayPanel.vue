@@ -14,7 +14,7 @@ import MessageText from '../shared/MessageText.vue';
 import { coalesced } from '../shared/query';
 import SelectField from '../shared/SelectField.vue';
 import {
-  type Choices,
+  type ImportChoices,
   hasCpu,
   newScenario,
   nodesFor,
@@ -27,7 +27,7 @@ import TraceSummary from './TraceSummary.vue';
 /** Reading a large file takes a while, so wait for a pause in typing. */
 const SETTLE_MS = 250;
 
-const props = defineProps<{ trace: PreviewedTrace; choices: Choices }>();
+const props = defineProps<{ trace: PreviewedTrace; choices: ImportChoices }>();
 const emit = defineEmits<{ close: [] }>();
 const scenarios = useScenarios();
 const checker = new Checker();

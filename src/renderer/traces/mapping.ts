@@ -17,7 +17,7 @@ export const PER_UNIT = Symbol('per unit');
 export const UNTIL_END = Symbol('until the end');
 
 /** Both ways of importing read the files by these. An empty unit is the format's own, or the guessed one. */
-export interface Choices extends Record<(typeof ROLES)[number], string> {
+export interface ImportChoices extends Record<(typeof ROLES)[number], string> {
   format: string;
   hasNoHeader: boolean;
   /** Empty to use the time column of a known log format. */
@@ -40,7 +40,7 @@ export interface Choices extends Record<(typeof ROLES)[number], string> {
   keepNames: boolean;
 }
 
-export function firstChoices(preview: TracePreview | undefined): Choices {
+export function firstChoices(preview: TracePreview | undefined): ImportChoices {
   const { columns = [], known } = preview ?? {};
   const { time, cpu, server, service, status } = (known ? undefined : preview?.guess) ?? {};
   return {
@@ -78,16 +78,16 @@ export function isDate({ kinds, columns }: TracePreview, column: string): boolea
   return kinds[columns.indexOf(column)] === 'date';
 }
 
-export function guessedTimeUnitOf({ units, columns }: TracePreview, { timeColumn }: Choices): TimeUnit {
+export function guessedTimeUnitOf({ units, columns }: TracePreview, { timeColumn }: ImportChoices): TimeUnit {
   return units[columns.indexOf(timeColumn)]?.time ?? 's';
 }
 
-export function guessedUnitOf(preview: TracePreview | undefined, { cpuColumn }: Choices): TimeUnit | undefined {
+export function guessedUnitOf(preview: TracePreview | undefined, { cpuColumn }: ImportChoices): TimeUnit | undefined {
   return typeof cpuColumn === 'string' ? preview?.units[preview.columns.indexOf(cpuColumn)]?.cpu : undefined;
 }
 
 /** `cpuUnit` is empty where the reader is to guess it, and to ask if that gives nonsense. */
-function keysOf(preview: TracePreview | undefined, choices: Choices, cpuUnit: string | undefined): Mapping {
+function keysOf(preview: TracePreview | undefined, choices: ImportChoices, cpuUnit: string | undefined): Mapping {
   const { timeColumn, cpuColumn, marks, filterColumn } = choices;
   const values = choices.filterValues.split(',').flatMap((value) => value.trim() || []);
   const listed = values.length > 1 ? values : values[0];
@@ -119,7 +119,7 @@ function keysOf(preview: TracePreview | undefined, choices: Choices, cpuUnit: st
   );
 }
 
-export function fitKeysOf(preview: TracePreview | undefined, choices: Choices): Mapping {
+export function fitKeysOf(preview: TracePreview | undefined, choices: ImportChoices): Mapping {
   // In a table, a role that is left empty would be guessed again.
   const columnOf = (role: (typeof ROLES)[number]): string =>
     choices[role] || (choices.timeColumn && preview?.guess[role] ? 'none' : '');
@@ -127,7 +127,7 @@ export function fitKeysOf(preview: TracePreview | undefined, choices: Choices): 
   return { ...keysOf(preview, choices, choices.cpuUnit), ...given({ ...roles, keepNames: choices.keepNames || '' }) };
 }
 
-export function sectionOf({ name, sha256, preview }: PreviewedTrace, choices: Choices): Mapping {
+export function sectionOf({ name, sha256, preview }: PreviewedTrace, choices: ImportChoices): Mapping {
   const speedup = choices.speedup.trim();
   return {
     file: name,
@@ -138,7 +138,11 @@ export function sectionOf({ name, sha256, preview }: PreviewedTrace, choices: Ch
 }
 
 /** The section without a unit of durations that is only a guess. The reader then makes the same guess, and checks it. */
-export function withoutGuessedUnit(section: Mapping, { columns, units }: TracePreview, choices: Choices): Mapping {
+export function withoutGuessedUnit(
+  section: Mapping,
+  { columns, units }: TracePreview,
+  choices: ImportChoices,
+): Mapping {
   const [column, chosen] =
     choices.cpuColumn === UNTIL_END ? [choices.timeColumn, choices.timeUnit] : [choices.cpuColumn, choices.cpuUnit];
   const isGuess = !chosen && typeof column === 'string' && units[columns.indexOf(column)]?.isUnnamed;

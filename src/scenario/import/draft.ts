@@ -2,7 +2,7 @@ import { Document, isCollection, isMap, isNode, isScalar, visit } from 'yaml';
 import type { Path } from '../../engine/findings';
 import { quoted } from '../../engine/options';
 import type { Mapping } from '../data';
-import { type Diagnostic, FILE_START, isError, type Place } from '../diagnostics';
+import { type Diagnostic, FILE_START, isError, type TextRange } from '../diagnostics';
 import { FILE_LIMITS } from '../limits';
 import { readScenario } from '../read';
 import { parseSource } from '../source';
@@ -20,7 +20,7 @@ export function asLabel(text: string): string {
 /** Collects what an importer finds, and writes the scenario. */
 export class ImportDraft {
   private readonly found = new Map<string, Diagnostic>();
-  private readonly origins: { path: Path; place: Place }[] = [];
+  private readonly origins: { path: Path; place: TextRange }[] = [];
   private readonly comments: { path: Path; text: string }[] = [];
   private readonly leftOut: string[] = [];
   hasErrors = false;
@@ -30,23 +30,23 @@ export class ImportDraft {
   }
 
   /** Returns undefined, which stands for the value that could not be read. */
-  error(place: Place, message: string): undefined {
+  error(place: TextRange, message: string): undefined {
     this.hasErrors = true;
     this.add({ ...place, severity: 'error', message });
     return undefined;
   }
 
-  warn(place: Place, message: string): void {
+  warn(place: TextRange, message: string): void {
     this.add({ ...place, severity: 'warning', message });
   }
 
-  notUnderstood(place: Place, key: string, fix?: string): void {
+  notUnderstood(place: TextRange, key: string, fix?: string): void {
     this.leftOut.push(`  line ${place.line}: ${quoted(key)}`);
     this.warn(place, `${quoted(key)} is not understood, and is left out${fix ? `; ${fix}` : ''}`);
   }
 
   /** Says where in the original a part of the scenario comes from. */
-  noteOrigin(path: Path, place: Place): void {
+  noteOrigin(path: Path, place: TextRange): void {
     this.origins.push({ path, place });
   }
 
@@ -65,7 +65,7 @@ export class ImportDraft {
     const written = Array.isArray(source)
       ? []
       : this.origins.map(({ path, place }) => ({ at: source.placeOf(path, 'key'), place }));
-    const order = (a: Place, b: Place): number => a.line - b.line || a.column - b.column;
+    const order = (a: TextRange, b: TextRange): number => a.line - b.line || a.column - b.column;
     written.sort((a, b) => order(a.at, b.at));
     for (const error of errors) {
       const place = written.findLast(({ at }) => order(at, error) <= 0)?.place ?? FILE_START;

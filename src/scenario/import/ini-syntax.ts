@@ -1,6 +1,6 @@
 // The lines and sections of an OMNeT++ ini file.
 import { quoted, suggestion } from '../../engine/options';
-import { FILE_START, type Place } from '../diagnostics';
+import { FILE_START, type TextRange } from '../diagnostics';
 import { FILE_LIMITS } from '../limits';
 import type { ImportDraft } from './draft';
 
@@ -22,13 +22,13 @@ export interface IniEntry {
   key: string;
   value: string;
   section: string;
-  keyPlace: Place;
-  place: Place;
+  keyPlace: TextRange;
+  place: TextRange;
 }
 
 export interface IniSection {
   name: string;
-  place: Place;
+  place: TextRange;
   entries: IniEntry[];
 }
 
@@ -71,7 +71,7 @@ function withoutComment(line: string): string {
   return line;
 }
 
-function placeIn({ number, width }: Line, start: number, end: number): Place {
+function placeIn({ number, width }: Line, start: number, end: number): TextRange {
   const column = Math.min(start, width) + 1;
   return { line: number, column, endLine: number, endColumn: Math.max(column, Math.min(end, width)) + 1 };
 }

@@ -1,5 +1,5 @@
 import { quoted, suggestion } from '../../engine/options';
-import type { Place } from '../diagnostics';
+import type { TextRange } from '../diagnostics';
 import type { ImportDraft } from './draft';
 import { Pattern } from './ini-pattern';
 import { type IniEntry, INI_LIMITS, type IniSection } from './ini-syntax';
@@ -32,7 +32,7 @@ const MAX_GROUPS = 1000;
 
 /** One section with all that it inherits. Of the keys that match a parameter, the first wins. */
 export class Config {
-  readonly place: Place;
+  readonly place: TextRange;
   private readonly rules: Rule[];
   private readonly used = new Set<IniEntry>();
   /** One iteration may have thousands of values, and serve many groups. */
