@@ -71,6 +71,8 @@ export default defineConfig(
   { files: PURE.map((layer) => `src/${layer}/**`), rules: { 'no-restricted-properties': ['error', ...UNREPEATABLE] } },
   {
     files: ['src/engine/**'],
+    // Formulas are no part of a result.
+    ignores: ['**/theory/**', '**/theory.ts'],
     rules: {
       'no-restricted-properties': ['error', ...UNREPEATABLE, { object: 'Math', property: 'pow', message: POW }],
       'no-restricted-syntax': ['error', { selector: '[operator=/^\\*\\*/]', message: POW }],

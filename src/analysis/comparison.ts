@@ -1,23 +1,26 @@
 // The runs that a user compares, and how they are shown. Comparisons are saved, so every field has a default and never
 // changes its meaning.
 import { z } from 'zod';
+import { allScopeKinds } from '../engine/models';
 import { axisStyle, choices, editedFigure, editedText } from './choices';
 import { formerEdits } from './former-edits';
 
 /** An experiment's number, then optionally a sweep point and a replication, both from 0: `7`, `7.2`, `7.2.0`. */
 export const pick = z.string().regex(/^\d{1,9}(\.\d{1,6}){0,2}$/);
 
+/** A table for each kind of scope that a model declares, such as `clients`. */
+export const SCOPE_TABLES = allScopeKinds().map(({ table }) => table);
+
 export const TABLE_NAMES = [
   'summary',
   'differences',
   'parameters',
-  'clients',
-  'services',
+  ...SCOPE_TABLES,
   'nodes',
   'counters',
   'answers',
   'steps',
-] as const;
+];
 
 export const LEGEND_PLACES = ['top', 'bottom', 'right', 'inside left', 'inside right', 'none'] as const;
 

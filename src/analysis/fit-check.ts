@@ -5,7 +5,7 @@ import { checkStored } from '../scenario/point';
 import { comparison } from './comparison';
 import { bottleneckInWords } from './diagram/calls';
 import { counted } from './format';
-import { groupRuns } from './groups';
+import { groupRuns, isMeasured } from './groups';
 import { estimateOf, metricNamed } from './metrics';
 import type { FinishedRun } from './runs';
 
@@ -45,8 +45,8 @@ function limitOf(graph: CallGraph): string | undefined {
 /** Null unless the runs are those of one recording and of one scenario. */
 export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: number) => string): FitCheck | null {
   const groups = groupRuns(runs, comparison.parse({}));
-  const measured = groups.find(({ point }) => point.settings.model === 'measured');
-  const simulated = groups.find(({ point }) => point.settings.model !== 'measured');
+  const measured = groups.find(isMeasured);
+  const simulated = groups.find((group) => !isMeasured(group));
   if (groups.length !== 2 || !measured || !simulated) return null;
 
   const figures = Object.entries(LABELS).map(([id, label]) => {

@@ -1,4 +1,5 @@
 import { group as groupBy } from 'd3-array';
+import { modelOf } from '../engine/models';
 import { type ResolvedParameters, resolveParameters } from '../scenario/parameters';
 import { type Coding, codingsOf, narrowed } from './coding';
 import { unique } from './collections';
@@ -94,8 +95,8 @@ export function replicationOf({ key }: Group): string | undefined {
   return runKeyOf(key).split('.').at(2);
 }
 
-export function isMeasured({ runs }: Group): boolean {
-  return runs[0].summary.diagnosis.isMeasured === true;
+export function isMeasured({ point }: Group): boolean {
+  return modelOf(point.settings).isMeasured === true;
 }
 
 /** The group that a chart of one group shows. */

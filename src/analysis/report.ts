@@ -8,7 +8,7 @@ import { focusOf, type Group } from './groups';
 import { type FinishedRun, slowestRunOf } from './runs';
 import { type Caution, cautionsOfGroup } from './statistics/cautions';
 import type { Table } from './tables/table';
-import { type TableName, TABLES } from './tables/tables';
+import { TABLES } from './tables/tables';
 import { groupsFor, type Offer, showing } from './view';
 
 /** Tables on a page stop here. Their exports do not. */
@@ -22,11 +22,11 @@ export interface Report extends Offer {
   /** The replication with the slowest task, in the group in focus. */
   slowestReplication: number | null;
   cautions: (Caution & { group: string })[];
-  tables: Record<TableName, Table>;
+  tables: Record<string, Table>;
 }
 
 /** A table that names the part of the system that it is of. */
-export function tableOf(name: TableName, groups: readonly Group[], view: Comparison): Table {
+export function tableOf(name: string, groups: readonly Group[], view: Comparison): Table {
   const table = TABLES[name](groups, view);
   if (groups.length === 0) return table;
   return { ...table, title: withPart(table.title, groups), note: joinNotes(table.note, lackingNote(groups)) };

@@ -1,7 +1,7 @@
 // Shows one scope of a run, such as a client or a service, in the shape of a whole run.
 import { modelOf } from '../engine/models';
 import { memberNames } from '../engine/recording/population';
-import type { Scope, Signal } from '../engine/result';
+import type { Scope, ScopeName, Signal } from '../engine/result';
 import { memberCoding } from './coding';
 import { unique } from './collections';
 import type { Comparison } from './comparison';
@@ -9,16 +9,14 @@ import { type Group, groupRuns, runKeyOf } from './groups';
 import { capitalized } from './labels';
 import { type FinishedRun, membersOf, type RunDetails, type StoredSummary, type SweepPoint } from './runs';
 
-export type ScopeName = Pick<Scope, 'kind' | 'name'>;
-
 /** The figures of a scope, in place of the whole system's. Undefined where the run has no such scope. */
 export function summaryIn(summary: StoredSummary, wanted: ScopeName): StoredSummary | undefined {
   const { scopes = [], diagnosis: whole } = summary;
   const index = scopes.findIndex(({ kind, name }) => kind === wanted.kind && name === wanted.name);
   if (index < 0) return undefined;
-  const { kind, name, nodes, counters, values, worstWindow, ...figures } = scopes[index];
+  const { kind, name, nodes, values, worstWindow, timings, ...figures } = scopes[index];
   const diagnosis = { ...whole, isOfUnawaited: undefined, ...whole.scopes?.[index] };
-  return { ...summary, ...figures, counters: counters as StoredSummary['counters'], values, worstWindow, diagnosis };
+  return { ...summary, ...figures, values, worstWindow, timings, diagnosis };
 }
 
 export function summariesIn(summaries: readonly StoredSummary[], scope: ScopeName | undefined): StoredSummary[] {
@@ -61,7 +59,7 @@ function tracksOfNodes({ tracks }: Signal, { first, count }: NonNullable<Scope['
 
 function detailsIn({ point, ...run }: FinishedRun, scope: Scope, index: number): RunDetails {
   const { series, members, scopes = [], areMembersFolded } = run.details();
-  const { histogram, latencyHistograms, signals } = scopes[index];
+  const { histogram, latencyHistograms, timings, signals } = scopes[index];
   const { lists = {}, signals: declared } = modelOf(point.settings);
   const { first, count } = scope.nodes ?? { first: 0, count: 0 };
   const tracks = tracksOfNodes(series.signals[0], { first, count });
@@ -79,6 +77,7 @@ function detailsIn({ point, ...run }: FinishedRun, scope: Scope, index: number):
     series: {
       ...series,
       latencyHistograms,
+      timings,
       signals: signals.map((own) => {
         const whole = series.signals.find(({ id }) => id === own.id);
         const isByNode = whole && whole.tracks.length > 1 && !declared.find(({ id }) => id === own.id)?.list;

@@ -1,6 +1,5 @@
 // A page shows in its controls when a choice does not apply to the runs. An export cannot, so it refuses a choice that
 // it would have to ignore.
-import { WINDOWED_METRICS, worstWindowId } from '../engine/metrics';
 import { suggestion } from '../engine/options';
 import { describeValue } from '../scenario/parameters';
 import { unique } from './collections';
@@ -15,8 +14,9 @@ function refuse(what: string, wanted: string, offered: string[]): never {
 }
 
 function refuseMetric(id: string): never {
-  const isWindowed = WINDOWED_METRICS.some((metric) => worstWindowId(metric.id) === id);
-  const advice = isWindowed ? ' Set `window` in the scenario, such as `window: 1s`, and run it again.' : '';
+  const advice = metricNamed(id).windowOf
+    ? ' Set `window` in the scenario, such as `window: 1s`, and run it again.'
+    : '';
   throw new AnalysisError(`No chosen run has a value for ${metricNamed(id).id}.${advice}`);
 }
 

@@ -1,8 +1,8 @@
 // A view holds the user's choices, which may have been made for other runs. This resolves them against the runs now
 // picked.
 import { group as groupBy, sum } from 'd3-array';
-import { modelOf } from '../engine/models';
-import type { SignalInfo } from '../engine/result';
+import { metricsOf, modelOf } from '../engine/models';
+import type { ScopeName, SignalInfo } from '../engine/result';
 import { describeValue } from '../scenario/parameters';
 import { unique } from './collections';
 import type { Comparison, SUGGESTED, Tab } from './comparison';
@@ -21,7 +21,7 @@ import { type Noun, nounOf } from './nouns';
 import { varyingPaths } from './parameters';
 import { MAX_EXPLAINED_GROUPS } from './replayed';
 import type { FinishedRun } from './runs';
-import { describeScope, EVERY, groupsIn, groupsOfEvery, isSameScope, type ScopeName } from './scopes';
+import { describeScope, EVERY, groupsIn, groupsOfEvery, isSameScope } from './scopes';
 import { changingSignalsOf, signalsOf, tracksOf } from './series';
 import { theoryOf } from './statistics/theory';
 import { suggestedMetricOf, suggestedPartOf, suggestedSignalsOf, suggestedTabOf } from './suggestions';
@@ -118,11 +118,17 @@ function replaySecondsOf(groups: readonly Group[]): number | null {
 
 const USUAL_METRIC = 'p99';
 
-function metricsOf(groups: readonly Group[]): string[] {
+function offeredMetrics(groups: readonly Group[]): string[] {
+  const declared = new Set(
+    unique(groups.map(({ point }) => modelOf(point.settings))).flatMap((model) => metricsOf(model).map(({ id }) => id)),
+  );
   return METRICS.filter(
     (metric) =>
       metric.id === USUAL_METRIC ||
-      groups.some(({ runs }) => runs.some(({ summary }) => metric.of(summary) !== null || metric.isNever?.(summary))),
+      (declared.has(metric.id) &&
+        groups.some(({ runs }) =>
+          runs.some(({ summary }) => metric.of(summary) !== null || metric.isNever?.(summary)),
+        )),
   ).map(({ id }) => id);
 }
 
@@ -176,7 +182,7 @@ function offerOf(
     })),
     parts: partsOf(whole),
     nodes: unique(nodes.map(({ name }) => name)),
-    metrics: metricsOf(groups),
+    metrics: offeredMetrics(groups),
     endSeconds: hasManyEnds ? null : largest(outlines.map(({ end }) => end)),
     theory: formulas.length > 1 ? 'Queueing' : (formulas[0] ?? null),
     hasTailFormula: theories.some(({ tail }) => tail),

@@ -4,7 +4,7 @@ import type { Group } from '../analysis/groups';
 import type { FinishedRun } from '../analysis/runs';
 import { estimate } from '../analysis/statistics/intervals';
 import { type Column, numberColumn, type Table, textColumn } from '../analysis/tables/table';
-import { breakdownOf, type Explanation } from '../engine/explain';
+import { breakdownOf, type Explanation } from '../engine/replay/explain';
 import { modelOf } from '../engine/models';
 import { prepareEngine } from '../engine/prepare';
 import { scenarioOf } from '../scenario/point';
@@ -15,14 +15,11 @@ import { printTable } from './terminal';
 const GROUPS_EXPLAINED = 12;
 
 export function checkExplainable({ points: [{ scenario }] }: Plan): void {
-  if (!modelOf(scenario).tellsJourneys)
-    throw new WorkbenchError(
-      'input',
-      `--explain is not for the model ${scenario.model}. Follow one task with \`rackbench export --chart sequence\`.`,
-    );
+  if (modelOf(scenario).isMeasured)
+    throw new WorkbenchError('input', '--explain is not for a measured run, which does not say where its time goes.');
 }
 
-export async function explanationOf({ point, replication }: FinishedRun): Promise<Explanation | undefined> {
+export async function explanationOf({ point, replication }: FinishedRun): Promise<Explanation> {
   const scenario = scenarioOf(point.settings);
   await prepareEngine(scenario);
   return breakdownOf(scenario, replication, { traces: point.traces });
@@ -58,7 +55,7 @@ export async function printExplanations(groups: readonly Group[]): Promise<void>
     const explanations: Explanation[] = [];
     for (const run of runs) {
       const explanation = await explanationOf(run);
-      if (explanation?.all.length) explanations.push(explanation);
+      if (explanation.all.length) explanations.push(explanation);
     }
     console.log(`\nWhere the time goes${groups.length > 1 ? `, for ${name.replace(/\p{Cc}/gu, ' ')}` : ''}:`);
     if (explanations.length > 0) printTable(tableOf(explanations));

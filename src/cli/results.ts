@@ -1,5 +1,5 @@
 // Prints the results of an experiment.
-import { comparison } from '../analysis/comparison';
+import { comparison, SCOPE_TABLES } from '../analysis/comparison';
 import { type Group, groupRuns } from '../analysis/groups';
 import type { FinishedRun } from '../analysis/runs';
 import { answerOf, branchesOf } from '../analysis/search/answers';
@@ -67,9 +67,9 @@ function only(table: Table, titles: RegExp): Table {
 export function printTables(runs: FinishedRun[]): void {
   const all = groupRuns(runs, VIEW);
   if (runs[0].point.search) {
-    printTable(TABLES.steps(all));
+    printTable(TABLES.steps(all, VIEW));
     console.log();
-    return printTable(TABLES.answers(all));
+    return printTable(TABLES.answers(all, VIEW));
   }
   const groups = all.slice(0, GROUPS_SHOWN);
   printTable(
@@ -80,7 +80,7 @@ export function printTables(runs: FinishedRun[]): void {
   );
   if (all.length > groups.length) console.log(`The first ${groups.length} of ${all.length} points; an export has all.`);
   const isAlone = all.length === 1;
-  const scopes = isAlone ? [TABLES.clients(groups), TABLES.services(groups)] : [];
+  const scopes = isAlone ? SCOPE_TABLES.map((name) => TABLES[name](groups, VIEW)) : [];
   // One client is the whole system.
   for (const table of scopes.filter(({ columns }) => columns[0]?.cells.length > 1)) {
     const shown = only(
@@ -90,7 +90,7 @@ export function printTables(runs: FinishedRun[]): void {
     console.log();
     printTable({ ...shown, note: daggerNote(shown.columns, groups) });
   }
-  const nodes = isAlone && runs.length <= RUNS_WITH_NODES && TABLES.nodes(groups);
+  const nodes = isAlone && runs.length <= RUNS_WITH_NODES && TABLES.nodes(groups, VIEW);
   if (nodes && nodes.columns[0].cells.length <= 32) {
     console.log();
     printTable({ ...only(nodes, /^(Node|Completed|CPU utilization mean|(CPU queue|Latency) (mean|max))$/), note: '' });

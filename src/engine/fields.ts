@@ -25,8 +25,10 @@ export const COMMON_FIELDS: Fields = {
   measured: TASKS,
   latency: { unit: 's', fold: { weightedBy: 'measured' } },
   throughput: { unit: 'tasks/s', fold: 'sum' },
+  inSystem: QUEUE,
   worstWindow: { unit: 's', fold: 'mean' },
   'worstWindow.failed': SHARE,
+  timings: { unit: 's', fold: 'mean' },
   cpuUtilization: SHARE,
   cpuUtilizationRange: SHARE,
   ioUtilization: SHARE,
@@ -38,6 +40,7 @@ export const COMMON_FIELDS: Fields = {
 
 /** A number that its model has not declared is a fault of the model. */
 export function fieldAt(own: Fields, path: string): Field {
+  if (/^timings\.\w+\.share$/.test(path)) return SHARE;
   for (const steps = path.split('.'); steps.length > 0; steps.pop()) {
     const field = own[steps.join('.')] ?? COMMON_FIELDS[steps.join('.')];
     if (field) return field;

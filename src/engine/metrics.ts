@@ -1,4 +1,6 @@
-import type { Figures, SignalUnit, WorstWindow } from './result';
+import type { Resource } from './resources';
+import type { Figures, SignalUnit } from './result';
+import { idWithin, LATENCY, phraseOf, summaryOf, type Timing } from './timings';
 
 /** One number that a run yields, for tables, sweeps and the objectives of searches. */
 export interface Metric {
@@ -6,8 +8,10 @@ export interface Metric {
   label: string;
   unit: SignalUnit;
   of(figures: Figures): number | null;
-  /** For a percentile of latency, its share. */
+  /** For a percentile of a timing, its share. */
   quantile?: number;
+  /** For a metric of the worst window, the id of the same metric over the whole run. */
+  windowOf?: string;
   /** Whether more of it is better, so that no search can want an upper limit on it. */
   isBenefit?: boolean;
   /** Whether it says anything of this run. A table leaves out one that says nothing of any row, unless it is asked for. */
@@ -34,62 +38,81 @@ export function perTask(id: string, label: string): Metric {
   };
 }
 
-function percentile(id: 'p50' | 'p95' | 'p99' | 'p999', label: string, quantile: number): Metric {
-  return { id, label: `${label} latency`, unit: 's', quantile, of: ({ latency }) => latency[id] };
-}
-
-/** `worstP99` for `p99`. */
-export function worstWindowId(id: string): string {
-  return `worst${id[0].toUpperCase()}${id.slice(1)}`;
-}
-
-function inWorstWindow({ id, label, unit }: Metric): Metric {
-  return {
-    id: worstWindowId(id),
-    label: `${label} in the worst window`,
-    unit,
-    of: ({ worstWindow }) => worstWindow?.[id as keyof WorstWindow] ?? null,
-  };
-}
-
-const LATENCIES: Metric[] = [
-  { id: 'mean', label: 'Mean latency', unit: 's', of: ({ latency }) => latency.mean },
-  percentile('p50', 'p50', 0.5),
-  percentile('p95', 'p95', 0.95),
-  percentile('p99', 'p99', 0.99),
-  percentile('p999', 'p99.9', 0.999),
-];
-
-const FAILED: Metric = {
-  id: 'failed',
-  label: 'Failed',
-  unit: 'share',
-  of: ({ measuredTasks }) => measuredTasks.failed / Math.max(1, measuredTasks.arrived),
-};
-
-/** A scenario with a `window` also gives these in the worst one. */
-export const WINDOWED_METRICS: readonly Metric[] = [...LATENCIES, FAILED];
-
-/** Every model has these. */
-export const COMMON_METRICS: readonly Metric[] = [
-  ...LATENCIES,
-  { id: 'max', label: 'Largest latency', unit: 's', of: ({ latency }) => latency.max },
-  { id: 'lost', label: 'Failed or unfinished', unit: 'share', of: notDoneShare },
-  FAILED,
-  { id: 'throughput', label: 'Throughput', unit: 'tasks/s', isBenefit: true, of: ({ throughput }) => throughput },
-  { id: 'cpuUtilization', label: 'CPU utilization', unit: 'share', of: ({ cluster }) => cluster.cpuUtilization },
-  { id: 'cpuQueue', label: 'CPU queue', unit: 'tasks', of: ({ cluster }) => cluster.cpuQueue?.mean ?? null },
-  { id: 'ioUtilization', label: 'IO utilization', unit: 'share', of: ({ cluster }) => cluster.ioUtilization },
-  { id: 'ioQueue', label: 'IO queue', unit: 'tasks', of: ({ cluster }) => cluster.ioQueue?.mean ?? null },
+/** The counters that several models have. Each model lists its own in `counters`. */
+export const COUNTERS = {
   // Where a model counts attempts, each is two messages.
-  {
+  messages: {
     ...perTask('messages', 'Messages per task'),
     isTelling: ({ counters }) => counters.messages > 0 && !('attempts' in counters),
   },
-  perTask('forwarded', 'Forwards per task'),
-  perTask('stolen', 'Steals per task'),
-  perTask('retries', 'Retries per task'),
-  perTask('duplicates', 'Duplicates per task'),
-  { id: 'crashes', label: 'Crashes', unit: '', of: ({ counters }) => counters.crashes ?? null },
-  ...WINDOWED_METRICS.map(inWorstWindow),
+  forwarded: perTask('forwarded', 'Forwards per task'),
+  stolen: perTask('stolen', 'Steals per task'),
+  retries: perTask('retries', 'Retries per task'),
+  duplicates: perTask('duplicates', 'Duplicates per task'),
+  crashes: { id: 'crashes', label: 'Crashes', unit: '', of: ({ counters }) => counters.crashes ?? null },
+} satisfies Record<string, Metric>;
+
+const STATISTICS = [
+  { key: 'mean', label: 'Mean', quantile: undefined },
+  { key: 'p50', label: 'p50', quantile: 0.5 },
+  { key: 'p95', label: 'p95', quantile: 0.95 },
+  { key: 'p99', label: 'p99', quantile: 0.99 },
+  { key: 'p999', label: 'p99.9', quantile: 0.999 },
+] as const;
+
+export function timingMetrics(timing: Timing): Metric[] {
+  const metric = (key: (typeof STATISTICS)[number]['key'] | 'max' | 'share', label: string): Metric => ({
+    id: idWithin(timing, key),
+    label,
+    unit: key === 'share' ? 'share' : 's',
+    of: (figures) => summaryOf(timing, figures)?.[key] ?? null,
+  });
+  return [
+    ...STATISTICS.map(({ key, label, quantile }) => ({ ...metric(key, `${label} ${phraseOf(timing)}`), quantile })),
+    metric('max', `Largest ${phraseOf(timing)}`),
+    ...(timing.shareLabel ? [metric('share', timing.shareLabel)] : []),
+  ];
+}
+
+/** A scenario with a `window` has these too. */
+export function worstWindowMetrics(timing: Timing): Metric[] {
+  return STATISTICS.map(({ key, label }) => ({
+    id: idWithin(timing, `worst${key[0].toUpperCase()}${key.slice(1)}`),
+    label: `${label} ${phraseOf(timing)} in the worst window`,
+    unit: 's',
+    windowOf: idWithin(timing, key),
+    of: (figures) => summaryOf(timing, figures)?.worstWindow?.[key] ?? null,
+  }));
+}
+
+export function resourceMetrics({ id, utilization, queue }: Resource): Metric[] {
+  return [
+    { id: utilization.id, label: utilization.label, unit: 'share', of: ({ cluster }) => cluster[`${id}Utilization`] },
+    { id: queue.id, label: queue.label, unit: 'tasks', of: ({ cluster }) => cluster[`${id}Queue`]?.mean ?? null },
+  ];
+}
+
+/** Every model has these, and those of `WINDOW_METRICS`. */
+export const COMMON_METRICS: readonly Metric[] = [
+  ...timingMetrics(LATENCY),
+  { id: 'lost', label: 'Failed or unfinished', unit: 'share', of: notDoneShare },
+  {
+    id: 'failed',
+    label: 'Failed',
+    unit: 'share',
+    of: ({ measuredTasks }) => measuredTasks.failed / Math.max(1, measuredTasks.arrived),
+  },
+  { id: 'throughput', label: 'Throughput', unit: 'tasks/s', isBenefit: true, of: ({ throughput }) => throughput },
+  { id: 'inSystem', label: 'Mean tasks in the system', unit: 'tasks', of: ({ inSystem }) => inSystem ?? null },
+];
+
+export const WINDOW_METRICS: readonly Metric[] = [
+  ...worstWindowMetrics(LATENCY),
+  {
+    id: 'worstFailed',
+    label: 'Failed in the worst window',
+    unit: 'share',
+    windowOf: 'failed',
+    of: ({ worstWindow }) => worstWindow?.failed ?? null,
+  },
 ];

@@ -7,11 +7,14 @@ import type { EventQueue } from './kernel/event-queue';
 import type { Streams } from './kernel/random';
 import type { Metric } from './metrics';
 import type { CommonOptions } from './options';
-import type { JourneyListener } from './recording/journey';
-import type { Observer } from './recording/observer';
 import type { Population } from './recording/population';
 import type { Recorder } from './recording/recorder';
-import type { DeclaredSignal, ModelReport, Scope } from './result';
+import type { Tracer } from './replay/tracer';
+import type { Resource } from './resources';
+import type { DeclaredSignal, ModelReport, Scope, ScopeName } from './result';
+import type { ScopeKind } from './scope-kinds';
+import type { Theory } from './theory/formula';
+import type { Timing } from './timings';
 import type { TraceSource } from './traces';
 
 /** One column of the preview's drawing. */
@@ -37,7 +40,7 @@ export interface Outline {
   openLoads?: { whole: number; scopes: { load: number; isOwn: boolean; isAwaited: boolean }[] };
   expectedTasks: number;
   expectedEvents: number;
-  /** Whether faults or a profile make some stretches after the warm-up harder than others. */
+  /** Whether faults or a profile make some periods after the warm-up harder than others. */
   isUnsteady?: boolean;
 }
 
@@ -46,10 +49,8 @@ export interface RunContext {
   streams: Streams;
   recorder: Recorder;
   traces: TraceSource;
-  /** Present only in a replay. Call it as `observer?.…`, so that the arguments are not even computed otherwise. */
-  observer?: Observer;
-  /** Present only in a replay of another kind, never beside `observer`. */
-  journeys?: JourneyListener;
+  /** Present only in a replay. Call it as `tracer?.…`, so that the arguments are not even computed otherwise. */
+  tracer?: Tracer;
 }
 
 /** One run of a model. Constructing it schedules its first events. */
@@ -92,31 +93,37 @@ export interface Model<Options extends CommonOptions> {
   check(options: Options): Finding[];
   outline(options: Options): Outline;
   nodes(options: Options): Population;
-  /** Whether a task visits many nodes. Its own log then has one node, number 0, and the visits have another. */
-  hasVisits?: boolean;
   /** For a scenario that gives no `window`. */
   defaultWindowNs?(options: Options): number | undefined;
   start(options: Options, context: RunContext): Simulation;
-  /** Whether it heeds its context's `journeys`. */
-  tellsJourneys?: boolean;
+  /** Whether it simulates nothing, and only shows a recording of a real system. Such a run has no replay. */
+  isMeasured?: true;
   /** Every policy that a run would use. */
   policies?(options: Options): PolicyChoice[];
+
+  /** The formula that describes a scenario exactly, if one does. With `part`, its values are those of that scope. */
+  theory?(options: Options, part?: ScopeName): Theory | undefined;
 
   /** What its tasks are called. */
   noun?: 'request';
   /** For a parameter that is not given, the one whose value holds in its place. Both are dotted paths. */
   inherits?(path: string, parameters: Record<string, unknown>): string | undefined;
-  /** Every signal that it may record. */
+  /** The times that it measures for each task, besides latency. */
+  timings?: readonly Timing[];
+  resources?: readonly Resource[];
+  /** Which of `COUNTERS` it has. Its report may hold further counters. */
+  counters?: readonly Metric[];
+  /** Every signal that it may record, besides those of its timings and resources. */
   signals: readonly DeclaredSignal[];
   /** Signals of one unit that are read against each other, and so share a chart. A run's page leads with these. */
   charts?: readonly { id: string; label: string; signals: readonly string[] }[];
-  /** Beside the common ones. */
+  /** Those that only this model has. The summary table shows them unasked. */
   metrics?: readonly Metric[];
   /** Beside the common ones. */
   fields?: Fields;
   /** The lists of members that it reports beside `nodes`, each with the word for one member. */
   lists?: Record<string, string>;
-  scopes?: { kinds: readonly string[]; of(options: Options): Scope[] };
+  scopes?: { kinds: readonly ScopeKind[]; of(options: Options): Scope[] };
   traceOwners?: readonly TraceOwner[];
   /** Oldest first, and only ever added to: the first made version 2. */
   revisions?: readonly Revision<Options>[];

@@ -46,20 +46,9 @@ export interface NodeSummary extends Usage {
   latency: LatencySummary;
 }
 
-/** Every model that simulates gives these counters, and may add its own. A recording gives none. */
-export interface Counters extends Record<string, number> {
-  forwarded: number;
-  stolen: number;
-  retries: number;
-  duplicates: number;
-  crashes: number;
-  messages: number;
-}
-
 /** The figures of each node, and any further lists that the model declares. */
 export interface Members {
   nodes: NodeSummary[];
-  clients?: { name: string }[];
   /** Tasks that moved after the warm-up, from the node of the row to the node of the column. */
   transfers?: { forwarded: number[][]; stolen: number[][] };
 }
@@ -75,18 +64,22 @@ export interface Account {
 
 /** The part of a result that the model assembles. */
 export interface ModelReport extends Account, Members {
-  counters: Counters | Record<string, never>;
   /** In place of the recorder's, which covers the time and node of each completion. */
   fingerprint?: string;
   /** One for each of the recorder's scopes, in their order. */
   scopes?: Account[];
 }
 
-/** Each figure is the worst of any stretch of `seconds`, so they need not come from the same one. */
+/** Each figure is the worst of any window of `seconds`, so they need not come from the same one. */
 export interface WorstWindow extends Omit<LatencySummary, 'min' | 'max'> {
   seconds: number;
-  /** A share of the tasks that ended in the window. */
-  failed: number | null;
+}
+
+export interface TimingSummary extends LatencySummary {
+  /** For a timing that is often 0: the share of tasks for which it is not. */
+  share?: number | null;
+  /** For a scenario that has a `window`. */
+  worstWindow?: WorstWindow;
 }
 
 /** What the recorder says of the whole system, or of one scope. */
@@ -97,19 +90,26 @@ export interface TaskFigures {
   latency: LatencySummary;
   /** Completions per second from warm-up to duration. */
   throughput: number;
+  /** The mean number of tasks in the system from warm-up to duration. Older runs lack it. */
+  inSystem?: number;
   /** The measured task with the largest latency. Tasks are numbered from 1 in order of arrival. */
   slowestTask: number | null;
-  /** For a scenario that has a `window`. */
-  worstWindow?: WorstWindow;
+  /** For a scenario that has a `window`. `failed` is a share of the tasks that ended in the window. */
+  worstWindow?: WorstWindow & { failed: number | null };
+  /** The timings besides latency, by id. Older runs lack them. */
+  timings?: Record<string, TimingSummary>;
 }
 
 /** All that a metric may read. */
 export interface Figures extends TaskFigures, Account {}
 
 /** A part of a system that has results of its own, such as a client or a service. */
-export interface Scope {
+export interface ScopeName {
   kind: string;
   name: string;
+}
+
+export interface Scope extends ScopeName {
   /** The nodes that belong to it. */
   nodes?: { first: number; count: number };
 }
@@ -117,7 +117,6 @@ export interface Scope {
 /** Small whatever the run's length, so that lists can read it. */
 export interface RunSummary extends Figures {
   fingerprint: string;
-  counters: Counters | Record<string, never>;
   events: number;
   scopes?: (Scope & Figures)[];
 }
@@ -162,12 +161,18 @@ export interface Signal extends SignalInfo {
 
 export const EPISODE_KINDS = ['failure', 'reboot', 'slowdown', 'errors', 'starting'] as const;
 
-/** A stretch of time in which a node was not normal. */
+/** An interval in which a node was not normal. */
 export interface Episode {
   node: string;
   kind: (typeof EPISODE_KINDS)[number];
   from: number;
   to: number;
+}
+
+export interface TimingDetails {
+  histogram: SparseHistogram;
+  /** For each bucket, a coarse histogram of the times that ended in it. */
+  byBucket: SparseHistogram[];
 }
 
 export interface Series {
@@ -178,13 +183,15 @@ export interface Series {
   signals: Signal[];
   /** For each bucket, a coarse histogram of the latencies that ended in it. */
   latencyHistograms: SparseHistogram[];
+  /** The timings besides latency, by id. Each also has a signal of that id. */
+  timings?: Record<string, TimingDetails>;
   episodes: Episode[];
   /** Episodes that began at or after this time were too many to keep. */
   episodesCutAt: number | null;
 }
 
 /** A scope's signals have one track, and the buckets of the run's series. */
-export interface ScopeDetails extends Pick<Series, 'signals' | 'latencyHistograms'> {
+export interface ScopeDetails extends Pick<Series, 'signals' | 'latencyHistograms' | 'timings'> {
   histogram: SparseHistogram;
 }
 

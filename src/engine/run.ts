@@ -1,154 +1,174 @@
-import { type Clock, EventQueue } from './kernel/event-queue';
+import { EventQueue } from './kernel/event-queue';
 import { streamsOf } from './kernel/random';
 import { InvariantError, RUN_LIMITS, RunLimitError } from './limits';
+import { COUNTERS } from './metrics';
 import type { Simulation } from './model';
 import { MODELS, type Scenario } from './models';
-import type { JourneyListener } from './recording/journey';
-import type { Ledger } from './recording/ledger';
-import type { Observer } from './recording/observer';
 import { Recorder } from './recording/recorder';
+import type { ReplayListener } from './replay/stream';
+import { Tracer } from './replay/tracer';
 import type { RunResult, Scope } from './result';
 import type { TraceSource } from './traces';
 
 export interface RunHooks {
   /** Called often, with the share of the run that is done. It falls back when a drain turns out to be long. */
   onProgress?: (share: number) => void;
-  /** Makes the run a replay. Observing never changes the result. */
-  observe?: (clock: Clock) => Observer;
-  /** In place of `observe`, for a replay that hears each task's whole journey. */
-  journeys?: JourneyListener;
-  /** Lets a replay read the levels, which have held since the event before. */
-  beforeEvent?: (nowNs: number, ledger: Ledger) => void;
+  /** Makes the run a replay. */
+  listener?: ReplayListener;
   /** For a scenario that replays a trace file. */
   traces?: TraceSource;
 }
 
-const EVENTS_BETWEEN_REPORTS = 1 << 16;
+/** A run advances in steps of at most this many events, and its caller can stop between any two. */
+const EVENTS_PER_STEP = 1 << 16;
 
 /** Simulates one replication. The result depends on the first two arguments alone. */
 export function simulate(scenario: Scenario, replication: number, hooks: RunHooks = {}): RunResult {
-  try {
-    return new Run(scenario, replication, hooks).toEnd();
-  } catch (error) {
-    if (!(error instanceof InvariantError)) throw error;
-    throw new Error(`Broken invariant with seed ${scenario.seed}, replication ${replication}: ${error.message}`, {
-      cause: error,
-    });
-  }
+  return new Run(scenario, replication, hooks).result();
 }
 
-class Run {
+/** One replication, which can be advanced bit by bit. Where it pauses has no effect on its result. */
+export class Run {
+  isOver = false;
+  eventsHandled = 0;
+
   private readonly events = new EventQueue();
   private readonly recorder: Recorder;
+  private readonly tracer: Tracer | undefined;
   private readonly simulation: Simulation;
   private readonly scopes: Scope[];
   /** As they were at `duration`, once a drain has begun. */
   private beforeDrain: { events: number; tasks: number } | undefined = undefined;
-  private handled = 0;
-  private untilReport = EVENTS_BETWEEN_REPORTS;
 
   constructor(
     private readonly scenario: Scenario,
-    replication: number,
-    private readonly hooks: RunHooks,
+    private readonly replication: number,
+    private readonly hooks: RunHooks = {},
   ) {
     const { events } = this;
+    const { listener, traces = missingRows } = hooks;
     const model = MODELS[scenario.model];
     this.scopes = model.scopes?.of(scenario) ?? [];
     const window = scenario.window ?? model.defaultWindowNs?.(scenario);
-    this.recorder = new Recorder(events, { ...scenario, window }, model.nodes(scenario), this.scopes, model.hasVisits);
-    this.simulation = model.start(scenario, {
-      events,
-      recorder: this.recorder,
-      traces: hooks.traces ?? missingRows,
-      streams: streamsOf(scenario.seed, replication),
-      observer: hooks.observe?.(events),
-      journeys: hooks.journeys,
-    });
+    const recorder = new Recorder(events, { ...scenario, window }, model.nodes(scenario), this.scopes);
+    const tracer = listener && new Tracer(events, listener);
+    const streams = streamsOf(scenario.seed, replication);
+    this.recorder = recorder;
+    this.tracer = tracer;
+    this.simulation = this.namingTheSeed(() => model.start(scenario, { events, recorder, traces, streams, tracer }));
+    if (listener?.onCounter) recorder.reportCounters(listener.onCounter.bind(listener));
   }
 
-  toEnd(): RunResult {
-    const { events, recorder, scenario } = this;
-    while (events.nowNs < scenario.duration) {
-      const cutNs = recorder.nextCutNs;
-      // An event on a cut belongs to the stretch that begins there. Only the run's last instant is included.
-      this.handleThrough(cutNs === scenario.duration ? cutNs : Math.ceil(cutNs) - 1);
-      this.cutAt(cutNs);
-    }
-    if (scenario.drain) this.drain();
-    return this.result();
+  get nowNs(): number {
+    return this.events.nowNs;
   }
 
-  private drain(): void {
+  /** The share that is done. In a drain, each task that is left is taken to cost as many events as those before it. */
+  get progress(): number {
+    const { beforeDrain, eventsHandled } = this;
+    if (!beforeDrain) return this.events.nowNs / this.scenario.duration;
+    const left = this.recorder.tasks.all.inSystem;
+    const eventsPerTask = (eventsHandled - beforeDrain.events) / Math.max(1, beforeDrain.tasks - left);
+    return (eventsHandled + 1) / (eventsHandled + 1 + left * eventsPerTask);
+  }
+
+  /** Handles every event up to and including `untilNs`, and none after it. */
+  advanceTo(untilNs: number): void {
     const { events, recorder } = this;
-    const { all } = recorder.tasks;
-    const isBusy = (): boolean => all.inSystem > 0 || this.simulation.hasAbandonedWork?.() === true;
-    this.beforeDrain = { events: this.eventsSoFar, tasks: all.inSystem };
-    while (isBusy()) {
-      const cutNs = recorder.nextCutNs;
-      if (!events.isDueBy(Infinity)) {
-        this.simulation.onStall?.();
-        throw new InvariantError(`${all.inSystem} tasks are left with nothing to move them.`);
-      }
-      if (events.nextAtNs > Number.MAX_SAFE_INTEGER) {
-        throw new RunLimitError(
-          'Draining would take over 104 simulated days. Bound the task times or turn `drain` off.',
-        );
-      }
-      while (isBusy() && events.isDueBy(cutNs)) this.handleNext();
-      this.cutAt(isBusy() ? cutNs : events.nowNs);
+    while (!this.isOver && (events.isDueBy(untilNs) || recorder.nextCutNs <= untilNs)) this.step(untilNs);
+  }
+
+  /** `goesOn` is asked before each step, so the run may pass the point at which it became false by one step. */
+  advanceWhile(goesOn: () => boolean): void {
+    while (!this.isOver && goesOn()) this.step(Infinity);
+  }
+
+  /** Finishes the run if it is not over yet. Call it once. */
+  result(): RunResult {
+    this.advanceTo(Infinity);
+    return this.namingTheSeed(() => this.assembleResult());
+  }
+
+  private step(untilNs: number): void {
+    this.namingTheSeed(() => (this.beforeDrain ? this.stepOfDrain(untilNs) : this.stepBeforeDrain(untilNs)));
+    if (this.eventsHandled > 2 * RUN_LIMITS.events) {
+      throw new RunLimitError('The run took twice the limit of events. Tasks may be circling between nodes.');
     }
+    if (this.isOver) this.tracer?.onRunEnd();
+    this.hooks.onProgress?.(this.progress);
   }
 
-  private handleThrough(lastNs: number): void {
-    while (this.events.isDueBy(lastNs)) this.handleNext();
+  private stepBeforeDrain(untilNs: number): void {
+    const { events, recorder, scenario } = this;
+    const cutNs = recorder.nextCutNs;
+    // An event on a cut belongs to the interval that begins there. Only the run's last instant is included.
+    const lastNs = cutNs === scenario.duration ? cutNs : Math.ceil(cutNs) - 1;
+    this.eventsHandled += this.handleThrough(Math.min(lastNs, untilNs));
+    if (cutNs > untilNs || events.isDueBy(lastNs)) return;
+    this.cutAt(cutNs);
+    if (cutNs < scenario.duration) return;
+    if (scenario.drain) this.beforeDrain = { events: this.eventsHandled, tasks: recorder.tasks.all.inSystem };
+    this.isOver = !scenario.drain || !this.isBusy();
   }
 
-  private handleNext(): void {
-    const { events } = this;
-    events.next();
-    this.hooks.beforeEvent?.(events.nowNs, this.recorder);
-    this.simulation.handle(events.kind, events.subject);
-    if (--this.untilReport > 0) return;
-    this.untilReport = EVENTS_BETWEEN_REPORTS;
-    this.handled += EVENTS_BETWEEN_REPORTS;
-    this.report();
+  private handleThrough(lastNs: number): number {
+    const { events, simulation } = this;
+    let handled = 0;
+    for (; handled < EVENTS_PER_STEP && events.isDueBy(lastNs); handled++) {
+      events.next();
+      simulation.handle(events.kind, events.subject);
+    }
+    return handled;
+  }
+
+  private stepOfDrain(untilNs: number): void {
+    const { events, recorder, simulation } = this;
+    const cutNs = recorder.nextCutNs;
+    if (!events.isDueBy(Infinity)) {
+      simulation.onStall?.();
+      throw new InvariantError(`${recorder.tasks.all.inSystem} tasks are left with nothing to move them.`);
+    }
+    if (events.nextAtNs > Number.MAX_SAFE_INTEGER) {
+      throw new RunLimitError('Draining would take over 104 simulated days. Bound the task times or turn `drain` off.');
+    }
+    const lastNs = Math.min(cutNs, untilNs);
+    for (let left = EVENTS_PER_STEP; left > 0 && this.isBusy() && events.isDueBy(lastNs); left--) {
+      events.next();
+      simulation.handle(events.kind, events.subject);
+      this.eventsHandled++;
+    }
+    this.isOver = !this.isBusy();
+    if (this.isOver) this.cutAt(events.nowNs);
+    else if (cutNs <= untilNs && !events.isDueBy(cutNs)) this.cutAt(cutNs);
+  }
+
+  private isBusy(): boolean {
+    return this.recorder.tasks.all.inSystem > 0 || this.simulation.hasAbandonedWork?.() === true;
   }
 
   private cutAt(atNs: number): void {
     this.events.nowNs = atNs;
     this.recorder.cut();
-    this.report();
   }
 
-  private report(): void {
-    if (this.handled > 2 * RUN_LIMITS.events) {
-      throw new RunLimitError('The run took twice the limit of events. Tasks may be circling between nodes.');
+  private namingTheSeed<Value>(work: () => Value): Value {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof InvariantError)) throw error;
+      const run = `seed ${this.scenario.seed}, replication ${this.replication}`;
+      throw new Error(`Broken invariant with ${run}: ${error.message}`, { cause: error });
     }
-    this.hooks.onProgress?.(this.progress());
   }
 
-  private get eventsSoFar(): number {
-    return this.handled + EVENTS_BETWEEN_REPORTS - this.untilReport;
-  }
-
-  /** In a drain, each task that is left is taken to cost as many events as those that have ended in it. */
-  private progress(): number {
-    const { beforeDrain, eventsSoFar } = this;
-    if (!beforeDrain) return this.events.nowNs / this.scenario.duration;
-    const left = this.recorder.tasks.all.inSystem;
-    const eventsPerTask = (eventsSoFar - beforeDrain.events) / Math.max(1, beforeDrain.tasks - left);
-    return (eventsSoFar + 1) / (eventsSoFar + 1 + left * eventsPerTask);
-  }
-
-  private result(): RunResult {
+  private assembleResult(): RunResult {
     const { recorder } = this;
     const { tasks } = recorder;
     const found = this.simulation.tasksInSystem();
     if (found !== tasks.all.inSystem)
       throw new InvariantError(`${found} tasks are in the system, but ${tasks.all.inSystem} should be.`);
     const {
-      fingerprint = tasks.fingerprint.toString(),
+      fingerprint = recorder.fingerprint.toString(),
       counters,
       cluster,
       values,
@@ -164,16 +184,22 @@ class Run {
       summary: {
         fingerprint,
         ...recorder.figures(),
-        counters,
+        counters: MODELS[this.scenario.model].isMeasured ? counters : withCommonCounters(counters),
         cluster,
         ...(values && { values }),
-        events: this.eventsSoFar,
+        events: this.eventsHandled,
         ...(scopes && { scopes }),
       },
       members,
       ...recorder.recorded(),
     };
   }
+}
+
+/** Version 1 of the JSON output has these counters for every simulated run, with 0 where a model has no such thing. */
+function withCommonCounters(own: Record<string, number>): Record<string, number> {
+  const missing = Object.keys(COUNTERS).filter((id) => !(id in own));
+  return { ...Object.fromEntries(missing.map((id) => [id, 0])), ...own };
 }
 
 function missingRows(): never {

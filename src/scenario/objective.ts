@@ -1,9 +1,9 @@
 // What a capacity search must achieve: limits on any metric that a model declares.
 import { z } from 'zod';
 import { error, type Finding, warning } from '../engine/findings';
-import { COMMON_METRICS, type Metric, WINDOWED_METRICS, worstWindowId } from '../engine/metrics';
+import type { Metric } from '../engine/metrics';
 import type { Outline } from '../engine/model';
-import { allMetrics, modelOf, MODELS, type Scenario } from '../engine/models';
+import { allMetrics, allScopeKinds, metricsOf, modelOf, type Scenario } from '../engine/models';
 import { label, period, positiveQuantity, quoted, section, suggestion } from '../engine/options';
 
 /** An objective as it is stored. Limits are in seconds, and the first is the one that charts show. */
@@ -32,9 +32,9 @@ function limitOn({ id, label, unit }: Metric): z.ZodOptional<z.ZodType<number>> 
 }
 
 /** What `window` turns a limit into. */
-const IN_WORST_WINDOW = new Map(WINDOWED_METRICS.map(({ id }) => [id, worstWindowId(id)]));
-const LIMITED = allMetrics().filter(({ id, isBenefit }) => !isBenefit && ![...IN_WORST_WINDOW.values()].includes(id));
-const SCOPE_KINDS = [...new Set(Object.values(MODELS).flatMap(({ scopes }) => scopes?.kinds ?? []))];
+const IN_WORST_WINDOW = new Map(allMetrics().flatMap(({ id, windowOf }) => (windowOf ? [[windowOf, id]] : [])));
+const LIMITED = allMetrics().filter(({ isBenefit, windowOf }) => !isBenefit && !windowOf);
+const SCOPE_KINDS = allScopeKinds().map(({ kind }) => kind);
 
 export const objective = section({
   ...Object.fromEntries(LIMITED.map((metric) => [metric.id, limitOn(metric)])),
@@ -64,8 +64,7 @@ export function goalOf(keys: Record<string, unknown>): Goal {
       const most = (given[id] as number) / (unit === 's' ? 1e9 : 1);
       if (windowNs === undefined) return [{ metric: id, most }];
       // Only the end of the run tells which tasks never finish.
-      const ids =
-        id === 'lost' && !('failed' in keys) ? [worstWindowId('failed'), id] : [IN_WORST_WINDOW.get(id) ?? id];
+      const ids = id === 'lost' && !('failed' in keys) ? ['worstFailed', id] : [IN_WORST_WINDOW.get(id) ?? id];
       return ids.map((metric) => ({ metric, most }));
     });
   const kind = SCOPE_KINDS.find((each) => each in keys);
@@ -78,10 +77,10 @@ export function goalOf(keys: Record<string, unknown>): Goal {
 
 /** What is wrong with an objective for one point of its search. */
 export function checkGoal({ limits, scope, windowSeconds }: Goal, scenario: Scenario, outline: Outline): Finding[] {
-  const { metrics = [], scopes } = modelOf(scenario);
+  const { scopes } = modelOf(scenario);
   const path = ['search', 'objective'];
   const findings = limits
-    .filter(({ metric }) => ![...COMMON_METRICS, ...metrics].some(({ id }) => id === metric))
+    .filter(({ metric }) => !metricsOf(modelOf(scenario)).some(({ id }) => id === metric))
     .map(({ metric }) => error([...path, metric], `the ${scenario.model} model has no ${quoted(metric)}; remove it`));
   const names = scopes?.of(scenario).flatMap(({ kind, name }) => (kind === scope?.kind ? [name] : [])) ?? [];
   if (scope && !names.includes(scope.name)) {

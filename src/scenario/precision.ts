@@ -1,8 +1,9 @@
 // The `precision` section: how narrow the intervals of a sweep's points must get.
 import { z } from 'zod';
+import { error, type Finding } from '../engine/findings';
 import type { Metric } from '../engine/metrics';
-import { allMetrics } from '../engine/models';
-import { section, wholeNumber } from '../engine/options';
+import { allMetrics, metricsOf, modelOf, type Scenario } from '../engine/models';
+import { quoted, section, wholeNumber } from '../engine/options';
 import { recognizeQuantity } from '../engine/quantities/units';
 import { FILE_LIMITS } from './limits';
 
@@ -61,6 +62,15 @@ export function precisionOf(
     maxReplications: Math.max(replications, maxReplications),
     axes: sweep.map((values) => ({ size: values.length, isPaired: !values.every(isAmount) })),
   };
+}
+
+/** An error for each target that the scenario's model has no metric for. */
+export function checkPrecision({ targets }: PrecisionSpec, scenario: Scenario): Finding[] {
+  return targets
+    .filter(({ metric }) => !metricsOf(modelOf(scenario)).some(({ id }) => id === metric))
+    .map(({ metric }) =>
+      error(['precision', metric], `the ${scenario.model} model has no ${quoted(metric)}; remove it`),
+    );
 }
 
 /** The points that get the same runs as `point`, itself included, in rising order. */

@@ -13,7 +13,7 @@ import { findingsOf, type PlacedFinding } from './issues';
 import { FILE_LIMITS } from './limits';
 import { checkGoal } from './objective';
 import { checkPoint } from './point';
-import { precisionOf, type PrecisionSpec } from './precision';
+import { checkPrecision, precisionOf, type PrecisionSpec } from './precision';
 import { LEAST_REPLICATIONS, type SearchSpec, searchSteps } from './search';
 import { withCountStep } from './searched-counts';
 import { parseSource, type Source } from './source';
@@ -206,6 +206,7 @@ class Reader {
       if (point) points.push(point);
       else if (this.errors > errors && ++faulty === FAULTY_POINTS_SHOWN) break;
     }
+    if (precision && points.length > 0) this.report(checkPrecision(precision, points[0].scenario), []);
     return { sweptPaths, replications, points, search, precision };
   }
 

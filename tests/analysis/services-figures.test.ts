@@ -57,7 +57,7 @@ describe('where the time goes', () => {
     const executors = { model: 'executors', duration: '5s', clients: [{ gap: '1s', work: '1s' }], executors: [{}] };
     const others = [
       ...finishedRuns(withDb({ steps: [{ wait: '9ms' }] }), 2, 'slow'),
-      ...finishedRuns(executors, 3, 'jobs'),
+      ...finishedRuns(executors, 3, 'jobs').map((run) => ({ ...run, summary: { ...run.summary, outdated: 'Old.' } })),
     ];
     const { finding, warnings } = await figureOf('breakdown', [...runs, ...others]);
     expect(finding).toMatch(/^In “slow”.* 90.0% of 10.0+ ms/);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { metricNamed } from '../../src/analysis/metrics';
 import { summaryIn } from '../../src/analysis/scopes';
-import { closedThroughput } from '../../src/analysis/statistics/formulas/closed';
+import { closedThroughput } from '../../src/engine/theory/closed';
 import { estimate } from '../../src/analysis/statistics/intervals';
 import { theoryOf } from '../../src/analysis/statistics/theory';
 import { readScenario } from '../../src/scenario/read';

@@ -86,10 +86,10 @@ export class KeyTables {
 
       const inner = this.innerRows(root, schemas[0], prefix + key, titled);
       const signature = JSON.stringify(inner).replaceAll(`\`${prefix}${key}`, '`');
-      const twin = inner.length > 1 && this.listed.get(signature);
-      if (!twin) this.listed.set(signature, prefix + key);
-      const meaning = [help, only, twin && `It has the keys of ${code(twin)}.`].filter(Boolean).join(' ');
-      return [[code(prefix + key), kindOf(root, schemas), fallback, meaning], ...(twin ? [] : inner)];
+      const sameAs = inner.length > 1 && this.listed.get(signature);
+      if (!sameAs) this.listed.set(signature, prefix + key);
+      const meaning = [help, only, sameAs && `It has the keys of ${code(sameAs)}.`].filter(Boolean).join(' ');
+      return [[code(prefix + key), kindOf(root, schemas), fallback, meaning], ...(sameAs ? [] : inner)];
     });
   }
 

@@ -1,8 +1,7 @@
 // Writes the scenario reference from the schema. `npm run docs` saves it.
 import { EXECUTORS_LIMITS } from '../../src/engine/models/executors/scenario/limits';
 import { RUN_LIMITS } from '../../src/engine/limits';
-import { COMMON_METRICS } from '../../src/engine/metrics';
-import { MODELS } from '../../src/engine/models';
+import { declaredSignalsOf, metricsOf, MODELS } from '../../src/engine/models';
 import { SERVICES_LIMITS } from '../../src/engine/models/services/limits';
 import { commonOptions } from '../../src/engine/options';
 import { USUAL_UNITS } from '../../src/engine/quantities/units';
@@ -117,19 +116,13 @@ ${table(
 A metric is one number for a run, which a table, a sweep's chart or an objective can use. It is empty where a run has
 nothing to measure, as for the worst window without a \`window\`.
 
-${table(
-  ['Metric', 'Meaning', 'Unit', 'Models'],
-  resultRows(({ metrics = [] }) => [...COMMON_METRICS, ...metrics]),
-)}
+${table(['Metric', 'Meaning', 'Unit', 'Models'], resultRows(metricsOf))}
 
 ## Signals
 
 A signal is a series over time. A run records those that its scenario gives rise to.
 
-${table(
-  ['Signal', 'Meaning', 'Unit', 'Models'],
-  resultRows(({ signals }) => signals),
-)}
+${table(['Signal', 'Meaning', 'Unit', 'Models'], resultRows(declaredSignalsOf))}
 
 ## Limits
 

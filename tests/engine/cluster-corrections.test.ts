@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { revisionsSince, whyOutdated } from '../../src/engine/versions';
+import { Run } from '../../src/engine/run';
 import { checkStored, scenarioOf } from '../../src/scenario/point';
 import { namesFor, plainPolicy, prepare } from '../support/policies';
 import { exponential, meansOf, run } from '../support/scenarios';
@@ -158,12 +159,10 @@ test('a long drain does not claim to be nearly done', () => {
     workload: { gap: '1ms', cpu: '1ms' },
     faults: [{ type: 'slowdown', node: 'a', at: '50ms', factor: 1000 }],
   };
-  let nowNs;
-  const quiet = { message() {}, activity() {}, note() {}, mode() {} };
-  const { series } = run(settings, 0, {
-    observe: (clock) => ((nowNs = () => clock.nowNs), quiet),
-    onProgress: (share) => shares.push([nowNs() / 1e9, share]),
+  const running = new Run(scenarioOf(settings), 0, {
+    onProgress: (share) => shares.push([running.nowNs / 1e9, share]),
   });
+  const { series } = running.result();
   const late = shares.filter(([seconds]) => seconds > 5);
   expect(late.length).toBeGreaterThan(100);
   for (const [seconds, share] of late) expect(share).toBeCloseTo(seconds / series.endSeconds, 1);
@@ -204,7 +203,7 @@ test('a correction outdates only the runs that it touches', () => {
       dispatcher: { policy },
       workload: { load: 0.5, cpu: '1ms', ...workload },
     });
-  expect(revisionsSince(scenario('least-request'), 1)).toEqual([]);
+  expect(revisionsSince(scenario('least-request'), 1).filter(({ isOfRecords }) => !isOfRecords)).toEqual([]);
   expect(whyOutdated(scenario('random', { timeout: '1s' }), 1)).toBeUndefined();
   expect(whyOutdated(scenario('least-request', { timeout: '1s' }), 1)).toMatch(/stops waiting .* at its timeout/);
   expect(whyOutdated(scenario('least-request', { timeout: '1s' }), 3)).toBeUndefined();

@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
-import { breakdownOf, journeyOf } from '../../src/engine/explain';
+import { breakdownOf, journeyOf } from '../../src/engine/replay/explain';
+import { journeyListener } from '../../src/engine/replay/journey';
 import { scenarioOf } from '../../src/scenario/point';
 import { exponential, run } from '../support/scenarios';
 
 const inWords = ({ spans }) =>
-  spans.map(({ replica, outcome, stretches }) =>
+  spans.map(({ replica, outcome, segments }) =>
     [
       replica,
       outcome,
-      ...stretches.map(
+      ...segments.map(
         ({ part, fromNs, toNs, isCritical }) => `${part} ${(toNs - fromNs) / 1e6}${isCritical ? '!' : ''}`,
       ),
     ].join(', '),
@@ -74,12 +75,12 @@ test('a breakdown adds up to the mean latency, with stealing, faults and retries
 test('every task is told once, with a critical path that covers it', () => {
   const outcomes = [];
   const onJourney = ({ outcome, fromNs, toNs, spans }) => {
-    const critical = spans.flatMap(({ stretches }) => stretches.filter(({ isCritical }) => isCritical));
+    const critical = spans.flatMap(({ segments }) => segments.filter(({ isCritical }) => isCritical));
     outcomes.push(
       critical.reduce((total, each) => total + each.toNs - each.fromNs, 0) === toNs - fromNs ? outcome : 'uncovered',
     );
   };
-  const { tasks, fingerprint } = run(busy, 0, { journeys: { wants: () => true, onJourney } });
+  const { tasks, fingerprint } = run(busy, 0, { listener: journeyListener(onJourney) });
   const count = (...wanted) => outcomes.filter((outcome) => wanted.includes(outcome)).length;
   expect(tasks).toEqual({
     arrived: outcomes.length,

@@ -6,7 +6,7 @@ import { Random, streamsOf } from '../../src/engine/kernel/random';
 import { Timers } from '../../src/engine/kernel/timers';
 
 test('events fire by time, and within an instant in the order of scheduling', () => {
-  const steps = fc.array(fc.oneof(fc.nat(5), fc.nat(5), fc.constant('take'), fc.constant('sole')), {
+  const steps = fc.array(fc.oneof(fc.nat(5), fc.nat(5), fc.constant('take'), fc.constant('beside')), {
     maxLength: 1000,
     size: 'max',
   });
@@ -15,9 +15,9 @@ test('events fire by time, and within an instant in the order of scheduling', ()
       const queue = new EventQueue();
       const expected = [];
       plan.forEach((step, subject) => {
-        if (step === 'sole') {
+        if (step === 'beside') {
           if (expected.some(({ kind }) => kind === 31)) return;
-          queue.scheduleSole(subject % 3, 31);
+          queue.scheduleBesideHeap(subject % 3, 31);
           expected.push({ nowNs: queue.nowNs + (subject % 3), kind: 31, subject: 0 });
         } else if (step !== 'take') {
           queue.schedule(queue.nowNs + step, subject % 31, subject);
@@ -98,8 +98,11 @@ test.each([
   ['a negative subject', (queue) => queue.scheduleAfter(1, 0, -1)],
   ['a time in the past', (queue) => queue.schedule(4, 0, 0)],
   ['a delay that is no number', (queue) => queue.scheduleAfter(NaN, 0, 0)],
-  ['a second sole event', (queue) => [1, 2].forEach((delay) => queue.scheduleSole(delay, 0))],
-  ['a sole event beside timers', (queue) => [new Timers(queue, 0), queue.scheduleSole(1, 1)]],
+  ['a second event beside the heap', (queue) => [1, 2].forEach((delay) => queue.scheduleBesideHeap(delay, 0))],
+  [
+    'an event beside the heap in a model with timers',
+    (queue) => [new Timers(queue, 0), queue.scheduleBesideHeap(1, 1)],
+  ],
   ['a timer in the past', (queue) => new Timers(queue, 0).set(-1, 1, 0)],
   [
     'cancelling a timer twice',
@@ -114,7 +117,7 @@ test.each([
 ])('%s stops the run', (_, misuse) => {
   const queue = new EventQueue();
   queue.nowNs = 5;
-  expect(() => misuse(queue)).toThrow(/^(An event cannot|The place of the sole|A timer was)/);
+  expect(() => misuse(queue)).toThrow(/^(An event cannot|The side slot|A timer was)/);
 });
 
 test('a keyed draw depends on its stream, subject and path, and not on what was drawn before', () => {

@@ -24,7 +24,7 @@ test('the worst window is that of a search through all of them', () => {
       const known = all.map(figure).filter(Number.isFinite);
       return known.length > 0 ? expect.closeTo(Math.max(...known), 14) : null;
     };
-    expect(windows.worst()).toMatchObject({
+    expect({ ...windows.worst(), failed: windows.worstFailedShare() }).toMatchObject({
       failed: worst(({ ended, times }) => 1 - times.length / ended),
       mean: worst(({ times }) => times.reduce((sum, ns) => sum + ns, 0) / times.length / 1e9),
       p50: worst(({ times }) => times[Math.ceil(times.length / 2) - 1] / 1e9),

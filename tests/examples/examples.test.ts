@@ -19,6 +19,20 @@ function canonical(_, value) {
   return isMapping ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
+/** A result without its named timings and `inSystem`, and those by themselves. Each part has a hash of its own. */
+function parted({ summary, series, scopes, ...rest }) {
+  const later = [];
+  const without = ({ timings, inSystem, ...own }) => {
+    later.push(
+      timings,
+      inSystem,
+      own.signals?.filter(({ id }) => id in timings),
+    );
+    return { ...own, signals: own.signals?.filter(({ id }) => !(id in timings)), scopes: own.scopes?.map(without) };
+  };
+  return [{ ...rest, summary: without(summary), series: without(series), scopes: scopes?.map(without) }, later];
+}
+
 const hashOf = (data) => createHash('sha256').update(JSON.stringify(data, canonical)).digest('hex').slice(0, 16);
 
 test.each(listExamples())('$name', async ({ name, text }) => {
@@ -26,6 +40,8 @@ test.each(listExamples())('$name', async ({ name, text }) => {
   const { points, resultOf } = experiment;
   await CLAIMS[name](experiment);
   const results = [];
-  for (const point of new Set([points[0], points.at(-1)])) results.push(await resultOf(point));
-  expect(`results ${hashOf(results)}, keys ${hashOf(points.map((point) => keyOf(point)))}`).toMatchSnapshot();
+  for (const point of new Set([points[0], points.at(-1)])) results.push(parted(await resultOf(point)));
+  expect(
+    `results ${hashOf(results.map(([own]) => own))}, timings ${hashOf(results.map(([, own]) => own))}, keys ${hashOf(points.map((point) => keyOf(point)))}`,
+  ).toMatchSnapshot();
 });

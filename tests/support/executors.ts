@@ -3,8 +3,9 @@ import { EventQueue } from '../../src/engine/kernel/event-queue';
 import { streamsOf } from '../../src/engine/kernel/random';
 import { Population } from '../../src/engine/recording/population';
 import { Recorder } from '../../src/engine/recording/recorder';
+import { Tracer } from '../../src/engine/replay/tracer';
 import { scenarioOf } from '../../src/scenario/point';
-import { exponential } from './scenarios';
+import { exponential, observing } from './scenarios';
 
 export const fourExecutors = {
   model: 'executors',
@@ -34,7 +35,7 @@ export function stepwise(settings, observe, script = {}) {
   const events = new EventQueue();
   const recorder = new Recorder(events, options, new Population(options.executors));
   const streams = (purpose) => Object.assign(streamsOf(options.seed, 0)(purpose), script[purpose]);
-  const system = new System(options, { events, recorder, streams, observer: observe(events) });
+  const system = new System(options, { events, recorder, streams, tracer: new Tracer(events, observing(observe)) });
   const step = () => {
     if (!events.isDueBy(Infinity)) return false;
     events.next();

@@ -1,11 +1,25 @@
+import { happeningsListener } from '../../src/analysis/following/happenings';
 import { simulate } from '../../src/engine/run';
 import { scenarioOf } from '../../src/scenario/point';
 
 export const exponential = (mean) => ({ type: 'exponential', mean });
 
+/** A replay's listener, which passes each line of a sequence diagram to one method of what `observe(clock)` returns. */
+export function observing(observe) {
+  const clock = { nowNs: 0 };
+  const observer = observe(clock);
+  return happeningsListener(({ atNs, task, actor, text, to, state }) => {
+    clock.nowNs = atNs;
+    if (to !== undefined) observer.message?.(task, text, actor, to);
+    else if (state === undefined) observer.note?.(task, actor, text);
+    else if (task === 0) observer.mode?.(actor, state ?? 'normal');
+    else observer.activity?.(task, actor, state);
+  });
+}
+
 /** Runs settings as they would be written in a file. */
-export function run(settings, replication = 0, hooks = {}) {
-  const result = simulate(scenarioOf(settings), replication, hooks);
+export function run(settings, replication = 0, { observe, ...hooks } = {}) {
+  const result = simulate(scenarioOf(settings), replication, { listener: observe && observing(observe), ...hooks });
   return { ...result, ...result.summary, ...result.members };
 }
 

@@ -57,4 +57,14 @@ test('a model of one folder and one line runs, is stored, travels, and shows wha
     metric: 'headsShare',
     most: 0.3,
   });
+
+  // Its timing is one line too. A coin spins for half of its 0.1 or 0.5 ms in the air.
+  expect(buildFigure('sweep', groups, { ...view, metric: 'spin.p99' }).lines[0].y).toEqual([50, 250]);
+  expect(buildFigure('spin.cdf', groups, view).lines.map(({ x }) => Math.round(x[0] / 10))).toEqual([5, 25]);
+  expect(buildFigure('spinP99', groups, view)).toMatchObject({ title: 'p99 spinning time', lines: [{}, {}] });
+  const windowed = search.replace('headsShare: 0.3', 'spin.p99: 1ms, window: 100ms');
+  expect(readScenario(`model: coins\nduration: 1s\n${windowed}`).plan.search.limits[0].metric).toBe('spin.worstP99');
+  const precise = (metric) => readScenario(`model: coins\nduration: 1s\nprecision: { ${metric}: 2% }`);
+  expect(precise('spin.mean').plan.precision.targets).toEqual([{ metric: 'spin.mean', share: 0.02 }]);
+  expect(precise('waiting.mean').diagnostics[0].message).toMatch(/the coins model has no `waiting.mean`/);
 });

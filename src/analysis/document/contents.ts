@@ -4,7 +4,6 @@ import type { EditedFigure } from '../choices';
 import { unique } from '../collections';
 import { type Comparison, renumbered, type Tab, TABLE_NAMES } from '../comparison';
 import { chartNamed, chartsOnTab } from '../figures/charts';
-import { TAIL } from '../figures/distribution';
 import { counted, countsInWords } from '../format';
 import type { Report } from '../report';
 import { shellQuoted } from '../shell';
@@ -40,7 +39,7 @@ export function figuresFor({ suggestedTab, charts: offered }: Report, view: Comp
   return [
     ...asShown([...ofTab(view.tab ?? suggestedTab), ...ofTab(suggestedTab)]),
     ...view.figures,
-    ...asShown([...styled, ...(suggestedTab === 'search' ? [] : [TAIL.name])]),
+    ...asShown([...styled, ...(suggestedTab === 'search' ? [] : ['tail'])]),
   ].filter(({ chart }) => !chartNamed(chart).isLeftOutOfReports);
 }
 

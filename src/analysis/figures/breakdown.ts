@@ -1,10 +1,10 @@
 // Where the time goes: the critical path of each group's tasks, by service and part.
 import { group as groupBy } from 'd3-array';
 import { LRUCache } from 'lru-cache';
-import { breakdownOf, type Explanation } from '../../engine/explain';
+import { breakdownOf, type Explanation } from '../../engine/replay/explain';
 import { prepareEngine } from '../../engine/prepare';
-import type { Share } from '../../engine/recording/breakdown';
-import type { Journey } from '../../engine/recording/journey';
+import type { TimeSpent } from '../../engine/replay/breakdown';
+import type { Journey } from '../../engine/replay/journey';
 import { scenarioOf } from '../../scenario/point';
 import { unique } from '../collections';
 import { AnalysisError } from '../comparison';
@@ -27,7 +27,7 @@ const KEPT_SLOWEST = 6;
 type Timed = { task: number; seconds: number };
 
 interface Followed {
-  explanation: Explanation | undefined;
+  explanation: Explanation;
   /** The slowest few of each client, slowest first. */
   slowest: Map<string | undefined, Timed[]>;
 }
@@ -69,19 +69,19 @@ export async function slowTasksOf(group: Group): Promise<Timed[]> {
 }
 
 /** A client's are those of its own tasks. A service's are its own part of all tasks. */
-function sharesOf({ runs, part }: Group, which: 'all' | 'slowest'): Share[] {
+function sharesOf({ runs, part }: Group, which: 'all' | 'slowest'): TimeSpent[] {
   const explanation = followed.get(runs[0])?.explanation;
   if (!explanation) throw new Error('A breakdown needs `prepareFigure` first.');
   if (part?.kind === 'client') return explanation.clients.find(({ name }) => name === part.name)?.[which] ?? [];
   return explanation[which].filter(({ service }) => !part || service === part.name);
 }
 
-function totalOf(shares: readonly Share[]): number {
+function totalOf(shares: readonly TimeSpent[]): number {
   return shares.reduce((total, { seconds }) => total + seconds, 0);
 }
 
 /** The services that take the most time, in the order of their calls, and then the rest as one. */
-function byService(shares: Share[], limit: number): [string, Share[]][] {
+function byService(shares: TimeSpent[], limit: number): [string, TimeSpent[]][] {
   const all = [...groupBy(shares, ({ service }) => service)];
   if (all.length <= limit) return all;
   const rest = all.toSorted(([, a], [, b]) => totalOf(b) - totalOf(a)).slice(limit - 1);
@@ -91,7 +91,7 @@ function byService(shares: Share[], limit: number): [string, Share[]][] {
   ];
 }
 
-function findingOf(explained: { group: Group; shares: Share[] }[], hasServices: boolean): string {
+function findingOf(explained: { group: Group; shares: TimeSpent[] }[], hasServices: boolean): string {
   const { group, shares } = explained.reduce((a, b) => (totalOf(b.shares) > totalOf(a.shares) ? b : a));
   const { service, part, seconds } = shares.reduce((a, b) => (b.seconds > a.seconds ? b : a));
   // A run that loses most of its tasks may have a short bar, and is not fast for that.
@@ -146,7 +146,7 @@ function breakdown(chosen: readonly Group[], which: 'all' | 'slowest', isComplet
   const [measured, others] = [unexplained.filter(isMeasured), unexplained.filter((group) => !isMeasured(group))];
   const omissions = [
     measured.length > 0 && `A measured run cannot be repeated, so this leaves out ${listed(measured)}.`,
-    others.length > 0 && `Another model, or a version since corrected, made ${listed(others)}, which is left out.`,
+    others.length > 0 && `A version that has since been corrected made ${listed(others)}, which is left out.`,
   ].filter((omission) => omission !== false);
   return {
     kind: 'bars',

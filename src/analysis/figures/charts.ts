@@ -6,7 +6,7 @@ import { nounOf, worded } from '../nouns';
 import { PLAYBACK } from '../playback/playback';
 import { BREAKDOWN, BREAKDOWN_SLOWEST } from './breakdown';
 import type { Chart } from './chart';
-import { CDF, TAIL } from './distribution';
+import { DISTRIBUTIONS } from './distribution';
 import { axesIn, type Figure } from './figure';
 import { FORWARDED, MODES, NODE_BARS, QUEUE_MAP, STOLEN, UTILIZATION_MAP } from './nodes';
 import { joinNotes, lackingNote, withPart } from './notes';
@@ -21,8 +21,7 @@ export const CHARTS: Chart[] = [
   SWEEP,
   SWEEP_MAP,
   SEARCH,
-  CDF,
-  TAIL,
+  ...DISTRIBUTIONS,
   NODE_BARS,
   UTILIZATION_MAP,
   QUEUE_MAP,

@@ -1,14 +1,17 @@
+import { allTimings } from '../../engine/models';
 import { binStart, mergeHistograms, quantileOf, totalOf } from '../../engine/recording/histogram';
 import type { SparseHistogram } from '../../engine/result';
+import { idWithin, LATENCY, phraseOf, summaryOf, type Timing } from '../../engine/timings';
 import { unique } from '../collections';
-import type { Comparison } from '../comparison';
+import { AnalysisError, type Comparison } from '../comparison';
 import { median, scaleFor } from '../format';
 import type { Group } from '../groups';
+import { capitalized } from '../labels';
 import { nounOf, worded } from '../nouns';
 import type { Chart } from './chart';
 import type { Line, LineFigure } from './figure';
 import { formulaLine, formulasOf } from './formulas';
-import { joinNotes, lostNote, MAX_DRAWN_GROUPS, nameWithLosses } from './notes';
+import { joinNotes, listed, lostNote, MAX_DRAWN_GROUPS, nameWithLosses } from './notes';
 
 /** The left end is cut here, or one very quick task would stretch the log axis over empty decades. */
 const FIRST_QUANTILE = { cdf: 0.002, tail: 0.05 };
@@ -23,20 +26,41 @@ function exceedance(histogram: SparseHistogram): { seconds: number; above: numbe
   });
 }
 
-function pooled({ runs }: Group): SparseHistogram {
-  return runs.reduce((total, run) => mergeHistograms([total, run.details().histogram]), mergeHistograms([]));
+function pooled({ runs }: Group, { id }: Timing): SparseHistogram {
+  return runs.reduce((total, run) => {
+    const { histogram, series } = run.details();
+    return mergeHistograms([total, series.timings?.[id]?.histogram ?? histogram]);
+  }, mergeHistograms([]));
 }
 
-/** Latency as a cumulative distribution, or as its tail on log axes. Replications are pooled. */
-function latencyDistribution(groups: readonly Group[], view: Comparison, shape: 'cdf' | 'tail'): LineFigure {
-  const histograms = groups.map(pooled);
-  const formulas = formulasOf(view.theory ? groups : []);
-  const scale = scaleFor('s', median(histograms.map((histogram) => (quantileOf(histogram, 0.9) ?? 0) / 1e9)));
+/** The quantile of all tasks at which those that took any time reach their own `quantile`. A log axis has no 0. */
+function aboveZero(histogram: SparseHistogram, quantile: number): number {
+  const zeros = histogram.bins[0] === 0 ? histogram.counts[0] / totalOf(histogram) : 0;
+  return zeros + quantile * (1 - zeros);
+}
+
+function hasRecorded({ runs }: Group, timing: Timing): boolean {
+  return runs.every(({ summary }) => summaryOf(timing, summary));
+}
+
+/** A timing as a cumulative distribution, or as its tail on log axes. Replications are pooled. */
+function distribution(chosen: readonly Group[], view: Comparison, timing: Timing, shape: 'cdf' | 'tail'): LineFigure {
+  const groups = chosen.filter((group) => hasRecorded(group, timing));
+  const lacking = chosen.filter((group) => !groups.includes(group));
+  const omissions = lacking.length > 0 ? [`The ${phraseOf(timing)} was not recorded in ${listed(lacking)}.`] : [];
+  if (groups.length === 0) throw new AnalysisError(omissions[0]);
+  const histograms = groups.map((group) => pooled(group, timing));
+  const formulas = formulasOf(view.theory && timing === LATENCY ? groups : []);
+  const scale = scaleFor(
+    's',
+    median(histograms.map((histogram) => (quantileOf(histogram, aboveZero(histogram, 0.9)) ?? 0) / 1e9)),
+  );
   const height = (above: number): number => (shape === 'cdf' ? 100 * (1 - above) : above);
 
   const lines = groups.flatMap((group, index): Line[] => {
     const steps = exceedance(histograms[index]);
-    // Both ends of each riser, so that a latency which many tasks share shows as a jump.
+    const firstQuantile = aboveZero(histograms[index], FIRST_QUANTILE[shape]);
+    // Both ends of each riser, so that a time which many tasks share shows as a jump.
     const points = steps
       .flatMap((step, at) => {
         const before = steps[at - 1]?.above ?? 1;
@@ -44,7 +68,7 @@ function latencyDistribution(groups: readonly Group[], view: Comparison, shape: 
       })
       .filter(
         ({ seconds, above }, at, all) =>
-          seconds > 0 && (shape === 'cdf' || above > 0) && 1 - (all[at + 1]?.above ?? 0) >= FIRST_QUANTILE[shape],
+          seconds > 0 && (shape === 'cdf' || above > 0) && 1 - (all[at + 1]?.above ?? 0) >= firstQuantile,
       );
     const line: Line = {
       key: group.key,
@@ -74,30 +98,43 @@ function latencyDistribution(groups: readonly Group[], view: Comparison, shape: 
   const isFlat = lines.every(({ y }) => y.every((share) => share === 1));
   return {
     kind: 'lines',
-    title: shape === 'cdf' ? 'Latency distribution (CDF)' : 'Latency tail (CCDF)',
-    x: { label: 'Latency', unit: scale.unit, log: true },
+    title: `${timing.label} ${shape === 'cdf' ? 'distribution (CDF)' : 'tail (CCDF)'}`,
+    x: { label: timing.label, unit: scale.unit, log: true },
     y:
       shape === 'cdf'
         ? { label: worded('Tasks at or below', nounOf(groups)), unit: '%', min: 0, max: 100 }
         : { label: `Share of ${nounOf(groups)}s above`, unit: '', log: true, max: 1, ...(isFlat && { min: 0.1 }) },
     lines,
     marks: [],
-    note: joinNotes(groups.some(({ runs }) => runs.length > 1) && 'Replications are pooled.', lostNote(groups)),
+    note: joinNotes(
+      ...omissions,
+      histograms.some(({ bins }) => bins[0] === 0) &&
+        `${capitalized(nounOf(groups))}s with no ${phraseOf(timing)} count, but lie left of the log axis.`,
+      groups.some(({ runs }) => runs.length > 1) && 'Replications are pooled.',
+      lostNote(groups),
+    ),
+    warnings: omissions,
   };
 }
 
-function distributionChart(shape: 'cdf' | 'tail'): Chart {
+function distributionChart(timing: Timing, shape: 'cdf' | 'tail'): Chart {
   return {
-    name: shape,
+    name: idWithin(timing, shape),
     reads: ['part'],
-    build: (groups, view) => latencyDistribution(groups, view, shape),
+    build: (groups, view) => distribution(groups, view, timing, shape),
     maxGroups: MAX_DRAWN_GROUPS,
-    drawsTheory: true,
     tab: 'distribution',
     height: 360,
-    onRunPage: 'main',
+    ...(timing === LATENCY
+      ? { onRunPage: 'main', drawsTheory: true }
+      : {
+          isOffered: (groups) => groups.some(({ runs }) => runs.some(({ summary }) => summaryOf(timing, summary)?.max)),
+        }),
   };
 }
 
-export const CDF = distributionChart('cdf');
-export const TAIL = distributionChart('tail');
+/** Each timing has a CDF and a tail. */
+export const DISTRIBUTIONS = allTimings().flatMap((timing) => [
+  distributionChart(timing, 'cdf'),
+  distributionChart(timing, 'tail'),
+]);

@@ -1,5 +1,5 @@
 // A figure as plain data. The screen and every export draw from this, and values are already in the axes' units.
-import type { Activity } from '../../engine/recording/observer';
+import type { State } from '../following/happenings';
 import type { Episode } from '../../engine/result';
 import type { Coding } from '../coding';
 import type { LegendPlace } from '../comparison';
@@ -117,7 +117,7 @@ export interface SequenceFigure extends Base {
   timeUnit: string;
   /** A step with `to` is a message, and any other happens at `from`. */
   steps: { time: number; task: number | null; text: string; from: number; to?: number; arrives?: number }[];
-  bars: { actor: number; state: Activity | 'failure' | 'reboot'; firstStep: number; lastStep: number }[];
+  bars: { actor: number; state: State; firstStep: number; lastStep: number }[];
 }
 
 /** A way to spend time. A `faint` one lies behind the others, and a `strip` runs along under them. */

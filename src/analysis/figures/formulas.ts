@@ -1,7 +1,8 @@
 // The lines that queueing theory gives for groups of runs.
+import type { Theory } from '../../engine/theory/formula';
 import type { Group } from '../groups';
 import type { SweepPoint } from '../runs';
-import { type Theory, theoryOf } from '../statistics/theory';
+import { theoryOf } from '../statistics/theory';
 import type { Line } from './figure';
 
 /** The groups that a formula describes. Replications that are drawn apart share one, which goes with the first. */

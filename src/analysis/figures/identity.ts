@@ -1,10 +1,11 @@
 // A figure is identified by its chart and by the choices that the chart reads, such as a scope and a metric.
 // The screen, a figure's edits, reports and the flags of `rackbench export` all use this identity.
 import type { Choice, Choices } from '../choices';
+import { SCOPE_TABLES } from '../comparison';
 import { chartNamed } from './charts';
 
 /** Tables that no chosen part narrows: a search names its own scope, and the others list every part. */
-const TABLES_OF_WHOLE = ['answers', 'steps', 'clients', 'services', 'parameters'];
+const TABLES_OF_WHOLE = ['answers', 'steps', ...SCOPE_TABLES, 'parameters'];
 
 export function isOfWhole(chartOrTable: string): boolean {
   return TABLES_OF_WHOLE.includes(chartOrTable) || !chartNamed(chartOrTable).reads.includes('part');

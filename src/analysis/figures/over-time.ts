@@ -1,5 +1,6 @@
 import { group as groupBy, sum } from 'd3-array';
 import type { Signal } from '../../engine/result';
+import { phraseOf } from '../../engine/timings';
 import { memberCoding } from '../coding';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
@@ -8,7 +9,7 @@ import { formatValue, largest } from '../format';
 import type { Group } from '../groups';
 import { capitalized } from '../labels';
 import { metricNamed } from '../metrics';
-import { memberWordOf, signalsOf, spanOf, tracksOf } from '../series';
+import { memberWordOf, signalsOf, spanOf, timingOfSignal, tracksOf } from '../series';
 import { type Line, type LineFigure, type Mark, MAX_PANELS, type Panel } from './figure';
 import { formulaLine, formulasOf } from './formulas';
 import { scaledLine, scaleY, timeAxis } from './lines';
@@ -82,7 +83,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
   const groups = chosen.filter((group) => outlineOf(group).parts.length > 0);
   const parts = groups.flatMap((group) => outlineOf(group).parts);
   const nodeNames = unique(parts.flatMap(({ name }) => name ?? []));
-  const isLatency = id.startsWith('latency');
+  const timing = timingOfSignal(id);
   const hasMembers = chosen.some((group) => outlineOf(group).tracks.length > 1);
   const member = memberWordOf((groups.at(0) ?? chosen[0]).point, id);
 
@@ -98,7 +99,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
         node !== undefined && chosen.length === 1 ? node : [group.name, node ?? whole].filter(Boolean).join(', ');
       return {
         key: node === undefined ? group.key : `${group.key}/${node}`,
-        ...(isLatency && (node === undefined || chosen.length > 1) ? nameWithLosses(name, [group]) : { name }),
+        ...(timing && (node === undefined || chosen.length > 1) ? nameWithLosses(name, [group]) : { name }),
         group: group.key,
         look: 'curve',
         ...(node === undefined
@@ -150,7 +151,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
     title:
       info.label + (hasMembers ? { cluster: '', nodes: ` by ${member}`, node: ` on ${view.node}` }[view.scope] : ''),
     x,
-    ...scaleY(lines, id === 'latency' ? 'Mean latency' : info.label, info.unit),
+    ...scaleY(lines, id === timing?.id ? `Mean ${phraseOf(timing)}` : info.label, info.unit),
     marks: marks
       .slice(0, MAX_MARKS)
       .map((mark) => ({ ...mark, from: mark.from * x.perSecond, to: mark.to * x.perSecond })),
@@ -164,7 +165,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
         : bandNote[view.band],
       isWidened && `All runs are drawn in buckets of ${formatValue(bucketSeconds, 's')}.`,
       marks.length > 0 && marksNote(marks),
-      isLatency && lostNote(groups),
+      timing !== undefined && lostNote(groups),
     ),
     warnings: omissions,
   };

@@ -1,13 +1,14 @@
 // A sequence diagram of one task, or of a stretch of time.
 import { prepareEngine } from '../../engine/prepare';
-import { NO_TASK } from '../../engine/recording/observer';
+import { NO_TASK } from '../../engine/replay/stream';
 import { scenarioOf } from '../../scenario/point';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
+import { Excerpt } from '../following/excerpt';
+import type { Happening } from '../following/happenings';
 import { changesOf, shortened } from '../following/omission';
-import { type Happening, replay } from '../following/replay';
+import { follow as followRun } from '../following/replay';
 import { TaskStory, type Way } from '../following/story';
-import { Stretch } from '../following/stretch';
 import { formatValue, scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
 import { nounOf, worded } from '../nouns';
@@ -50,14 +51,14 @@ function actorsNote(all: readonly string[]): string | false {
   return all.length > MAX_ACTORS && `Only ${MAX_ACTORS} of ${all.length} actors are drawn.`;
 }
 
-function ofStretch(run: FinishedRun, { from, to }: { from: number; to: number }): Account {
-  const stretch = new Stretch(from * 1e9, to * 1e9);
-  replay(run, stretch);
-  if (stretch.happenings.length === 0)
+function ofExcerpt(run: FinishedRun, { from, to }: { from: number; to: number }): Account {
+  const excerpt = new Excerpt(from * 1e9, to * 1e9);
+  followRun(run, excerpt);
+  if (excerpt.happenings.length === 0)
     throw new AnalysisError('Nothing happens in this stretch of time. Choose a longer one.');
-  const all = actorsIn(stretch.happenings);
+  const all = actorsIn(excerpt.happenings);
   const actors = all.slice(0, MAX_ACTORS);
-  const lines = among(stretch.happenings, actors);
+  const lines = among(excerpt.happenings, actors);
   return {
     subject: `From ${formatValue(from, 's')} to ${formatValue(to, 's')}`,
     lines: lines
@@ -74,7 +75,7 @@ function ofTask(run: FinishedRun, task: number | null, isSlowestRun: boolean): A
   if (task === null) throw new AnalysisError(`No measured ${noun} completed in this run.`);
   if (task > tasks.arrived) throw new AnalysisError(`This run has only ${tasks.arrived} ${noun}s.`);
   const story = new TaskStory(task);
-  const endNs = replay(run, story);
+  const endNs = followRun(run, story);
   if (endNs !== undefined) story.runEnds(endNs);
 
   // Where there are too many actors, those at which it began and ended come first, and those that only talk last.
@@ -115,7 +116,7 @@ export function sequence(groups: readonly Group[], view: Comparison): SequenceFi
   if (run.summary.outdated) throw new AnalysisError(run.summary.outdated);
   const { subject, lines, note, ...account } =
     follow !== 'slowest' && 'from' in follow
-      ? ofStretch(run, follow)
+      ? ofExcerpt(run, follow)
       : ofTask(run, follow === 'slowest' ? run.summary.slowestTask : follow.task, run === slowest);
 
   const sources = new Set(

@@ -1,7 +1,6 @@
 // The ways in which a task spends time, with the same name and colour in every figure.
-import { modelOf } from '../../engine/models';
 import { AnalysisError } from '../comparison';
-import type { Group } from '../groups';
+import { type Group, isMeasured } from '../groups';
 import { capitalized } from '../labels';
 import type { BarPart } from './figure';
 
@@ -16,6 +15,8 @@ const PARTS = new Map([
   ['ioQueue', { name: 'IO queue', phrase: 'queueing for IO', slot: 4 }],
   ['io', { name: 'IO', phrase: 'IO', slot: 2 }],
   ['wait', { name: 'Wait', phrase: 'waiting without a core', slot: 2 }],
+  ['down', { name: 'Executor down', phrase: 'crashes', slot: 4 }],
+  ['polling', { name: 'Until collected', phrase: 'the wait for a status request', slot: 2 }],
 ]);
 const OTHER_SLOT = 7;
 
@@ -32,12 +33,12 @@ export function partPhrase(part: string, service: string | undefined): string {
   return service === undefined ? phrase : `${phrase} ${part === 'network' ? 'to' : 'at'} ${service}`;
 }
 
-export function isExplainable({ point, runs }: Group): boolean {
-  return modelOf(point.settings).tellsJourneys === true && !runs[0].summary.outdated;
+export function isExplainable(group: Group): boolean {
+  return !isMeasured(group) && !group.runs[0].summary.outdated;
 }
 
 export function refuseToExplain({ name, runs }: Group): never {
   throw new AnalysisError(
-    runs[0].summary.outdated ?? `The model of “${name}” does not say where its tasks' time goes.`,
+    runs[0].summary.outdated ?? `“${name}” is a measured run, which does not say where its time goes.`,
   );
 }

@@ -1,8 +1,8 @@
 // One task as a waterfall: a row for each attempt, under the one that called it, with the critical path marked.
 import { group as groupBy } from 'd3-array';
-import { journeyOf } from '../../engine/explain';
 import { prepareEngine } from '../../engine/prepare';
-import type { Journey, Span } from '../../engine/recording/journey';
+import { journeyOf } from '../../engine/replay/explain';
+import type { Journey, JourneySpan } from '../../engine/replay/journey';
 import { scenarioOf } from '../../scenario/point';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
@@ -30,16 +30,16 @@ const OUTCOME_WORDS: Record<string, string | undefined> = {
   breaker: 'breaker open',
 };
 
-function criticalNs({ stretches }: Span): number {
-  return stretches.reduce((total, { fromNs, toNs, isCritical }) => total + (isCritical ? toNs - fromNs : 0), 0);
+function criticalNs({ segments }: JourneySpan): number {
+  return segments.reduce((total, { fromNs, toNs, isCritical }) => total + (isCritical ? toNs - fromNs : 0), 0);
 }
 
 /** Where they are too many: those with the most time on the critical path, each with its callers, and then the first. */
-function drawnSpans(spans: readonly Span[], limit: number): Span[] {
+function drawnSpans(spans: readonly JourneySpan[], limit: number): JourneySpan[] {
   if (spans.length <= limit) return [...spans];
-  let callers: Span[] = [];
+  let callers: JourneySpan[] = [];
   const chains = spans.map((span) => (callers = [...callers.slice(0, span.depth), span]));
-  const kept = new Set<Span>();
+  const kept = new Set<JourneySpan>();
   for (const chain of chains.sort((a, b) => criticalNs(b[b.length - 1]) - criticalNs(a[a.length - 1]))) {
     const added = chain.filter((span) => !kept.has(span));
     if (kept.size + added.length <= limit) for (const span of added) kept.add(span);
@@ -48,8 +48,8 @@ function drawnSpans(spans: readonly Span[], limit: number): Span[] {
 }
 
 function findingOf({ spans, outcome, fromNs, toNs }: Journey): string {
-  const critical = spans.flatMap(({ service, stretches }) =>
-    stretches.filter(({ isCritical }) => isCritical).map((stretch) => ({ service, ...stretch })),
+  const critical = spans.flatMap(({ service, segments }) =>
+    segments.filter(({ isCritical }) => isCritical).map((segment) => ({ service, ...segment })),
   );
   const hasServices = spans.some(({ service }) => service !== spans[0].service);
   const sums = [...groupBy(critical, ({ part, service }) => partPhrase(part, hasServices ? service : undefined))]
@@ -67,8 +67,8 @@ function findingOf({ spans, outcome, fromNs, toNs }: Journey): string {
 }
 
 /** How the attempt ended, and how long its caller had waited for it by then. */
-function remarkOn({ outcome, awaitedNs, fromNs, toNs }: Span): string {
-  const took = formatValue((awaitedNs ?? toNs - fromNs) / 1e9, 's');
+function remarkOn({ outcome, awaitedNs }: JourneySpan): string {
+  const took = formatValue(awaitedNs / 1e9, 's');
   return outcome === 'success' ? took : `${OUTCOME_WORDS[outcome] ?? outcome} · ${took}`;
 }
 
@@ -76,8 +76,6 @@ function journeyIn({ point, replication }: FinishedRun, task: number | null, nou
   if (task === null) throw new AnalysisError(`No measured ${noun} completed in this run.`);
   const journey = journeyOf(scenarioOf(point.settings), replication, task, { traces: point.traces });
   if (!journey) throw new AnalysisError(`This run has no ${noun} ${task.toLocaleString('en')}.`);
-  if (journey.spans.length === 0)
-    throw new AnalysisError(`${capitalized(noun)} ${task.toLocaleString('en')} ended before any attempt was made.`);
   return journey;
 }
 
@@ -93,26 +91,26 @@ function waterfall(groups: readonly Group[], view: Comparison, isComplete: boole
   const reachNs = (journey.toNs - journey.fromNs) * REACH;
   const isCut = !isComplete && reachNs > 0 && lastNs > reachNs;
   const scale = scaleFor('s', (reachNs || lastNs) / REACH / 1e9);
-  const own = timeParts(unique(spans.flatMap(({ stretches }) => stretches.map(({ part }) => part))));
+  const own = timeParts(unique(spans.flatMap(({ segments }) => segments.map(({ part }) => part))));
   const hasCalls = journey.spans.some(({ depth }) => depth > 0);
   const parts = [...own, ...(hasCalls ? [CALLS] : []), CRITICAL];
 
   const callers = new Set(journey.spans.filter(({ depth }, at) => journey.spans[at + 1]?.depth > depth));
   const bars = spans.flatMap((span, row) => {
-    const bar = ({ fromNs, toNs }: Pick<Span, 'fromNs' | 'toNs'>, part: number): BarFigure['bars'][number] => {
+    const bar = ({ fromNs, toNs }: Pick<JourneySpan, 'fromNs' | 'toNs'>, part: number): BarFigure['bars'][number] => {
       const [from, to] = [fromNs, toNs].map((ns) => ((ns - journey.fromNs) / 1e9) * scale.factor);
       return { row, from, to, part };
     };
-    const stretches = span.stretches.filter(({ fromNs, toNs }) => toNs > fromNs);
+    const segments = span.segments.filter(({ fromNs, toNs }) => toNs > fromNs);
     return [
       ...(callers.has(span) ? [bar(span, parts.indexOf(CALLS))] : []),
-      ...stretches.map((stretch) =>
+      ...segments.map((segment) =>
         bar(
-          stretch,
-          own.findIndex(({ id }) => id === stretch.part),
+          segment,
+          own.findIndex(({ id }) => id === segment.part),
         ),
       ),
-      ...stretches.filter(({ isCritical }) => isCritical).map((stretch) => bar(stretch, parts.indexOf(CRITICAL))),
+      ...segments.filter(({ isCritical }) => isCritical).map((segment) => bar(segment, parts.indexOf(CRITICAL))),
     ];
   });
   const rank = group.part?.kind === 'service' ? ', with the slowest visit' : ', the slowest';

@@ -1,5 +1,5 @@
 // Leaves happenings out of a diagram without losing count of them, or of the states that they change.
-import type { Happening } from './replay';
+import type { Happening } from './happenings';
 
 /** How many steps at each end of a task's story always stay. */
 const END_STEPS = 25;

@@ -1,6 +1,7 @@
-import { NO_TASK } from '../../engine/recording/observer';
+import { NO_TASK } from '../../engine/replay/stream';
+import type { Happening, State } from './happenings';
 import { omit, shortened } from './omission';
-import type { Happening, Listener, State } from './replay';
+import type { Follower } from './replay';
 
 /** How often the same thing is shown while a task makes no progress. */
 const REPEATS_SHOWN = 2;
@@ -12,7 +13,7 @@ const WAYS = ['running', 'IO', 'waiting', 'waiting for IO', 'failure', 'between'
 export type Way = (typeof WAYS)[number];
 
 /** One task from its arrival to its end, with the outages that it met. */
-export class TaskStory implements Listener {
+export class TaskStory implements Follower {
   lines: Happening[] = [];
   untilNs = Infinity;
   /** How the time up to its completion was spent, in nanoseconds. */

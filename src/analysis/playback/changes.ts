@@ -1,15 +1,15 @@
 // Every task of a short stretch, by replay.
-import type { Ledger } from '../../engine/recording/ledger';
-import { NO_TASK } from '../../engine/recording/observer';
+import { type Counter, NO_TASK } from '../../engine/replay/stream';
 import { AnalysisError } from '../comparison';
-import { type Happening, type Listener, replay } from '../following/replay';
+import { type Happening, happeningsListener } from '../following/happenings';
+import { replayOf } from '../following/replay';
 import type { FinishedRun } from '../runs';
 import type { Changes, Move, Spot, Stage } from './types';
 
 /** A stretch ends with this many tasks sent, which is about as many as the eye can follow while it plays. */
 export const MOST_SENT = 900;
 /** Or with this many events, in a run that has far more of those than tasks. */
-const MOST_EVENTS = 200_000;
+const MOST_EVENTS = 500_000;
 
 /** The messages that carry a task, and the notes that end one. */
 const KINDS = new Map<string, Move['kind']>([
@@ -21,7 +21,7 @@ const KINDS = new Map<string, Move['kind']>([
   ['completed', 'completed'],
 ]);
 
-class Watcher implements Listener {
+class Watcher {
   readonly changes: Changes;
   untilNs = Infinity;
 
@@ -29,15 +29,13 @@ class Watcher implements Listener {
   private readonly sources: Map<string, number>;
   /** In some models a task that is sent again is just sent, after a note that says why. */
   private retried = NO_TASK;
-  private lastNs = 0;
   private sent = 0;
-  private events = 0;
 
   constructor(
     private readonly stage: Stage,
     private readonly fromNs: number,
   ) {
-    this.changes = { kind: 'changes', levels: stage.units.map(() => []), moves: [] };
+    this.changes = { kind: 'changes', levels: stage.units.map(() => [[fromNs / 1e9, null, 0]]), moves: [] };
     this.units = new Map(stage.units.map(({ name }, unit) => [name, unit]));
     this.sources = new Map(stage.places.flatMap(({ name, isSource }, place) => (isSource ? [[name, place]] : [])));
   }
@@ -47,6 +45,7 @@ class Watcher implements Listener {
     if (text === 'retry' && to === undefined) this.retried = task;
     const kind = KINDS.get(text);
     const isEnd = kind === 'completed' || kind === 'failed';
+    if (atNs > this.untilNs) return;
     if (!kind || task === NO_TASK || arrivesAtNs < this.fromNs || isEnd !== (to === undefined)) return;
     const move = { from: this.spotOf(actor, to), sent: atNs / 1e9, at: arrivesAtNs / 1e9 };
     if (to === undefined) return void this.changes.moves.push({ ...move, kind });
@@ -54,18 +53,14 @@ class Watcher implements Listener {
     if (atNs > this.fromNs && ++this.sent === MOST_SENT) this.untilNs = atNs;
   }
 
-  /** The levels are the engine's own, and have held since the event before. */
-  beforeEvent(nowNs: number, ledger: Ledger): void {
-    const { lastNs, fromNs } = this;
-    this.lastNs = nowNs;
-    if (nowNs <= fromNs || nowNs === lastNs || lastNs > this.untilNs) return;
-    if (++this.events === MOST_EVENTS) this.untilNs = Math.min(this.untilNs, nowNs);
-    const [busy, waiting] = ['cpuUtilization', 'cpuQueue'].map((id) => ledger.levels.get(id));
-    this.changes.levels.forEach((levels, unit) => {
-      const now = [Math.max(lastNs, fromNs) / 1e9, busy?.shown(unit) ?? null, waiting?.shown(unit) ?? 0] as const;
-      const last = levels.at(-1);
-      if (last?.[1] !== now[1] || last[2] !== now[2]) levels.push([...now]);
-    });
+  /** Changes at one instant make one entry, as do all those before the beginning. */
+  count({ signal, node, value, atNs }: Counter): void {
+    const column = { cpuUtilization: 1, cpuQueue: 2 }[signal];
+    if (column === undefined || atNs > this.untilNs) return;
+    const levels = this.changes.levels[node];
+    const [since, busy, waiting] = levels[levels.length - 1];
+    if (atNs / 1e9 > since) levels.push([atNs / 1e9, busy, waiting]);
+    levels[levels.length - 1][column] = value;
   }
 
   /** A client's caller may have the name of a replica. The one that has an arrow to `target` is then meant. */
@@ -85,7 +80,15 @@ export function changesOf(run: FinishedRun, stage: Stage, from: number): { chang
   if (run.summary.outdated) throw new AnalysisError(run.summary.outdated);
   if (stage.units.some(({ members }) => members > 1))
     throw new AnalysisError('This run has too many nodes to draw each, so single tasks cannot be shown.');
-  const watcher = new Watcher(stage, Math.round(from * 1e9));
-  replay(run, watcher);
+  const fromNs = Math.round(from * 1e9);
+  const watcher = new Watcher(stage, fromNs);
+  const replay = replayOf(run, {
+    ...happeningsListener(watcher.hear.bind(watcher)),
+    onCounter: watcher.count.bind(watcher),
+  });
+  replay.advanceTo(fromNs);
+  const lastEvent = replay.eventsHandled + MOST_EVENTS;
+  replay.advanceWhile(() => replay.nowNs <= watcher.untilNs && replay.eventsHandled < lastEvent);
+  if (!replay.isOver) watcher.untilNs = Math.min(watcher.untilNs, replay.nowNs);
   return { changes: watcher.changes, to: Math.min(watcher.untilNs / 1e9, run.details().series.endSeconds) };
 }

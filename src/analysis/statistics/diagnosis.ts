@@ -1,6 +1,6 @@
 // What a run's series say about whether its statistics describe a steady state. Worked out once, when it is saved.
 import type { Outline } from '../../engine/model';
-import { modelOf, type Scenario } from '../../engine/models';
+import { declaredSignalsOf, modelOf, type Scenario } from '../../engine/models';
 import type { RunResult, Signal } from '../../engine/result';
 import { collapseAfter } from './collapse';
 
@@ -51,7 +51,7 @@ export function diagnose(
 ): Diagnosis {
   const { bucketSeconds } = series;
   const warmupSeconds = scenario.warmup / 1e9;
-  const backlogs = modelOf(scenario).signals.flatMap(({ id, isBacklog }) => (isBacklog ? [id] : []));
+  const backlogs = declaredSignalsOf(modelOf(scenario)).flatMap(({ id, isBacklog }) => (isBacklog ? [id] : []));
   // A drain, and a last bucket that is cut short, are left out.
   const totalOf = (signals: Signal[], ids: string[]): number[] => {
     const queues = signals.filter(({ id }) => ids.includes(id));
@@ -82,7 +82,7 @@ export function diagnose(
     ...(troubled.length > 0 && !troubled.some(({ isAwaited }) => isAwaited) && { isOfUnawaited: true }),
     warmupSeconds,
     suggestedWarmupSeconds: settlesAt === null ? null : settlesAt * bucketSeconds,
-    ...(scenario.model === 'measured' && { isMeasured: true }),
+    ...(modelOf(scenario).isMeasured && { isMeasured: true }),
     ...(collapsedSinceSeconds !== undefined && { collapsedSinceSeconds }),
   };
 }

@@ -51,17 +51,10 @@ function subjectOf({ part }: Group): [scope: string, node: string] {
   return part ? [part.kind, part.name] : ['cluster', 'all'];
 }
 
-function flattened({
-  tasks,
-  measuredTasks,
-  latency,
-  throughput,
-  cluster,
-  counters,
-  values,
-  worstWindow,
-}: Figures): object {
-  return { tasks, measuredTasks, latency, throughput, ...cluster, counters, values, worstWindow };
+function flattened(figures: Figures): object {
+  const { tasks, measuredTasks, latency, throughput, cluster, counters, values, worstWindow, inSystem, timings } =
+    figures;
+  return { tasks, measuredTasks, latency, throughput, ...cluster, counters, values, worstWindow, inSystem, timings };
 }
 
 /** Each thing that a run has figures for, once, though it may be both a scope and a member of a list. */

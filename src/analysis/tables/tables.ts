@@ -1,5 +1,6 @@
 // The tables of a comparison, as they are shown and exported.
 import { fieldAt } from '../../engine/fields';
+import { allScopeKinds } from '../../engine/models';
 import { unsetValueOf } from '../../scenario/unset';
 import { unique } from '../collections';
 import type { Comparison } from '../comparison';
@@ -12,7 +13,7 @@ import { estimate } from '../statistics/intervals';
 import { daggerNote, meansNote, metricColumns, modelsOf, nameColumn } from './columns';
 import { differences } from './differences';
 import { nodes } from './nodes';
-import { clients, services } from './scopes';
+import { scopeTable } from './scopes';
 import { answers, steps } from './search';
 import { exactly, numberColumn, type Table, textColumn } from './table';
 
@@ -129,16 +130,16 @@ function counters(groups: readonly Group[]): Table {
   };
 }
 
-export const TABLES = {
+/** By the names in `TABLE_NAMES`. */
+export const TABLES: Record<string, (groups: readonly Group[], view: Comparison) => Table> = {
   summary,
   differences,
   parameters,
-  clients,
-  services,
+  ...Object.fromEntries(
+    allScopeKinds().map((kind) => [kind.table, (groups: readonly Group[]) => scopeTable(groups, kind)]),
+  ),
   nodes,
   counters,
   answers,
   steps,
-} satisfies Record<string, (groups: readonly Group[], view: Comparison) => Table>;
-
-export type TableName = keyof typeof TABLES;
+};

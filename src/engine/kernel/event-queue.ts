@@ -40,10 +40,11 @@ export class EventQueue implements Clock {
   private nextTicket = 0;
   // Most handlers schedule a successor. Leaving the root open for it saves one pass through the heap.
   private rootIsOpen = false;
-  private soleAtNs = Infinity;
-  private soleTicket = 0;
-  private soleKind = -1;
-  private soleIsLent = false;
+  // One more event can wait in a slot beside the heap. Its kind is −1 while the slot is empty.
+  private sideAtNs = Infinity;
+  private sideTicket = 0;
+  private sideKind = -1;
+  private isSideSlotReserved = false;
 
   /** `atNs` is a whole number, and not before now. */
   schedule(atNs: number, kind: number, subject: number): void {
@@ -64,18 +65,18 @@ export class EventQueue implements Clock {
    * heap, which it would otherwise climb from bottom to top nearly every time. One kind in a model may use this,
    * unless the model has `Timers`.
    */
-  scheduleSole(delayNs: number, kind: number): void {
+  scheduleBesideHeap(delayNs: number, kind: number): void {
     checkEvent(delayNs, kind, 0);
-    if (this.soleKind >= 0 || this.soleIsLent) throw new InvariantError('The place of the sole event is taken.');
-    this.soleAtNs = this.nowNs + delayNs;
-    this.soleTicket = this.nextTicket++;
-    this.soleKind = kind;
+    if (this.sideKind >= 0 || this.isSideSlotReserved) throw new InvariantError('The side slot is taken.');
+    this.sideAtNs = this.nowNs + delayNs;
+    this.sideTicket = this.nextTicket++;
+    this.sideKind = kind;
   }
 
-  /** For `Timers`, which keeps its earliest in the place of the sole event. */
-  lendSole(): void {
-    if (this.soleKind >= 0 || this.soleIsLent) throw new InvariantError('The place of the sole event is taken.');
-    this.soleIsLent = true;
+  /** For `Timers`, which keeps its earliest in the side slot. */
+  reserveSideSlot(): void {
+    if (this.sideKind >= 0 || this.isSideSlotReserved) throw new InvariantError('The side slot is taken.');
+    this.isSideSlotReserved = true;
   }
 
   /** For `Timers`. Of two events at one instant, the one with the lower ticket fires first. */
@@ -83,33 +84,33 @@ export class EventQueue implements Clock {
     return this.nextTicket++;
   }
 
-  /** For `Timers`. The kind −1, at Infinity, leaves the place empty. */
-  replaceSole(atNs: number, ticket: number, kind: number): void {
-    this.soleAtNs = atNs;
-    this.soleTicket = ticket;
-    this.soleKind = kind;
+  /** For `Timers`. The kind −1, at Infinity, leaves the side slot empty. */
+  setSideSlot(atNs: number, ticket: number, kind: number): void {
+    this.sideAtNs = atNs;
+    this.sideTicket = ticket;
+    this.sideKind = kind;
   }
 
   /** When the next event is due: Infinity if there is none. */
   get nextAtNs(): number {
     if (this.rootIsOpen) this.closeRoot();
-    return Math.min(this.times[1], this.soleAtNs);
+    return Math.min(this.times[1], this.sideAtNs);
   }
 
   isDueBy(lastNs: number): boolean {
     if (this.rootIsOpen) this.closeRoot();
-    return (this.size > 0 && this.times[1] <= lastNs) || (this.soleKind >= 0 && this.soleAtNs <= lastNs);
+    return (this.size > 0 && this.times[1] <= lastNs) || (this.sideKind >= 0 && this.sideAtNs <= lastNs);
   }
 
   /** Moves the clock to the earliest event and takes it. Call only after `isDueBy` said that there is one. */
   next(): void {
     const rootAtNs = this.times[1];
-    if (this.soleAtNs < rootAtNs || (this.soleAtNs === rootAtNs && this.soleTicket < this.tickets[1])) {
-      this.nowNs = this.soleAtNs;
-      this.kind = this.soleKind;
+    if (this.sideAtNs < rootAtNs || (this.sideAtNs === rootAtNs && this.sideTicket < this.tickets[1])) {
+      this.nowNs = this.sideAtNs;
+      this.kind = this.sideKind;
       this.subject = 0;
-      this.soleAtNs = Infinity;
-      this.soleKind = -1;
+      this.sideAtNs = Infinity;
+      this.sideKind = -1;
       return;
     }
     const payload = this.payloads[1];

@@ -44,7 +44,7 @@ export class Timers {
     /** For `post`. */
     private readonly laneDelayNs = 0,
   ) {
-    events.lendSole();
+    events.reserveSideSlot();
   }
 
   set(delayNs: number, kind: number, subject: number): Timer {
@@ -151,8 +151,8 @@ export class Timers {
     const { events, lane, times, tickets, size } = this;
     this.laneIsFirst =
       size === 0 || lane.atNs < times[1] || (lane.atNs === times[1] && lane.size > 0 && lane.ticket < tickets[1]);
-    if (this.laneIsFirst) events.replaceSole(lane.atNs, lane.ticket, lane.size > 0 ? this.dueKind : -1);
-    else events.replaceSole(times[1], tickets[1], this.dueKind);
+    if (this.laneIsFirst) events.setSideSlot(lane.atNs, lane.ticket, lane.size > 0 ? this.dueKind : -1);
+    else events.setSideSlot(times[1], tickets[1], this.dueKind);
   }
 
   /** With no slot free, as many exist as timers are set. */

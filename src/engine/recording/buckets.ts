@@ -18,8 +18,8 @@ export function bucketCapacity(tracks: number): number {
   return 2 * Math.min(256, Math.max(32, Math.floor(2048 / tracks)));
 }
 
-/** A stretch of simulated time that has just ended. It lies within one bucket. */
-export interface Stretch {
+/** An interval of simulated time that has just ended. It lies within one bucket. */
+export interface RecordedInterval {
   bucket: number;
   seconds: number;
   /** Whether it lies between warm-up and duration. */
@@ -29,7 +29,7 @@ export interface Stretch {
 /** Something that the recorder cuts into buckets. */
 export interface Recording {
   readonly buckets: Buckets;
-  close(stretch: Stretch): void;
+  close(interval: RecordedInterval): void;
 }
 
 const COUNT = 0;

@@ -1,7 +1,7 @@
 import type { Clock } from '../kernel/event-queue';
-import type { Buckets, Recording, Stretch } from './buckets';
+import type { Buckets, Recording, RecordedInterval } from './buckets';
 
-/** Describes a known function of time over the stretch from `fromNs` to `toNs`. */
+/** Describes a known function of time over the interval from `fromNs` to `toNs`. */
 export type CurveShape = (fromNs: number, toNs: number) => { mean: number; min: number; max: number };
 
 /** A quantity of the whole cluster that is known in advance, such as a planned arrival rate. It costs no events. */
@@ -14,7 +14,7 @@ export class Curve implements Recording {
     private readonly shape: CurveShape,
   ) {}
 
-  close({ bucket, seconds }: Stretch): void {
+  close({ bucket, seconds }: RecordedInterval): void {
     if (seconds === 0) return;
     const { mean, min, max } = this.shape(this.lastCutNs, this.clock.nowNs);
     this.buckets.tallies.add(this.buckets.totalCell(bucket), seconds, mean * seconds, min, max);

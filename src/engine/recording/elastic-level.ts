@@ -1,5 +1,5 @@
 import type { Clock } from '../kernel/event-queue';
-import { type Buckets, type Stretch, Tallies } from './buckets';
+import { type Buckets, type RecordedInterval, Tallies } from './buckets';
 import { Level } from './level';
 
 /**
@@ -7,7 +7,7 @@ import { Level } from './level';
  * Each moment counts as a share of the capacity at that moment. All start at 0, and one of 0 has no value meanwhile.
  */
 export class ElasticLevel extends Level {
-  /** The part of the open stretch that lies before the latest change of capacity. */
+  /** The part of the open interval that lies before the latest change of capacity. */
   private readonly settled: Tallies;
   private readonly settledAtNs: Float64Array;
 
@@ -22,9 +22,10 @@ export class ElasticLevel extends Level {
     this.settle(this.total);
     this.divisors[this.total] += capacity - this.divisors[member];
     this.divisors[member] = capacity;
+    this.onChange?.(member);
   }
 
-  override close({ bucket, isMeasured }: Stretch): void {
+  override close({ bucket, isMeasured }: RecordedInterval): void {
     const { buckets, settled } = this;
     for (let member = 0; member <= this.total; member++) {
       this.settle(member);

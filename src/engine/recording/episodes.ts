@@ -4,7 +4,7 @@ import type { Population } from './population';
 
 const MAX_EPISODES = 5000;
 
-/** The exact stretches in which nodes were down, rebooting or slowed, for marks on charts. */
+/** The exact intervals in which nodes were down, rebooting or slowed, for marks on charts. */
 export class Episodes {
   /** When the list filled up, in seconds. */
   cutAt: number | null = null;

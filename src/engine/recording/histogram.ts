@@ -73,6 +73,13 @@ export function mergeHistograms(histograms: readonly SparseHistogram[]): SparseH
   return sparse(dense);
 }
 
+/** The histograms of buckets that are twice as wide. */
+export function mergedInPairs(byBucket: readonly SparseHistogram[]): SparseHistogram[] {
+  return Array.from({ length: Math.ceil(byBucket.length / 2) }, (_, pair) =>
+    mergeHistograms(byBucket.slice(2 * pair, 2 * pair + 2)),
+  );
+}
+
 /** Counts in coarse bins, and is emptied at every cut. So it lists the few bins in use, and never looks at the others. */
 export class CoarseHistogram {
   private readonly counts = new Uint32Array(COARSE_BINS);

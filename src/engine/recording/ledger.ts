@@ -1,30 +1,30 @@
 import type { Clock } from '../kernel/event-queue';
 import type { CommonOptions } from '../options';
-import type { ScopeDetails, SignalInfo, SparseHistogram, TaskFigures } from '../result';
-import { Buckets, type Recording, type Stretch } from './buckets';
+import type { Counter } from '../replay/stream';
+import type { ScopeDetails, SignalInfo, TaskFigures } from '../result';
+import { LATENCY, type Timing } from '../timings';
+import { Buckets, type Recording, type RecordedInterval } from './buckets';
 import { Curve, type CurveShape } from './curve';
 import { ElasticLevel } from './elastic-level';
-import { mergeHistograms } from './histogram';
+import type { Fingerprint } from './fingerprint';
 import { Level } from './level';
 import type { Population } from './population';
 import { Ratio, type RunningTotal } from './ratio';
 import { Samples } from './samples';
-import { SIGNALS } from './signals';
 import { TaskLog } from './task-log';
+import { TimingLog } from './timing-log';
 import { Windows } from './windows';
+
+/** A population with no members, for a signal that has only the track of the whole. */
+const noMembers = (size: number): Population => ({ names: [], tracks: [], size });
 
 /** The tasks and signals of the whole system, or of one scope. A scope's has one node, number 0, without a track. */
 export class Ledger {
-  readonly tasks: TaskLog;
-  /** Has the nodes' completions and latencies. Where a task is no single node's, it is a log of its visits to them. */
-  readonly atNodes: TaskLog;
-  /** By their signals' ids. */
-  readonly levels = new Map<string, Level>();
+  tasks: TaskLog;
 
   private readonly recordings: Recording[] = [];
-  /** Shares the buckets of the tasks' latencies, of which it fills the members' tracks. */
-  private readonly visitLatencies: Samples | undefined = undefined;
-  private latencyHistograms: SparseHistogram[] = [];
+  private readonly timings: TimingLog[] = [];
+  private visits: TaskLog | undefined = undefined;
   /** From warm-up to duration, whenever their tasks arrived. */
   private completionsMeasured = 0;
   private completedAtLastCut = 0;
@@ -35,23 +35,29 @@ export class Ledger {
     readonly nodes: Population,
     /** How many buckets each track has room for. */
     protected readonly capacity: number,
-    hasVisits = false,
+    fingerprint?: Fingerprint,
   ) {
-    const windows = options.window === undefined ? undefined : new Windows(options, options.window);
-    if (!hasVisits) {
-      this.tasks = this.atNodes = new TaskLog(
-        clock,
-        options.warmup,
-        this.samples(SIGNALS.latency),
-        windows,
-        nodes.tracks.length > 0,
-      );
-      return;
-    }
-    const buckets = this.buckets(SIGNALS.latency, nodes);
-    this.tasks = new TaskLog(clock, options.warmup, this.keep(new Samples(buckets, 1, 1e9, 'total')), windows, false);
-    this.visitLatencies = new Samples(buckets, nodes.size, 1e9, 'members');
-    this.atNodes = new TaskLog(clock, options.warmup, this.visitLatencies, undefined, false);
+    const latencies = new Samples(this.buckets({ ...LATENCY, unit: 's' }, nodes), nodes.size, 1e9);
+    this.tasks = new TaskLog(clock, options, latencies, this.windows(), fingerprint);
+  }
+
+  /**
+   * For a model whose tasks each visit many nodes. Returns a log for those visits, which gives the nodes their counts
+   * and latencies. From then on `tasks` has only node 0, and no fingerprint. Call it before the first task.
+   */
+  logVisits(): TaskLog {
+    const { clock, options, nodes } = this;
+    const { samples, windows } = this.tasks;
+    this.tasks = new TaskLog(clock, options, new Samples(samples.buckets, 1, 1e9, 'total'), windows);
+    return (this.visits = new TaskLog(clock, options, new Samples(samples.buckets, nodes.size, 1e9, 'members')));
+  }
+
+  /** A new log for one of the timings that the model declares. */
+  timing(timing: Timing): TimingLog {
+    const samples = new Samples(this.buckets({ ...timing, unit: 's' }), 1, 1e9, 'total');
+    const log = new TimingLog(this.clock, this.options.warmup, timing, samples, this.windows());
+    this.timings.push(log);
+    return log;
   }
 
   /** A new level for each node. See `Level` for `capacities`. */
@@ -61,7 +67,7 @@ export class Ledger {
 
   /** A new level with the cluster's track alone. Change it with `shift`. */
   totalLevel(info: SignalInfo): Level {
-    return this.keep(new Level(this.clock, this.buckets(info, { names: [], tracks: [], size: 0 }), 0));
+    return this.keep(new Level(this.clock, this.buckets(info, noMembers(0)), 0));
   }
 
   elasticLevel(info: SignalInfo): ElasticLevel {
@@ -83,53 +89,75 @@ export class Ledger {
     this.keep(new Ratio(this.buckets(info), above, below));
   }
 
-  close(stretch: Stretch): void {
+  /** Reports the present value of each node's levels, and from then on every change. */
+  reportCounters(onCounter: (counter: Counter) => void): void {
+    for (const level of this.recordings.filter((recording) => recording instanceof Level)) {
+      const signal = level.buckets.info.id;
+      level.onChange = (node) => onCounter({ signal, node, value: level.shown(node), atNs: this.clock.nowNs });
+      for (let node = 0; node < level.total; node++) level.onChange(node);
+    }
+  }
+
+  close(interval: RecordedInterval): void {
     const { tasks } = this;
-    tasks.catchUp();
-    this.atNodes.catchUp();
-    this.visitLatencies?.close(stretch);
-    for (const recording of this.recordings) recording.close(stretch);
-    const earlier = this.latencyHistograms.slice(stretch.bucket);
-    this.latencyHistograms[stretch.bucket] = mergeHistograms([...earlier, tasks.takeCoarseHistogram()]);
-    if (stretch.isMeasured) this.completionsMeasured += tasks.all.completed - this.completedAtLastCut;
+    for (const each of [tasks, this.visits, ...this.timings, ...this.recordings]) each?.close(interval);
+    if (interval.isMeasured) this.completionsMeasured += tasks.all.completed - this.completedAtLastCut;
     this.completedAtLastCut = tasks.all.completed;
   }
 
   /** Merges neighbouring buckets in pairs. */
   coarsen(): void {
-    for (const recording of this.recordings) recording.buckets.coarsen();
-    const fine = this.latencyHistograms;
-    this.latencyHistograms = Array.from({ length: this.capacity / 2 }, (_, pair) =>
-      mergeHistograms(fine.slice(2 * pair, 2 * pair + 2)),
-    );
+    for (const buckets of this.allBuckets()) buckets.coarsen();
+    for (const log of [this.tasks, this.visits, ...this.timings]) log?.coarsen();
   }
 
   /** Call this and `details` after the last cut. */
   figures(): TaskFigures {
-    const { tasks, options } = this;
+    const { tasks, timings, options } = this;
+    const { worstWindow, ...latency } = tasks.summary();
     return {
       tasks: tasks.all.toPlain(),
       measuredTasks: tasks.measured.toPlain(),
-      latency: tasks.totalLatency(),
+      latency,
       throughput: this.completionsMeasured / ((options.duration - options.warmup) / 1e9),
+      inSystem: tasks.meanInSystem(),
       slowestTask: tasks.slowestTask || null,
-      ...(tasks.windows && { worstWindow: tasks.windows.worst() }),
+      ...(worstWindow && { worstWindow: { ...worstWindow, failed: tasks.windows?.worstFailedShare() ?? null } }),
+      ...(timings.length > 0 && { timings: this.byTiming((log) => log.summary()) }),
     };
   }
 
   details(): ScopeDetails {
-    const { latencyHistograms } = this;
-    const signals = this.recordings.map(({ buckets }) => buckets.toSignal(latencyHistograms.length));
-    return { histogram: this.tasks.histogram(), signals, latencyHistograms };
+    const { histogram, byBucket } = this.tasks.details();
+    return {
+      histogram,
+      signals: this.allBuckets().map((buckets) => buckets.toSignal(byBucket.length)),
+      latencyHistograms: byBucket,
+      ...(this.timings.length > 0 && { timings: this.byTiming((log) => log.details()) }),
+    };
   }
 
-  private buckets(info: SignalInfo, members: Population = { names: [], tracks: [], size: this.nodes.size }): Buckets {
+  private byTiming<Value>(valueOf: (log: TimingLog) => Value): Record<string, Value> {
+    return Object.fromEntries(this.timings.map((log) => [log.timing.id, valueOf(log)]));
+  }
+
+  private allBuckets(): Buckets[] {
+    return [this.tasks.samples, ...this.recordings, ...this.timings.map(({ samples }) => samples)].map(
+      ({ buckets }) => buckets,
+    );
+  }
+
+  private windows(): Windows | undefined {
+    const { options } = this;
+    return options.window === undefined ? undefined : new Windows(options, options.window);
+  }
+
+  private buckets(info: SignalInfo, members = noMembers(this.nodes.size)): Buckets {
     return new Buckets(info, members, this.capacity);
   }
 
   private keep<Kind extends Recording>(recording: Kind): Kind {
     this.recordings.push(recording);
-    if (recording instanceof Level) this.levels.set(recording.buckets.info.id, recording);
     return recording;
   }
 }

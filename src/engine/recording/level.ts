@@ -1,6 +1,6 @@
 import type { Clock } from '../kernel/event-queue';
 import type { LevelSummary } from '../result';
-import { type Buckets, type Recording, type Stretch, Tallies } from './buckets';
+import { type Buckets, type Recording, type RecordedInterval, Tallies } from './buckets';
 
 const VALUE = 0;
 const SINCE_NS = 1;
@@ -16,11 +16,13 @@ const FIELDS = 5;
 export class Level implements Recording {
   /** Stands for all the members together, wherever a member is asked for. */
   readonly total: number;
-  /** The stretch that is still open. The total comes first, where its places are constants. */
+  /** The interval that is still open. The total comes first, where its places are constants. */
   private readonly state: Float64Array;
   private readonly closedAreas: Float64Array;
   protected readonly measured: Tallies;
   protected readonly divisors: Float64Array;
+  /** Set only in a replay that wants counters. */
+  onChange: ((member: number) => void) | undefined = undefined;
 
   /** With `capacities`, each value is reported as a share of its member's, and the total as a share of their sum. */
   constructor(
@@ -53,6 +55,7 @@ export class Level implements Recording {
   add(member: number, change: number): void {
     this.change((member + 1) * FIELDS, change);
     this.change(0, change);
+    this.onChange?.(member);
   }
 
   /** Changes the total alone, for a scope, whose one member needs no account of its own. */
@@ -73,7 +76,7 @@ export class Level implements Recording {
     return this.closedAreas[member] + this.state[this.placeOf(member) + AREA];
   }
 
-  close({ bucket, seconds, isMeasured }: Stretch): void {
+  close({ bucket, seconds, isMeasured }: RecordedInterval): void {
     if (seconds === 0) return;
     const { buckets } = this;
     for (let member = 0; member <= this.total; member++) {
@@ -96,7 +99,7 @@ export class Level implements Recording {
     this.change(this.placeOf(member), 0);
   }
 
-  /** Adds the member's open stretch, which has lasted `seconds`, to a cell. Call `catchUp` first. */
+  /** Adds the member's open interval, which has lasted `seconds`, to a cell. Call `catchUp` first. */
   protected tally(member: number, seconds: number, into: Tallies, cell: number): void {
     const { state } = this;
     const at = this.placeOf(member);

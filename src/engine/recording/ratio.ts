@@ -1,4 +1,4 @@
-import type { Buckets, Recording, Stretch } from './buckets';
+import type { Buckets, Recording, RecordedInterval } from './buckets';
 
 /** Reads a total that only rises. */
 export type RunningTotal = () => number;
@@ -17,13 +17,13 @@ export class Ratio implements Recording {
     private readonly below?: RunningTotal,
   ) {}
 
-  close({ bucket, seconds }: Stretch): void {
+  close({ bucket, seconds }: RecordedInterval): void {
     const { tallies } = this.buckets;
     const cell = this.buckets.totalCell(bucket);
     const [above, below] = [this.above(), this.below?.()];
     const count = tallies.count(cell) + (below === undefined ? seconds : below - this.belowBefore);
     if (count === 0) return;
-    // A stretch may be a sliver of its bucket, and so must not set the extremes by itself.
+    // An interval may be a sliver of its bucket, and so must not set the extremes by itself.
     const sum = tallies.sum(cell) + above - this.aboveBefore;
     tallies.clear(cell);
     tallies.add(cell, count, sum, sum / count, sum / count);

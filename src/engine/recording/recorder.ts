@@ -3,6 +3,7 @@ import type { CommonOptions } from '../options';
 import type { RunResult, Scope } from '../result';
 import { bucketCapacity, bucketWidthNs } from './buckets';
 import { Episodes } from './episodes';
+import { Fingerprint } from './fingerprint';
 import { Ledger } from './ledger';
 import type { Population } from './population';
 
@@ -14,6 +15,8 @@ import type { Population } from './population';
  * into buckets, so no event ever has to find its bucket.
  */
 export class Recorder extends Ledger {
+  /** Of the completions that `tasks` logs node by node. */
+  readonly fingerprint: Fingerprint;
   readonly episodes: Episodes;
   readonly scopes: readonly Ledger[];
 
@@ -21,14 +24,10 @@ export class Recorder extends Ledger {
   private widthNs: number;
   private lastCutNs = 0;
 
-  constructor(
-    clock: Clock,
-    options: CommonOptions,
-    nodes: Population,
-    scopes: readonly Scope[] = [],
-    hasVisits = false,
-  ) {
-    super(clock, options, nodes, bucketCapacity(nodes.tracks.length + 1 + scopes.length), hasVisits);
+  constructor(clock: Clock, options: CommonOptions, nodes: Population, scopes: readonly Scope[] = []) {
+    const fingerprint = new Fingerprint();
+    super(clock, options, nodes, bucketCapacity(nodes.tracks.length + 1 + scopes.length), fingerprint);
+    this.fingerprint = fingerprint;
     this.widthNs = bucketWidthNs(options.duration, this.capacity);
     this.episodes = new Episodes(clock, nodes);
     this.scopes = scopes.map(
@@ -44,7 +43,7 @@ export class Recorder extends Ledger {
     return Math.min((Math.floor(lastCutNs / widthNs) + 1) * widthNs, ...ends);
   }
 
-  /** Closes the stretch from the last cut until now, which must not be after `nextCutNs`. */
+  /** Closes the interval from the last cut until now, which must not be after `nextCutNs`. */
   cut(): void {
     const { nowNs } = this.clock;
     // Only a drain goes on beyond the planned buckets.
@@ -54,20 +53,19 @@ export class Recorder extends Ledger {
     }
     const bucket = Math.floor(this.lastCutNs / this.widthNs);
     const isMeasured = this.lastCutNs >= this.options.warmup && nowNs <= this.options.duration;
-    const stretch = { bucket, seconds: (nowNs - this.lastCutNs) / 1e9, isMeasured };
-    for (const ledger of this.ledgers) ledger.close(stretch);
+    const interval = { bucket, seconds: (nowNs - this.lastCutNs) / 1e9, isMeasured };
+    for (const ledger of this.ledgers) ledger.close(interval);
     this.lastCutNs = nowNs;
   }
 
   /** Call after the last cut. */
   recorded(): Pick<RunResult, 'histogram' | 'series' | 'scopes'> {
-    const { histogram, signals, latencyHistograms } = this.details();
+    const { histogram, ...overTime } = this.details();
     const series = {
       bucketSeconds: this.widthNs / 1e9,
-      buckets: latencyHistograms.length,
+      buckets: overTime.latencyHistograms.length,
       endSeconds: this.lastCutNs / 1e9,
-      signals,
-      latencyHistograms,
+      ...overTime,
       episodes: this.episodes.list(),
       episodesCutAt: this.episodes.cutAt,
     };

@@ -1,11 +1,11 @@
 import type { SampleSummary } from '../result';
-import { type Buckets, type Recording, type Stretch, Tallies } from './buckets';
+import { type Buckets, type Recording, type RecordedInterval, Tallies } from './buckets';
 
 /** Values observed one at a time, such as latencies, for each member and for all of them. */
 export class Samples implements Recording {
   /** Stands for all the members together, wherever a member is asked for. */
   readonly total: number;
-  /** The open stretch, in two cells for each member: the values that are not measured, and those that are. */
+  /** The open interval, in two cells for each member: the values that are not measured, and those that are. */
   private readonly tallies: Tallies;
   private readonly measured: Tallies;
 
@@ -27,7 +27,7 @@ export class Samples implements Recording {
     this.tallies.add(2 * member + Number(isMeasured), 1, value, value, value);
   }
 
-  close({ bucket }: Stretch): void {
+  close({ bucket }: RecordedInterval): void {
     const { buckets, tallies, measured, members, total } = this;
     for (let cell = 0; cell < 2 * members; cell++) {
       if (tallies.count(cell) === 0) continue;

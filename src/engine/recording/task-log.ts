@@ -1,16 +1,11 @@
 import type { Clock } from '../kernel/event-queue';
-import { RUN_LIMITS } from '../limits';
-import type { LatencySummary, SparseHistogram, TaskCounts } from '../result';
-import { Fingerprint } from './fingerprint';
-import { binOf, CoarseHistogram, Histograms, PERCENTILES, quantileOf } from './histogram';
+import type { CommonOptions } from '../options';
+import type { NodeSummary, TaskCounts, Usage } from '../result';
+import { LATENCY } from '../timings';
+import type { Fingerprint } from './fingerprint';
 import type { Samples } from './samples';
+import { ARRIVED_AT_NS, ENDED_AT_NS, FIELDS, NODE, TASK, TIME_NS, TimingLog } from './timing-log';
 import type { Windows } from './windows';
-
-const TASK = 0;
-const NODE = 1;
-const ARRIVED_AT_NS = 2;
-const ENDED_AT_NS = 3;
-const FIELDS = 4;
 
 class Counts {
   arrived = 0;
@@ -27,82 +22,72 @@ class Counts {
 }
 
 /** What became of the tasks: counts, latencies and the fingerprint. A model reports each task's start and end once. */
-export class TaskLog {
+export class TaskLog extends TimingLog {
   readonly all = new Counts();
-  /** Those that arrived at or after the warm-up. */
+  /** Those that arrived at or after the warm-up. Its completions are up to date only after `catchUp`. */
   readonly measured = new Counts();
-  readonly fingerprint = new Fingerprint();
   slowestTask = 0;
 
   private slowestNs = -1;
-  private whole: SparseHistogram | undefined = undefined;
-  private readonly ended = new Float64Array(256 * FIELDS);
-  private endedLength = 0;
   private readonly completedOn: Float64Array;
-  private readonly histograms: Histograms;
-  private readonly coarse = new CoarseHistogram();
+  private readonly durationNs: number;
+  /** The sum of all ends minus that of all arrivals, each moved to within the time from warm-up to duration. */
+  private presenceNs = 0;
 
   constructor(
-    private readonly clock: Clock,
-    private readonly warmupNs: number,
-    private readonly latencies: Samples,
-    readonly windows: Windows | undefined,
-    private readonly feedsFingerprint: boolean,
+    clock: Clock,
+    { warmup, duration }: CommonOptions,
+    latencies: Samples,
+    windows?: Windows,
+    private readonly fingerprint?: Fingerprint,
   ) {
-    const nodes = latencies.members;
-    this.completedOn = new Float64Array(nodes);
-    this.histograms = new Histograms(nodes <= RUN_LIMITS.nodesWithPercentiles ? nodes : 1);
+    super(clock, warmup, LATENCY, latencies, windows);
+    this.durationNs = duration;
+    this.completedOn = new Float64Array(latencies.members);
   }
 
   /** Returns the task's number. */
   arrive(): number {
-    if (this.clock.nowNs >= this.warmupNs) this.measured.arrived++;
+    const { nowNs } = this.clock;
+    if (nowNs >= this.warmupNs) this.measured.arrived++;
+    this.presenceNs -= this.measuredPart(nowNs);
     return ++this.all.arrived;
   }
 
   complete(task: number, node: number, arrivedAtNs: number): void {
-    const { ended } = this;
-    const at = this.endedLength;
-    ended[at + TASK] = task;
-    ended[at + NODE] = node;
-    ended[at + ARRIVED_AT_NS] = arrivedAtNs;
-    ended[at + ENDED_AT_NS] = this.clock.nowNs;
+    const { noted } = this;
+    const { nowNs } = this.clock;
+    const at = this.notedLength;
+    noted[at + NODE] = node;
+    noted[at + TIME_NS] = nowNs - arrivedAtNs;
+    noted[at + ARRIVED_AT_NS] = arrivedAtNs;
+    noted[at + ENDED_AT_NS] = nowNs;
+    noted[at + TASK] = task;
     this.all.completed++;
-    this.endedLength = at + FIELDS;
-    if (this.endedLength === ended.length) this.catchUp();
+    this.notedLength = at + FIELDS;
+    if (this.notedLength === noted.length) this.catchUp();
   }
 
-  /**
-   * Measures the completions that were only noted so far; call it before reading any figure but `all`. In one tight
-   * loop, the cache misses of many nodes' tallies overlap instead of following each other.
-   */
-  catchUp(): void {
-    const { ended, histograms, coarse, completedOn, latencies, fingerprint, warmupNs, windows, feedsFingerprint } =
-      this;
-    const hasOneRow = histograms.rows === 1;
-    for (let at = 0; at < this.endedLength; at += FIELDS) {
-      const node = ended[at + NODE] | 0;
-      const latencyNs = ended[at + ENDED_AT_NS] - ended[at + ARRIVED_AT_NS];
-      const isMeasured = ended[at + ARRIVED_AT_NS] >= warmupNs;
-      const bin = binOf(latencyNs);
+  override catchUp(): void {
+    const { noted, completedOn, fingerprint, warmupNs } = this;
+    for (let at = 0; at < this.notedLength; at += FIELDS) {
+      const node = noted[at + NODE] | 0;
       completedOn[node]++;
-      coarse.add(bin);
-      if (feedsFingerprint) fingerprint.add(ended[at + ENDED_AT_NS], node);
-      latencies.add(node, latencyNs, isMeasured);
-      if (!isMeasured) continue;
+      fingerprint?.add(noted[at + ENDED_AT_NS], node);
+      this.presenceNs += this.measuredPart(noted[at + ENDED_AT_NS]);
+      if (noted[at + ARRIVED_AT_NS] < warmupNs) continue;
       this.measured.completed++;
-      histograms.add(hasOneRow ? 0 : node, bin);
-      windows?.complete(ended[at + ENDED_AT_NS], latencyNs, bin);
-      if (latencyNs > this.slowestNs) {
-        this.slowestNs = latencyNs;
-        this.slowestTask = ended[at + TASK];
+      if (noted[at + TIME_NS] > this.slowestNs) {
+        this.slowestNs = noted[at + TIME_NS];
+        this.slowestTask = noted[at + TASK];
       }
     }
-    this.endedLength = 0;
+    super.catchUp();
   }
 
   fail(arrivedAtNs: number): void {
     this.all.failed++;
+    this.presenceNs += this.measuredPart(this.clock.nowNs);
     if (arrivedAtNs < this.warmupNs) return;
     this.measured.failed++;
     if (!this.windows) return;
@@ -110,51 +95,25 @@ export class TaskLog {
     this.windows.fail(this.clock.nowNs);
   }
 
-  /** The task is no longer wanted, and counts as if it had never arrived. */
+  /** The task is no longer wanted. It leaves the counts, as if it had never arrived. */
   withdraw(arrivedAtNs: number): void {
     this.all.arrived--;
+    this.presenceNs += this.measuredPart(this.clock.nowNs);
     if (arrivedAtNs >= this.warmupNs) this.measured.arrived--;
   }
 
-  completedAt(node: number): number {
-    return this.completedOn[node];
+  /** The mean number of tasks in the system from warm-up to duration. Call this and `nodeSummary` after the last cut. */
+  meanInSystem(): number {
+    return this.presenceNs / (this.durationNs - this.warmupNs) + this.all.inSystem;
   }
 
-  measuredAt(node: number): number {
-    return this.latencies.measuredCount(node);
+  nodeSummary(node: number, name: string, usage: Usage): NodeSummary {
+    const measured = this.samples.measuredCount(node);
+    return { name, completed: this.completedOn[node], measured, ...usage, latency: this.summaryAt(node) };
   }
 
-  /** The coarse histogram of the latencies that ended since the last call. */
-  takeCoarseHistogram(): SparseHistogram {
-    return this.coarse.take();
-  }
-
-  /** Call when the run has ended. */
-  histogram(): SparseHistogram {
-    return (this.whole ??= this.histograms.read(0, this.histograms.rows));
-  }
-
-  totalLatency(): LatencySummary {
-    const histogram = this.histogram();
-    return this.summarize(
-      this.latencies.total,
-      PERCENTILES.map((share) => quantileOf(histogram, share)),
-    );
-  }
-
-  nodeLatency(node: number): LatencySummary {
-    const hasOwnHistogram = this.histograms.rows === this.latencies.members;
-    return this.summarize(
-      node,
-      hasOwnHistogram ? this.histograms.quantiles(node, this.measuredAt(node), PERCENTILES) : [],
-    );
-  }
-
-  private summarize(member: number, quantilesNs: (number | null)[]): LatencySummary {
-    const { mean, min, max } = this.latencies.summary(member);
-    const [p50 = null, p95 = null, p99 = null, p999 = null] = quantilesNs.map((ns) =>
-      ns === null || min === null || max === null ? null : Math.min(max, Math.max(min, ns / 1e9)),
-    );
-    return { mean, min, p50, p95, p99, p999, max };
+  /** How much of the time from warm-up to duration has passed at an instant. */
+  private measuredPart(atNs: number): number {
+    return atNs <= this.warmupNs ? 0 : (atNs < this.durationNs ? atNs : this.durationNs) - this.warmupNs;
   }
 }

@@ -55,8 +55,12 @@ export class Windows {
     this.judge();
     const [p50, p95, p99, p999] = this.worstBins.map((bin) => (bin < 0 ? null : binMiddle(bin) / 1e9));
     const mean = this.worstMeanNs < 0 ? null : this.worstMeanNs / 1e9;
-    const failed = this.worstFailed < 0 ? null : this.worstFailed;
-    return { seconds: this.windowNs / 1e9, mean, p50, p95, p99, p999, failed };
+    return { seconds: this.windowNs / 1e9, mean, p50, p95, p99, p999 };
+  }
+
+  /** The largest share that failed, of the tasks that ended in one window. Call after `worst`. */
+  worstFailedShare(): number | null {
+    return this.worstFailed < 0 ? null : this.worstFailed;
   }
 
   private slotAt(atNs: number): number {

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { SCOPE_TABLES } from '../../analysis/comparison';
 import { useAnalysis } from './analysis';
 import TableCard from './TableCard.vue';
 
 const { report } = useAnalysis();
 const names = computed(() =>
-  (['clients', 'services', 'nodes'] as const).filter((name) => report.data.value?.tables[name].columns.length),
+  [...SCOPE_TABLES, 'nodes'].filter((name) => report.data.value?.tables[name].columns.length),
 );
 </script>
 

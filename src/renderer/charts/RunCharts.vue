@@ -3,7 +3,6 @@ import { NButton } from 'naive-ui';
 import { computed, ref } from 'vue';
 import type { Chart } from '../../analysis/figures/chart';
 import { chartNamed, chartsOnTab } from '../../analysis/figures/charts';
-import { TAIL } from '../../analysis/figures/distribution';
 import { counted } from '../../analysis/format';
 import type { Report } from '../../analysis/report';
 import { EVERY } from '../../analysis/scopes';
@@ -26,7 +25,8 @@ const others = computed(() => {
   const { signals, charts } = props.report;
   const ofNodes = chartsOnTab('nodes', charts);
   const hasNodes = ofNodes.some(({ reads }) => reads.includes('focus'));
-  const all = [...signals.map(({ id }) => id), ...(hasNodes ? ofNodes.map(({ name }) => name) : [])];
+  const further = [...chartsOnTab('distribution', charts), ...(hasNodes ? ofNodes : [])];
+  const all = [...signals.map(({ id }) => id), ...further.map(({ name }) => name)];
   return all.filter((chart) => ![...placedAt('top'), ...leading.value].includes(chart));
 });
 </script>
@@ -35,7 +35,7 @@ const others = computed(() => {
   <TimeControls />
   <div v-if="hasClients && !view.part" class="pairs">
     <ChartCard
-      v-for="chart in [TAIL.name, 'latency']"
+      v-for="chart in ['tail', 'latency']"
       :key="chart"
       :chart="chart"
       :part="{ kind: 'client', name: EVERY }"

@@ -3,7 +3,6 @@ import { Download } from '@lucide/vue';
 import { computed } from 'vue';
 import { colorOf } from '../../analysis/palette';
 import { rowsOf } from '../../analysis/tables/table';
-import type { TableName } from '../../analysis/tables/tables';
 import type { ExportRequest } from '../../workbench/api';
 import { useRuns } from '../runs/store';
 import { copyExport, exportFile } from '../shared/exporting';
@@ -18,7 +17,7 @@ const FORMATS = [
   ['tex', 'LaTeX'],
 ] as const;
 
-const props = defineProps<{ name: TableName }>();
+const props = defineProps<{ name: string }>();
 const { view, report, tab } = useAnalysis();
 const table = computed(() => report.data.value?.tables[props.name]);
 const rows = computed(() => (table.value ? rowsOf(table.value) : []));

@@ -19,14 +19,17 @@ const usage = z.looseObject({
   ...all(level.nullable(), 'cpuQueue', 'ioQueue'),
 });
 
+const worst = z.object({ seconds: number, ...all(measured, 'mean', 'p50', 'p95', 'p99', 'p999') });
+const timing = latency.extend({ share: measured.optional(), worstWindow: worst.optional() });
+
 const figures = z.looseObject({
   ...all(counts, 'tasks', 'measuredTasks'),
   latency,
   throughput: number,
   slowestTask: measured,
-  worstWindow: z
-    .object({ seconds: number, ...all(measured, 'mean', 'p50', 'p95', 'p99', 'p999', 'failed') })
-    .optional(),
+  inSystem: number.optional(),
+  worstWindow: worst.extend({ failed: measured }).optional(),
+  timings: z.record(z.string(), timing).optional(),
   counters: z.record(z.string(), number),
   cluster: usage,
   values: z.record(z.string(), measured).optional(),
@@ -36,10 +39,6 @@ const scope = { ...all(z.string(), 'kind', 'name'), nodes: z.object(all(number, 
 
 export const storedSummary: z.ZodType<StoredSummary> = figures.extend({
   fingerprint: z.string(),
-  counters: z
-    .object(all(number, 'forwarded', 'stolen', 'retries', 'duplicates', 'crashes', 'messages'))
-    .catchall(number)
-    .or(z.strictObject({})),
   scopes: z.array(figures.extend(scope)).optional(),
   ...all(number, 'events', 'wallSeconds'),
   engineVersion: number.int().min(1),
@@ -67,6 +66,7 @@ const overTime = {
     )
     .min(1),
   latencyHistograms: z.array(histogram),
+  timings: z.record(z.string(), z.object({ histogram, byBucket: z.array(histogram) })).optional(),
 };
 
 const lists = Object.values(MODELS).flatMap((model) => Object.keys(model.lists ?? {}));

@@ -3,7 +3,7 @@ import { max, min, sum } from 'd3-array';
 import type { RunDetails } from '../../analysis/runs';
 import { fieldAt, type Fields } from '../../engine/fields';
 import type { Model } from '../../engine/model';
-import { mergeHistograms } from '../../engine/recording/histogram';
+import { mergedInPairs } from '../../engine/recording/histogram';
 import type { Series, Signal } from '../../engine/result';
 import { childOf, isMapping, type Mapping, valueAt } from '../../scenario/data';
 
@@ -87,12 +87,17 @@ function halved(signal: Signal, before: number, after: number): Signal {
 export function withWiderBuckets(details: RunDetails): RunDetails {
   const { bucketSeconds, buckets: before } = details.series;
   const buckets = Math.ceil(before / 2);
-  const widened = <Holder extends Pick<Series, 'signals' | 'latencyHistograms'>>(holder: Holder): Holder => ({
+  const widened = <Holder extends Pick<Series, 'signals' | 'latencyHistograms' | 'timings'>>(
+    holder: Holder,
+  ): Holder => ({
     ...holder,
     signals: holder.signals.map((signal) => halved(signal, before, buckets)),
-    latencyHistograms: Array.from({ length: buckets }, (_, pair) =>
-      mergeHistograms(holder.latencyHistograms.slice(2 * pair, 2 * pair + 2)),
-    ),
+    latencyHistograms: mergedInPairs(holder.latencyHistograms),
+    ...(holder.timings && {
+      timings: Object.fromEntries(
+        Object.entries(holder.timings).map(([id, own]) => [id, { ...own, byBucket: mergedInPairs(own.byBucket) }]),
+      ),
+    }),
   });
   return {
     ...details,

@@ -23,7 +23,7 @@ function bytesOf({ series, members, scopes = [] }: RunDetails): number {
     LEAST_BYTES +
     sum(signals, ({ count }) => count.length * 20) +
     members.nodes.length * 1000 +
-    series.buckets * 600 * (1 + scopes.length)
+    series.buckets * 600 * (1 + scopes.length) * (1 + Object.keys(series.timings ?? {}).length)
   );
 }
 

@@ -7,7 +7,7 @@ import { pointToTry, trialOf } from '../../analysis/trial';
 import type { Scenario } from '../../engine/models';
 import { hasScript, prepareEngine } from '../../engine/prepare';
 import type { RunResult } from '../../engine/result';
-import { simulate } from '../../engine/run';
+import { Run } from '../../engine/run';
 import type { TraceSource } from '../../engine/traces';
 import { isError } from '../../scenario/diagnostics';
 import { resolveParameters } from '../../scenario/parameters';
@@ -53,18 +53,9 @@ function cpuMs(): number {
 async function within(ms: number, scenario: Scenario, traces: TraceSource): Promise<RunResult | number> {
   await prepareEngine(scenario);
   const deadline = cpuMs() + ms;
-  let reached: number | undefined;
-  const onProgress = (share: number): void => {
-    if (cpuMs() < deadline) return;
-    reached = share;
-    throw new Error('Out of time.');
-  };
-  try {
-    return simulate(scenario, 0, { traces, onProgress });
-  } catch (error) {
-    if (reached === undefined) throw error;
-    return reached;
-  }
+  const run = new Run(scenario, 0, { traces });
+  run.advanceWhile(() => cpuMs() < deadline);
+  return run.isOver ? run.result() : run.progress;
 }
 
 async function planOf(

@@ -9,6 +9,7 @@ export class Audit {
   /** By service: visits by outcome, and the integrals of what its replicas do, in nanoseconds. */
   totals = new Map();
   attempts = { first: 0, retry: 0, hedge: 0 };
+  links = new Set();
   private replicas = new Map();
   private visits = new Map();
   private calls = new Map();
@@ -19,7 +20,11 @@ export class Audit {
   private changed = new Set();
   private countedToNs = 0;
 
-  constructor(private clock) {}
+  /** It stands in for the system's `RequestSlices`. `poolOf` gives the connection pool of a call. */
+  constructor(
+    private clock,
+    private poolOf,
+  ) {}
 
   /** Call before each event, and at the end. */
   passTime() {
@@ -56,18 +61,19 @@ export class Audit {
     this.changed.clear();
   }
 
-  callBegins(call) {
+  beginCall(call) {
+    this.links.add(call.route.link);
     this.calls.set(call, { atNs: this.clock.nowNs, attempts: 0, open: 0 });
   }
 
-  callEnds(call) {
+  endCall(call) {
     const { atNs, open } = this.calls.get(call);
     insist(open === 0, 'a call ends after its attempts');
     insist(this.clock.nowNs - atNs <= (call.route.deadlineNs || Infinity), 'a call ends by its deadline');
     this.calls.delete(call);
   }
 
-  attemptBegins({ call }, kind) {
+  beginAttempt({ call }, kind) {
     const { retry, hedge } = call.route;
     const counts = this.calls.get(call);
     insist(kind === 'hedge' ? counts.open > 0 : counts.open === 0, 'only a hedge joins other attempts');
@@ -76,13 +82,13 @@ export class Audit {
     this.attempts[kind]++;
   }
 
-  attemptSent(attempt, replica) {
+  send(attempt, replica) {
     insist(replica.isReady && (attempt.call.target || replica.seemsUp), 'only listed replicas are chosen');
     this.sent.add(attempt);
     this.useConnection(attempt, 1);
   }
 
-  attemptEnds(attempt) {
+  endAttempt(attempt) {
     insist(
       this.clock.nowNs - attempt.beganAtNs <= (attempt.call.route.timeoutNs || Infinity),
       'an attempt ends by its timeout',
@@ -91,7 +97,7 @@ export class Audit {
     if (this.sent.delete(attempt)) this.useConnection(attempt, -1);
   }
 
-  visitBegins(visit) {
+  beginVisit(visit) {
     insist(!this.visits.has(visit), 'a visit begins once');
     this.changed.add(visit.replica);
     const doings = new Map();
@@ -100,7 +106,7 @@ export class Audit {
     this.totalsOf(visit.replica).visits.arrived++;
   }
 
-  visitEnds(visit, outcome) {
+  endVisit(visit, outcome) {
     const doings = this.visits.get(visit);
     insist(doings.size === 0, 'a visit ends after its steps');
     const how = { [Outcome.Success]: 'completed', [Outcome.Rejection]: 'rejected', [Outcome.Cancelled]: 'cancelled' }[
@@ -112,22 +118,31 @@ export class Audit {
     this.changed.add(visit.replica);
   }
 
-  stepDoes(strand, activity) {
+  beginActivity(strand, name) {
+    const { hasThread, replica } = strand.visit;
+    const isShared = replica.service.options.discipline.type === 'ps' && replica.cores < Infinity;
+    const activity = { queue: hasThread ? 'core' : 'thread', cpu: isShared ? 'shared cpu' : 'cpu', wait: 'wait' }[name];
     this.visits.get(strand.visit).set(strand, activity);
     this.changed.add(strand.visit.replica);
   }
 
-  stepEnds(strand) {
+  endActivity(strand) {
     this.visits.get(strand.visit).delete(strand);
     this.changed.add(strand.visit.replica);
   }
 
-  replicaChanges(replica) {
+  setDown(replica) {
     this.changed.add(replica);
   }
 
-  private useConnection({ call: { route, caller } }, change) {
-    const pool = route.connections?.of(caller);
+  endRequest() {}
+  reply() {}
+  cancel() {}
+  setCoreTime() {}
+  lookUp() {}
+
+  private useConnection({ call }, change) {
+    const pool = this.poolOf(call);
     if (!pool) return;
     this.connections.set(pool, (this.connections.get(pool) ?? 0) + change);
     insist(this.connections.get(pool) <= pool.limit, 'no connection is double-booked');

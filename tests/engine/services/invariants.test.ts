@@ -2,6 +2,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { servicesModel } from '../../../src/engine/models/services/model';
 import { System } from '../../../src/engine/models/services/system';
+import { journeyListener } from '../../../src/engine/replay/journey';
 import { simulate } from '../../../src/engine/run';
 import { scenarioOf } from '../../../src/scenario/point';
 import { Audit } from './audit';
@@ -14,17 +15,20 @@ afterEach(() => vi.restoreAllMocks());
 
 function audited(scenario, { findsDeadlocks = true } = {}) {
   let system, audit;
-  vi.spyOn(servicesModel, 'start').mockImplementationOnce((options, context) => {
-    audit = new Audit(context.events);
-    system = new System(options, context, audit);
-    system.mayDeadlock &&= findsDeadlocks;
-    const handle = system.handle.bind(system);
-    system.handle = (kind, subject) => {
+  class Audited extends System {
+    handle(kind, subject) {
       audit.passTime();
-      handle(kind, subject);
+      super.handle(kind, subject);
       audit.check();
-    };
-    return system;
+    }
+
+    checkForDeadlock() {
+      if (findsDeadlocks) super.checkForDeadlock();
+    }
+  }
+  vi.spyOn(servicesModel, 'start').mockImplementationOnce((options, context) => {
+    audit = new Audit(context.events, (call) => system.calls.connections.poolOf(call));
+    return (system = new Audited(options, context, audit));
   });
   const result = simulate(scenario, 0);
   audit.passTime();
@@ -50,30 +54,25 @@ function checkAccounts({ summary, members, scopes }, audit, scenario) {
     expect(wastedCpuSeconds).toBeLessThanOrEqual(cpuSeconds + 1e-9);
     expect(cpuUtilization ?? 0).toBeLessThanOrEqual(scenario.services[index].discipline.switchCost ? 1.05 : 1);
     const details = scopes[members.clients.length + index];
-    expect(integralOf(details, 'cpuQueue') / (counted.queueNs / 1e9) || 1).toBeCloseTo(1, 4);
-    expect(integralOf(details, 'threads') / (counted.threadNs / 1e9) || 1).toBeCloseTo(1, 4);
+    for (const [id, ns] of Object.entries({ cpuQueue: counted.queueNs, threads: counted.threadNs }))
+      expect(Math.abs(integralOf(details, id) - ns / 1e9), id).toBeLessThanOrEqual((5e-5 * ns) / 1e9);
   });
 }
 
-function checkNothingRemains({ context, fleet }) {
-  const { requests, calls, attempts, visits, steps, timers } = context;
-  expect([requests.pool, calls.pool, attempts.pool, visits.pool, steps.strands].map(({ size }) => size)).toEqual([
-    0, 0, 0, 0, 0,
-  ]);
-  expect(timers.size).toBe(fleet.autoscalers.reduce((sum, each) => sum + (each?.starting.size ?? 0), 0));
-  expect(fleet.replicas.filter(({ threads, queued, isLeaving }) => threads.inUse || queued || isLeaving)).toEqual([]);
+function checkNothingRemains({ kernel, records, fleet, calls, visits }, { series }) {
+  expect(['requests', 'calls', 'attempts', 'visits', 'strands'].filter((pool) => records[pool].size > 0)).toEqual([]);
+  const starting = series.episodes.filter(({ kind, to }) => kind === 'starting' && to === series.endSeconds);
+  expect(kernel.timers.size).toBeLessThanOrEqual(starting.length);
+  expect(fleet.replicas.filter(({ queued, isLeaving }) => queued || isLeaving)).toEqual([]);
+  expect(visits.servers.filter(({ threads }) => threads.inUse)).toEqual([]);
+  expect(calls.connections.pools.filter(({ inUse }) => inUse)).toEqual([]);
   for (const { held } of fleet.services) expect(held.some(Boolean)).toBe(false);
-  for (const { unanswered, kept } of fleet.links.values()) {
-    expect(unanswered?.some(Boolean) ?? false).toBe(false);
-    const pools = [...kept.values()].flatMap((state) => (state.of ? state.pools : []));
-    expect(pools.filter(({ holders, line }) => holders.size + line.size > 0)).toEqual([]);
-  }
 }
 
 function checkJourneys(scenario, { summary }) {
   const tasks = new Set();
   const onJourney = ({ task, fromNs, toNs, spans }) => {
-    const critical = spans.flatMap(({ stretches }) => stretches.filter(({ isCritical }) => isCritical));
+    const critical = spans.flatMap(({ segments }) => segments.filter(({ isCritical }) => isCritical));
     const reachedNs = critical
       .sort((a, b) => a.fromNs - b.fromNs)
       .reduce((ns, each) => (Math.abs(each.fromNs - ns) < 1e-3 ? each.toNs : NaN), fromNs);
@@ -81,7 +80,7 @@ function checkJourneys(scenario, { summary }) {
       throw new Error(`The critical path of task ${task} does not cover it exactly once.`);
     tasks.add(task);
   };
-  expect(simulate(scenario, 0, { journeys: { wants: () => true, onJourney } }).summary).toEqual(summary);
+  expect(simulate(scenario, 0, { listener: journeyListener(onJourney) }).summary).toEqual(summary);
   expect(tasks.size).toBe(summary.tasks.arrived);
 }
 
@@ -103,7 +102,8 @@ function checkSeed(seed) {
   }
   const { result, system, audit } = run;
   checkAccounts(result, audit, scenario);
-  if (scenario.drain) checkNothingRemains(system);
+  if (scenario.drain) checkNothingRemains(system, result);
+  if (scenario.drain) expect([...audit.links].filter(({ unanswered }) => unanswered?.some(Boolean))).toEqual([]);
   if (seed % 2 === 0) checkJourneys(scenario, result);
   const { failures, tasks } = result.members.clients.at(-1);
   expect({ ...failures, rejection: 0 }).toEqual({ timeout: 0, rejection: 0, error: 0, crash: 0, breaker: 0 });

@@ -77,7 +77,7 @@ test('a journey shows abandoned work to its end', () => {
     [0, 's-0', 'error', 106e6],
     [1, 'db-0', 'timeout', 109e6],
   ]);
-  expect(spans[1].stretches.map(({ part, isCritical }) => `${part} ${isCritical}`)).toEqual([
+  expect(spans[1].segments.map(({ part, isCritical }) => `${part} ${isCritical}`)).toEqual([
     'network true',
     'cpu true',
     'cpu false',

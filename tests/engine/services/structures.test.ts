@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Roster } from '../../../src/engine/balancing/roster';
 import { Cache } from '../../../src/engine/models/services/replicas/cache';
-import { ByRank } from '../../../src/engine/models/services/replicas/lines';
+import { ByRank } from '../../../src/engine/models/services/replicas/wait-queues';
 
 const RUNS = { seed: 1, numRuns: 40 };
 const many = (each) => fc.array(each, { maxLength: 600, size: 'max' });
@@ -26,7 +26,7 @@ test('a cache holds the keys that were used last', () => {
   fc.assert(property, RUNS);
 });
 
-test('a line by rank keeps its order whichever strand leaves', () => {
+test('a queue by rank keeps its order whichever strand leaves', () => {
   const property = fc.property(many(fc.tuple(fc.nat(2), fc.nat(50))), (changes) => {
     const line = new ByRank();
     const strands = [];

@@ -1,4 +1,5 @@
-import { breakdownOf, journeyOf } from '../../../src/engine/explain';
+import { breakdownOf, journeyOf } from '../../../src/engine/replay/explain';
+import { journeyListener } from '../../../src/engine/replay/journey';
 import { simulate } from '../../../src/engine/run';
 import { checkPoint, scenarioOf } from '../../../src/scenario/point';
 import { run } from '../../support/scenarios';
@@ -37,15 +38,15 @@ export function timeline(clients, services, rest = {}) {
   const settings = system(clients, services, rest);
   const journeys = [];
   simulate(scenarioOf(settings), 0, {
-    journeys: { wants: () => true, onJourney: (journey) => journeys.push(journey) },
+    listener: journeyListener((journey) => journeys.push(journey)),
   });
   journeys.sort((a, b) => a.task - b.task);
   const ends = journeys.map(
     ({ client, outcome, toNs }) => `${client} ${outcome === 'success' ? '' : `${outcome} `}${msOf(toNs)}`,
   );
   const attempts = journeys.flatMap(({ spans }) =>
-    spans.map(({ replica = 'none', outcome, fromNs, stretches }) => {
-      const beganNs = stretches.reduce(
+    spans.map(({ replica = 'none', outcome, fromNs, segments }) => {
+      const beganNs = segments.reduce(
         (ns, each) => (['retry', 'hedge'].includes(each.part) && each.fromNs === ns ? each.toNs : ns),
         fromNs,
       );

@@ -2,20 +2,23 @@
 import { z } from 'zod';
 import { commonOptions, section } from '../../../src/engine/options';
 import { Population } from '../../../src/engine/recording/population';
-import { SIGNALS, usageOf } from '../../../src/engine/recording/signals';
+import { usageOf } from '../../../src/engine/resources';
 
 const HEADS = { id: 'heads', label: 'Heads', unit: 'tasks/s' };
+const SPIN = { id: 'spin', label: 'Spinning time' };
 const [TOSS, LANDING] = [0, 1];
 
 function start({ bias, duration }, { events, recorder, streams }) {
   const coin = streams('coin');
   let [heads, inAir] = [0, undefined];
   recorder.ratio(HEADS, () => heads);
+  const spin = recorder.timing(SPIN);
   events.schedule(0, TOSS, 0);
   return {
     handle(kind) {
       if (kind === LANDING) {
         recorder.tasks.complete(inAir.task, 0, inAir.atNs);
+        spin.add((events.nowNs - inAir.atNs) / 2, inAir.atNs);
         inAir = undefined;
         return;
       }
@@ -27,16 +30,9 @@ function start({ bias, duration }, { events, recorder, streams }) {
     },
     tasksInSystem: () => (inAir ? 1 : 0),
     report: () => ({
-      counters: { forwarded: 0, stolen: 0, retries: 0, duplicates: 0, crashes: 0, messages: 0, heads },
+      counters: { heads },
       cluster: usageOf(0),
-      nodes: [
-        {
-          name: 'hand',
-          completed: recorder.tasks.completedAt(0),
-          ...usageOf(0),
-          latency: recorder.tasks.nodeLatency(0),
-        },
-      ],
+      nodes: [recorder.tasks.nodeSummary(0, 'hand', usageOf(0))],
       coins: [{ name: 'penny', bias }],
     }),
   };
@@ -48,7 +44,8 @@ export const coinsModel = {
   outline: () => ({ tiers: [], arrivalsPerSecond: 1000, offeredLoad: 0.3, expectedTasks: 1000, expectedEvents: 2000 }),
   nodes: () => new Population([{ name: 'hand', count: 1 }]),
   start,
-  signals: [SIGNALS.latency, HEADS],
+  timings: [SPIN],
+  signals: [HEADS],
   metrics: [
     {
       id: 'headsShare',

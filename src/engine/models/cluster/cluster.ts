@@ -1,6 +1,6 @@
 import { Roster } from '../../balancing/roster';
 import type { RunContext, Simulation } from '../../model';
-import { usageOf } from '../../recording/signals';
+import { usageOf } from '../../resources';
 import type { ClusterContext } from './context';
 import { Event } from './events';
 import { Board } from './gossip/board';
@@ -13,13 +13,12 @@ import { Scheduler } from './nodes/scheduler';
 import { Stealing } from './nodes/stealing';
 import { liveView, ownState } from './nodes/views';
 import { Choosers } from './policies/choosers';
-import { Chronicler } from './replay/chronicler';
-import { narrator } from './replay/witness';
 import { type ClusterReport, transfersOf } from './report';
 import { type ClusterOptions, heartbeatIntervalNs, watchesForSilence } from './scenario/options';
 import { Client } from './tasks/client';
 import { Dispatcher } from './tasks/dispatcher';
 import { Generator } from './tasks/generator';
+import { TaskSlices } from './tasks/slices';
 import { NONE, TaskPool, TaskQueues } from './tasks/task-pool';
 
 /** One run of the cluster model: builds the parts, and hands each event to the part that it concerns. */
@@ -44,14 +43,12 @@ export class Cluster implements Simulation {
   private nextRoundAtNs: number;
 
   constructor(options: ClusterOptions, run: RunContext) {
-    const { events, streams, recorder, traces, observer, journeys } = run;
+    const { events, streams, recorder, traces, tracer } = run;
     const { names } = recorder.nodes;
     const living = new Roster(names.length);
     const tasks = new TaskPool();
-    const witness = journeys
-      ? new Chronicler(events, journeys, tasks, names, options)
-      : observer && narrator(observer, tasks, names);
-    const context = { events, streams, recorder, traces, observer, options, tasks, names, living, witness };
+    const slices = tracer && new TaskSlices(tracer, tasks, names, options);
+    const context = { events, streams, recorder, traces, tracer, options, tasks, names, living, slices };
     this.context = context;
     this.intervalNs = heartbeatIntervalNs(options) ?? Infinity;
     this.nextRoundAtNs = this.intervalNs;
@@ -59,7 +56,7 @@ export class Cluster implements Simulation {
     this.client = new Client(context, {
       resend: (attempt) => {
         this.dispatcher.receipts?.expireDue();
-        witness?.onAdmitted?.(attempt);
+        slices?.beginAttempt(attempt);
         this.admit(attempt);
       },
       onEnd: (attempt, ending) => this.dispatcher.receipts?.onEnd(attempt, ending),
@@ -121,9 +118,9 @@ export class Cluster implements Simulation {
       case Event.Suspicion:
         return this.detector?.onSuspicion(subject);
       case Event.FaultBegins:
-        return this.faults?.onBegin(subject);
+        return this.faults?.schedule.onBegin(subject);
       case Event.FaultEnds:
-        return this.faults?.onEnd(subject);
+        return this.faults?.schedule.onEnd(subject);
       case Event.Timeout:
         return this.client.timeouts?.onTimer();
       case Event.ReceiptTimeout:
@@ -141,9 +138,7 @@ export class Cluster implements Simulation {
   }
 
   report(): ClusterReport {
-    const { names, recorder, witness } = this.context;
-    witness?.onRunEnd?.();
-    const { cpu, io } = this.scheduler;
+    const { names, recorder } = this.context;
     const { rejected, lostInCrashes, timeouts } = this.client;
     const forwarded = this.loadManager.forwarded.total;
     const stolen = this.stealing.stolen.total;
@@ -164,14 +159,8 @@ export class Cluster implements Simulation {
         lost: lostInCrashes,
         timedOut: timeouts?.timedOut ?? 0,
       },
-      cluster: usageOf(names.length, cpu, io),
-      nodes: names.map((name, node) => ({
-        name,
-        completed: recorder.tasks.completedAt(node),
-        measured: recorder.tasks.measuredAt(node),
-        ...usageOf(node, cpu, io),
-        latency: recorder.tasks.nodeLatency(node),
-      })),
+      cluster: usageOf(names.length, this.scheduler),
+      nodes: names.map((name, node) => recorder.tasks.nodeSummary(node, name, usageOf(node, this.scheduler))),
       ...transfersOf(this.loadManager.forwarded, this.stealing.stolen),
     };
   }
@@ -180,7 +169,7 @@ export class Cluster implements Simulation {
   private newTask(): number {
     const task = this.generator.makeTask();
     const attempt = this.client.timeouts ? this.client.timeouts.watch(task) : task;
-    this.context.witness?.onAdmitted?.(attempt);
+    this.context.slices?.beginAttempt(attempt);
     return attempt;
   }
 

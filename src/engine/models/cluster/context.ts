@@ -1,7 +1,7 @@
 import type { Roster } from '../../balancing/roster';
 import type { RunContext } from '../../model';
-import type { Witness } from './replay/witness';
 import type { ClusterOptions } from './scenario/options';
+import type { TaskSlices } from './tasks/slices';
 import type { TaskPool } from './tasks/task-pool';
 
 /** What every part of the model is built from. */
@@ -13,7 +13,7 @@ export interface ClusterContext extends RunContext {
   /** The nodes that really are up. */
   living: Roster;
   /** Present only in a replay. */
-  witness: Witness | undefined;
+  slices: TaskSlices | undefined;
 }
 
 export function dispatcherName({ dispatcher }: ClusterOptions, index: number): string {

@@ -1,11 +1,15 @@
+import { COUNTERS } from '../../metrics';
 import type { Model } from '../../model';
 import { Population } from '../../recording/population';
+import { CPU, IO } from '../../resources';
+import { WAITING } from '../../timings';
 import { Cluster } from './cluster';
 import { CLUSTER_REVISIONS } from './revisions';
 import { checkCluster } from './scenario/check';
 import { type ClusterOptions, clusterOptions } from './scenario/options';
 import { outlineCluster } from './scenario/outline';
 import { CLUSTER_SIGNALS } from './signals';
+import { clusterTheory } from './theory';
 
 export const clusterModel: Model<ClusterOptions> = {
   schema: clusterOptions,
@@ -13,8 +17,11 @@ export const clusterModel: Model<ClusterOptions> = {
   outline: outlineCluster,
   nodes: ({ nodes }) => new Population(nodes),
   start: (options, context) => new Cluster(options, context),
-  tellsJourneys: true,
   policies: ({ dispatcher, balancer }) => [dispatcher.policy, balancer.policy],
+  theory: clusterTheory,
+  timings: [WAITING],
+  resources: [CPU, IO],
+  counters: Object.values(COUNTERS),
   signals: Object.values(CLUSTER_SIGNALS),
   revisions: CLUSTER_REVISIONS,
   traceOwners: [{ key: 'workload', replaces: { cpu: 'cpu', io: 'io', payload: 'payload' } }],

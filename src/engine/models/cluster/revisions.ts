@@ -43,4 +43,9 @@ export const CLUSTER_REVISIONS: readonly Revision<ClusterOptions>[] = [
       [options.dispatcher, options.balancer].some(({ policy }) => keepsIndex(policy, options)),
   },
   logRevision(({ workload }) => [workload.trace]),
+  {
+    what: 'runs record waiting times, and the mean number of tasks in the system',
+    touches: () => true,
+    isOfRecords: true,
+  },
 ];

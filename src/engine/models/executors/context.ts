@@ -3,6 +3,7 @@ import type { Meters } from './meters';
 import type { Alarms } from './network/alarms';
 import type { Channels, Names } from './network/channels';
 import type { ExecutorsOptions } from './scenario/options';
+import type { JobSlices } from './slices';
 
 /** What every actor is built from. */
 export interface ExecutorsContext extends RunContext {
@@ -11,6 +12,8 @@ export interface ExecutorsContext extends RunContext {
   channels: Channels;
   alarms: Alarms;
   meters: Meters;
+  /** Present only in a replay. */
+  slices: JobSlices | undefined;
   /** How long the result of a rerouted job waits to be released before its executor reports it unasked. */
   patienceNs: number;
 }

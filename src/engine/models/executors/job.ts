@@ -5,8 +5,12 @@ export interface Submission {
   readonly client: number;
   readonly workNs: number;
   readonly arrivedAtNs: number;
-  /** Counted for the report. No actor decides anything by it. */
+  // These are kept for the report. No actor decides anything by them.
   executions: number;
+  /** When an executor first took it, plus the work that crashes have cost it since. */
+  waitsFromNs: number | undefined;
+  /** From then until the start of the first execution that ran to its end. */
+  waitedNs: number;
 }
 
 /** A job with an id. A record never changes, so actors can pass one on without sharing any state. */

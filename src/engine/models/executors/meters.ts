@@ -2,8 +2,10 @@ import type { Level } from '../../recording/level';
 import { Population } from '../../recording/population';
 import type { Recorder } from '../../recording/recorder';
 import type { Samples } from '../../recording/samples';
-import { SIGNALS, type StageLevels } from '../../recording/signals';
+import type { TimingLog } from '../../recording/timing-log';
+import { CPU, type ResourceLevels } from '../../resources';
 import type { DeclaredSignal } from '../../result';
+import { WAITING } from '../../timings';
 import type { ClientOptions } from './scenario/options';
 
 export const EXECUTORS_SIGNALS = {
@@ -20,7 +22,7 @@ export const EXECUTORS_SIGNALS = {
 const MAX_CLIENT_TRACKS = 32;
 
 /** What the model measures. No actor decides anything by these, and no crash touches them. */
-export class Meters implements StageLevels {
+export class Meters implements ResourceLevels {
   readonly running: Level;
   readonly waiting: Level;
   readonly down: Level;
@@ -30,6 +32,7 @@ export class Meters implements StageLevels {
   readonly gap: Samples;
   readonly work: Samples;
   readonly serviceTime: Samples;
+  readonly waitingTime: TimingLog;
   /** Executions that ran to their end, for each executor. */
   readonly processed: Float64Array;
   forwarded = 0;
@@ -41,8 +44,8 @@ export class Meters implements StageLevels {
 
   constructor(recorder: Recorder, clients: Population) {
     const oneEach = new Float64Array(recorder.nodes.size).fill(1);
-    this.running = recorder.level(SIGNALS.cpuUtilization, oneEach);
-    this.waiting = recorder.level(SIGNALS.cpuQueue);
+    this.running = recorder.level(CPU.utilization, oneEach);
+    this.waiting = recorder.level(CPU.queue);
     this.down = recorder.level(EXECUTORS_SIGNALS.down, oneEach);
     this.jobQueue = recorder.level(EXECUTORS_SIGNALS.storageJobQueue);
     this.newJobs = recorder.level(EXECUTORS_SIGNALS.storageNewJobs);
@@ -50,6 +53,7 @@ export class Meters implements StageLevels {
     this.gap = recorder.samples(EXECUTORS_SIGNALS.clientGap, clients);
     this.work = recorder.samples(EXECUTORS_SIGNALS.clientWork, clients);
     this.serviceTime = recorder.samples(EXECUTORS_SIGNALS.clientServiceTime, clients);
+    this.waitingTime = recorder.timing(WAITING);
     this.processed = new Float64Array(recorder.nodes.size);
   }
 }

@@ -1,6 +1,9 @@
+import { COUNTERS } from '../../metrics';
 import type { Model } from '../../model';
 import { Population } from '../../recording/population';
 import { SIGNALS } from '../../recording/signals';
+import { CPU } from '../../resources';
+import { WAITING } from '../../timings';
 import { EXECUTORS_SIGNALS } from './meters';
 import { EXECUTORS_FIELDS } from './report';
 import { EXECUTORS_REVISIONS } from './revisions';
@@ -15,13 +18,10 @@ export const executorsModel: Model<ExecutorsOptions> = {
   outline: outlineExecutors,
   nodes: ({ executors }) => new Population(executors),
   start: (options, context) => new System(options, context),
-  signals: [
-    SIGNALS.cpuUtilization,
-    SIGNALS.cpuQueue,
-    SIGNALS.latency,
-    SIGNALS.retries,
-    ...Object.values(EXECUTORS_SIGNALS),
-  ],
+  timings: [WAITING],
+  resources: [CPU],
+  counters: [COUNTERS.messages, COUNTERS.forwarded, COUNTERS.retries, COUNTERS.duplicates, COUNTERS.crashes],
+  signals: [SIGNALS.retries, ...Object.values(EXECUTORS_SIGNALS)],
   fields: EXECUTORS_FIELDS,
   lists: { clients: 'client' },
   revisions: EXECUTORS_REVISIONS,

@@ -1,6 +1,6 @@
 import { type Fields, QUEUE, SHARE, TASKS } from '../../fields';
-import { usageOf } from '../../recording/signals';
-import type { Counters, LevelSummary, ModelReport, NodeSummary, SampleSummary } from '../../result';
+import { usageOf } from '../../resources';
+import type { LevelSummary, ModelReport, NodeSummary, SampleSummary } from '../../result';
 import type { ExecutorsContext } from './context';
 
 export interface ExecutorSummary extends NodeSummary {
@@ -21,7 +21,6 @@ export interface ClientSummary {
 }
 
 export interface ExecutorsReport extends ModelReport {
-  counters: Counters & { failovers: number; lostWorkSeconds: number };
   nodes: ExecutorSummary[];
   clients: ClientSummary[];
 }
@@ -42,7 +41,6 @@ export function reportOf({ meters, names, channels, recorder }: ExecutorsContext
   return {
     counters: {
       forwarded,
-      stolen: 0,
       retries,
       duplicates,
       crashes,
@@ -50,13 +48,10 @@ export function reportOf({ meters, names, channels, recorder }: ExecutorsContext
       lostWorkSeconds,
       ...channels.counters(),
     },
-    cluster: usageOf(names.executor.length, meters),
+    cluster: usageOf(names.executor.length, { cpu: meters }),
     nodes: names.executor.map((name, node) => ({
-      name,
+      ...recorder.tasks.nodeSummary(node, name, usageOf(node, { cpu: meters })),
       completed: meters.processed[node],
-      measured: recorder.tasks.measuredAt(node),
-      ...usageOf(node, meters),
-      latency: recorder.tasks.nodeLatency(node),
       down: meters.down.summary(node)?.mean ?? null,
       storage: {
         jobQueue: meters.jobQueue.summary(node),

@@ -12,4 +12,9 @@ export const EXECUTORS_REVISIONS: readonly Revision<ExecutorsOptions>[] = [
   },
   { what: 'retries are recorded over time', touches: ({ executors }) => executors.some(canCrash), isOfRecords: true },
   logRevision(({ clients }) => clients.map(({ trace }) => trace)),
+  {
+    what: 'runs record waiting times, and the mean number of tasks in the system',
+    touches: () => true,
+    isOfRecords: true,
+  },
 ];

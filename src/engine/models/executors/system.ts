@@ -10,6 +10,7 @@ import { Event } from './network/events';
 import { Kind, type Message } from './network/messages';
 import { type ExecutorsReport, reportOf } from './report';
 import { canCrash, type ExecutorsOptions, perMember, STORAGE_SUFFIX } from './scenario/options';
+import { JobSlices } from './slices';
 import { Storage } from './storage/storage';
 
 /** One run of the executors model: builds the actors, and hands each message to the one that it is for. */
@@ -20,16 +21,17 @@ export class System implements Simulation {
   private readonly context: ExecutorsContext;
 
   constructor(options: ExecutorsOptions, run: RunContext) {
-    const { events, recorder, observer } = run;
+    const { events, recorder, tracer } = run;
     const clients = clientPopulation(options.clients);
     const executor = recorder.nodes.names;
     const names = { client: clients.names, executor, storage: executor.map((name) => name + STORAGE_SUFFIX) };
-    const channels = new Channels(events, options.network, names, observer);
+    const channels = new Channels(events, options.network, names, tracer);
     const alarms = new Alarms(events, channels);
     const meters = new Meters(recorder, clients);
     if (options.executors.some(canCrash)) recorder.ratio(SIGNALS.retries, () => meters.retries);
     const patienceNs = patienceOf(options);
-    const context = { ...run, options, names, channels, alarms, meters, patienceNs };
+    const slices = tracer && new JobSlices(tracer, names, events, options);
+    const context = { ...run, options, names, channels, alarms, meters, slices, patienceNs };
     this.context = context;
     this.storages = executor.map((_, index) => new Storage(context, index));
     this.executors = perMember(options.executors).map((entry, index) => new Executor(context, index, entry));

@@ -3,6 +3,7 @@ import type { Model, Outline } from '../../model';
 import { Population } from '../../recording/population';
 import { SIGNALS } from '../../recording/signals';
 import type { Scope } from '../../result';
+import { CLIENTS, SERVICES } from '../../scope-kinds';
 import { checkMeasured, type MeasuredOptions, measuredOptions, recordedIn } from './options';
 import { Playback } from './playback';
 
@@ -55,11 +56,12 @@ export const measuredModel: Model<MeasuredOptions> = {
       what: 'a recording counts only requests, counts those that were shed or given up as failed, and tells backends apart',
       touches: () => true,
     },
+    { what: 'runs record the mean number of requests in the system', touches: () => true, isOfRecords: true },
   ],
-  hasVisits: true,
+  isMeasured: true,
   start: (options, context) => new Playback(options, context),
   noun: 'request',
-  signals: [SIGNALS.latency, SIGNALS.failures],
-  scopes: { kinds: ['client', 'service'], of: scopesOf },
+  signals: [SIGNALS.failures],
+  scopes: { kinds: [CLIENTS, SERVICES], of: scopesOf },
   traceOwners: [{ key: 'recording', replaces: {}, isMeasured: true }],
 };

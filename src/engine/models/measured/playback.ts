@@ -1,7 +1,9 @@
 // Tells the recorder of each recorded visit's start and end, so that a recording gets the figures of any other run.
 import type { RunContext, Simulation } from '../../model';
 import type { Ledger } from '../../recording/ledger';
-import { SIGNALS, usageOf } from '../../recording/signals';
+import { SIGNALS } from '../../recording/signals';
+import type { TaskLog } from '../../recording/task-log';
+import { usageOf } from '../../resources';
 import type { ModelReport } from '../../result';
 import { isFailure, serverIn, type Trace } from '../../trace-options';
 import { rowsOf } from '../../traces';
@@ -12,6 +14,7 @@ const END = 1;
 
 export class Playback implements Simulation {
   private readonly rows: Trace;
+  private readonly visits: TaskLog;
   private readonly clients: readonly Ledger[];
   private readonly services: readonly Ledger[];
   /** By replica. */
@@ -27,6 +30,7 @@ export class Playback implements Simulation {
     const { recorder } = context;
     const { clients, services } = recordedIn(options);
     this.rows = rowsOf(options.recording.trace, context);
+    this.visits = recorder.logVisits();
     this.clients = recorder.scopes.slice(0, clients.length);
     this.services = recorder.scopes.slice(clients.length);
     this.serviceOf = services.flatMap(({ replicas }, index) => Array<Ledger>(replicas).fill(this.services[index]));
@@ -49,17 +53,11 @@ export class Playback implements Simulation {
   }
 
   report(): ModelReport {
-    const { atNodes, nodes, scopes } = this.context.recorder;
+    const { nodes, scopes } = this.context.recorder;
     return {
       counters: {},
       cluster: usageOf(0),
-      nodes: nodes.names.map((name, node) => ({
-        name,
-        completed: atNodes.completedAt(node),
-        measured: atNodes.measuredAt(node),
-        ...usageOf(node),
-        latency: atNodes.nodeLatency(node),
-      })),
+      nodes: nodes.names.map((name, node) => this.visits.nodeSummary(node, name, usageOf(node))),
       scopes: scopes.map(() => ({ counters: {}, cluster: usageOf(0) })),
     };
   }
@@ -67,7 +65,7 @@ export class Playback implements Simulation {
   private scheduleNext(): void {
     const { events } = this.context;
     const atNs = this.rows.arrivalsNs[this.nextRow];
-    if (atNs < this.options.duration) events.scheduleSole(atNs - events.nowNs, BEGIN);
+    if (atNs < this.options.duration) events.scheduleBesideHeap(atNs - events.nowNs, BEGIN);
   }
 
   /** The inverse of `placeOf`. A visit that a service made has no client. */
@@ -96,6 +94,6 @@ export class Playback implements Simulation {
       if (hasFailed) tasks.fail(arrivedAtNs);
       else tasks.complete(request, 0, arrivedAtNs);
     }
-    if (!hasFailed) recorder.atNodes.complete(request, replica, arrivedAtNs);
+    if (!hasFailed) this.visits.complete(request, replica, arrivedAtNs);
   }
 }

@@ -2,7 +2,7 @@
 export enum Event {
   /** None. The earliest timer is due. */
   Timer,
-  /** An open client. */
+  /** An open client, numbered among those. */
   Arrival,
   /** A user of a closed client, numbered over all clients. */
   ThinkingEnds,

@@ -1,17 +1,19 @@
-import type { Model, RunContext } from '../../model';
+import { COUNTERS } from '../../metrics';
+import type { Model } from '../../model';
 import { Population } from '../../recording/population';
+import { CPU } from '../../resources';
 import type { Scope } from '../../result';
-import { Chronicler } from './replay/chronicler';
-import { Narrator } from './replay/narrator';
-import type { Witness } from './replay/witness';
+import { CLIENTS, SERVICES } from '../../scope-kinds';
+import { WAITING } from '../../timings';
 import { SERVICES_CHARTS, SERVICES_FIELDS, SERVICES_METRICS, SERVICES_SIGNALS } from './results/declarations';
 import { SERVICES_REVISIONS } from './revisions';
 import { inheritedFromCallers } from './scenario/call-options';
 import { checkServices } from './scenario/check';
-import { Layout, possibleReplicas } from './scenario/layout';
+import { Topology, possibleReplicas } from './scenario/topology';
 import { type ServicesOptions, servicesOptions } from './scenario/options';
 import { outlineServices } from './scenario/outline';
 import { System } from './system';
+import { servicesTheory } from './theory/theory';
 
 function replicasOf({ services }: ServicesOptions): Population {
   return new Population(
@@ -38,29 +40,26 @@ function defaultWindowNs({ faults, clients, duration, warmup }: ServicesOptions)
   return changes ? Math.min(1e9, Math.ceil((duration - warmup) / 10)) : undefined;
 }
 
-function witnessOf({ events, observer, journeys }: RunContext): Witness | null {
-  if (journeys) return new Chronicler(events, journeys);
-  return observer ? new Narrator(events, observer) : null;
-}
-
 export const servicesModel: Model<ServicesOptions> = {
   schema: servicesOptions,
   check: checkServices,
   outline: outlineServices,
   nodes: replicasOf,
-  hasVisits: true,
   defaultWindowNs,
-  start: (options, context) => new System(options, context, witnessOf(context)),
-  tellsJourneys: true,
-  policies: (options) => new Layout(options).sites.map((site) => site.options.policy),
+  start: (options, context) => new System(options, context),
+  policies: (options) => new Topology(options).sites.map((site) => site.options.policy),
+  theory: servicesTheory,
   noun: 'request',
   inherits: inheritedFromCallers,
+  timings: [WAITING],
+  resources: [CPU],
+  counters: [COUNTERS.messages, COUNTERS.retries, COUNTERS.crashes],
   signals: Object.values(SERVICES_SIGNALS),
   charts: SERVICES_CHARTS,
   metrics: SERVICES_METRICS,
   fields: SERVICES_FIELDS,
   lists: { clients: 'client', services: 'service' },
-  scopes: { kinds: ['client', 'service'], of: scopesOf },
+  scopes: { kinds: [CLIENTS, SERVICES], of: scopesOf },
   traceOwners: [
     { key: 'clients', replaces: {}, keepsFailures: (settings) => JSON.stringify(settings).includes('"fail":"trace"') },
   ],

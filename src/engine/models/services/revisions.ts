@@ -1,6 +1,6 @@
 import type { Revision } from '../../model';
 import { logRevision } from '../../reading-revision';
-import { Layout } from './scenario/layout';
+import { Topology } from './scenario/topology';
 import type { ServicesOptions } from './scenario/options';
 
 export const SERVICES_REVISIONS: readonly Revision<ServicesOptions>[] = [
@@ -9,7 +9,7 @@ export const SERVICES_REVISIONS: readonly Revision<ServicesOptions>[] = [
     touches: (options) =>
       options.clients.length + options.services.length > 2 ||
       options.clients.some(({ users }) => users !== undefined) ||
-      new Layout(options).sites.some(({ written }) => written.await === false),
+      new Topology(options).sites.some(({ written }) => written.await === false),
     isOfRecords: true,
   },
   {
@@ -17,4 +17,9 @@ export const SERVICES_REVISIONS: readonly Revision<ServicesOptions>[] = [
     touches: ({ faults = [] }) => faults.some(({ every }) => every !== undefined),
   },
   logRevision(({ clients }) => clients.map(({ trace }) => trace)),
+  {
+    what: 'runs record waiting times, and the mean number of tasks in the system',
+    touches: () => true,
+    isOfRecords: true,
+  },
 ];

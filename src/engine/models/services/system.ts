@@ -1,59 +1,124 @@
+import { PathDraws } from '../../kernel/path-draws';
+import { Timers } from '../../kernel/timers';
 import { RunLimitError } from '../../limits';
 import type { RunContext, Simulation } from '../../model';
 import { quoted } from '../../options';
-import { Context } from './context';
+import { Calls } from './calls/calls';
+import { fixedLatencyNs, Network } from './calls/network';
+import { Probes } from './calls/probes';
+import { RouteBuilder } from './calls/routes';
+import { Requests } from './clients/requests';
 import { Event } from './events';
+import { Autoscaler } from './fleet/autoscaler';
+import { Faults } from './fleet/faults';
 import { Fleet } from './fleet/fleet';
-import type { Witness } from './replay/witness';
+import { Agenda, type Kernel } from './kernel';
+import { SERVICES_LIMITS } from './limits';
+import { Records } from './records';
 import { findDeadlock } from './replicas/deadlock';
-import type { Replica } from './replicas/replica';
+import { Visits } from './replicas/visits';
+import { Meters } from './results/meters';
 import { reportOf, type ServicesReport } from './results/report';
-import { Layout } from './scenario/layout';
 import { deadlockRisks } from './scenario/loops';
 import type { ServicesOptions } from './scenario/options';
+import { Topology } from './scenario/topology';
+import { RequestSlices } from './slices';
+import { Compiler } from './steps/compile';
+import { Steps } from './steps/steps';
+import { Strands } from './steps/strands';
 
 /** In the course of a run that could have one. */
 const DEADLOCK_CHECKS = 16;
 
-/** One run of the services model. It hands each event to the part that it concerns, and then lets the agenda settle. */
+/**
+ * One run of the services model. It builds the parts, each from those before it, hands each event to the part that it
+ * concerns, and then lets the agenda settle.
+ */
 export class System implements Simulation {
-  readonly context: Context;
+  readonly kernel: Kernel;
+  readonly records: Records;
   readonly fleet: Fleet;
+  readonly calls: Calls;
+  readonly visits: Visits;
+  private readonly meters: Meters;
+  private readonly probes: Probes;
+  private readonly steps: Steps;
+  private readonly faults: Faults;
+  /** By service. */
+  private readonly autoscalers: (Autoscaler | undefined)[];
+  private readonly requests: Requests;
   private readonly mayDeadlock: boolean;
 
-  constructor(options: ServicesOptions, run: RunContext, witness: Witness | null) {
-    const layout = new Layout(options);
-    this.context = new Context(layout, run, witness);
-    this.fleet = new Fleet(this.context, layout);
-    this.mayDeadlock = deadlockRisks(layout).length > 0;
+  constructor(options: ServicesOptions, run: RunContext, slices = run.tracer && new RequestSlices(run.tracer)) {
+    const { events, streams, recorder } = run;
+    const topology = new Topology(options);
+    const timers = new Timers(events, Event.Timer, fixedLatencyNs(options));
+    const kernel = (this.kernel = { events, timers, draws: new PathDraws(streams('requests')), agenda: new Agenda() });
+    const onGrowth = (id: number, kind: string): number => this.withinLimit(id, kind);
+    const records = (this.records = new Records({ onGrowth, onRequestReleased: slices?.endRequest.bind(slices) }));
+    const meters = (this.meters = new Meters(topology, recorder, events));
+    const fleet = (this.fleet = new Fleet(kernel, meters, options, run));
+    const network = new Network(kernel, records, meters, slices, options);
+    const probes = (this.probes = new Probes(network, onGrowth));
+    const strands = new Strands(kernel.agenda, records, slices);
+    const calls = (this.calls = new Calls(kernel, records, network, strands, meters, slices));
+    const visits = (this.visits = new Visits(
+      kernel,
+      records,
+      fleet,
+      network,
+      calls,
+      meters,
+      slices,
+      strands,
+      topology,
+    ));
+
+    const routes = new RouteBuilder(topology, fleet, calls.connections, { clock: events, streams, probes });
+    const firstSteps = topology.endpoints.map(({ service, steps }) =>
+      new Compiler(kernel.draws, routes, fleet.services[service].cacheSizes).endpoint(steps),
+    );
+    const clientRoutes = options.clients.map((client) => routes.routeOf(client));
+    meters.recordLinks([...routes.links.values()]);
+    for (const replica of fleet.replicas) fleet.startAfresh(replica);
+    this.steps = new Steps(kernel, strands, calls, visits, meters, slices, firstSteps);
+
+    // Before the clients, so that a fault at time 0 meets the first request.
+    this.faults = new Faults(kernel, fleet, visits, meters, slices, topology, recorder.episodes);
+    this.autoscalers = fleet.services.map((service) => {
+      const { autoscale } = service.options;
+      return autoscale && new Autoscaler(kernel, fleet, recorder.episodes, service, autoscale, options.duration);
+    });
+    this.requests = new Requests(kernel, records, calls, meters, options, clientRoutes, run);
+    this.mayDeadlock = deadlockRisks(topology).length > 0;
     for (let check = 1; this.mayDeadlock && check <= DEADLOCK_CHECKS; check++) {
-      run.events.schedule(Math.floor((options.duration / DEADLOCK_CHECKS) * check), Event.DeadlockCheck, 0);
+      events.schedule(Math.floor((options.duration / DEADLOCK_CHECKS) * check), Event.DeadlockCheck, 0);
     }
   }
 
   handle(kind: Event, subject: number): void {
-    const { timers, steps } = this.context;
     if (kind === Event.Timer) {
+      const { timers } = this.kernel;
       timers.next();
       kind = timers.kind;
       subject = timers.subject;
     }
     this.dispatch(kind, subject);
-    steps.settle();
+    this.steps.settle();
   }
 
   tasksInSystem(): number {
-    return this.context.calls.pool.taken().filter((call) => call.request.call === call).length;
+    return this.records.calls.taken().filter((call) => call.request.call === call).length;
   }
 
   /** Every attempt, visit and message keeps its call in existence. */
   hasAbandonedWork(): boolean {
-    return this.context.calls.pool.size > 0;
+    return this.records.calls.size > 0;
   }
 
   onStall(): void {
     this.checkForDeadlock();
-    const lost = this.context.attempts.pool.taken().find(({ isOpen, replica, visit }) => isOpen && replica && !visit);
+    const lost = this.records.attempts.taken().find(({ isOpen, replica, visit }) => isOpen && replica && !visit);
     if (!lost?.replica) return;
     throw new RunLimitError(
       `The drain cannot end: a call was lost in a silent crash of ${quoted(lost.replica.name)}, and would wait for ever. ` +
@@ -62,67 +127,75 @@ export class System implements Simulation {
   }
 
   report(): ServicesReport {
-    const { witness, requests } = this.context;
-    const report = reportOf(this.context, this.fleet);
-    for (const request of witness ? requests.pool.taken() : []) witness?.requestIsOver?.(request);
-    return report;
-  }
-
-  private dispatch(kind: Event, subject: number): void {
-    const { attempts, calls, visits, steps, probes } = this.context;
-    const { fleet } = this;
-    switch (kind) {
-      case Event.Delivery: {
-        const attempt = attempts.pool.at(subject);
-        return visits.arrive(attempt, attempt.replica as Replica);
-      }
-      case Event.CpuEnds: {
-        const strand = steps.strands.at(subject);
-        return strand.visit.replica.discipline.onTimer(strand);
-      }
-      case Event.Reply:
-        return attempts.onReply(attempts.pool.at(subject));
-      case Event.Arrival:
-        return fleet.clients[subject].onArrival();
-      case Event.ThinkingEnds:
-        return fleet.loops[subject].onThinkingEnded(subject);
-      case Event.Cancellation:
-        visits.onCancellation(attempts.pool.at(subject));
-        return attempts.letGo(attempts.pool.at(subject));
-      case Event.SwitchEnds:
-        return fleet.replicas[subject].discipline.onSwitched?.();
-      case Event.ProbeArrives:
-        return probes.onArrival(subject);
-      case Event.ProbeReturns:
-        return probes.onReturn(subject);
-      case Event.FaultBegins:
-        return fleet.faults.onBegin(subject);
-      case Event.FaultEnds:
-        return fleet.faults.onEnd(subject);
-      case Event.Autoscale:
-        return fleet.autoscalers[subject]?.decide();
-      case Event.DeadlockCheck:
-        return this.checkForDeadlock();
-      case Event.WaitEnds:
-        return steps.onWaitEnded(steps.strands.at(subject));
-      case Event.Timeout:
-        return attempts.onTimeout(attempts.pool.at(subject));
-      case Event.Deadline:
-        return calls.onDeadline(calls.pool.at(subject));
-      case Event.BackoffEnds:
-        return calls.onBackoffEnded(calls.pool.at(subject));
-      case Event.HedgeDue:
-        return calls.onHedgeDue(calls.pool.at(subject));
-      case Event.HealthCheck:
-        return fleet.faults.onHealthCheck(fleet.replicas[subject]);
-      case Event.StartupEnds:
-        return fleet.autoscalers[fleet.replicas[subject].service.index]?.onStarted(fleet.replicas[subject]);
-    }
+    this.visits.chargeUnfinished();
+    return reportOf(this.meters, this.fleet);
   }
 
   /** A crash that is still to come may break a deadlock. */
-  private checkForDeadlock(): void {
-    const deadlock = this.mayDeadlock && this.fleet.faults.crashesAhead === 0 && findDeadlock(this.context);
+  protected checkForDeadlock(): void {
+    if (!this.mayDeadlock || this.faults.schedule.crashesAhead > 0) return;
+    const deadlock = findDeadlock(this.kernel.events.nowNs, this.records, this.calls.connections);
     if (deadlock) throw new RunLimitError(deadlock);
+  }
+
+  private dispatch(kind: Event, subject: number): void {
+    const { records, calls, visits, steps, fleet } = this;
+    switch (kind) {
+      case Event.Delivery:
+        return steps.onDelivery(records.attempts.at(subject));
+      case Event.CpuEnds: {
+        const strand = records.strands.at(subject);
+        return visits.servers[strand.visit.replica.id].discipline.onTimer(strand);
+      }
+      case Event.Reply:
+        return calls.onReply(records.attempts.at(subject));
+      case Event.Arrival:
+        return this.requests.onArrival(subject);
+      case Event.ThinkingEnds:
+        return this.requests.onThinkingEnded(subject);
+      case Event.Cancellation:
+        return visits.onCancellation(records.attempts.at(subject));
+      case Event.SwitchEnds:
+        return visits.servers[subject].discipline.onSwitched?.();
+      case Event.WaitEnds:
+        return steps.onWaitEnded(records.strands.at(subject));
+      case Event.Timeout:
+        return calls.onTimeout(records.attempts.at(subject));
+      case Event.Deadline:
+        return calls.onDeadline(records.calls.at(subject));
+      case Event.BackoffEnds:
+        return calls.onBackoffEnded(records.calls.at(subject));
+      case Event.HedgeDue:
+        return calls.onHedgeDue(records.calls.at(subject));
+      case Event.ProbeArrives:
+        return this.probes.onArrival(subject);
+      case Event.ProbeReturns:
+        return this.probes.onReturn(subject);
+      case Event.FaultBegins:
+        return this.faults.schedule.onBegin(subject);
+      case Event.FaultEnds:
+        return this.faults.schedule.onEnd(subject);
+      case Event.HealthCheck:
+        return this.faults.onHealthCheck(fleet.replicas[subject]);
+      case Event.Autoscale:
+        return this.autoscalers[subject]?.decide();
+      case Event.StartupEnds:
+        return this.autoscalers[fleet.replicas[subject].service.index]?.onStarted(fleet.replicas[subject]);
+      case Event.DeadlockCheck:
+        return this.checkForDeadlock();
+    }
+  }
+
+  /** Passes on the number of a record that a pool is about to create, unless there are too many of its kind. */
+  private withinLimit(id: number, kind: string): number {
+    const { events } = this.kernel;
+    // A deadlock shows as a backlog that keeps doubling, and is the better explanation.
+    if (id >= 1024 && (id & (id - 1)) === 0) events.scheduleAfter(0, Event.DeadlockCheck, 0);
+    if (id < SERVICES_LIMITS.underWay) return id;
+    throw new RunLimitError(
+      `The system is overloaded: over ${id.toLocaleString('en')} ${kind} are under way after ` +
+        `${Number((events.nowNs / 1e9).toPrecision(3))} s, with the longest backlog at ${quoted(this.meters.fullestService())}. ` +
+        'Lower the load, add replicas, set a `concurrencyLimit` or shorten the run.',
+    );
   }
 }

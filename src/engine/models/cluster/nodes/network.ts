@@ -1,5 +1,5 @@
 import { Records } from '../../../kernel/records';
-import { NO_TASK } from '../../../recording/observer';
+import { NO_TASK } from '../../../replay/stream';
 import { type ClusterContext, dispatcherName } from '../context';
 import { Event } from '../events';
 import { linkOf, type LinkOptions, perNode } from '../scenario/options';
@@ -66,22 +66,22 @@ export class Network {
   }
 
   sendTask(link: number, task: number, to: number, arrival: Event.Delivery | Event.StolenDelivery): void {
-    const { events, tasks, observer, names, options } = this.context;
+    const { events, tasks, tracer, names, options } = this.context;
     const delayNs = this.delayOf(this.transmit(link, tasks.payloadBytes[task], 1));
     this.usualBytes[link] += (tasks.payloadBytes[task] - this.usualBytes[link]) / 8;
     tasks.node[task] = to;
     this.tasksInFlight++;
     events.scheduleAfter(delayNs, arrival, task);
-    if (!observer) return;
+    if (!tracer) return;
     const isNode = link < names.length;
     const from = isNode ? names[link] : dispatcherName(options, link - names.length);
     const kind = arrival === Event.StolenDelivery ? 'stolen' : isNode ? 'forward' : 'dispatch';
-    observer.message(tasks.number[task], kind, from, names[to], events.nowNs + delayNs);
+    tracer.flow(tasks.number[task], kind, from, names[to], delayNs);
   }
 
   /** Sends a packet without payload from a node. It carries one whole number in its header. */
   sendMessage(from: number, to: number, value: number, arrival: Event): void {
-    const { events, observer, names, options } = this.context;
+    const { events, tracer, names, options } = this.context;
     const delayNs = this.delayOf(this.transmit(from, 0, 1));
     const message = this.messages.take();
     const { values } = this.messages;
@@ -89,15 +89,9 @@ export class Network {
     values[message * FIELDS + TO] = to;
     values[message * FIELDS + VALUE] = value;
     events.scheduleAfter(delayNs, arrival, message);
-    if (!observer) return;
+    if (!tracer) return;
     const receiver = arrival === Event.DispatcherMessage ? dispatcherName(options, to) : names[to];
-    observer.message(
-      NO_TASK,
-      arrival === Event.StealRequest ? 'steal request' : 'notice',
-      names[from],
-      receiver,
-      events.nowNs + delayNs,
-    );
+    tracer.flow(NO_TASK, arrival === Event.StealRequest ? 'steal request' : 'notice', names[from], receiver, delayNs);
   }
 
   openMessage(message: number): void {

@@ -1,6 +1,6 @@
 import type { Journal } from '../../../balancing/indexes/journal';
 import type { Level } from '../../../recording/level';
-import { SIGNALS, type StageLevels } from '../../../recording/signals';
+import { CPU, IO, type ResourceLevels } from '../../../resources';
 import type { ClusterContext } from '../context';
 import { Event } from '../events';
 import { perNode } from '../scenario/options';
@@ -24,7 +24,7 @@ export class Holdings {
 }
 
 /** One kind of core on every node, with a first-in, first-out queue in front. */
-export class Stage implements StageLevels {
+export class Stage implements ResourceLevels {
   readonly running: Level;
   readonly waiting: Level;
   readonly cores: Float64Array;
@@ -46,8 +46,8 @@ export class Stage implements StageLevels {
     this.speeds = perNode(options, (node) => (isCpu ? node.speed : node.ioSpeed));
     this.finished = new Float64Array(names.length);
     this.overheadsNs = perNode(options, (node) => (isCpu ? node.overhead : 0));
-    this.running = recorder.level(isCpu ? SIGNALS.cpuUtilization : SIGNALS.ioUtilization, this.cores);
-    this.waiting = recorder.level(isCpu ? SIGNALS.cpuQueue : SIGNALS.ioQueue);
+    this.running = recorder.level((isCpu ? CPU : IO).utilization, this.cores);
+    this.waiting = recorder.level((isCpu ? CPU : IO).queue);
     this.queues = new TaskQueues(tasks, names.length);
     this.onCores = options.faults?.length
       ? { lists: new TaskLists(tasks, names.length), endsAtNs: tasks.addColumn() }
@@ -66,8 +66,9 @@ export class Stage implements StageLevels {
       return;
     }
     this.queues.push(node, task);
+    this.context.tasks.waitedNs[task] -= this.context.events.nowNs;
     this.waiting.add(node, 1);
-    this.context.witness?.onActivity(task, node, this.isCpu ? 'waiting' : 'waiting for IO');
+    this.context.slices?.activity(task, node, this.isCpu ? 'cpuQueue' : 'ioQueue');
   }
 
   /** A core has ended a task, and takes the next one if there is any. */
@@ -75,14 +76,14 @@ export class Stage implements StageLevels {
     this.finished[node]++;
     this.held.add(node, -1);
     this.onCores?.lists.remove(node, ended);
-    const task = this.queues.shift(node);
+    const task = this.dequeue(node);
     (task === NONE ? this.running : this.waiting).add(node, -1);
     if (task !== NONE) this.start(node, task);
   }
 
   /** Takes the oldest waiting task out of the queue, or returns NONE. */
   takeWaiting(node: number): number {
-    const task = this.queues.shift(node);
+    const task = this.dequeue(node);
     if (task === NONE) return NONE;
     this.held.add(node, -1);
     this.waiting.add(node, -1);
@@ -100,14 +101,14 @@ export class Stage implements StageLevels {
 
   /** The running tasks do the rest of their work at the new speed. */
   setSpeed(node: number, speed: number): void {
-    const stretch = this.speeds[node] / speed;
+    const slowing = this.speeds[node] / speed;
     this.speeds[node] = speed;
     if (!this.onCores) return;
     const { lists, endsAtNs } = this.onCores;
     const { events } = this.context;
     for (let left = this.running.of(node); left > 0; left--) {
       const task = this.interrupt(node, lists.first(node));
-      endsAtNs.values[task] = events.nowNs + Math.round((endsAtNs.values[task] - events.nowNs) * stretch);
+      endsAtNs.values[task] = events.nowNs + Math.round((endsAtNs.values[task] - events.nowNs) * slowing);
       lists.push(node, task);
       events.schedule(endsAtNs.values[task], this.isCpu ? Event.CpuDone : Event.IoDone, task);
     }
@@ -117,13 +118,19 @@ export class Stage implements StageLevels {
     return this.queues.countAll() + this.running.of(this.running.total);
   }
 
+  private dequeue(node: number): number {
+    const task = this.queues.shift(node);
+    if (task !== NONE) this.context.tasks.waitedNs[task] += this.context.events.nowNs;
+    return task;
+  }
+
   private start(node: number, task: number): void {
-    const { events, tasks, witness } = this.context;
+    const { events, tasks, slices } = this.context;
     const workNs = (this.isCpu ? tasks.cpuNs[task] : tasks.ioNs[task]) + this.overheadsNs[node];
     // `Math.round` has a branch that the processor guesses wrong half of the time.
     const takesNs = Math.floor(workNs / this.speeds[node] + 0.5);
     events.scheduleAfter(takesNs, this.isCpu ? Event.CpuDone : Event.IoDone, task);
-    witness?.onActivity(task, node, this.isCpu ? 'running' : 'IO');
+    slices?.activity(task, node, this.isCpu ? 'cpu' : 'io');
     if (!this.onCores) return;
     this.onCores.lists.push(node, task);
     this.onCores.endsAtNs.values[task] = events.nowNs + takesNs;

@@ -56,12 +56,12 @@ export class Stealing {
 
   /** A victim with nothing waiting sends nothing. */
   onRequest(victim: number, thief: number): void {
-    const { witness, living } = this.context;
+    const { slices, living } = this.context;
     if (!living.has(victim) || this.policy?.grants?.(victim) === false) return;
     const task = this.sources.scheduler.cpu.takeWaiting(victim);
     if (task === NONE) return;
     this.stolen.add(victim, thief);
-    witness?.onActivity(task, victim, null);
+    slices?.activity(task, victim, null);
     this.sources.network.sendTask(victim, task, thief, Event.StolenDelivery);
   }
 }

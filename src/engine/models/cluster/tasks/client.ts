@@ -1,5 +1,7 @@
 import { Ending } from '../../../balancing/policy';
 import { SIGNALS } from '../../../recording/signals';
+import type { TimingLog } from '../../../recording/timing-log';
+import { WAITING } from '../../../timings';
 import type { ClusterContext } from '../context';
 import { canFail } from '../scenario/options';
 import { Timeouts } from './timeouts';
@@ -19,6 +21,7 @@ export class Client {
   readonly timeouts: Timeouts | undefined;
   /** For each node, the silent crashes in force. */
   readonly silences: Int32Array;
+  private readonly waiting: TimingLog;
 
   constructor(
     private readonly context: ClusterContext,
@@ -27,16 +30,20 @@ export class Client {
     const { options, recorder, names } = context;
     const { timeout } = options.workload;
     this.silences = new Int32Array(names.length);
+    this.waiting = recorder.timing(WAITING);
     this.timeouts = timeout === undefined ? undefined : new Timeouts(context, timeout, hooks.resend);
     if (canFail(options)) recorder.ratio(SIGNALS.failures, () => recorder.tasks.all.failed);
     if (timeout !== undefined) recorder.ratio(SIGNALS.retries, () => this.timeouts?.retries ?? 0);
   }
 
   onCompleted(node: number, attempt: number): void {
-    const { tasks, recorder, witness } = this.context;
+    const { tasks, recorder, slices } = this.context;
     const isFirst = this.timeouts === undefined || this.timeouts.settles(attempt);
-    if (isFirst) recorder.tasks.complete(tasks.number[attempt], node, tasks.arrivedAtNs[attempt]);
-    witness?.onEnd(attempt, node, isFirst ? 'completed' : 'discarded', false);
+    if (isFirst) {
+      recorder.tasks.complete(tasks.number[attempt], node, tasks.arrivedAtNs[attempt]);
+      this.waiting.add(tasks.waitedNs[attempt], tasks.arrivedAtNs[attempt]);
+    }
+    slices?.endAttempt(attempt, node, isFirst ? 'completed' : 'discarded', false);
     this.hooks.onEnd(attempt, Ending.Answered);
     tasks.release(attempt);
   }
@@ -52,12 +59,12 @@ export class Client {
   }
 
   private drop(node: number, attempt: number, how: 'rejected' | 'lost'): void {
-    const { tasks, recorder, witness } = this.context;
+    const { tasks, recorder, slices } = this.context;
     const isSilent = how === 'lost' && this.silences[node] > 0;
     if (isSilent) this.timeouts?.onVanished(attempt);
     const hasFailed = !isSilent && (this.timeouts === undefined || this.timeouts.dooms(attempt));
     if (hasFailed) recorder.tasks.fail(tasks.arrivedAtNs[attempt]);
-    witness?.onEnd(attempt, node, how, hasFailed);
+    slices?.endAttempt(attempt, node, how, hasFailed);
     this.hooks.onEnd(attempt, isSilent ? undefined : how === 'lost' ? Ending.Lost : Ending.Rejected);
     tasks.release(attempt);
   }

@@ -25,7 +25,7 @@ export class Dispatcher {
   }
 
   dispatch(task: number): void {
-    const { options, tasks, names, events, observer } = this.context;
+    const { options, tasks, names, tracer } = this.context;
     const { policy, view } = this.choosers;
     const { count } = options.dispatcher;
     const dispatcher = count === 1 ? 0 : this.random.below(count);
@@ -33,13 +33,13 @@ export class Dispatcher {
     const node = view.roster.size > 0 ? policy.pick(dispatcher, 0, 0, 0) : this.random.below(names.length);
     this.choosers.noteSend(dispatcher, node);
     this.receipts?.onSent(task, dispatcher, node);
-    observer?.note(tasks.number[task], dispatcherName(options, dispatcher), 'arrives');
+    tracer?.instant(tasks.number[task], dispatcherName(options, dispatcher), 'arrives');
     if (!this.deliversAtOnce) {
       this.network.sendTask(names.length + dispatcher, task, node, Event.Delivery);
       return;
     }
     tasks.node[task] = node;
-    observer?.message(tasks.number[task], 'dispatch', dispatcherName(options, dispatcher), names[node], events.nowNs);
+    tracer?.flow(tasks.number[task], 'dispatch', dispatcherName(options, dispatcher), names[node], 0);
     this.loadManager.receive(node, task);
     policy.onReached?.(node);
   }

@@ -48,7 +48,7 @@ export class Generator {
 
   scheduleNext(): void {
     const delayNs = this.arrivals.nextDelayNs();
-    if (delayNs !== NEVER) this.context.events.scheduleSole(delayNs, Event.Arrival);
+    if (delayNs !== NEVER) this.context.events.scheduleBesideHeap(delayNs, Event.Arrival);
   }
 
   /** How many tasks arrive at the slice boundary that is now. */
@@ -73,6 +73,7 @@ export class Generator {
     if (this.io) tasks.ioNs[task] = this.io.next();
     if (this.payload) tasks.payloadBytes[task] = this.payload.next();
     tasks.hops[task] = 0;
+    tasks.waitedNs[task] = 0;
     if (this.replay) this.takeRow(this.replay, task);
     return task;
   }

@@ -20,6 +20,8 @@ export class TaskPool {
   /** For the scheduler alone. */
   cpuNs = new Float64Array(256);
   ioNs = new Float64Array(256);
+  /** Its time in queues. The time at which it joins one is subtracted, and the time at which it leaves is added. */
+  waitedNs = new Float64Array(256);
   /** For the network alone. */
   payloadBytes = new Float64Array(256);
   /** Where the task is, or where it is going. */
@@ -59,6 +61,7 @@ export class TaskPool {
     this.arrivedAtNs[copy] = this.arrivedAtNs[task];
     this.cpuNs[copy] = this.cpuNs[task];
     this.ioNs[copy] = this.ioNs[task];
+    this.waitedNs[copy] = this.waitedNs[task];
     this.payloadBytes[copy] = this.payloadBytes[task];
     this.node[copy] = this.node[task];
     this.hops[copy] = this.hops[task];
@@ -87,6 +90,7 @@ export class TaskPool {
     this.arrivedAtNs = doubled(this.arrivedAtNs);
     this.cpuNs = doubled(this.cpuNs);
     this.ioNs = doubled(this.ioNs);
+    this.waitedNs = doubled(this.waitedNs);
     this.payloadBytes = doubled(this.payloadBytes);
     this.node = doubled(this.node);
     this.hops = doubled(this.hops);

@@ -114,16 +114,16 @@ export class Timeouts {
   private retry(task: number): void {
     this.retries++;
     this.retriesLeft.values[task]--;
-    this.context.witness?.onTimeout(task, false);
+    this.context.slices?.timeout(task, false);
     this.resend(this.beginAttempt(task));
   }
 
   private giveUp(task: number): void {
-    const { tasks, recorder, witness } = this.context;
+    const { tasks, recorder, slices } = this.context;
     this.timedOut++;
     this.status.values[task] = Status.GivenUp;
     recorder.tasks.fail(tasks.arrivedAtNs[task]);
-    witness?.onTimeout(task, true);
+    slices?.timeout(task, true);
     if (this.underWay.values[task] === 0) tasks.release(task);
   }
 

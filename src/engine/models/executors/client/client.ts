@@ -84,7 +84,7 @@ export class Client {
   }
 
   private onGapOver(): void {
-    const { events, recorder, meters, options, names, observer } = this.context;
+    const { events, recorder, meters, options, names, slices } = this.context;
     const { nowNs } = events;
     if (recorder.tasks.all.inSystem >= EXECUTORS_LIMITS.jobsInSystem) throw tooManyJobs();
     const task = recorder.tasks.arrive();
@@ -92,21 +92,30 @@ export class Client {
     this.row += this.options.count;
     meters.gap.add(this.index, nowNs - this.lastArrivalNs, nowNs >= options.warmup);
     meters.work.add(this.index, workNs, nowNs >= options.warmup);
-    observer?.note(task, this.name, 'arrives');
     this.lastArrivalNs = nowNs;
-    this.unanswered = { task, client: this.index, workNs, arrivedAtNs: nowNs, executions: 0 };
+    this.unanswered = {
+      task,
+      client: this.index,
+      workNs,
+      arrivedAtNs: nowNs,
+      executions: 0,
+      waitsFromNs: undefined,
+      waitedNs: 0,
+    };
+    slices?.arrive(this.unanswered);
     this.target = this.targets.below(names.executor.length);
     this.retriesLeft = this.options.maxRetries;
     this.submit(this.unanswered);
   }
 
   private submit(submission: Submission): void {
+    this.context.slices?.send(submission, this.target);
     this.context.channels.send({ kind: Kind.Submit, from: this.index, to: this.target, submission });
     this.ackAlarm.setIn(withRoundTripNs(this.context.options, this.options.ackTimeout));
   }
 
   private onAckTimeout(): void {
-    const { meters, names, observer } = this.context;
+    const { meters, names, tracer } = this.context;
     const submission = this.unanswered as Submission;
     meters.retries++;
     if (this.retriesLeft > 0) {
@@ -115,7 +124,7 @@ export class Client {
       this.target = this.targets.belowExcept(names.executor.length, this.target);
       this.retriesLeft = this.options.maxRetries;
       meters.failovers++;
-      observer?.note(submission.task, this.name, 'fails over');
+      tracer?.instant(submission.task, this.name, 'fails over');
     }
     this.submit(submission);
   }
@@ -165,11 +174,13 @@ export class Client {
     this.context.channels.send({ kind: Kind.Acknowledge, from: this.index, to: job.original, job });
   }
 
-  private recordCompletion({ submission: { task, arrivedAtNs }, actual }: Job): void {
-    const { events, recorder, meters, options, observer } = this.context;
-    recorder.tasks.complete(task, actual, arrivedAtNs);
+  private recordCompletion(job: Job): void {
+    const { events, recorder, meters, options, slices } = this.context;
+    const { task, arrivedAtNs, waitedNs } = job.submission;
+    recorder.tasks.complete(task, job.actual, arrivedAtNs);
+    meters.waitingTime.add(waitedNs, arrivedAtNs);
     meters.serviceTime.add(this.index, events.nowNs - arrivedAtNs, arrivedAtNs >= options.warmup);
-    observer?.note(task, this.name, 'completed');
+    slices?.complete(job);
   }
 }
 

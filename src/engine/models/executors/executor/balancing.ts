@@ -64,10 +64,10 @@ export class Balancing {
   }
 
   onTransfer({ from, to, job }: About<Kind.Transfer>): void {
-    const { context, name } = this.machine;
+    const { context, index } = this.machine;
     if (!this.memory.find(job)) {
       this.memory.add(job, Collection.JobQueue);
-      context.observer?.activity(job.submission.task, name, 'waiting');
+      context.slices?.activity(job, index, 'queue');
       this.processor.keepBusy();
     }
     context.channels.send({ kind: Kind.TransferAck, from: to, to: from, job });
@@ -76,10 +76,10 @@ export class Balancing {
   /** A peer keeps a job until this executor releases it, so its word is good even from an earlier round. */
   onHeldByPeer({ from, job }: About<Kind.TransferAck | Kind.AlreadyHeld>): void {
     if (!this.isHead(job)) return;
-    const { context, name } = this.machine;
+    const { context, index } = this.machine;
     this.memory.move(this.memory.newJobs.shift(), Collection.ReRouted, reroutedTo(from, job));
     context.meters.forwarded++;
-    context.observer?.activity(job.submission.task, name, null);
+    context.slices?.activity(job, index, null);
     this.startRound();
   }
 

@@ -44,7 +44,7 @@ export class Executor {
     const { context, name } = this.machine;
     if (this.normal && this.crashesOnMessage()) this.crash();
     if (this.normal) this.normal.receive(message);
-    else context.observer?.note(taskOf(message), name, 'ignored');
+    else context.tracer?.instant(taskOf(message), name, 'ignored');
   }
 
   receiveFromStorage(message: FromStorage): void {
@@ -84,6 +84,7 @@ export class Executor {
     episodes.end(this.episode);
     this.episode = mode === 'normal' ? -1 : episodes.begin(index, mode);
     context.meters.down.set(index, mode === 'normal' ? 0 : 1);
-    context.observer?.mode(name, mode);
+    context.tracer?.mode(name, mode);
+    if (mode === 'failure') context.slices?.crash(index);
   }
 }

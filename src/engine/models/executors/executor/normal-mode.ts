@@ -55,14 +55,15 @@ export class NormalMode {
 
   /** Picks up the jobs that a reboot restored. */
   resume(): void {
-    const { context, name } = this.machine;
+    const { context, index } = this.machine;
     this.rebalance();
     // Any request or answer may have been ignored meanwhile, and nobody repeats one.
     for (const holding of this.memory.all()) {
       const { job, collection } = holding;
       this.status.report(holding);
       if (collection === Collection.Completed) this.status.awaitRelease(job);
-      else if (collection !== Collection.ReRouted) context.observer?.activity(job.submission.task, name, 'waiting');
+      if (collection !== Collection.ReRouted)
+        context.slices?.activity(job, index, collection === Collection.Completed ? 'polling' : 'queue');
     }
     this.processor.keepBusy();
     this.balancing.keepProbing();
@@ -84,14 +85,16 @@ export class NormalMode {
   }
 
   private onSubmit({ from, submission }: Submit): void {
-    const { context, index, name } = this.machine;
+    const { context, index } = this.machine;
     const id = jobId(index, this.counter++, context.names.executor.length);
     const job = { id, submission, original: index, actual: index };
     const collection = this.balancing.admit(this.memory.jobQueue.length);
+    submission.waitsFromNs ??= context.events.nowNs;
     this.memory.add(job, collection);
     // The id need not wait for the write: any later request for a replay follows it on the same ordered channel.
     context.channels.send({ kind: Kind.Id, from: index, to: from, job });
-    context.observer?.activity(submission.task, name, 'waiting');
+    context.slices?.accept(job);
+    context.slices?.activity(job, index, 'queue');
     if (collection === Collection.JobQueue) this.processor.keepBusy();
     else this.balancing.keepProbing();
   }

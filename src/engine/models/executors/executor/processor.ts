@@ -23,14 +23,15 @@ export class Processor {
 
   /** Moves the running job to completed, and returns it. */
   finish(): Job {
-    const { context, index, name } = this.machine;
+    const { context, index } = this.machine;
     const holding = this.memory.jobQueue.shift();
     const { submission } = holding.job;
     this.isRunning = false;
     this.memory.move(holding, Collection.Completed);
     context.meters.processed[index]++;
     if (++submission.executions > 1) context.meters.duplicates++;
-    context.observer?.activity(submission.task, name, null);
+    else submission.waitedNs = Math.max(0, this.startedAtNs - (submission.waitsFromNs ?? 0));
+    context.slices?.activity(holding.job, index, 'polling');
     this.keepBusy();
     return holding.job;
   }
@@ -38,20 +39,23 @@ export class Processor {
   /** Accounts for a crash. The interrupted job waits with the rest, in the storage. */
   abort(): void {
     const { context, index } = this.machine;
-    if (this.isRunning) context.meters.lostWorkNs += context.events.nowNs - this.startedAtNs;
+    const submission = this.memory.jobQueue.head?.job.submission;
+    const lostNs = this.isRunning ? context.events.nowNs - this.startedAtNs : 0;
+    context.meters.lostWorkNs += lostNs;
+    if (submission?.waitsFromNs !== undefined) submission.waitsFromNs += lostNs;
     context.meters.running.set(index, 0);
     context.meters.waiting.set(index, this.memory.jobQueue.length);
   }
 
-  private start({ submission }: Job): void {
-    const { context, name, options, jobFaults, jobEnd, jobCrash } = this.machine;
+  private start(job: Job): void {
+    const { context, index, options, jobFaults, jobEnd, jobCrash } = this.machine;
     const { duringJob } = options.crash;
-    const runNs = Math.round(submission.workNs / options.speed);
+    const runNs = Math.round(job.submission.workNs / options.speed);
     this.isRunning = true;
     this.startedAtNs = context.events.nowNs;
     const crashInNs = duringJob > 0 && jobFaults.chance(duringJob) ? Math.floor(jobFaults.uniform() * runNs) : Infinity;
     if (this.startedAtNs + crashInNs < context.options.duration) jobCrash.setIn(crashInNs);
     else jobEnd.setIn(runNs);
-    context.observer?.activity(submission.task, name, 'running');
+    context.slices?.activity(job, index, 'cpu');
   }
 }

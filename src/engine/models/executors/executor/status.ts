@@ -55,9 +55,10 @@ export class Status {
   onAcknowledged(job: Job): void {
     const holding = this.memory.find(job);
     if (!holding) return;
-    this.memory.forget(holding);
-    if (holding.collection !== Collection.ReRouted) return;
     const { context, index: from } = this.machine;
+    this.memory.forget(holding);
+    context.slices?.activity(job, from, null);
+    if (holding.collection !== Collection.ReRouted) return;
     context.channels.send({ kind: Kind.Release, from, to: holding.job.actual, job });
   }
 

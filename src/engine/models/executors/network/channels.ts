@@ -1,6 +1,6 @@
 import type { EventQueue } from '../../../kernel/event-queue';
 import { RUN_LIMITS, RunLimitError } from '../../../limits';
-import type { Observer } from '../../../recording/observer';
+import type { Tracer } from '../../../replay/tracer';
 import { EXECUTORS_LIMITS } from '../scenario/limits';
 import type { ExecutorsOptions } from '../scenario/options';
 import { Event } from './events';
@@ -36,7 +36,7 @@ export class Channels {
     private readonly events: EventQueue,
     { latency, storageLatency }: ExecutorsOptions['network'],
     private readonly names: Names,
-    private readonly observer: Observer | undefined,
+    private readonly tracer: Tracer | undefined,
   ) {
     const network = new Lane(0, latency);
     const storage = storageLatency === latency ? network : new Lane(1, storageLatency);
@@ -57,12 +57,12 @@ export class Channels {
     lane.messages.push(message);
     this.sent[kind]++;
     if (lane.messages.length > EXECUTORS_LIMITS.messagesInFlight) throw tooManyInFlight();
-    this.observer?.message(
+    this.tracer?.flow(
       taskOf(message),
       labelOf(message),
       this.names[KINDS[kind].from][message.from],
       this.names[KINDS[kind].to][message.to],
-      atNs,
+      lane.latencyNs,
     );
   }
 

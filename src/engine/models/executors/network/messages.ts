@@ -1,4 +1,4 @@
-import { NO_TASK } from '../../../recording/observer';
+import { NO_TASK } from '../../../replay/stream';
 import { type Collection, COLLECTION_NAMES, type Job, type Submission } from '../job';
 
 export enum Kind {

@@ -1,110 +1,89 @@
-import { branch } from '../../../kernel/path-draws';
-import { Pool } from '../../../kernel/pool';
 import { NO_TIMER } from '../../../kernel/timers';
 import { Ending } from '../../../trace-options';
-import type { Context } from '../context';
 import { Event } from '../events';
+import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
-import { Attempt } from './attempt';
-import type { Call } from './call';
+import type { Attempt, AttemptKind, Call, Records } from '../records';
+import type { Meters } from '../results/meters';
+import type { RequestSlices } from '../slices';
+import { Connections } from './connections';
+import type { Network } from './network';
 
-export type AttemptKind = 'first' | 'retry' | 'hedge';
-
-/** The caller's side of an attempt: its timeout, its connection, its replica, and who hears how it ended. */
+/** The caller's side of an attempt: its timeout, its connection, its replica, and who is told how it ended. */
 export class Attempts {
-  readonly pool: Pool<Attempt>;
+  readonly connections: Connections;
 
-  constructor(private readonly context: Context) {
-    this.pool = new Pool((id) => new Attempt(context.withinLimit(id, 'attempts')));
+  /** `onUnsent` is called for an attempt that fails before it reaches the network. */
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly records: Records,
+    private readonly network: Network,
+    private readonly meters: Meters,
+    private readonly slices: RequestSlices | undefined,
+    private readonly onUnsent: (attempt: Attempt, cause: Outcome) => void,
+  ) {
+    this.connections = new Connections(kernel.agenda, (attempt) => this.send(attempt));
   }
 
   begin(call: Call, kind: AttemptKind): void {
-    const { events, timers, meters, witness } = this.context;
-    const { redraw, timeoutNs, connections } = call.route;
-    const attempt = this.pool.take();
-    const number = call.attempts++;
-    attempt.call = call;
-    attempt.number = number;
-    attempt.path = branch(call.path, redraw ? number : 0);
-    attempt.twin = redraw || number === 0 ? call.twin : branch(call.twin, number);
-    attempt.holders = 1;
-    attempt.isOpen = true;
-    attempt.isCancelled = false;
-    attempt.replica = null;
+    const { events, timers } = this.kernel;
+    const { timeoutNs } = call.route;
+    const attempt = this.records.newAttempt(call);
     attempt.beganAtNs = events.nowNs;
-    attempt.elder = call.open;
+    attempt.previousAttempt = call.open;
     call.open = attempt;
-    call.holders++;
-    meters.beginAttempt(call, kind);
-    witness?.attemptBegins?.(attempt, kind);
+    this.meters.beginAttempt(call, kind);
+    this.slices?.beginAttempt(attempt, kind);
     if (timeoutNs > 0) attempt.timeout = timers.setLimit(timeoutNs, Event.Timeout, attempt.id);
-    if (connections === null) this.send(attempt);
-    else connections.of(call.caller).request(attempt);
-  }
-
-  /** It has a connection, if it needs one. */
-  send(attempt: Attempt): void {
-    const { events, calls, network } = this.context;
-    const { call } = attempt;
-    const { route } = call;
-    if (call.request.ending === Ending.TurnedAway)
-      return calls.onOutcome(attempt, Outcome.Rejection, Outcome.Rejection, false);
-    const replica = route.choose(call);
-    if (replica === null) {
-      const isListed = call.target === null ? route.service.roster.size > 0 : call.target.isReady;
-      const cause = isListed ? Outcome.Breaker : Outcome.Crash;
-      return calls.onOutcome(attempt, cause, cause, false);
-    }
-    attempt.replica = replica;
-    attempt.sentAtNs = events.nowNs;
-    route.service.held[replica.number]++;
-    route.balancer.onSent(call.caller, replica.number);
-    network.deliver(attempt, replica);
-  }
-
-  onReply(attempt: Attempt): void {
-    if (attempt.isOpen) this.context.calls.onOutcome(attempt, attempt.outcome, attempt.cause, true);
-    this.letGo(attempt);
-  }
-
-  onTimeout(attempt: Attempt): void {
-    attempt.timeout = NO_TIMER;
-    this.context.calls.onOutcome(attempt, Outcome.Timeout, Outcome.Timeout, false);
+    const pool = this.connections.poolOf(call);
+    if (pool === null) this.send(attempt);
+    else pool.request(attempt);
   }
 
   /** The caller stops waiting for it. Unless it has been answered, that abandons it. */
   close(attempt: Attempt, outcome: Outcome, isAnswered: boolean): void {
-    const { events, timers, network, meters, witness } = this.context;
+    const { events, timers } = this.kernel;
     const { call, replica } = attempt;
     const { route, caller } = call;
     attempt.isOpen = false;
     timers.cancel(attempt.timeout);
     attempt.timeout = NO_TIMER;
     this.unlink(attempt);
-    route.connections?.of(caller).release(attempt);
+    this.connections.poolOf(call)?.release(attempt);
     if (attempt.number === 0) route.hedge?.observe(caller, outcome, events.nowNs - attempt.beganAtNs);
-    meters.endAttempt(call, outcome);
-    witness?.attemptEnds?.(attempt, outcome, isAnswered);
+    this.meters.endAttempt(call, outcome);
+    this.slices?.endAttempt(attempt, outcome, isAnswered);
     if (replica !== null) {
-      route.balancer.onEnded(attempt, replica.number, outcome);
+      route.balancer.onEnded(caller, replica.number, outcome, attempt);
       route.breaker?.onEnded(caller, replica.number, outcome);
-      if (!isAnswered && route.cancel !== 'never') network.cancel(attempt, replica, route.cancel, null);
+      if (!isAnswered && route.cancel !== 'never') this.network.cancel(attempt, replica, route.cancel, null);
     }
-    this.letGo(attempt);
+    this.records.releaseAttempt(attempt);
   }
 
-  letGo(attempt: Attempt): void {
-    if (--attempt.holders > 0) return;
-    this.context.calls.letGo(attempt.call);
-    this.pool.release(attempt);
+  /** It has a connection, if it needs one. */
+  private send(attempt: Attempt): void {
+    const { call } = attempt;
+    const { route } = call;
+    if (call.request.ending === Ending.TurnedAway) return this.onUnsent(attempt, Outcome.Rejection);
+    const replica = route.choose(call);
+    if (replica === null) {
+      const isListed = call.target === null ? route.service.roster.size > 0 : call.target.isReady;
+      return this.onUnsent(attempt, isListed ? Outcome.Breaker : Outcome.Crash);
+    }
+    attempt.replica = replica;
+    attempt.sentAtNs = this.kernel.events.nowNs;
+    route.service.held[replica.number]++;
+    route.balancer.onSent(call.caller, replica.number);
+    this.network.deliver(attempt, replica);
   }
 
-  /** The attempt keeps its own link, so that a walk over its call's attempts may close the one that it stands on. */
+  /** The attempt keeps its own link, so that a loop over its call's attempts may close the current one. */
   private unlink(attempt: Attempt): void {
     const { call } = attempt;
-    if (call.open === attempt) call.open = attempt.elder;
-    for (let younger = call.open; younger !== null; younger = younger.elder) {
-      if (younger.elder === attempt) younger.elder = attempt.elder;
+    if (call.open === attempt) call.open = attempt.previousAttempt;
+    for (let later = call.open; later !== null; later = later.previousAttempt) {
+      if (later.previousAttempt === attempt) later.previousAttempt = attempt.previousAttempt;
     }
   }
 }

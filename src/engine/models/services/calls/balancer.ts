@@ -1,10 +1,10 @@
 import { Ending, type Policy, type SharedContext } from '../../../balancing/policy';
 import { Roster } from '../../../balancing/roster';
-import type { Context } from '../context';
+import type { Clock } from '../../../kernel/event-queue';
+import type { Streams } from '../../../kernel/random';
+import type { Replica } from '../fleet/service';
 import type { Outcome } from '../outcome';
 import { type CallOptions, POLICIES } from '../scenario/call-options';
-import type { Attempt } from './attempt';
-import type { Call } from './call';
 import type { Link } from './link';
 
 /** Stands for unlimited cores in a policy's arithmetic. */
@@ -23,6 +23,19 @@ const ENDINGS = [
 
 type BalancerOptions = Pick<CallOptions, 'policy' | 'view' | 'locality'>;
 
+/** All that a balancer needs besides its link. */
+export interface BalancerPort {
+  clock: Clock;
+  streams: Streams;
+  probes: { send(policy: Policy, caller: number, replica: Replica): void };
+}
+
+/** What a policy may know of the call that it chooses for. */
+export interface Choosing {
+  readonly caller: number;
+  readonly request: { readonly key: number; readonly client: { readonly priority: number } };
+}
+
 /** A policy for the callers of one link, with the view that it may see and nothing more. */
 export class Balancer {
   private readonly policy: Policy;
@@ -32,7 +45,7 @@ export class Balancer {
   private readonly replicas: number;
 
   constructor(
-    private readonly context: Context,
+    private readonly port: BalancerPort,
     private readonly link: Link,
     options: BalancerOptions,
   ) {
@@ -46,7 +59,7 @@ export class Balancer {
   }
 
   /** The roster is not empty. */
-  pick(roster: Roster, { caller, request }: Call): number {
+  pick(roster: Roster, { caller, request }: Choosing): number {
     this.mirror?.mirror(roster);
     this.task.key = request.key;
     this.task.priority = request.client.priority;
@@ -59,15 +72,14 @@ export class Balancer {
     this.policy.onSent?.(caller, replica);
   }
 
-  onEnded(attempt: Attempt, replica: number, outcome: Outcome): void {
+  onEnded(caller: number, replica: number, outcome: Outcome, attempt: { sentAtNs: number }): void {
     const { unanswered } = this.link;
-    const { caller } = attempt.call;
     if (unanswered !== null) unanswered[caller * this.replicas + replica]--;
-    this.policy.onEnded?.(caller, replica, ENDINGS[outcome], this.context.events.nowNs - attempt.sentAtNs);
+    this.policy.onEnded?.(caller, replica, ENDINGS[outcome], this.port.clock.nowNs - attempt.sentAtNs);
   }
 
   private policyContext({ view }: BalancerOptions): SharedContext {
-    const { events, streams, probes } = this.context;
+    const { clock, streams, probes } = this.port;
     const { service, callers, unanswered } = this.link;
     const { replicas, held: live, ready: readyAtStart } = service;
     const own = view === 'own' ? unanswered : null;
@@ -83,16 +95,16 @@ export class Balancer {
         ageNs: () => 0,
         // With its own view, a caller cannot tell what its attempts are doing.
         waiting: (node) => (own ? 0 : replicas[node].queued),
-        running: (node) => (own ? 0 : replicas[node].discipline.busy),
+        running: (node) => (own ? 0 : replicas[node].busy),
       },
       isLive: true,
       own: {
         isUp: (node) => replicas[node].isReady && !replicas[node].isDown,
         cpuQueue: (node) => replicas[node].queued,
-        freeCores: (node) => Math.max(0, replicas[node].cores - replicas[node].discipline.busy - replicas[node].queued),
+        freeCores: (node) => Math.max(0, replicas[node].cores - replicas[node].busy - replicas[node].queued),
         undecided: () => 0,
       },
-      clock: events,
+      clock,
       random: streams(`policy of ${callers.isClient ? 'client' : 'service'} ${callers.name} for ${service.name}`),
       held: own ? (caller, node) => own[caller * replicas.length + node] : (_, node) => live[node],
       send: (node, caller, value) => this.policy.onMessage?.(caller, node, value),

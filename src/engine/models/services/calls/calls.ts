@@ -1,30 +1,41 @@
-import { Pool } from '../../../kernel/pool';
 import { NO_TIMER } from '../../../kernel/timers';
-import type { Request } from '../clients/request';
-import type { Context } from '../context';
 import { Event } from '../events';
+import type { Replica } from '../fleet/service';
+import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
-import type { Replica } from '../replicas/replica';
-import type { Strand } from '../steps/strand';
-import { type Attempt, Luck } from './attempt';
-import { Call } from './call';
+import { type Attempt, type Call, DrawPurpose, type Records, type Request, type Strand } from '../records';
+import type { Meters } from '../results/meters';
+import type { RequestSlices } from '../slices';
+import type { Strands } from '../steps/strands';
+import { Attempts } from './attempts';
+import type { Connections } from './connections';
+import type { Network } from './network';
 import { pauseBeforeRetry } from './retry';
-import type { Route } from './route';
 
 /**
  * Decides when a call makes an attempt, and when it has ended. Limits that fall at one instant act in the order in
  * which they were set: the deadline first, and a hedge before the timeout of the attempt that it follows.
  */
 export class Calls {
-  readonly pool: Pool<Call>;
+  readonly connections: Connections;
+  private readonly attempts: Attempts;
 
-  constructor(private readonly context: Context) {
-    this.pool = new Pool((id) => new Call(context.withinLimit(id, 'calls')));
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly records: Records,
+    private readonly network: Network,
+    private readonly strands: Strands,
+    private readonly meters: Meters,
+    private readonly slices: RequestSlices | undefined,
+  ) {
+    const onUnsent = (attempt: Attempt, cause: Outcome): void => this.onOutcome(attempt, cause, cause, false);
+    this.attempts = new Attempts(kernel, records, network, meters, slices, onUnsent);
+    this.connections = this.attempts.connections;
   }
 
   /** The call of a request itself. */
   beginFor(request: Request, caller: number): void {
-    const call = this.newCall(request.client.route, request, caller, request.path, 0);
+    const call = this.records.newCall(request.client.route, request, caller, request.path, 0);
     request.call = call;
     this.begin(call, null);
   }
@@ -32,43 +43,41 @@ export class Calls {
   /** The call of the step that a strand is at. */
   beginAt(strand: Strand, isAwaited: boolean): void {
     const { step, visit } = strand;
-    const call = this.newCall(
+    const call = this.records.newCall(
       step.route,
       visit.request,
       visit.replica.number,
       strand.path ^ step.place,
-      visit.attempt.twin,
+      visit.attempt.drawSalt,
     );
     call.target = strand.target;
     if (isAwaited) {
       call.strand = strand;
       strand.call = call;
-    }
-    if (!isAwaited) this.context.meters.countUnawaited(call, 'unawaited');
+    } else this.meters.countUnawaited(call, 'unawaited');
     this.begin(call, strand);
   }
 
   /** Whoever awaited it is not told. */
   abandon(call: Call): void {
     this.close(call, Outcome.Cancelled);
-    this.letGo(call);
+    this.records.releaseCall(call);
   }
 
-  /** An attempt that was open has ended. */
-  onOutcome(attempt: Attempt, outcome: Outcome, cause: Outcome, isAnswered: boolean): void {
-    const { attempts } = this.context;
-    const { call } = attempt;
-    const backoffPath = outcome === Outcome.Success ? 0 : attempt.pathOf(Luck.Backoff);
-    attempts.close(attempt, outcome, isAnswered);
-    if (outcome === Outcome.Success) return this.end(call, outcome);
-    // A copy that gave way to a tied attempt is no failure, but that attempt's failure may have overtaken its reply.
-    if (outcome !== Outcome.Cancelled) call.cause = cause;
-    if (call.open === null) this.retryOrFail(call, backoffPath);
+  onReply(attempt: Attempt): void {
+    if (attempt.isOpen) this.onOutcome(attempt, attempt.outcome, attempt.cause, true);
+    this.records.releaseAttempt(attempt);
+  }
+
+  onTimeout(attempt: Attempt): void {
+    attempt.timeout = NO_TIMER;
+    this.onOutcome(attempt, Outcome.Timeout, Outcome.Timeout, false);
   }
 
   onDeadline(call: Call): void {
     call.deadline = NO_TIMER;
-    while (call.open !== null) this.context.attempts.close(call.open, Outcome.Timeout, false);
+    call.waitedNs = 0;
+    while (call.open !== null) this.attempts.close(call.open, Outcome.Timeout, false);
     this.end(call, Outcome.Timeout);
   }
 
@@ -83,67 +92,58 @@ export class Calls {
     call.hedges++;
     this.planHedge(call);
     if (budget !== null && !budget.spend(call.caller)) return;
-    this.context.attempts.begin(call, 'hedge');
+    this.attempts.begin(call, 'hedge');
   }
 
   /** An attempt of a call with `tied` has got its first core. */
   onTiedStart(attempt: Attempt, replica: Replica): void {
-    const { attempts, network } = this.context;
+    const { attempts, network } = this;
     const { call } = attempt;
     if (!attempt.isOpen || call.isTaken) return;
     call.isTaken = true;
     this.clearTimer(call);
-    for (let other = call.open; other !== null; other = other.elder) {
+    for (let other = call.open; other !== null; other = other.previousAttempt) {
       if (other === attempt) continue;
       if (other.replica === null) attempts.close(other, Outcome.Cancelled, false);
       else network.cancel(other, other.replica, 'waiting', replica);
     }
   }
 
-  letGo(call: Call): void {
-    if (--call.holders > 0) return;
-    this.context.requests.letGo(call.request);
-    this.pool.release(call);
-  }
-
-  private newCall(route: Route, request: Request, caller: number, path: number, twin: number): Call {
-    const call = this.pool.take();
-    call.route = route;
-    call.request = request;
-    call.caller = caller;
-    call.path = path;
-    call.twin = twin;
-    call.target = null;
-    call.holders = 1;
-    call.attempts = call.retries = call.hedges = call.triedCount = 0;
-    request.holders++;
-    return call;
+  /** An attempt that was open has ended. */
+  private onOutcome(attempt: Attempt, outcome: Outcome, cause: Outcome, isAnswered: boolean): void {
+    const { call } = attempt;
+    const backoffPath = outcome === Outcome.Success ? 0 : attempt.pathFor(DrawPurpose.Backoff);
+    call.waitedNs = isAnswered ? attempt.sentAtNs - attempt.beganAtNs + attempt.waitedNs : 0;
+    this.attempts.close(attempt, outcome, isAnswered);
+    if (outcome === Outcome.Success) return this.end(call, outcome);
+    // A copy that gave way to a tied attempt is no failure, but that attempt's failure may have overtaken its reply.
+    if (outcome !== Outcome.Cancelled) call.cause = cause;
+    if (call.open === null) this.retryOrFail(call, backoffPath);
   }
 
   private begin(call: Call, from: Strand | null): void {
-    const { timers, witness } = this.context;
     const { budget, deadlineNs } = call.route;
-    witness?.callBegins?.(call, from);
+    this.slices?.beginCall(call, from);
     budget?.earn(call.caller);
-    if (deadlineNs > 0) call.deadline = timers.setLimit(deadlineNs, Event.Deadline, call.id);
+    if (deadlineNs > 0) call.deadline = this.kernel.timers.setLimit(deadlineNs, Event.Deadline, call.id);
     this.beginRound(call, 'first');
   }
 
   private beginRound(call: Call, kind: 'first' | 'retry'): void {
     call.isTaken = false;
     if (call.route.hedge !== null) this.planHedge(call);
-    this.context.attempts.begin(call, kind);
+    this.attempts.begin(call, kind);
   }
 
   private planHedge(call: Call): void {
     const { hedge } = call.route;
     if (hedge === null || call.hedges >= hedge.copies) return;
     const afterNs = hedge.afterNs(call.caller);
-    if (afterNs < Infinity) call.timer = this.context.timers.setLimit(afterNs, Event.HedgeDue, call.id);
+    if (afterNs < Infinity) call.timer = this.kernel.timers.setLimit(afterNs, Event.HedgeDue, call.id);
   }
 
   private retryOrFail(call: Call, path: number): void {
-    const { timers, draws } = this.context;
+    const { timers, draws } = this.kernel;
     const { retry, budget } = call.route;
     const mayRetry = retry !== null && call.retries + 1 < retry.attempts;
     if (!mayRetry || (budget !== null && !budget.spend(call.caller))) return this.end(call, call.cause);
@@ -154,28 +154,35 @@ export class Calls {
   }
 
   private end(call: Call, cause: Outcome): void {
-    const { steps, requests } = this.context;
     const { strand, request } = call;
     this.close(call, cause);
-    if (strand !== null) steps.resume(strand, cause);
-    else if (request.call === call) requests.end(request, cause);
-    else if (cause !== Outcome.Success) this.context.meters.countUnawaited(call, 'unawaitedFailed');
-    this.letGo(call);
+    if (strand !== null) {
+      strand.waitedNs += call.waitedNs;
+      this.strands.resume(strand, cause);
+    } else if (request.call === call) this.endRequest(call, cause);
+    else if (cause !== Outcome.Success) this.meters.countUnawaited(call, 'unawaitedFailed');
+    this.records.releaseCall(call);
+  }
+
+  private endRequest({ request, waitedNs }: Call, cause: Outcome): void {
+    request.waitedNs = waitedNs;
+    request.call = null;
+    this.meters.endRequest(request, cause);
+    request.client.users?.think(request.user);
   }
 
   private close(call: Call, cause: Outcome): void {
-    const { timers, attempts, witness } = this.context;
-    while (call.open !== null) attempts.close(call.open, Outcome.Cancelled, false);
-    timers.cancel(call.deadline);
+    while (call.open !== null) this.attempts.close(call.open, Outcome.Cancelled, false);
+    this.kernel.timers.cancel(call.deadline);
     call.deadline = NO_TIMER;
     this.clearTimer(call);
-    witness?.callEnds?.(call, cause);
+    this.slices?.endCall(call, cause);
     if (call.strand !== null) call.strand.call = null;
     call.strand = null;
   }
 
   private clearTimer(call: Call): void {
-    this.context.timers.cancel(call.timer);
+    this.kernel.timers.cancel(call.timer);
     call.timer = NO_TIMER;
   }
 }

@@ -1,53 +1,65 @@
 import { Chain } from '../../../kernel/chain';
-import type { Dispenser } from '../agenda';
-import type { Context } from '../context';
-import type { Attempt } from './attempt';
+import type { Dispenser } from '../dispenser';
+import type { Agenda } from '../kernel';
+import type { Attempt, Call } from '../records';
 
 /** One caller's connections to one service. An attempt holds one until it is answered or abandoned. */
 export class ConnectionPool implements Dispenser {
   isDue = false;
-  readonly holders = new Chain<Attempt>();
-  readonly line = new Chain<Attempt>();
+  inUse = 0;
+  private readonly queue = new Chain<Attempt>();
 
   constructor(
-    private readonly context: Context,
-    private readonly limit: number,
+    private readonly agenda: Agenda,
+    readonly limit: number,
+    private readonly send: (attempt: Attempt) => void,
   ) {}
 
   request(attempt: Attempt): void {
     attempt.hasConnection = false;
-    if (this.holders.size < this.limit && this.line.size === 0) this.give(attempt);
-    else this.line.push(attempt);
+    if (this.inUse < this.limit && this.queue.size === 0) this.give(attempt);
+    else this.queue.push(attempt);
   }
 
   release(attempt: Attempt): void {
-    (attempt.hasConnection ? this.holders : this.line).remove(attempt);
-    if (this.line.size > 0) this.context.agenda.add(this);
+    if (attempt.hasConnection) this.inUse--;
+    else this.queue.remove(attempt);
+    if (this.queue.size > 0) this.agenda.add(this);
   }
 
   handOut(): void {
-    const { line, holders, limit } = this;
-    for (let attempt = line.first; attempt !== null && holders.size < limit; attempt = line.first) {
-      line.remove(attempt);
+    const { queue } = this;
+    for (let attempt = queue.first; attempt !== null && this.inUse < this.limit; attempt = queue.first) {
+      queue.remove(attempt);
       this.give(attempt);
     }
   }
 
   private give(attempt: Attempt): void {
     attempt.hasConnection = true;
-    this.holders.push(attempt);
-    this.context.attempts.send(attempt);
+    this.inUse++;
+    this.send(attempt);
   }
 }
 
+/** The connection pools of all callers. */
 export class Connections {
-  private readonly pools: ConnectionPool[];
+  readonly pools: ConnectionPool[] = [];
 
-  constructor(context: Context, limit: number, callers: number) {
-    this.pools = Array.from({ length: callers }, () => new ConnectionPool(context, limit));
+  /** `send` is called for each attempt once it has a connection. */
+  constructor(
+    private readonly agenda: Agenda,
+    private readonly send: (attempt: Attempt) => void,
+  ) {}
+
+  /** Adds a pool for each caller, and returns the number of the first. */
+  open(limit: number, callers: number): number {
+    for (let left = callers; left > 0; left--) this.pools.push(new ConnectionPool(this.agenda, limit, this.send));
+    return this.pools.length - callers;
   }
 
-  of(caller: number): ConnectionPool {
-    return this.pools[caller];
+  /** Null for a call whose connections are not limited. */
+  poolOf({ route, caller }: Call): ConnectionPool | null {
+    return route.connections === null ? null : this.pools[route.connections + caller];
   }
 }

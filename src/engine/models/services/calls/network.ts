@@ -1,10 +1,12 @@
 import { KeyedSampler } from '../../../quantities/keyed-sampler';
-import type { Context } from '../context';
 import { Event } from '../events';
+import type { Replica } from '../fleet/service';
+import type { Kernel } from '../kernel';
 import type { Outcome } from '../outcome';
-import type { Replica } from '../replicas/replica';
+import { type Attempt, DrawPurpose, type Records } from '../records';
+import type { Meters } from '../results/meters';
 import type { ServicesOptions } from '../scenario/options';
-import { type Attempt, Luck } from './attempt';
+import type { RequestSlices } from '../slices';
 
 /** Where every message takes the same time. */
 export function fixedLatencyNs({ network: { latency, crossZone } }: ServicesOptions): number | undefined {
@@ -17,36 +19,44 @@ export class Network {
   private readonly acrossZones: KeyedSampler;
   /** −1 where it is not fixed. */
   private readonly fixedNs: number;
+  private readonly zones: number;
 
-  constructor(private readonly context: Context) {
-    const { latency, crossZone = latency } = context.options.network;
-    this.withinZone = new KeyedSampler(latency, context.draws);
-    this.acrossZones = new KeyedSampler(crossZone, context.draws);
-    this.fixedNs = fixedLatencyNs(context.options) ?? -1;
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly records: Records,
+    private readonly meters: Meters,
+    private readonly slices: RequestSlices | undefined,
+    options: ServicesOptions,
+  ) {
+    this.zones = options.zones?.length ?? 1;
+    const { latency, crossZone = latency } = options.network;
+    this.withinZone = new KeyedSampler(latency, kernel.draws);
+    this.acrossZones = new KeyedSampler(crossZone, kernel.draws);
+    this.fixedNs = fixedLatencyNs(options) ?? -1;
   }
 
   deliver(attempt: Attempt, replica: Replica): void {
-    const delayNs = this.delayOf(attempt, Luck.Delivery, attempt.call.caller, replica);
-    attempt.holders++;
+    const delayNs = this.delayOf(attempt, DrawPurpose.Delivery, attempt.call.caller, replica);
+    this.records.holdAttempt(attempt);
     this.schedule(delayNs, Event.Delivery, attempt.id);
-    this.context.witness?.attemptSent?.(attempt, replica, delayNs);
+    this.slices?.send(attempt, replica, delayNs);
   }
 
   /** The reply takes over the visit's hold. */
   reply(attempt: Attempt, replica: Replica, outcome: Outcome, cause: Outcome): void {
-    const delayNs = this.delayOf(attempt, Luck.Reply, attempt.call.caller, replica);
+    const delayNs = this.delayOf(attempt, DrawPurpose.Reply, attempt.call.caller, replica);
     attempt.outcome = outcome;
     attempt.cause = cause;
     this.schedule(delayNs, Event.Reply, attempt.id);
-    this.context.witness?.replySent?.(attempt, replica, delayNs);
+    this.slices?.reply(attempt, replica, delayNs);
   }
 
   /** It comes from the caller, or `from` the replica of a tied attempt. It may overtake its attempt. */
   cancel(attempt: Attempt, replica: Replica, mode: 'waiting' | 'always', from: Replica | null): void {
-    const { events, witness } = this.context;
+    const { events } = this.kernel;
     const delayNs = this.delayOf(
       attempt,
-      Luck.Cancellation,
+      DrawPurpose.Cancellation,
       from === null ? attempt.call.caller : from.number,
       replica,
     );
@@ -54,26 +64,26 @@ export class Network {
     attempt.isCancelled = true;
     if (mode === 'always') attempt.stopsAtNs = events.nowNs + delayNs;
     else attempt.leavesAtNs = Math.min(attempt.leavesAtNs, events.nowNs + delayNs);
-    attempt.holders++;
+    this.records.holdAttempt(attempt);
     this.schedule(delayNs, Event.Cancellation, attempt.id);
-    witness?.cancellationSent?.(attempt, replica, from, delayNs);
+    this.slices?.cancel(attempt, replica, from, delayNs);
   }
 
   /** Counts a message between a replica and the caller or replica with the number `other`, and tells what it takes. */
   transmit(other: number, replica: Replica, subject: number, path: number): number {
-    const { zones, meters } = this.context;
+    const { zones, meters } = this;
     meters.messages++;
     return (other % zones === replica.zone ? this.withinZone : this.acrossZones).wholeAt(subject, path);
   }
 
   schedule(delayNs: number, arrival: Event, subject: number): void {
-    if (this.fixedNs < 0) this.context.events.scheduleAfter(delayNs, arrival, subject);
-    else this.context.timers.post(arrival, subject);
+    if (this.fixedNs < 0) this.kernel.events.scheduleAfter(delayNs, arrival, subject);
+    else this.kernel.timers.post(arrival, subject);
   }
 
-  private delayOf(attempt: Attempt, luck: Luck, other: number, replica: Replica): number {
-    if (this.fixedNs < 0) return this.transmit(other, replica, attempt.call.request.serial, attempt.pathOf(luck));
-    this.context.meters.messages++;
+  private delayOf(attempt: Attempt, purpose: DrawPurpose, other: number, replica: Replica): number {
+    if (this.fixedNs < 0) return this.transmit(other, replica, attempt.call.request.serial, attempt.pathFor(purpose));
+    this.meters.messages++;
     return this.fixedNs;
   }
 }

@@ -1,9 +1,10 @@
 import type { Policy } from '../../../balancing/policy';
 import { pathOf } from '../../../kernel/path-draws';
 import { Pool, UNSET } from '../../../kernel/pool';
-import type { Context } from '../context';
 import { Event } from '../events';
-import type { Replica } from '../replicas/replica';
+import type { Replica } from '../fleet/service';
+import type { RecordHooks } from '../records';
+import type { Network } from './network';
 
 const PATH = pathOf('probes');
 
@@ -22,8 +23,11 @@ export class Probes {
   private readonly pool: Pool<Probe>;
   private messages = 0;
 
-  constructor(private readonly context: Context) {
-    this.pool = new Pool((id) => new Probe(context.withinLimit(id, 'probes')));
+  constructor(
+    private readonly network: Network,
+    onGrowth: RecordHooks['onGrowth'],
+  ) {
+    this.pool = new Pool((id) => new Probe(onGrowth(id, 'probes')));
   }
 
   send(policy: Policy, caller: number, replica: Replica): void {
@@ -50,7 +54,7 @@ export class Probes {
   }
 
   private transmit({ id, caller, replica }: Probe, arrival: Event): void {
-    const { network } = this.context;
+    const { network } = this;
     network.schedule(network.transmit(caller, replica, this.messages++, PATH), arrival, id);
   }
 }

@@ -1,7 +1,7 @@
 import type { Random } from '../../../kernel/random';
 import { RUN_LIMITS } from '../../../limits';
+import type { Call } from '../records';
 import type { RetryOptions } from '../scenario/call-options';
-import type { Call } from './call';
 
 /** In whole nanoseconds, for the retry whose number from 1 is the call's `retries`. */
 export function pauseBeforeRetry(retry: RetryOptions, { retries, lastPauseNs }: Call, random: Random): number {

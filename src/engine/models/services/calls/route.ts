@@ -1,59 +1,66 @@
 import type { Roster } from '../../../balancing/roster';
-import type { Entry, Service } from '../fleet/service';
-import type { Replica } from '../replicas/replica';
+import type { Replica, Service } from '../fleet/service';
 import type { CallOptions, RetryOptions } from '../scenario/call-options';
-import type { Balancer } from './balancer';
+import type { Endpoint } from '../scenario/topology';
+import type { Balancer, Choosing } from './balancer';
 import type { Breaker } from './breaker';
 import type { Budget } from './budget';
-import type { Call } from './call';
-import type { Connections } from './connections';
 import type { Hedge } from './hedge';
 import type { Link } from './link';
+
+/** What a route reads of a call, and where it notes the replicas that the call has tried. */
+interface Routed extends Choosing {
+  readonly target: Replica | null;
+  tried: number[] | null;
+  triedCount: number;
+}
 
 /** How one client or step calls: its options, and the state that it shares with others. What it lacks is null or 0. */
 export class Route {
   readonly service: Service;
   readonly balancer: Balancer;
-  readonly connections: Connections | null;
+  /** The number of the first caller's connection pool. */
+  readonly connections: number | null;
   readonly hedge: Hedge | null;
   readonly budget: Budget | null;
   readonly breaker: Breaker | null;
+  /** Each zone's own roster, with `locality: zone`. */
+  readonly zoneRosters: Roster[] | null;
   readonly retry: RetryOptions | null;
   readonly timeoutNs: number;
   readonly deadlineNs: number;
   readonly cancel: CallOptions['cancel'];
   readonly redraw: boolean;
   readonly isTied: boolean;
-  /** Each zone's own roster, with `locality: zone`. */
-  private readonly zoneRosters: Roster[] | null;
   private readonly mayTryAgain: boolean;
   /** Whether every attempt may go to any replica on the roster. */
   private readonly isPlain: boolean;
 
   constructor(
     readonly link: Link,
-    readonly entry: Entry,
+    readonly endpoint: Endpoint,
     options: CallOptions,
+    state: Pick<Route, 'balancer' | 'connections' | 'hedge' | 'budget' | 'breaker' | 'zoneRosters'>,
   ) {
     this.service = link.service;
-    this.balancer = link.balancerFor(options);
-    this.connections = link.connectionsFor(options);
-    this.hedge = link.hedgeFor(options, entry);
-    this.budget = link.budgetFor(options);
-    this.breaker = link.breakerFor(options);
+    this.balancer = state.balancer;
+    this.connections = state.connections;
+    this.hedge = state.hedge;
+    this.budget = state.budget;
+    this.breaker = state.breaker;
+    this.zoneRosters = state.zoneRosters;
     this.retry = options.retry ?? null;
     this.timeoutNs = options.timeout ?? 0;
     this.deadlineNs = options.deadline ?? 0;
     this.cancel = options.cancel;
     this.redraw = options.redraw;
     this.isTied = options.hedge?.tied ?? false;
-    this.zoneRosters = options.locality === 'zone' ? link.service.rostersByZone() : null;
     this.mayTryAgain = this.retry !== null || this.hedge !== null;
     this.isPlain = !this.mayTryAgain && this.breaker === null && this.zoneRosters === null;
   }
 
   /** The replica for a call's next attempt. One that it has not tried comes first, and then one in its own zone. */
-  choose(call: Call): Replica | null {
+  choose(call: Routed): Replica | null {
     const { service, breaker, zoneRosters } = this;
     const { target, caller } = call;
     if (target !== null) return target.isReady && !breaker?.isOut(caller, target.number) ? target : null;
@@ -66,7 +73,7 @@ export class Route {
     return replica;
   }
 
-  private chooseFrom(roster: Roster | null, call: Call, avoidsTried: boolean): Replica | null {
+  private chooseFrom(roster: Roster | null, call: Routed, avoidsTried: boolean): Replica | null {
     if (roster === null) return null;
     const { tried, triedCount } = call;
     this.breaker?.narrow(roster, call.caller);
@@ -75,4 +82,9 @@ export class Route {
     roster.restore();
     return replica;
   }
+}
+
+export function callerName({ route, caller }: { route: Route; caller: number }): string {
+  const { name, count, isClient } = route.link.callers;
+  return isClient && count === 1 ? name : `${name}-${caller}`;
 }

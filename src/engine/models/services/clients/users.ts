@@ -1,10 +1,9 @@
+import type { EventQueue } from '../../../kernel/event-queue';
 import { branch } from '../../../kernel/path-draws';
 import { RunLimitError } from '../../../limits';
 import { quoted } from '../../../options';
-import { KeyedSampler } from '../../../quantities/keyed-sampler';
-import type { Context } from '../context';
+import type { KeyedSampler } from '../../../quantities/keyed-sampler';
 import { Event } from '../events';
-import type { Client } from './client';
 
 const THINK = -3;
 /** Beyond one for each user. */
@@ -13,44 +12,43 @@ const MAX_REQUESTS_AT_ONE_INSTANT = 500_000;
 /** A closed loop. Each user has its own sequence of requests, so their draws do not depend on who is served first. */
 export class Users {
   private readonly made: Uint32Array;
-  private readonly thinking: KeyedSampler;
   private latestAtNs = 0;
   private atThatInstant = 0;
 
+  /** Its users' events have the subjects from `first` on. */
   constructor(
-    private readonly context: Context,
-    private readonly client: Client,
-    private readonly first: number,
-    readonly count: number,
+    private readonly events: EventQueue,
+    private readonly client: { name: string; path: number },
+    private readonly thinking: KeyedSampler,
+    private readonly durationNs: number,
+    readonly first: number,
+    count: number,
   ) {
     this.made = new Uint32Array(count);
-    this.thinking = new KeyedSampler(client.options.think ?? { type: 'constant', value: 0 }, context.draws);
     for (let user = 0; user < count; user++) this.think(user);
   }
 
   think(user: number): void {
-    const { events, options } = this.context;
+    const { events } = this;
     const thinkNs = this.thinking.wholeAt(this.made[user], branch(this.pathOf(user), THINK));
-    if (events.nowNs + thinkNs < options.duration) events.scheduleAfter(thinkNs, Event.ThinkingEnds, this.first + user);
+    if (events.nowNs + thinkNs < this.durationNs) events.scheduleAfter(thinkNs, Event.ThinkingEnds, this.first + user);
   }
 
-  onThinkingEnded(subject: number): void {
-    const { events, requests } = this.context;
-    const user = subject - this.first;
-    this.atThatInstant = events.nowNs === this.latestAtNs ? this.atThatInstant + 1 : 0;
-    this.latestAtNs = events.nowNs;
-    if (this.atThatInstant > this.count + MAX_REQUESTS_AT_ONE_INSTANT) {
+  /** Counts a request that a user makes now, and returns its number among that user's. */
+  nextSerial(user: number): number {
+    const { nowNs } = this.events;
+    this.atThatInstant = nowNs === this.latestAtNs ? this.atThatInstant + 1 : 0;
+    this.latestAtNs = nowNs;
+    if (this.atThatInstant > this.made.length + MAX_REQUESTS_AT_ONE_INSTANT) {
       throw new RunLimitError(
-        `The users of ${quoted(this.client.options.name)} make request after request without any time passing, ` +
-          `${events.nowNs / 1e9} s into the run. Give them a \`think\` time above 0.`,
+        `The users of ${quoted(this.client.name)} make request after request without any time passing, ` +
+          `${nowNs / 1e9} s into the run. Give them a \`think\` time above 0.`,
       );
     }
-    const request = requests.create(this.client, this.made[user]++, this.pathOf(user));
-    request.user = user;
-    requests.begin(request);
+    return this.made[user]++;
   }
 
-  private pathOf(user: number): number {
+  pathOf(user: number): number {
     return branch(this.client.path, user);
   }
 }

@@ -1,9 +1,10 @@
 import { NO_TIMER, type Timer } from '../../../kernel/timers';
-import type { Context } from '../context';
+import type { Episodes } from '../../../recording/episodes';
 import { Event } from '../events';
-import type { Replica } from '../replicas/replica';
+import type { Kernel } from '../kernel';
 import type { AutoscaleOptions } from '../scenario/service-options';
-import type { Service } from './service';
+import type { Fleet } from './fleet';
+import type { Replica, Service } from './service';
 
 const TOLERANCE = 0.1;
 /** It may always add this many at a time, and otherwise at most doubles. */
@@ -17,14 +18,17 @@ const downLast = (a: Replica, b: Replica): number => Number(b.seemsUp) - Number(
 export class Autoscaler {
   /** The replicas that are starting, the newest last. */
   private readonly starting = new Map<Replica, { timer: Timer; episode: number }>();
-  /** What it has wanted within `downAfter`, as far as no later wish was as large. So the first is the most. */
-  private readonly wishes: { atNs: number; replicas: number }[] = [];
+  /** Its recommendations within `downAfter`. One is dropped once a later one is as large, so the first is the largest. */
+  private readonly recommendations: { atNs: number; replicas: number }[] = [];
   private cpuNsBefore = 0;
 
   constructor(
-    private readonly context: Context,
+    private readonly kernel: Kernel,
+    private readonly fleet: Fleet,
+    private readonly episodes: Episodes,
     private readonly service: Service,
     private readonly options: AutoscaleOptions,
+    private readonly durationNs: number,
   ) {
     this.planDecision();
   }
@@ -40,14 +44,14 @@ export class Autoscaler {
 
   onStarted(replica: Replica): void {
     this.endStartup(replica);
-    replica.startAfresh();
-    this.service.setReady(replica, true);
+    this.fleet.startAfresh(replica);
+    this.fleet.setReady(replica, true);
   }
 
   private planDecision(): void {
-    const { events, options } = this.context;
+    const { events } = this.kernel;
     const atNs = events.nowNs + this.options.every;
-    if (atNs <= options.duration) events.schedule(atNs, Event.Autoscale, this.service.index);
+    if (atNs <= this.durationNs) events.schedule(atNs, Event.Autoscale, this.service.index);
   }
 
   private wanted(present: number): number {
@@ -60,24 +64,26 @@ export class Autoscaler {
     return Math.max(min, Math.min(max, isClose ? present : Math.ceil(needed - ROUNDING)));
   }
 
-  /** Returns the most that it has wanted within `downAfter`. */
+  /** Returns the largest recommendation within `downAfter`, the scale-down stabilization window. */
   private remember(replicas: number): number {
-    const { wishes } = this;
-    const { nowNs } = this.context.events;
-    while (wishes.length > 0 && wishes[wishes.length - 1].replicas <= replicas) wishes.pop();
-    while (wishes.length > 0 && wishes[0].atNs <= nowNs - this.options.downAfter) wishes.shift();
-    wishes.push({ atNs: nowNs, replicas });
-    return wishes[0].replicas;
+    const { recommendations } = this;
+    const { nowNs } = this.kernel.events;
+    while (recommendations.length > 0 && recommendations[recommendations.length - 1].replicas <= replicas)
+      recommendations.pop();
+    while (recommendations.length > 0 && recommendations[0].atNs <= nowNs - this.options.downAfter)
+      recommendations.shift();
+    recommendations.push({ atNs: nowNs, replicas });
+    return recommendations[0].replicas;
   }
 
   /** Takes the lowest numbers that are free, so that zones fill evenly, and those that seem down last. */
   private grow(count: number): void {
-    const { timers, meters, run } = this.context;
+    const { timers } = this.kernel;
     const free = this.service.replicas.filter((replica) => !replica.isReady && !this.starting.has(replica));
     for (const replica of free.sort(downLast).slice(0, count)) {
       const timer = timers.set(this.options.startup, Event.StartupEnds, replica.id);
-      this.starting.set(replica, { timer, episode: run.recorder.episodes.begin(replica.id, 'starting') });
-      meters.addStarting(replica, 1);
+      this.starting.set(replica, { timer, episode: this.episodes.begin(replica.id, 'starting') });
+      this.service.meters.provision(replica.cores);
     }
   }
 
@@ -85,15 +91,15 @@ export class Autoscaler {
   private shrink(count: number): void {
     const ready = this.service.replicas.filter(({ isReady }) => isReady).sort(downLast);
     for (const replica of [...ready, ...this.starting.keys()].slice(-count)) {
-      this.context.timers.cancel(this.starting.get(replica)?.timer ?? NO_TIMER);
-      if (replica.isReady) this.service.setReady(replica, false);
+      this.kernel.timers.cancel(this.starting.get(replica)?.timer ?? NO_TIMER);
+      if (replica.isReady) this.fleet.setReady(replica, false);
       else this.endStartup(replica);
     }
   }
 
   private endStartup(replica: Replica): void {
-    this.context.run.recorder.episodes.end(this.starting.get(replica)?.episode ?? -1);
-    this.context.meters.addStarting(replica, -1);
+    this.episodes.end(this.starting.get(replica)?.episode ?? -1);
+    this.service.meters.provision(-replica.cores);
     this.starting.delete(replica);
   }
 }

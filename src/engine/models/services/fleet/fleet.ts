@@ -1,86 +1,150 @@
-import { UNSET } from '../../../kernel/pool';
-import { Link } from '../calls/link';
-import { Route } from '../calls/route';
-import { Client } from '../clients/client';
-import type { Users } from '../clients/users';
-import type { Context } from '../context';
-import type { Replica } from '../replicas/replica';
-import type { CallKeys } from '../scenario/call-options';
-import type { Layout } from '../scenario/layout';
-import { Compiler } from '../steps/compile';
-import { Autoscaler } from './autoscaler';
-import { Faults } from './faults';
-import { type Entry, Service } from './service';
+import { Roster } from '../../../balancing/roster';
+import type { RunContext } from '../../../model';
+import type { Dispenser } from '../dispenser';
+import type { Kernel } from '../kernel';
+import { concurrencyLimitOf, waitLimitOf } from '../replicas/admission/admission';
+import { Cache } from '../replicas/cache';
+import { RecentVisits } from '../replicas/recent-visits';
+import type { Meters } from '../results/meters';
+import type { ServicesOptions } from '../scenario/options';
+import type { ServiceOptions } from '../scenario/service-options';
+import { initialReplicas, possibleReplicas, replicaGroupsOf } from '../scenario/topology';
+import { Replica, type Service } from './service';
 
-/** By a fault, by a cancellation, or by the end of a step that does several things at once. */
-function interruptibleServices(layout: Layout): Set<number> {
-  const { options, sites, steps } = layout;
-  return new Set([
-    ...(options.faults ?? []).flatMap((fault) => layout.placesOf(fault).map(({ service }) => service)),
-    ...sites.flatMap(({ to, options: { cancel } }) => (cancel === 'always' ? to.service : [])),
-    ...steps.flatMap(({ step, endpoint }) =>
-      (step.parallel ?? step.atOnce) && step.call === undefined ? endpoint.service : [],
-    ),
-  ]);
+/** Tells the policies that listen what has happened on a replica, once the event has settled. */
+class Notice implements Dispenser {
+  isDue = false;
+  wasReached = false;
+
+  constructor(private readonly replica: Replica) {}
+
+  handOut(): void {
+    const { service, number } = this.replica;
+    for (const policy of service.listeners) {
+      if (this.wasReached) policy.onReached?.(number);
+      else policy.onCoreFree?.(number);
+    }
+    this.wasReached = false;
+  }
 }
 
-/** All that a scenario names, built and joined: services with their steps, faults, autoscalers and clients. */
+/** Its members stand in the order of their numbers. */
+function rosterOf(size: number, keeps: (number: number) => boolean): Roster {
+  const roster = new Roster(size);
+  for (let number = size - 1; number >= 0; number--) roster.remove(number);
+  for (let number = 0; number < size; number++) if (keeps(number)) roster.add(number);
+  return roster;
+}
+
+/** All services and replicas, and which of the replicas their callers may choose. */
 export class Fleet {
-  readonly services: Service[] = [];
+  readonly services: Service[];
   /** By id. */
   readonly replicas: Replica[] = [];
-  readonly faults: Faults;
-  /** By service. */
-  readonly autoscalers: (Autoscaler | undefined)[];
-  readonly clients: Client[] = [];
-  /** For each user, its closed loop. */
-  readonly loops: Users[] = [];
-
-  private readonly entries: Entry[];
-  private readonly links = new Map<string, Link>();
+  private readonly zones: number;
+  private readonly notices = new Map<Replica, Notice>();
 
   constructor(
-    private readonly context: Context,
-    private readonly layout: Layout,
+    private readonly kernel: Kernel,
+    private readonly meters: Meters,
+    { services, zones }: ServicesOptions,
+    run: RunContext,
   ) {
-    const { services, clients } = context.options;
-    const interruptible = interruptibleServices(layout);
-    services.forEach((options, index) => {
-      const service = new Service(context, index, options, this.replicas.length, interruptible.has(index));
-      this.services.push(service);
-      for (const replica of service.replicas) this.replicas.push(replica);
-    });
-
-    this.entries = layout.endpoints.map(({ name }) => ({ name, first: UNSET }));
-    const compilers = services.map(() => new Compiler(context.draws, (step) => this.routeOf(step)));
-    for (const { index, service, steps } of layout.endpoints)
-      this.entries[index].first = compilers[service].endpoint(steps);
-    const routes = clients.map((client) => this.routeOf(client));
-    context.meters.recordLinks([...this.links.values()]);
-    this.services.forEach((service, index) => (service.cacheSizes = compilers[index].cacheSizes));
-    for (const replica of this.replicas) replica.startAfresh();
-
-    // Before the clients, so that a fault at time 0 meets the first request.
-    this.faults = new Faults(context, layout, this.services);
-    this.autoscalers = this.services.map(
-      (service) => service.options.autoscale && new Autoscaler(context, service, service.options.autoscale),
-    );
-    clients.forEach((options, index) => {
-      const client = new Client(context, index, options, routes[index], this.loops.length);
-      this.clients.push(client);
-      for (let user = 0; client.users && user < client.users.count; user++) this.loops.push(client.users);
-    });
+    this.zones = zones?.length ?? 1;
+    this.services = services.map((options, index) => this.newService(options, index, run));
   }
 
-  private routeOf(written: CallKeys): Route {
-    const site = this.layout.siteOf(written);
-    const { from, to, options } = site;
-    const isClient = typeof from === 'number';
-    const { name } = isClient ? this.context.options.clients[from] : this.services[from.service];
-    const key = `${isClient} ${to.service} ${name}`;
-    const callers = { name, count: this.layout.callersAt(site), isClient };
-    const link = this.links.get(key) ?? new Link(this.context, callers, this.services[to.service]);
-    this.links.set(key, link);
-    return new Route(link, this.entries[to.index], options);
+  zoneRostersOf(service: Service): Roster[] {
+    const { replicas, roster } = service;
+    for (let zone = service.zoneRosters.length; zone < this.zones; zone++)
+      service.zoneRosters.push(rosterOf(replicas.length, (each) => replicas[each].zone === zone && roster.has(each)));
+    return service.zoneRosters;
+  }
+
+  /** Empties its caches, and forgets what its limits have learned. */
+  startAfresh(replica: Replica): void {
+    const { events } = this.kernel;
+    const { options, cacheSizes, isProbed, random } = replica.service;
+    replica.concurrencyLimit = concurrencyLimitOf(options, events, random);
+    replica.waitLimit = waitLimitOf(options, events);
+    replica.caches = cacheSizes.map((size) => new Cache(size));
+    replica.recentVisits = isProbed ? new RecentVisits() : null;
+  }
+
+  /** A replica that leaves keeps its cores until it has finished what it was sent. */
+  setReady(replica: Replica, isReady: boolean): void {
+    if (isReady && !replica.isLeaving) this.meters.setCores(replica, true);
+    replica.isReady = isReady;
+    replica.isLeaving = !isReady;
+    replica.service.ready += isReady ? 1 : -1;
+    this.meters.addReady(replica.service, isReady ? 1 : -1);
+    this.updateRosters(replica);
+    this.removeIfDrained(replica);
+  }
+
+  updateRosters(replica: Replica): void {
+    const { roster, zoneRosters } = replica.service;
+    const isListed = replica.isReady && replica.seemsUp;
+    for (const each of [roster, zoneRosters.at(replica.zone)]) {
+      if (isListed) each?.add(replica.number);
+      else each?.remove(replica.number);
+    }
+    if (isListed) this.onReached(replica);
+  }
+
+  onVisitEnded(replica: Replica): void {
+    replica.service.held[replica.number]--;
+    this.removeIfDrained(replica);
+  }
+
+  /** An attempt has arrived, or the replica is back among those that may be chosen. */
+  onReached(replica: Replica): void {
+    if (replica.service.listeners.length > 0) this.notify(replica).wasReached = true;
+  }
+
+  onCoreFree(replica: Replica): void {
+    if (replica.service.listeners.length > 0) this.notify(replica);
+  }
+
+  private notify(replica: Replica): Notice {
+    let notice = this.notices.get(replica);
+    if (!notice) this.notices.set(replica, (notice = new Notice(replica)));
+    this.kernel.agenda.add(notice);
+    return notice;
+  }
+
+  private removeIfDrained(replica: Replica): void {
+    if (!replica.isLeaving || replica.service.held[replica.number] > 0) return;
+    replica.isLeaving = false;
+    this.meters.setCores(replica, false);
+  }
+
+  private newService(options: ServiceOptions, index: number, { streams, recorder }: RunContext): Service {
+    const count = possibleReplicas(options);
+    const service: Service = {
+      index,
+      name: options.name,
+      options,
+      meters: this.meters.services[index],
+      random: streams(`service ${options.name}`),
+      replicas: [],
+      roster: rosterOf(count, () => false),
+      zoneRosters: [],
+      held: new Int32Array(count),
+      ready: 0,
+      cacheSizes: [],
+      listeners: [],
+      isProbed: false,
+    };
+    const groups = replicaGroupsOf(options).flatMap((group) => Array<typeof group>(group.count).fill(group));
+    for (let number = 0; number < count; number++) {
+      const id = this.replicas.length;
+      const name = recorder.nodes.names[id];
+      const replica = new Replica(service, id, number, name, number % this.zones, groups[number] ?? groups[0]);
+      service.replicas.push(replica);
+      this.replicas.push(replica);
+    }
+    for (const replica of service.replicas.slice(0, initialReplicas(options))) this.setReady(replica, true);
+    return service;
   }
 }

@@ -1,11 +1,10 @@
 import { NO_TIMER } from '../../../kernel/timers';
 import { quoted } from '../../../options';
-import type { Attempt } from '../calls/attempt';
-import { callerName } from '../calls/link';
-import type { Context } from '../context';
-import { Doing } from '../steps/strand';
+import type { Connections } from '../calls/connections';
+import { callerName } from '../calls/route';
+import { type Attempt, type Records, StrandState } from '../records';
 
-/** A visit, an attempt, a replica's threads or a caller's connections. */
+/** A visit, an attempt, a caller's connection pool, or a replica, which stands for its threads. */
 type Party = object;
 
 const MOST_NAMED = 8;
@@ -44,18 +43,18 @@ function append(lists: Map<Party, Party[]>, key: Party, entry: Party): void {
   if (!lists.get(key)?.push(entry)) lists.set(key, [entry]);
 }
 
-function addAttempt(waits: Waits, attempt: Attempt): void {
+function addAttempt(waits: Waits, attempt: Attempt, connections: Connections): void {
   const { call, visit } = attempt;
-  const { route, caller, strand } = call;
-  const pool = route.connections?.of(caller);
+  const { route, strand } = call;
+  const pool = connections.poolOf(call);
   if (attempt.timeout !== NO_TIMER || call.deadline !== NO_TIMER || call.timer !== NO_TIMER) waits.moving.add(attempt);
   if (strand) {
     waits.waits(strand.visit, attempt);
     waits.mayRelease(strand.visit, attempt);
   }
-  if (attempt.elder) {
-    waits.mayRelease(attempt.elder, attempt);
-    waits.mayRelease(attempt, attempt.elder);
+  if (attempt.previousAttempt) {
+    waits.mayRelease(attempt.previousAttempt, attempt);
+    waits.mayRelease(attempt, attempt.previousAttempt);
   }
   if (pool && !attempt.hasConnection) {
     waits.names.set(pool, `every connection from ${quoted(callerName(call))} to ${quoted(route.service.name)}`);
@@ -70,30 +69,30 @@ function addAttempt(waits: Waits, attempt: Attempt): void {
 }
 
 /** Says which threads or connections wait for one another for ever, if any do. Call it between events. */
-export function findDeadlock({ events, visits, attempts, steps }: Context): string | undefined {
+export function findDeadlock(nowNs: number, records: Records, connections: Connections): string | undefined {
   const waits = new Waits();
-  for (const visit of visits.pool.taken()) {
+  for (const visit of records.visits.taken()) {
     const { replica, attempt } = visit;
-    const isToBeCancelled = [attempt.leavesAtNs, attempt.stopsAtNs].some((ns) => ns >= events.nowNs && ns < Infinity);
+    const isToBeCancelled = [attempt.leavesAtNs, attempt.stopsAtNs].some((ns) => ns >= nowNs && ns < Infinity);
     if (attempt.isCancelled && isToBeCancelled) waits.moving.add(visit);
-    if (visit.hasThread) waits.waits(replica.threads, visit);
+    if (visit.hasThread) waits.waits(replica, visit);
     else {
-      waits.names.set(replica.threads, `every thread of ${quoted(replica.name)}`);
-      waits.waits(visit, replica.threads);
+      waits.names.set(replica, `every thread of ${quoted(replica.name)}`);
+      waits.waits(visit, replica);
     }
   }
-  for (const { doing, call, visit } of steps.strands.taken()) {
-    const isBlocked = doing === Doing.WaitingForThread || doing === Doing.Forked || Boolean(call?.open);
+  for (const { state, call, visit } of records.strands.taken()) {
+    const isBlocked = state === StrandState.WaitingForThread || state === StrandState.Forked || Boolean(call?.open);
     if (!isBlocked) waits.moving.add(visit);
   }
-  for (const attempt of attempts.pool.taken()) if (attempt.isOpen) addAttempt(waits, attempt);
+  for (const attempt of records.attempts.taken()) if (attempt.isOpen) addAttempt(waits, attempt, connections);
 
   const circle = waits.circle();
   if (circle.length === 0) return undefined;
   const named = circle.slice(0, MOST_NAMED).join(', and ');
   const more = circle.length > MOST_NAMED ? `, and ${circle.length - MOST_NAMED} more such` : '';
   return (
-    `Deadlock within ${Number((events.nowNs / 1e9).toPrecision(3))} s: ${named}${more} is held by a visit or call that waits ` +
+    `Deadlock within ${Number((nowNs / 1e9).toPrecision(3))} s: ${named}${more} is held by a visit or call that waits ` +
     `for ${circle.length === 1 ? 'one of them' : 'another of these'}. Raise \`threads\` or \`connections\`, or give the calls in this loop a \`timeout\`.`
   );
 }

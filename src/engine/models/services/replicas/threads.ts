@@ -1,69 +1,69 @@
-import type { Dispenser } from '../agenda';
-import type { Context } from '../context';
-import { Doing, type Strand } from '../steps/strand';
-import { ByRank, type Line, NewestFirst, OldestFirst } from './lines';
-import type { Replica } from './replica';
-import type { Visit } from './visit';
+import type { Dispenser } from '../dispenser';
+import type { Kernel } from '../kernel';
+import type { Strand, Visit } from '../records';
+import type { WaitQueue } from './wait-queues';
 
-/** A replica's threads. A visit waits for one in the person of its first strand. */
+/** All that a replica's threads can see and do. */
+export interface ThreadPort {
+  readonly kernel: Kernel;
+  onNoThreadFree(strand: Strand): void;
+  onDequeued(strand: Strand): void;
+  /** A strand that had to wait has its thread. */
+  onThreadFree(strand: Strand): void;
+  addThreads(change: number): void;
+}
+
+/** A replica's threads. A visit that finds none free puts its first strand in the queue. */
 export class Threads implements Dispenser {
   isDue = false;
   inUse = 0;
-  private readonly limit: number;
-  private readonly line: Line;
   private nextTicket = 0;
 
   constructor(
-    private readonly context: Context,
-    private readonly replica: Replica,
-  ) {
-    const { threads, discipline } = replica.service.options;
-    this.limit = threads;
-    if (discipline.type === 'priority') this.line = new ByRank();
-    else this.line = discipline.type === 'lifo' ? new NewestFirst() : new OldestFirst();
-  }
+    private readonly port: ThreadPort,
+    private readonly limit: number,
+    private readonly queue: WaitQueue,
+  ) {}
 
-  /** Returns whether the visit has a thread at once. Otherwise its strand is put on the agenda when it gets one. */
+  /** Returns whether the visit has a thread at once. */
   request(visit: Visit): boolean {
     if (this.inUse < this.limit) {
       this.give(visit);
       return true;
     }
     const { strand } = visit;
-    strand.doing = Doing.WaitingForThread;
     strand.rank = visit.request.client.priority;
     strand.ticket = this.nextTicket++;
-    this.line.push(strand);
-    this.replica.enqueue(visit);
-    this.context.witness?.stepDoes?.(strand, 'thread');
+    this.queue.push(strand);
+    this.port.onNoThreadFree(strand);
     return false;
   }
 
   withdraw(strand: Strand): void {
-    this.line.remove(strand);
-    this.replica.dequeue(strand.visit);
+    this.queue.remove(strand);
+    this.port.onDequeued(strand);
   }
 
   release(): void {
     this.inUse--;
-    this.context.meters.addThreads(this.replica, -1);
-    if (this.line.size > 0) this.context.agenda.add(this);
+    this.port.addThreads(-1);
+    if (this.queue.size > 0) this.port.kernel.agenda.add(this);
   }
 
   handOut(): void {
-    const { events, steps, witness } = this.context;
-    for (let strand = this.line.head(); strand !== null && this.inUse < this.limit; strand = this.line.head()) {
+    const { queue, port } = this;
+    while (queue.size > 0 && this.inUse < this.limit) {
+      const strand = queue.head() as Strand;
       this.withdraw(strand);
-      strand.visit.threadWaitNs = events.nowNs - strand.visit.arrivedAtNs;
-      witness?.stepEnds?.(strand, false);
+      strand.visit.threadWaitNs = port.kernel.events.nowNs - strand.visit.arrivedAtNs;
       this.give(strand.visit);
-      steps.start(strand);
+      port.onThreadFree(strand);
     }
   }
 
   private give(visit: Visit): void {
     this.inUse++;
-    this.context.meters.addThreads(this.replica, 1);
+    this.port.addThreads(1);
     visit.hasThread = true;
   }
 }

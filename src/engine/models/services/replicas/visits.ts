@@ -1,40 +1,71 @@
-import { Pool } from '../../../kernel/pool';
-import { type Attempt, Luck } from '../calls/attempt';
-import type { Context } from '../context';
+import { NO_TIMER } from '../../../kernel/timers';
+import type { Calls } from '../calls/calls';
+import type { Network } from '../calls/network';
+import type { Fleet } from '../fleet/fleet';
+import type { Replica } from '../fleet/service';
+import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
-import type { Strand } from '../steps/strand';
-import type { Replica } from './replica';
-import { Visit } from './visit';
+import { type Attempt, DrawPurpose, type Records, type Strand, StrandState, type Visit } from '../records';
+import type { Meters } from '../results/meters';
+import type { Topology } from '../scenario/topology';
+import type { RequestSlices } from '../slices';
+import type { Step } from '../steps/step';
+import type { Strands } from '../steps/strands';
+import { Server } from './server';
+
+/** The services whose steps can be stopped on a core: by a fault, a cancellation, or the end of steps that run at once. */
+function interruptibleServices(topology: Topology): Set<number> {
+  const { options, sites, steps } = topology;
+  return new Set([
+    ...(options.faults ?? []).flatMap((fault) => topology.placesOf(fault).map(({ service }) => service)),
+    ...sites.flatMap(({ to, options: { cancel } }) => (cancel === 'always' ? to.service : [])),
+    ...steps.flatMap(({ step, endpoint }) =>
+      (step.parallel ?? step.atOnce) && step.call === undefined ? endpoint.service : [],
+    ),
+  ]);
+}
 
 /** What happens to an attempt at its replica, from its arrival until its reply is sent. */
 export class Visits {
-  readonly pool: Pool<Visit>;
+  /** By their replicas' ids. */
+  readonly servers: Server[];
 
-  constructor(private readonly context: Context) {
-    this.pool = new Pool((id) => new Visit(context.withinLimit(id, 'visits')));
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly records: Records,
+    private readonly fleet: Fleet,
+    private readonly network: Network,
+    private readonly calls: Calls,
+    private readonly meters: Meters,
+    private readonly slices: RequestSlices | undefined,
+    strands: Strands,
+    topology: Topology,
+  ) {
+    const interruptible = interruptibleServices(topology);
+    const parts = { kernel, fleet, strands, meters, slices, admission: this };
+    this.servers = fleet.replicas.map(
+      (replica) => new Server(parts, replica, interruptible.has(replica.service.index)),
+    );
   }
 
-  arrive(attempt: Attempt, replica: Replica): void {
-    const { events, steps, meters, witness } = this.context;
-    const { request, route } = attempt.call;
-    const visit = this.pool.take();
-    visit.attempt = attempt;
-    visit.request = request;
-    visit.replica = replica;
-    visit.arrivedAtNs = events.nowNs;
+  /** Returns the visit's strand if that can take its `first` step at once. */
+  arrive(attempt: Attempt, replica: Replica, first: Step): Strand | null {
+    const server = this.servers[replica.id];
+    const visit = this.records.newVisit(attempt, replica);
+    visit.arrivedAtNs = this.kernel.events.nowNs;
     visit.heldOnArrival = replica.visitCount++;
-    visit.hasThread = visit.hasHadCore = false;
-    visit.threadWaitNs = visit.cpuNs = 0;
-    attempt.visit = visit;
-    replica.visits?.push(visit);
-    replica.onReached();
-    meters.beginVisit(visit);
-    witness?.visitBegins?.(visit);
+    server.visits?.push(visit);
+    this.fleet.onReached(replica);
+    this.meters.beginVisit(visit);
+    this.slices?.beginVisit(visit);
 
     const refusal = this.refusalOf(visit);
-    if (refusal !== Outcome.Success) return this.end(visit, refusal, refusal);
-    visit.strand = steps.newStrand(visit, route.entry.first, attempt.path, null);
-    if (replica.threads.request(visit)) steps.advance(visit.strand);
+    if (refusal !== Outcome.Success) {
+      this.end(visit, refusal, refusal);
+      return null;
+    }
+    visit.strand = this.records.newStrand(visit, first, attempt.path, null);
+    return server.threads.request(visit) ? visit.strand : null;
   }
 
   /** A core is free for the first of a visit's strands to get one, which has wanted it since its `sinceNs`. */
@@ -43,69 +74,107 @@ export class Visits {
     const { attempt, replica } = visit;
     const { waitLimit } = replica;
     if (attempt.isCancelled && this.isCalledOff(visit)) this.interrupt(visit, Outcome.Cancelled);
-    else if (waitLimit !== null && !waitLimit.admits(visit.threadWaitNs + this.context.events.nowNs - strand.sinceNs)) {
+    else if (waitLimit !== null && !waitLimit.admits(visit.threadWaitNs + this.kernel.events.nowNs - strand.sinceNs)) {
       this.interrupt(visit, Outcome.Rejection);
     } else {
       visit.hasHadCore = true;
-      if (attempt.call.route.isTied) this.context.calls.onTiedStart(attempt, replica);
+      if (attempt.call.route.isTied) this.calls.onTiedStart(attempt, replica);
     }
     return attempt.visit === visit;
   }
 
-  onCancellation({ visit }: Attempt): void {
+  onCancellation(attempt: Attempt): void {
+    const { visit } = attempt;
     if (visit !== null && this.isCalledOff(visit)) this.interrupt(visit, Outcome.Cancelled);
+    this.records.releaseAttempt(attempt);
   }
 
-  /** Its first strand has ended. */
+  loseAll(replica: Replica): void {
+    for (const visit of this.servers[replica.id].visits?.toArray() ?? []) this.interrupt(visit, Outcome.Crash);
+  }
+
+  /** Its first strand has taken its last step. */
   finish(visit: Visit, cause: Outcome): void {
     const { concurrencyLimit, recentVisits } = visit.replica;
     concurrencyLimit?.onFinished?.(visit.arrivedAtNs);
-    recentVisits?.add(visit.heldOnArrival, this.context.events.nowNs - visit.arrivedAtNs);
+    recentVisits?.add(visit.heldOnArrival, this.kernel.events.nowNs - visit.arrivedAtNs);
+    visit.attempt.waitedNs = visit.strand.waitedNs;
+    this.records.strands.release(visit.strand);
     this.end(visit, cause === Outcome.Success ? cause : Outcome.Error, cause);
   }
 
-  interrupt(visit: Visit, outcome: Outcome): void {
-    this.context.steps.abandon(visit.strand);
+  /** For the end of a run: the CPU time that abandoned visits have had so far is wasted, though they have not ended. */
+  chargeUnfinished(): void {
+    for (const strand of this.records.strands.taken()) {
+      const { visit, state } = strand;
+      if (state === StrandState.Computing) visit.cpuNs += this.servers[visit.replica.id].discipline.unchargedNs(strand);
+    }
+    for (const { attempt, replica, cpuNs } of this.records.visits.taken())
+      if (!attempt.isOpen) replica.service.meters.wastedNs += cpuNs;
+  }
+
+  abandonChildren(parent: Strand): void {
+    for (let child = parent.lastChild; child !== null; child = child.previousSibling) this.abandon(child);
+    parent.lastChild = null;
+  }
+
+  /** Ends a strand wherever it is, with its children and its call. Its parent is not told. */
+  private abandon(strand: Strand): void {
+    const { state } = strand;
+    const { threads, discipline } = this.servers[strand.visit.replica.id];
+    if (state === StrandState.Ready || state === StrandState.Joining) this.kernel.agenda.ready.remove(strand);
+    else if (state === StrandState.WaitingForThread) threads.withdraw(strand);
+    else if (state === StrandState.WaitingForCore) discipline.withdraw?.(strand);
+    else if (state === StrandState.Computing) discipline.remove(strand);
+    else if (state === StrandState.Waiting) this.kernel.timers.cancel(strand.timer);
+    if (strand.call !== null) this.calls.abandon(strand.call);
+    strand.timer = NO_TIMER;
+    this.slices?.endActivity(strand, 'abandoned');
+    this.abandonChildren(strand);
+    this.records.strands.release(strand);
+  }
+
+  private interrupt(visit: Visit, outcome: Outcome): void {
+    this.abandon(visit.strand);
+    visit.attempt.waitedNs = visit.strand.waitedNs;
     this.end(visit, outcome, outcome);
   }
 
   /** `Success` where the visit may stay. */
   private refusalOf(visit: Visit): Outcome {
-    const { attempt, replica } = visit;
+    const { attempt, replica, request } = visit;
     const { failingShare, concurrencyLimit } = replica;
     if (replica.isDown) return Outcome.Crash;
     if (attempt.isCancelled && this.isCalledOff(visit)) return Outcome.Cancelled;
     if (
       failingShare > 0 &&
-      this.context.draws.at(visit.request.serial, attempt.pathOf(Luck.Errors)).chance(failingShare)
-    ) {
+      this.kernel.draws.at(request.serial, attempt.pathFor(DrawPurpose.Errors)).chance(failingShare)
+    )
       return Outcome.Error;
-    }
-    return concurrencyLimit === null || concurrencyLimit.admits(visit.heldOnArrival)
-      ? Outcome.Success
-      : Outcome.Rejection;
+    const isAdmitted = concurrencyLimit === null || concurrencyLimit.admits(visit.heldOnArrival);
+    return isAdmitted ? Outcome.Success : Outcome.Rejection;
   }
 
   /** A cancellation counts from the instant of its arrival, even before its own event. */
   private isCalledOff({ attempt, hasHadCore }: Visit): boolean {
-    const { nowNs } = this.context.events;
+    const { nowNs } = this.kernel.events;
     return nowNs >= attempt.stopsAtNs || (!hasHadCore && nowNs >= attempt.leavesAtNs);
   }
 
   private end(visit: Visit, outcome: Outcome, cause: Outcome): void {
-    const { network, attempts, meters, witness } = this.context;
     const { attempt, replica } = visit;
-    meters.endVisit(visit, outcome);
-    witness?.visitEnds?.(visit, outcome);
-    if (visit.hasThread) replica.threads.release();
+    const server = this.servers[replica.id];
+    this.meters.endVisit(visit, outcome);
+    this.slices?.endVisit(visit, outcome);
+    if (visit.hasThread) server.threads.release();
     replica.visitCount--;
-    replica.visits?.remove(visit);
-    replica.service.letGo(replica);
+    server.visits?.remove(visit);
+    this.fleet.onVisitEnded(replica);
     attempt.visit = null;
-    this.pool.release(visit);
-    // A copy that a tie has cancelled is still awaited, and says that it has left.
-    const isMute = replica.isSilent || (outcome === Outcome.Cancelled && !attempt.isOpen);
-    if (isMute) attempts.letGo(attempt);
-    else network.reply(attempt, replica, outcome, cause);
+    this.records.visits.release(visit);
+    // The caller still awaits a tied copy that another has cancelled, so that copy does reply.
+    const sendsNoReply = replica.isSilent || (outcome === Outcome.Cancelled && !attempt.isOpen);
+    if (sendsNoReply) this.records.releaseAttempt(attempt);
+    else this.network.reply(attempt, replica, outcome, cause);
   }
 }

@@ -1,8 +1,9 @@
 import type { Clock } from '../../../kernel/event-queue';
 import type { Ledger } from '../../../recording/ledger';
 import type { Level } from '../../../recording/level';
+import type { TimingLog } from '../../../recording/timing-log';
+import { WAITING } from '../../../timings';
 import { Profile } from '../../../workload/profile';
-import type { Request } from '../clients/request';
 import { Outcome } from '../outcome';
 import { plainRateOf } from '../scenario/demand';
 import type { ClientOptions, ServicesOptions } from '../scenario/options';
@@ -14,6 +15,7 @@ import { recordTallies, type Tally } from './tally';
 export class ClientMeters {
   readonly recovery: Recovery | null;
   private readonly underWay: Level;
+  private readonly waitingTime: TimingLog;
 
   constructor(
     readonly ledger: Ledger,
@@ -25,6 +27,7 @@ export class ClientMeters {
     const recurs = options.faults?.some(({ every }) => every !== undefined) ?? false;
     this.recovery = options.faults?.length ? new Recovery(clock, options.warmup, options.duration, recurs) : null;
     this.underWay = ledger.totalLevel(SIGNALS.underWay);
+    this.waitingTime = ledger.timing(WAITING);
     recordTallies(ledger, tallies);
     if (clients.some(({ profile }) => profile?.length)) this.recordPlannedRate(options, clients);
   }
@@ -35,10 +38,12 @@ export class ClientMeters {
     return this.ledger.tasks.arrive();
   }
 
-  end({ number, arrivedAtNs }: Request, cause: Outcome): void {
+  end({ number, arrivedAtNs, waitedNs }: Record<'number' | 'arrivedAtNs' | 'waitedNs', number>, cause: Outcome): void {
     this.underWay.shift(-1);
-    if (cause === Outcome.Success) this.ledger.tasks.complete(number, 0, arrivedAtNs);
-    else this.ledger.tasks.fail(arrivedAtNs);
+    if (cause === Outcome.Success) {
+      this.ledger.tasks.complete(number, 0, arrivedAtNs);
+      this.waitingTime.add(waitedNs, arrivedAtNs);
+    } else this.ledger.tasks.fail(arrivedAtNs);
     this.recovery?.addRequest(cause !== Outcome.Success, arrivedAtNs);
   }
 

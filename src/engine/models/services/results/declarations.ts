@@ -9,12 +9,7 @@ import type { DeclaredSignal, Figures } from '../../../result';
  * by what lay at their root. For a service, both are of the attempts that were meant for it.
  */
 export const SERVICES_SIGNALS = {
-  latency: SIGNALS.latency,
-  cpuUtilization: SIGNALS.cpuUtilization,
-  cpuQueue: SIGNALS.cpuQueue,
-  arrivalRate: SIGNALS.arrivalRate,
-  failures: SIGNALS.failures,
-  retries: SIGNALS.retries,
+  ...SIGNALS,
   attempts: { id: 'attempts', label: 'Attempts', unit: 'tasks/s' },
   hedges: { id: 'hedges', label: 'Hedges', unit: 'tasks/s' },
   failedByTimeout: { id: 'failedByTimeout', label: 'Timeouts', unit: 'tasks/s' },

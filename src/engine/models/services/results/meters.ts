@@ -1,19 +1,17 @@
+import { group } from 'd3-array';
 import { attemptsFrom } from '../../../call-graph';
-import { groupBy } from '../../../grouping';
 import type { Clock } from '../../../kernel/event-queue';
 import type { ElasticLevel } from '../../../recording/elastic-level';
 import { Fingerprint } from '../../../recording/fingerprint';
 import type { Level } from '../../../recording/level';
 import type { Recorder } from '../../../recording/recorder';
-import type { AttemptKind } from '../calls/attempts';
-import type { Call } from '../calls/call';
+import type { TaskLog } from '../../../recording/task-log';
+import { CPU } from '../../../resources';
 import type { Link } from '../calls/link';
-import type { Request } from '../clients/request';
-import type { Service } from '../fleet/service';
+import type { Replica, Service } from '../fleet/service';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
-import type { Replica } from '../replicas/replica';
-import type { Visit } from '../replicas/visit';
-import { type Layout, replicaGroupsOf } from '../scenario/layout';
+import type { AttemptKind, Call, Request, Visit } from '../records';
+import { type Topology, replicaGroupsOf } from '../scenario/topology';
 import { ClientMeters } from './client-meters';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 import { recordWork, ServiceMeters } from './service-meters';
@@ -22,7 +20,7 @@ import { Tally } from './tally';
 /** As many arrows as a playback draws. */
 const RECORDED_LINKS = 160;
 
-function canAbandon({ sites, steps, options }: Layout): boolean {
+function canAbandon({ sites, steps, options }: Topology): boolean {
   const forks = steps.some(({ step }) => step.parallel ?? step.atOnce ?? step.to);
   const fails =
     options.faults?.length || options.services.some((each) => (each.concurrencyLimit ?? each.maxWait) !== undefined);
@@ -36,6 +34,7 @@ function canAbandon({ sites, steps, options }: Layout): boolean {
 /** All that the model tells the recorder. Each thing counts for its client or service, and for the whole system. */
 export class Meters {
   readonly fingerprint = new Fingerprint();
+  readonly visits: TaskLog;
   // By replica. Unlimited cores have no utilization, and are left out of the system's.
   readonly running: ElasticLevel;
   readonly waiting: Level;
@@ -49,17 +48,18 @@ export class Meters {
   messages = 0;
 
   constructor(
-    private readonly layout: Layout,
-    private readonly recorder: Recorder,
+    private readonly topology: Topology,
+    recorder: Recorder,
     private readonly clock: Clock,
   ) {
-    const { options } = layout;
+    const { options } = topology;
     const { clients, services } = options;
     const tallies = clients.map(() => new Tally());
-    const withCache = new Set(layout.steps.flatMap(({ step, endpoint }) => (step.cache ? endpoint.service : [])));
-    const wastes = canAbandon(layout);
-    this.running = recorder.elasticLevel(SIGNALS.cpuUtilization);
-    this.waiting = recorder.level(SIGNALS.cpuQueue);
+    const withCache = new Set(topology.steps.flatMap(({ step, endpoint }) => (step.cache ? endpoint.service : [])));
+    const wastes = canAbandon(topology);
+    this.visits = recorder.logVisits();
+    this.running = recorder.elasticLevel(CPU.utilization);
+    this.waiting = recorder.level(CPU.queue);
     this.tracksThreads = services.some(({ threads }) => threads < Infinity);
     this.threads = this.tracksThreads ? recorder.level(SIGNALS.threads) : recorder.totalLevel(SIGNALS.threads);
     this.ready = recorder.totalLevel(SIGNALS.replicas);
@@ -106,7 +106,7 @@ export class Meters {
 
   /** Where several services call one, its own attempts and those of the clients do not tell each caller's. */
   recordLinks(links: readonly Link[]): void {
-    const byService = groupBy(
+    const byService = group(
       links.filter(({ callers }) => !callers.isClient),
       ({ service }) => service.name,
     );
@@ -130,10 +130,16 @@ export class Meters {
     replica.service.meters.ledger.tasks.arrive();
   }
 
-  endVisit(visit: Visit, outcome: Outcome): void {
-    const { replica, request, arrivedAtNs } = visit;
-    replica.service.meters.endVisit(visit, outcome);
-    if (outcome === Outcome.Success) this.recorder.atNodes.complete(request.number, replica.id, arrivedAtNs);
+  endVisit({ replica, request, attempt, arrivedAtNs, cpuNs, waitedNs }: Visit, outcome: Outcome): void {
+    const { meters } = replica.service;
+    const { tasks } = meters.ledger;
+    meters.ended[outcome]++;
+    if (!attempt.isOpen) meters.wastedNs += cpuNs;
+    if (outcome === Outcome.Cancelled) return tasks.withdraw(arrivedAtNs);
+    if (outcome !== Outcome.Success) return tasks.fail(arrivedAtNs);
+    tasks.complete(request.number, 0, arrivedAtNs);
+    meters.waitingTime.add(waitedNs, arrivedAtNs);
+    this.visits.complete(request.number, replica.id, arrivedAtNs);
   }
 
   addBusy(replica: Replica, change: number): void {
@@ -155,7 +161,7 @@ export class Meters {
   lookUp({ meters: { cache } }: Service, isHit: boolean): void {
     cache.lookups++;
     cache.hits += Number(isHit);
-    if (this.clock.nowNs < this.layout.options.warmup) return;
+    if (this.clock.nowNs < this.topology.options.warmup) return;
     cache.measuredLookups++;
     cache.measuredHits += Number(isHit);
   }
@@ -163,10 +169,6 @@ export class Meters {
   addReady({ meters }: Service, change: number): void {
     meters.ready.shift(change);
     this.ready.shift(change);
-  }
-
-  addStarting({ service, cores }: Replica, change: number): void {
-    service.meters.provision(change * cores);
   }
 
   setCores({ service: { meters }, id, cores }: Replica, exist: boolean): void {
@@ -187,6 +189,6 @@ export class Meters {
       const [queued, served] = [waiting.of(waiting.total), threads.of(threads.total)];
       return Math.max(queued, awaited - served, served / 1000);
     });
-    return this.layout.options.services[sizes.indexOf(Math.max(...sizes))].name;
+    return this.topology.options.services[sizes.indexOf(Math.max(...sizes))].name;
   }
 }

@@ -1,10 +1,9 @@
-import { usageOf } from '../../../recording/signals';
+import { usageOf } from '../../../resources';
 import type { Account, LatencySummary, ModelReport, TaskCounts } from '../../../result';
-import type { Context } from '../context';
 import type { Fleet } from '../fleet/fleet';
 import type { Service } from '../fleet/service';
 import { Outcome } from '../outcome';
-import { Doing } from '../steps/strand';
+import type { Meters } from './meters';
 import type { ServiceMeters } from './service-meters';
 import { countersOf, failuresOf, sumOf } from './tally';
 
@@ -60,15 +59,6 @@ function workValues(
   };
 }
 
-/** The CPU time that abandoned visits have had so far is wasted, though they have not ended. */
-function chargeUnfinished({ visits, steps }: Context): void {
-  for (const strand of steps.strands.taken()) {
-    if (strand.doing === Doing.Computing) strand.visit.cpuNs += strand.visit.replica.discipline.unchargedNs(strand);
-  }
-  for (const { attempt, replica, cpuNs } of visits.pool.taken())
-    if (!attempt.isOpen) replica.service.meters.wastedNs += cpuNs;
-}
-
 function serviceSummary({ name, meters, replicas }: Service): ServiceSummary {
   const { ledger, ended, running, ready } = meters;
   const { mean = 0, max = 0, final = 0 } = ready.summary(ready.total) ?? {};
@@ -76,7 +66,7 @@ function serviceSummary({ name, meters, replicas }: Service): ServiceSummary {
   return {
     name,
     measured: ledger.tasks.measured.completed,
-    latency: ledger.tasks.totalLatency(),
+    latency: ledger.figures().latency,
     cpuUtilization: running.summary(running.total)?.mean ?? null,
     cpuSeconds: meters.cpuNs() / 1e9,
     wastedCpuSeconds: meters.wastedNs / 1e9,
@@ -98,40 +88,29 @@ function serviceSummary({ name, meters, replicas }: Service): ServiceSummary {
 function serviceAccount({ meters }: Service): Account {
   return {
     counters: { ...countersOf([meters.tally]), crashes: meters.crashes },
-    cluster: usageOf(meters.running.total, meters),
+    cluster: usageOf(meters.running.total, { cpu: meters }),
     values: { ...workValues([meters]), replicas: meters.ready.summary(meters.ready.total)?.mean ?? null },
   };
 }
 
 /** Call once, when the run has ended. */
-export function reportOf(context: Context, fleet: Fleet): ServicesReport {
-  const { meters } = context;
-  const { atNodes } = context.run.recorder;
-  chargeUnfinished(context);
+export function reportOf(meters: Meters, fleet: Fleet): ServicesReport {
   return {
     fingerprint: meters.fingerprint.toString(),
     counters: {
-      forwarded: 0,
-      stolen: 0,
-      duplicates: 0,
       crashes: sumOf(meters.services, ({ crashes }) => crashes),
       messages: meters.messages,
       ...countersOf(meters.requests.tallies),
     },
-    cluster: usageOf(meters.running.total, meters),
+    cluster: usageOf(meters.running.total, { cpu: meters }),
     values: {
       ...workValues(meters.services),
       replicas: meters.ready.summary(meters.ready.total)?.mean ?? null,
       ...meters.requests.recovery?.values(),
     },
-    nodes: fleet.replicas.map(({ name, id }) => ({
-      name,
-      completed: atNodes.completedAt(id),
-      measured: atNodes.measuredAt(id),
-      ...usageOf(id, meters),
-      latency: atNodes.nodeLatency(id),
-    })),
-    clients: fleet.clients.map(({ options: { name }, meters: { ledger, tallies } }) => {
+    nodes: fleet.replicas.map(({ name, id }) => meters.visits.nodeSummary(id, name, usageOf(id, { cpu: meters }))),
+    clients: meters.clients.map(({ ledger, tallies }) => {
+      const [name] = ledger.nodes.names;
       const { tasks, measuredTasks, latency, throughput } = ledger.figures();
       return { name, tasks, measured: measuredTasks.completed, latency, throughput, failures: failuresOf(tallies[0]) };
     }),

@@ -2,8 +2,10 @@ import type { Clock } from '../../../kernel/event-queue';
 import type { ElasticLevel } from '../../../recording/elastic-level';
 import type { Ledger } from '../../../recording/ledger';
 import type { Level } from '../../../recording/level';
-import { Outcome, OUTCOME_NAMES } from '../outcome';
-import type { Visit } from '../replicas/visit';
+import type { TimingLog } from '../../../recording/timing-log';
+import { CPU } from '../../../resources';
+import { WAITING } from '../../../timings';
+import { OUTCOME_NAMES } from '../outcome';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 import { recordTallies, sumOf, Tally } from './tally';
 
@@ -19,6 +21,7 @@ export class ServiceMeters {
   readonly waiting: Level;
   readonly threads: Level;
   readonly ready: Level;
+  readonly waitingTime: TimingLog;
   readonly tally = new Tally();
   /** Attempts that were meant for it and are still awaited. */
   awaited = 0;
@@ -43,21 +46,13 @@ export class ServiceMeters {
     readonly isLimited: boolean,
     readonly traits: Traits,
   ) {
-    this.running = ledger.elasticLevel(SIGNALS.cpuUtilization);
-    this.waiting = ledger.level(SIGNALS.cpuQueue);
+    this.running = ledger.elasticLevel(CPU.utilization);
+    this.waiting = ledger.level(CPU.queue);
     this.threads = ledger.level(SIGNALS.threads);
     this.ready = ledger.totalLevel(SIGNALS.replicas);
+    this.waitingTime = ledger.timing(WAITING);
     recordTallies(ledger, [this.tally]);
     recordWork(ledger, [this]);
-  }
-
-  endVisit({ request, attempt, arrivedAtNs, cpuNs }: Visit, outcome: Outcome): void {
-    const { tasks } = this.ledger;
-    this.ended[outcome]++;
-    if (!attempt.isOpen) this.wastedNs += cpuNs;
-    if (outcome === Outcome.Success) tasks.complete(request.number, 0, arrivedAtNs);
-    else if (outcome === Outcome.Cancelled) tasks.withdraw(arrivedAtNs);
-    else tasks.fail(arrivedAtNs);
   }
 
   /** Cores that are paid for: those of starting replicas too. */

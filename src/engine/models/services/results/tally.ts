@@ -1,5 +1,4 @@
 import type { Ledger } from '../../../recording/ledger';
-import type { AttemptKind } from '../calls/attempts';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 
@@ -29,7 +28,7 @@ export class Tally {
   /** By cause: a client's requests, or a service's attempts. */
   readonly failures = new Float64Array(OUTCOME_NAMES.length);
 
-  addAttempt(kind: AttemptKind, isOwn: boolean): void {
+  addAttempt(kind: 'first' | 'retry' | 'hedge', isOwn: boolean): void {
     this.attempts++;
     if (isOwn) this.ownAttempts++;
     if (kind === 'retry') this.retries++;

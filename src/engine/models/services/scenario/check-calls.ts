@@ -4,34 +4,34 @@ import { SERVICES_LIMITS } from '../limits';
 import { sumOf } from '../results/tally';
 import { POLICIES } from './call-options';
 import { overLimit } from './forms';
-import { type CallSite, type Layout, possibleReplicas } from './layout';
+import { type CallSite, type Topology, possibleReplicas } from './topology';
 import { clientsByEndpoint } from './loops';
 
-export function checkCalls(layout: Layout): Finding[] {
-  const { clients } = layout.options;
-  const clientsAt = clientsByEndpoint(layout);
-  const callers = [...clients.map((step, index) => ({ step, path: ['clients', index] })), ...layout.steps];
+export function checkCalls(topology: Topology): Finding[] {
+  const { clients } = topology.options;
+  const clientsAt = clientsByEndpoint(topology);
+  const callers = [...clients.map((step, index) => ({ step, path: ['clients', index] })), ...topology.steps];
   const findings = [
     ...callers.flatMap(({ step: { call }, path }) => {
-      const problem = call === undefined ? undefined : layout.problemWith(call);
+      const problem = call === undefined ? undefined : topology.problemWith(call);
       return problem ? error([...path, 'call'], problem) : [];
     }),
-    ...layout.sites.flatMap((site) => [
-      ...checkPolicy(layout, site, typeof site.from === 'number' ? [site.from] : clientsAt[site.from.index]),
-      ...checkOptions(layout, site),
+    ...topology.sites.flatMap((site) => [
+      ...checkPolicy(topology, site, typeof site.from === 'number' ? [site.from] : clientsAt[site.from.index]),
+      ...checkOptions(topology, site),
     ]),
-    ...checkState(layout),
+    ...checkState(topology),
   ];
   // What stands in `callers` is met once for each call.
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
-function checkPolicy(layout: Layout, site: CallSite, clientNumbers: number[]): Finding[] {
+function checkPolicy(topology: Topology, site: CallSite, clientNumbers: number[]): Finding[] {
   const { policy } = site.options;
   const { check, needs } = POLICIES[policy.type];
-  const path = layout.pathOf(site, 'policy');
+  const path = topology.pathOf(site, 'policy');
   const keyless =
-    needs?.includes('keys') && clientNumbers.map((number) => layout.options.clients[number]).find(({ key }) => !key);
+    needs?.includes('keys') && clientNumbers.map((number) => topology.options.clients[number]).find(({ key }) => !key);
   if (keyless) {
     return [
       error(
@@ -50,22 +50,24 @@ function checkPolicy(layout: Layout, site: CallSite, clientNumbers: number[]): F
 }
 
 /** Options that can have no effect. */
-function checkOptions(layout: Layout, site: CallSite): Finding[] {
+function checkOptions(topology: Topology, site: CallSite): Finding[] {
   const { locality, budget, retry, hedge, timeout = Infinity, deadline = Infinity } = site.options;
   const findings: Finding[] = [];
-  if (locality === 'zone' && !layout.options.zones) {
+  if (locality === 'zone' && !topology.options.zones) {
     findings.push(
-      warning(layout.pathOf(site, 'locality'), '`locality: zone` has no effect without zones; add `zones: [a, b]`'),
+      warning(topology.pathOf(site, 'locality'), '`locality: zone` has no effect without zones; add `zones: [a, b]`'),
     );
   }
   if (budget && site.written.budget && !retry && !hedge) {
-    findings.push(warning(layout.pathOf(site, 'budget'), '`budget` has no effect without `retry` or `hedge`; add one'));
+    findings.push(
+      warning(topology.pathOf(site, 'budget'), '`budget` has no effect without `retry` or `hedge`; add one'),
+    );
   }
   if (typeof hedge?.after === 'number' && (hedge.after > timeout || hedge.after >= deadline)) {
     const limit = hedge.after > timeout ? 'timeout' : 'deadline';
     findings.push(
       warning(
-        [...layout.pathOf(site, 'hedge'), 'after'],
+        [...topology.pathOf(site, 'hedge'), 'after'],
         `the \`${limit}\` comes first, so no hedge is ever sent; shorten \`after\``,
       ),
     );
@@ -74,14 +76,14 @@ function checkOptions(layout: Layout, site: CallSite): Finding[] {
 }
 
 /** Sites with the same ends and the same value of an option share its state. */
-function checkState(layout: Layout): Finding[] {
+function checkState(topology: Topology): Finding[] {
   const pairs = new Map<string, number>();
   const links = new Map<string, number>();
-  for (const site of layout.sites) {
+  for (const site of topology.sites) {
     const { from, to, options } = site;
     const { policy, view, locality, breaker, hedge, connections } = options;
-    const callers = layout.callersAt(site);
-    const replicas = possibleReplicas(layout.options.services[to.service]);
+    const callers = topology.callersAt(site);
+    const replicas = possibleReplicas(topology.options.services[to.service]);
     const ends = typeof from === 'number' ? `client ${from} ${to.service}` : `${from.service} ${to.service}`;
     const keep = (state: Map<string, number>, what: unknown, size: number): void =>
       void state.set(`${ends} ${JSON.stringify(what)}`, size);

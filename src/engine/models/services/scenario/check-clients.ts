@@ -3,10 +3,10 @@ import { clampingWarnings } from '../../../quantities/distribution-options';
 import { checkProfile } from '../../../workload/checks';
 import { Profile } from '../../../workload/profile';
 import { type Demand, plainRateOf } from './demand';
-import type { Layout } from './layout';
+import type { Topology } from './topology';
 import type { ClientOptions, ServicesOptions } from './options';
 
-export function checkClients({ options }: Layout): Finding[] {
+export function checkClients({ options }: Topology): Finding[] {
   const isIdle = options.traffic !== 1 && options.clients.every(({ users }) => users !== undefined);
   return [
     ...options.clients.flatMap((client, index) => checkClient(options, client, index)),
@@ -42,7 +42,7 @@ function checkClient(options: ServicesOptions, client: ClientOptions, index: num
   return findings;
 }
 
-export function checkClosedLoops({ options }: Layout, demand: Demand): Finding[] {
+export function checkClosedLoops({ options }: Topology, demand: Demand): Finding[] {
   const message =
     'these users would make request after request without any time passing; add `think`, such as `think: 1s`';
   return options.clients.flatMap((client, index) =>

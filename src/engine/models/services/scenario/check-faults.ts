@@ -4,25 +4,25 @@ import { checkFaultTimes } from '../../../workload/checks';
 import { SERVICES_LIMITS } from '../limits';
 import { sumOf } from '../results/tally';
 import { overLimit } from './forms';
-import { type Layout, possibleReplicas } from './layout';
+import { type Topology, possibleReplicas } from './topology';
 import type { FaultOptions } from './options';
 
-export function checkFaults(layout: Layout): Finding[] {
-  const { faults = [], duration } = layout.options;
-  const named = sumOf(faults, (fault) => sumOf(layout.placesOf(fault), ({ count }) => count));
+export function checkFaults(topology: Topology): Finding[] {
+  const { faults = [], duration } = topology.options;
+  const named = sumOf(faults, (fault) => sumOf(topology.placesOf(fault), ({ count }) => count));
   return [
     ...faults.flatMap((fault, index) => [
-      ...checkPlace(layout, fault, index),
+      ...checkPlace(topology, fault, index),
       ...checkFaultTimes(fault, ['faults', index], duration),
-      ...checkSilence(layout, fault, index),
+      ...checkSilence(topology, fault, index),
     ]),
     ...overLimit(['faults'], named, SERVICES_LIMITS.faults, 'replicas named by faults'),
   ];
 }
 
-function checkPlace(layout: Layout, fault: FaultOptions, index: number): Finding[] {
+function checkPlace(topology: Topology, fault: FaultOptions, index: number): Finding[] {
   const { node, zone } = fault;
-  const { services, zones } = layout.options;
+  const { services, zones } = topology.options;
   const path = ['faults', index];
   if (node !== undefined && zone !== undefined)
     return [error([...path, 'zone'], '`zone` cannot stand beside `node`; keep one of them')];
@@ -33,15 +33,15 @@ function checkPlace(layout: Layout, fault: FaultOptions, index: number): Finding
   }
   if (node === undefined)
     return [error(path, `a fault needs a place; add \`node: ${services[0].name}-0\`, or a \`zone\``)];
-  if (layout.placesOf(fault).length > 0) return [];
+  if (topology.placesOf(fault).length > 0) return [];
   const known = services.flatMap((service) => [service.name, `${service.name}-${possibleReplicas(service) - 1}`]);
   return [error([...path, 'node'], `no service or replica is named ${quoted(node)}; ${suggestion(node, known)}`)];
 }
 
-function checkSilence(layout: Layout, fault: FaultOptions, index: number): Finding[] {
+function checkSilence(topology: Topology, fault: FaultOptions, index: number): Finding[] {
   if (fault.type !== 'crash' || !fault.silent) return [];
-  const struck = new Set(layout.placesOf(fault).flatMap(({ service, count }) => (count > 0 ? service : [])));
-  const site = layout.sites.find(
+  const struck = new Set(topology.placesOf(fault).flatMap(({ service, count }) => (count > 0 ? service : [])));
+  const site = topology.sites.find(
     ({ to, options }) => struck.has(to.service) && (options.timeout ?? options.deadline) === undefined,
   );
   if (!site) return [];

@@ -6,22 +6,22 @@ import { SERVICES_LIMITS } from '../limits';
 import { sumOf } from '../results/tally';
 import { CALL_KEYS } from './call-options';
 import { overLimit } from './forms';
-import { type Layout, type PlacedStep, possibleReplicas } from './layout';
+import { type Topology, type PlacedStep, possibleReplicas } from './topology';
 import { clientsByEndpoint } from './loops';
 import type { ClientOptions } from './options';
 
-export function checkSteps(layout: Layout): Finding[] {
-  const { clients, services } = layout.options;
-  const clientsAt = clientsByEndpoint(layout).map((numbers) => numbers.map((number) => clients[number]));
-  const cachedKeys = sumOf(layout.steps, ({ step, endpoint }) => {
+export function checkSteps(topology: Topology): Finding[] {
+  const { clients, services } = topology.options;
+  const clientsAt = clientsByEndpoint(topology).map((numbers) => numbers.map((number) => clients[number]));
+  const cachedKeys = sumOf(topology.steps, ({ step, endpoint }) => {
     if (!step.cache) return 0;
     const keys = sumOf(clientsAt[endpoint.index], ({ key, trace }) => key?.count ?? trace?.facts.rows ?? 0);
     return Math.min(step.cache.size, keys) * possibleReplicas(services[endpoint.service]);
   });
   return [
-    ...layout.steps.flatMap((placed) => [
+    ...topology.steps.flatMap((placed) => [
       ...checkKeys(placed),
-      ...checkCounts(layout, placed),
+      ...checkCounts(topology, placed),
       ...checkAgainstClients(placed, clientsAt[placed.endpoint.index]),
     ]),
     ...overLimit(['services'], cachedKeys, SERVICES_LIMITS.cachedKeys, 'keys in the caches of all replicas'),
@@ -53,7 +53,7 @@ function checkKeys({ step, path, depth }: PlacedStep): Finding[] {
   ];
 }
 
-function checkCounts(layout: Layout, { step, path }: PlacedStep): Finding[] {
+function checkCounts(topology: Topology, { step, path }: PlacedStep): Finding[] {
   const { times, need, parallel, to } = step;
   if (
     times &&
@@ -68,10 +68,10 @@ function checkCounts(layout: Layout, { step, path }: PlacedStep): Finding[] {
   }
   if (need === undefined) return [];
   const at = [...path, 'need'];
-  const site = to && layout.siteOf(step);
+  const site = to && topology.siteOf(step);
   if (to && !site) return [];
   const [most, what] = site
-    ? [possibleReplicas(layout.options.services[site.to.service]), 'replicas']
+    ? [possibleReplicas(topology.options.services[site.to.service]), 'replicas']
     : [parallel?.length ?? (times && Math.ceil(largestOf(times))), parallel ? 'parallel steps' : 'repetitions'];
   if (most === undefined)
     return [error(at, '`need` needs `times`, `parallel` or `to: all` beside it; add one, or remove it')];

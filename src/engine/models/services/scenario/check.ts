@@ -10,7 +10,7 @@ import { checkSteps } from './check-steps';
 import { Demand } from './demand';
 import { Flows } from './flows';
 import { overLimit } from './forms';
-import { initialReplicas, Layout, possibleReplicas, replicaGroupsOf } from './layout';
+import { initialReplicas, Topology, possibleReplicas, replicaGroupsOf } from './topology';
 import { callBackTo } from './loops';
 import { classicMistakes } from './mistakes';
 import type { ServicesOptions } from './options';
@@ -19,26 +19,26 @@ import type { ServiceOptions } from './service-options';
 const hasError = (findings: Finding[]): boolean => findings.some(({ severity }) => severity === 'error');
 
 export function checkServices(options: ServicesOptions): Finding[] {
-  const layout = new Layout(options);
-  const sizes = checkSizes(layout);
+  const topology = new Topology(options);
+  const sizes = checkSizes(topology);
   if (sizes.length > 0) return sizes;
   const findings = [
-    ...checkNames(layout),
-    ...checkClients(layout),
-    ...options.services.flatMap((service, index) => checkService(layout, service, index)),
-    ...checkSteps(layout),
-    ...checkCalls(layout),
-    ...checkFaults(layout),
+    ...checkNames(topology),
+    ...checkClients(topology),
+    ...options.services.flatMap((service, index) => checkService(topology, service, index)),
+    ...checkSteps(topology),
+    ...checkCalls(topology),
+    ...checkFaults(topology),
     ...checkNetwork(options),
   ];
-  if (!hasError(findings)) findings.push(...checkLoops(layout));
+  if (!hasError(findings)) findings.push(...checkLoops(topology));
   if (hasError(findings)) return findings;
-  const demand = new Demand(layout);
-  const loops = checkClosedLoops(layout, demand);
-  return [...findings, ...(hasError(loops) ? loops : classicMistakes(layout, demand))];
+  const demand = new Demand(topology);
+  const loops = checkClosedLoops(topology, demand);
+  return [...findings, ...(hasError(loops) ? loops : classicMistakes(topology, demand))];
 }
 
-function checkSizes({ options, endpoints, steps }: Layout): Finding[] {
+function checkSizes({ options, endpoints, steps }: Topology): Finding[] {
   const { clients, services } = options;
   return [
     ...overLimit(['clients'], clients.length, SERVICES_LIMITS.clients, 'clients'),
@@ -54,8 +54,8 @@ function checkSizes({ options, endpoints, steps }: Layout): Finding[] {
   ];
 }
 
-function checkNames(layout: Layout): Finding[] {
-  const { clients, services, zones = [] } = layout.options;
+function checkNames(topology: Topology): Finding[] {
+  const { clients, services, zones = [] } = topology.options;
   const twice = (key: string, names: string[], last: string[]): Finding[] =>
     names.flatMap((name, index) =>
       names.indexOf(name) < index
@@ -68,8 +68,8 @@ function checkNames(layout: Layout): Finding[] {
     ...twice('services', serviceNames, ['name']),
     ...twice('zones', zones, []),
     ...serviceNames.flatMap((name, index) => {
-      const isAnEndpoint = layout.endpoints.some((each) => each.name === name && serviceNames[each.service] !== name);
-      const other = layout.replicaNamed(name) ? 'a replica' : isAnEndpoint && 'an endpoint';
+      const isAnEndpoint = topology.endpoints.some((each) => each.name === name && serviceNames[each.service] !== name);
+      const other = topology.replicaNamed(name) ? 'a replica' : isAnEndpoint && 'an endpoint';
       return other
         ? error(['services', index, 'name'], `${quoted(name)} also names ${other} of another service; change it`)
         : [];
@@ -77,12 +77,12 @@ function checkNames(layout: Layout): Finding[] {
   ];
 }
 
-function checkService(layout: Layout, service: ServiceOptions, index: number): Finding[] {
+function checkService(topology: Topology, service: ServiceOptions, index: number): Finding[] {
   const { autoscale, maxWait, replicas } = service;
   const at = (key: keyof ServiceOptions): Finding['path'] => ['services', index, key];
   const findings: Finding[] = [];
   const needsCpu = (['maxWait', 'autoscale'] as const).filter((key) => ({ maxWait, autoscale })[key] !== undefined);
-  if (needsCpu.length > 0 && !layout.steps.some(({ step, endpoint }) => step.cpu && endpoint.service === index)) {
+  if (needsCpu.length > 0 && !topology.steps.some(({ step, endpoint }) => step.cpu && endpoint.service === index)) {
     for (const key of needsCpu)
       findings.push(warning(at(key), `\`${key}\` goes by the cores, which no step here uses; add a \`cpu\` step`));
   }
@@ -112,10 +112,10 @@ function checkNetwork({ network, zones }: ServicesOptions): Finding[] {
 }
 
 /** Caches count as cold, since a loop through a miss never gets to store its key. */
-function checkLoops(layout: Layout): Finding[] {
-  const { endless } = new Flows(layout, () => 1);
+function checkLoops(topology: Topology): Finding[] {
+  const { endless } = new Flows(topology, () => 1);
   if (!endless) return [];
-  const site = callBackTo(layout, endless);
+  const site = callBackTo(topology, endless);
   const message =
     `this call closes an endless loop: each visit to ${quoted(endless.name)} leads to at least one more; ` +
     'put it behind a `chance` that is low enough, such as `chance: 0.3`';

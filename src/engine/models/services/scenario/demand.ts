@@ -4,7 +4,7 @@ import { meanGapNs } from '../../../traces';
 import { Profile } from '../../../workload/profile';
 import { Keys } from '../clients/keys';
 import { Flows } from './flows';
-import { type Endpoint, initialReplicas, type Layout, replicaGroupsOf } from './layout';
+import { type Endpoint, initialReplicas, type Topology, replicaGroupsOf } from './topology';
 import { clientsByEndpoint } from './loops';
 import type { ClientOptions, ServicesOptions } from './options';
 import type { StepOptions } from './step-options';
@@ -17,7 +17,10 @@ export function plainRateOf({ rate, gap, trace }: ClientOptions, { traffic, dura
 }
 
 /** The services that the requests of some clients wait for, which leaves out those behind an `await: false`. */
-export function awaitedServices({ options, sites }: Layout, isAmong: (client: ClientOptions) => boolean): Set<number> {
+export function awaitedServices(
+  { options, sites }: Topology,
+  isAmong: (client: ClientOptions) => boolean,
+): Set<number> {
   const reached = new Set(
     sites.flatMap(({ from, to }) => (typeof from === 'number' && isAmong(options.clients[from]) ? to : [])),
   );
@@ -48,17 +51,17 @@ export class Demand {
   private readonly clientsAt: number[][];
   private readonly timesNs: Float64Array;
 
-  /** The layout has no endless loop. */
-  constructor(private readonly layout: Layout) {
-    const { options } = layout;
+  /** The topology has no endless loop. */
+  constructor(private readonly topology: Topology) {
+    const { options } = topology;
     const { clients, services, duration } = options;
-    this.clientsAt = clientsByEndpoint(layout);
+    this.clientsAt = clientsByEndpoint(topology);
     const missShare = (step: StepOptions, endpoint: Endpoint): number => this.missShare(step, endpoint);
-    this.flows = new Flows(layout, missShare);
+    this.flows = new Flows(topology, missShare);
     this.capacities = services.map((service) =>
       replicaGroupsOf(service).reduce((total, { count, cores, speed }) => total + count * cores * speed, 0),
     );
-    this.timesNs = unloadedTimesNs(layout, missShare, (endpoint) => this.traceCpuNs(endpoint));
+    this.timesNs = unloadedTimesNs(topology, missShare, (endpoint) => this.traceCpuNs(endpoint));
 
     const openRates = clients.map(
       (client) => plainRateOf(client, options) * new Profile(client.profile ?? []).meanOver(0, duration),
@@ -67,7 +70,7 @@ export class Demand {
     const eager = this.offerOf(
       clients.map((client) => ((client.users ?? 0) * 1e9) / Math.max(1, this.cycleNs(client))),
     );
-    const awaited = awaitedServices(layout, ({ users }) => users !== undefined);
+    const awaited = awaitedServices(topology, ({ users }) => users !== undefined);
     const rooms = (['loads', 'threadLoads'] as const).flatMap((key) =>
       eager[key].map((load, service) =>
         load > 0 && awaited.has(service) ? Math.max(0, 1 - this.open[key][service]) / load : 1,
@@ -80,8 +83,8 @@ export class Demand {
   /** From one request of a user to the next, if nothing has to queue. Infinity for an open client. */
   cycleNs(client: ClientOptions): number {
     if (client.users === undefined) return Infinity;
-    const { to, options } = this.layout.siteOf(client);
-    const tripNs = 2 * meanOf(this.layout.options.network.latency) + this.timesNs[to.index];
+    const { to, options } = this.topology.siteOf(client);
+    const tripNs = 2 * meanOf(this.topology.options.network.latency) + this.timesNs[to.index];
     return (
       (client.think ? meanOf(client.think) : 0) +
       Math.min(tripNs, options.timeout ?? Infinity, options.deadline ?? Infinity)
@@ -89,24 +92,24 @@ export class Demand {
   }
 
   private offerOf(rates: number[]): Offer {
-    const { layout, flows } = this;
-    const { clients, services } = layout.options;
+    const { topology, flows } = this;
+    const { clients, services } = topology.options;
     const flowOf = (perClient: number[]): Float64Array => {
-      const first = new Float64Array(layout.endpoints.length);
-      clients.forEach((client, index) => (first[layout.siteOf(client).to.index] += perClient[index]));
+      const first = new Float64Array(topology.endpoints.length);
+      clients.forEach((client, index) => (first[topology.siteOf(client).to.index] += perClient[index]));
       return flows.visitsFrom(first);
     };
     const visits = flowOf(rates);
     const traceCpuNs = flowOf(clients.map(({ trace }, index) => rates[index] * (trace?.facts.meanCpuNs ?? 0)));
     const cpuNs = services.map(() => 0);
     const heldNs = services.map(() => 0);
-    for (const { step, endpoint } of layout.steps) {
+    for (const { step, endpoint } of topology.steps) {
       const runs = flows.runs.get(step) ?? 0;
       if (!step.cpu || runs * visits[endpoint.index] === 0) continue;
       cpuNs[endpoint.service] +=
         runs * (step.cpu === 'trace' ? traceCpuNs[endpoint.index] : visits[endpoint.index] * meanOf(step.cpu));
     }
-    for (const { index, service } of layout.endpoints)
+    for (const { index, service } of topology.endpoints)
       if (visits[index] > 0) heldNs[service] += visits[index] * this.timesNs[index];
     const shareOf = (ns: number, capacity: number): number => (capacity === Infinity ? 0 : ns / 1e9 / capacity);
     return {
@@ -119,14 +122,14 @@ export class Demand {
 
   private traceCpuNs({ index }: Endpoint): number {
     const means = this.clientsAt[index].map(
-      (client) => this.layout.options.clients[client].trace?.facts.meanCpuNs ?? 0,
+      (client) => this.topology.options.clients[client].trace?.facts.meanCpuNs ?? 0,
     );
     return means.reduce((total, mean) => total + mean / means.length, 0);
   }
 
   /** Takes the cache to hold the most wanted keys, which is as well as it can do. The keys of a trace are not known. */
   private missShare({ cache }: StepOptions, endpoint: Endpoint): number {
-    const { sites, options } = this.layout;
+    const { sites, options } = this.topology;
     const isHashed = sites.every((site) => site.to !== endpoint || site.options.policy.type === 'consistent-hash');
     const size = (cache?.size ?? 0) * (isHashed ? initialReplicas(options.services[endpoint.service]) : 1);
     const shares = this.clientsAt[endpoint.index].map((client) => {

@@ -1,5 +1,5 @@
 import { meanOf } from '../../../quantities/distribution';
-import { type CallSite, type Endpoint, initialReplicas, innerSteps, type Layout } from './layout';
+import { type CallSite, type Endpoint, initialReplicas, innerSteps, type Topology } from './topology';
 import type { StepOptions } from './step-options';
 
 /** A loop must lose at least this share of its visits in each round. */
@@ -19,11 +19,11 @@ export class Flows {
   private readonly size: number;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly topology: Topology,
     private readonly missShare: MissShare,
     attemptsAt: (site: CallSite) => number = () => 1,
   ) {
-    const { endpoints, sites } = layout;
+    const { endpoints, sites } = topology;
     const size = (this.size = endpoints.length);
     for (const endpoint of endpoints) this.addList(endpoint.steps, 1, endpoint);
     this.factors = new Float64Array(size * size);
@@ -78,8 +78,8 @@ export class Flows {
 
   private addStep(step: StepOptions, reached: number, endpoint: Endpoint): number {
     const { chance = 1, times, fail = 0, to, parallel, oneOf, cache, optional } = step;
-    const site = to && this.layout.siteOf(step);
-    const copies = site ? initialReplicas(this.layout.options.services[site.to.service]) : 1;
+    const site = to && this.topology.siteOf(step);
+    const copies = site ? initialReplicas(this.topology.options.services[site.to.service]) : 1;
     const runs = reached * chance * (times ? meanOf(times) : 1) * copies;
     const [inner] = innerSteps(step);
     this.runs.set(step, runs);

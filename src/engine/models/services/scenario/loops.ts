@@ -1,10 +1,10 @@
 // Which parts of a scenario can lead to which.
-import type { CallSite, Endpoint, Layout } from './layout';
+import type { CallSite, Endpoint, Topology } from './topology';
 
 /** A call from a step, not from a client. */
 export type InnerSite = CallSite & { from: Endpoint };
 
-export function innerSites({ sites }: Layout): InnerSite[] {
+export function innerSites({ sites }: Topology): InnerSite[] {
   return sites.filter((site): site is InnerSite => typeof site.from !== 'number');
 }
 
@@ -22,30 +22,30 @@ function reachedFrom(first: number, next: Set<number>[]): Set<number> {
 }
 
 /** For each endpoint, the numbers of the clients whose requests can get there. */
-export function clientsByEndpoint(layout: Layout): number[][] {
-  const next = successors(layout.endpoints.length, innerSites(layout), ({ index }) => index);
-  const clients = layout.endpoints.map((): number[] => []);
-  for (const { from, to } of layout.sites) {
+export function clientsByEndpoint(topology: Topology): number[][] {
+  const next = successors(topology.endpoints.length, innerSites(topology), ({ index }) => index);
+  const clients = topology.endpoints.map((): number[] => []);
+  for (const { from, to } of topology.sites) {
     if (typeof from === 'number') for (const endpoint of reachedFrom(to.index, next)) clients[endpoint].push(from);
   }
   return clients;
 }
 
 /** The last of an endpoint's calls that can lead back to it. */
-export function callBackTo(layout: Layout, endpoint: Endpoint): InnerSite | undefined {
-  const sites = innerSites(layout);
+export function callBackTo(topology: Topology, endpoint: Endpoint): InnerSite | undefined {
+  const sites = innerSites(topology);
   const reversed = sites.map((site) => ({ ...site, from: site.to, to: site.from }));
   const leadingThere = reachedFrom(
     endpoint.index,
-    successors(layout.endpoints.length, reversed, ({ index }) => index),
+    successors(topology.endpoints.length, reversed, ({ index }) => index),
   );
   return sites.findLast(({ from, to }) => from === endpoint && leadingThere.has(to.index));
 }
 
 /** The calls with no limit of time that hold a limited thread or connection, and can lead back to their own service. */
-export function deadlockRisks(layout: Layout): InnerSite[] {
-  const { services } = layout.options;
-  const waiting = innerSites(layout).filter(({ options }) => (options.timeout ?? options.deadline) === undefined);
+export function deadlockRisks(topology: Topology): InnerSite[] {
+  const { services } = topology.options;
+  const waiting = innerSites(topology).filter(({ options }) => (options.timeout ?? options.deadline) === undefined);
   const next = successors(
     services.length,
     waiting.filter(({ written }) => written.await !== false),

@@ -4,27 +4,27 @@ import { quoted } from '../../../options';
 import { formatQuantity } from '../../../quantities/units';
 import type { Demand } from './demand';
 import { Flows } from './flows';
-import { type CallSite, initialReplicas, type Layout, possibleReplicas, replicaGroupsOf } from './layout';
+import { type CallSite, initialReplicas, type Topology, possibleReplicas, replicaGroupsOf } from './topology';
 import { callBackTo, deadlockRisks, type InnerSite, innerSites } from './loops';
 
 const percent = (share: number): string =>
   share === Infinity ? 'unbounded' : `${Math.round(share * 100).toLocaleString('en')}%`;
 const time = (ns: number): string => formatQuantity('time', ns, 3);
 
-export function classicMistakes(layout: Layout, demand: Demand): Finding[] {
-  const awaitedBy = layout.endpoints.map((): InnerSite[] => []);
-  for (const site of innerSites(layout)) if (site.written.await !== false) awaitedBy[site.from.index].push(site);
+export function classicMistakes(topology: Topology, demand: Demand): Finding[] {
+  const awaitedBy = topology.endpoints.map((): InnerSite[] => []);
+  for (const site of innerSites(topology)) if (site.written.await !== false) awaitedBy[site.from.index].push(site);
   return [
-    ...overloads(layout, demand),
-    ...multipliedRetries(layout, awaitedBy),
-    ...amplifiedLoops(layout),
-    ...invertedTimeouts(layout, awaitedBy),
-    ...zoneLosses(layout, demand),
-    ...deadlocks(layout),
+    ...overloads(topology, demand),
+    ...multipliedRetries(topology, awaitedBy),
+    ...amplifiedLoops(topology),
+    ...invertedTimeouts(topology, awaitedBy),
+    ...zoneLosses(topology, demand),
+    ...deadlocks(topology),
   ];
 }
 
-function overloads({ options, steps }: Layout, { open }: Demand): Finding[] {
+function overloads({ options, steps }: Topology, { open }: Demand): Finding[] {
   const isGuess = options.clients.some(({ key }) => key?.column !== undefined) && steps.some(({ step }) => step.cache);
   const proviso = isGuess ? " if the trace's keys always miss the caches" : '';
   return options.services.flatMap((service, index) => {
@@ -43,7 +43,7 @@ function overloads({ options, steps }: Layout, { open }: Demand): Finding[] {
 }
 
 /** Warns of the chain of calls whose retries without a budget multiply the most. */
-function multipliedRetries(layout: Layout, awaitedBy: InnerSite[][]): Finding[] {
+function multipliedRetries(topology: Topology, awaitedBy: InnerSite[][]): Finding[] {
   const attemptsAt = ({ options }: CallSite): number => (options.budget ? 1 : (options.retry?.attempts ?? 1));
   const factorOf = (chain: CallSite[]): number => chain.reduce((product, site) => product * attemptsAt(site), 1);
   const worstAmong = (sites: CallSite[]): CallSite[] =>
@@ -56,7 +56,7 @@ function multipliedRetries(layout: Layout, awaitedBy: InnerSite[][]): Finding[] 
     const rest = below.get(index) ?? [];
     return attemptsAt(site) > 1 ? [site, ...rest] : rest;
   }
-  const chain = layout.sites
+  const chain = topology.sites
     .map(chainFrom)
     .filter(({ length }) => length > 1)
     .reduce((worst, each) => (factorOf(each) > factorOf(worst) ? each : worst), []);
@@ -65,16 +65,16 @@ function multipliedRetries(layout: Layout, awaitedBy: InnerSite[][]): Finding[] 
   const message =
     `retries at ${chain.length} tiers multiply: one request can make ${chain.slice(0, 12).map(attemptsAt).join(' × ')}${chain.length > 12 ? ' × …' : ''} = ` +
     `${factorOf(chain).toLocaleString('en')} attempts on ${quoted(last.to.name)}; retry at one tier, or add a \`budget\``;
-  return [warning(layout.pathOf(last, 'retry'), message)];
+  return [warning(topology.pathOf(last, 'retry'), message)];
 }
 
 /** Warns of a loop that dies out only while few of its calls are retried or hedged. */
-function amplifiedLoops(layout: Layout): Finding[] {
+function amplifiedLoops(topology: Topology): Finding[] {
   const attemptsAt = ({ options: { budget, retry, hedge } }: CallSite): number =>
     budget ? 1 : (retry?.attempts ?? 1) + (hedge?.copies ?? 0);
-  if (innerSites(layout).every((site) => attemptsAt(site) === 1)) return [];
-  const { endless } = new Flows(layout, () => 1, attemptsAt);
-  const site = endless && callBackTo(layout, endless);
+  if (innerSites(topology).every((site) => attemptsAt(site) === 1)) return [];
+  const { endless } = new Flows(topology, () => 1, attemptsAt);
+  const site = endless && callBackTo(topology, endless);
   if (!site) return [];
   const message =
     `retries or hedges can make this loop endless: when all are used, each visit to ${quoted(endless.name)} leads to at least one more; ` +
@@ -82,12 +82,12 @@ function amplifiedLoops(layout: Layout): Finding[] {
   return [warning([...site.path, 'call'], message)];
 }
 
-function invertedTimeouts(layout: Layout, awaitedBy: InnerSite[][]): Finding[] {
+function invertedTimeouts(topology: Topology, awaitedBy: InnerSite[][]): Finding[] {
   const limitOf = ({ options }: CallSite): number =>
     Math.min(options.timeout ?? Infinity, options.deadline ?? Infinity);
   const keyOf = (site: CallSite): 'timeout' | 'deadline' =>
     site.options.timeout === limitOf(site) ? 'timeout' : 'deadline';
-  const limited = layout.sites.filter((site) => limitOf(site) < Infinity).sort((a, b) => limitOf(a) - limitOf(b));
+  const limited = topology.sites.filter((site) => limitOf(site) < Infinity).sort((a, b) => limitOf(a) - limitOf(b));
   // Each endpoint is claimed by the tightest limit above it.
   const outerOf = new Map<number, CallSite>();
   for (const outer of limited) {
@@ -104,12 +104,12 @@ function invertedTimeouts(layout: Layout, awaitedBy: InnerSite[][]): Finding[] {
     const message =
       `this \`${keyOf(site)}\` of ${time(limitOf(site))} is longer than the \`${keyOf(outer)}\` of ${time(limitOf(outer))} ` +
       `on the call to ${quoted(outer.to.name)} above it, whose caller will have given up; shorten it`;
-    return warning(layout.pathOf(site, keyOf(site)), message);
+    return warning(topology.pathOf(site, keyOf(site)), message);
   });
   return [...new Map(findings.map((finding) => [finding.path.join(), finding])).values()];
 }
 
-function zoneLosses({ options }: Layout, { open, all }: Demand): Finding[] {
+function zoneLosses({ options }: Topology, { open, all }: Demand): Finding[] {
   const { zones = [], services } = options;
   if (zones.length < 2) return [];
   return services.flatMap((service, index) => {
@@ -136,15 +136,15 @@ function zoneLosses({ options }: Layout, { open, all }: Demand): Finding[] {
   });
 }
 
-function deadlocks(layout: Layout): Finding[] {
+function deadlocks(topology: Topology): Finding[] {
   const firstOfEach = new Map(
-    deadlockRisks(layout)
+    deadlockRisks(topology)
       .toReversed()
       .map((site) => [site.from.service, site]),
   );
   return [...firstOfEach].map(([service, { path }]) => {
     const message =
-      `this call can lead back to ${quoted(layout.options.services[service].name)} while it holds one of a limited number of ` +
+      `this call can lead back to ${quoted(topology.options.services[service].name)} while it holds one of a limited number of ` +
       'threads or connections, so they may deadlock; give it a `timeout`';
     return warning([...path, 'call'], message);
   });

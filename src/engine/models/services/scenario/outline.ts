@@ -4,22 +4,22 @@ import { meanOf } from '../../../quantities/distribution';
 import { isUnsteady } from '../../../workload/checks';
 import { sumOf } from '../results/tally';
 import { awaitedServices, Demand } from './demand';
-import { type CallSite, initialReplicas, Layout, possibleReplicas, replicaGroupsOf } from './layout';
+import { type CallSite, initialReplicas, Topology, possibleReplicas, replicaGroupsOf } from './topology';
 import type { ServicesOptions } from './options';
 
 export function outlineServices(options: ServicesOptions): Outline {
-  const layout = new Layout(options);
-  const demand = new Demand(layout);
+  const topology = new Topology(options);
+  const demand = new Demand(topology);
   const { faults = [], clients, duration, warmup } = options;
   const arrivalsPerSecond = sumOf(demand.all.rates, (rate) => rate);
   return {
     tiers: [],
-    graph: graphOf(layout, demand),
+    graph: graphOf(topology, demand),
     arrivalsPerSecond,
     offeredLoad: Math.max(...demand.all.loads),
-    openLoads: openLoadsOf(layout, demand),
+    openLoads: openLoadsOf(topology, demand),
     expectedTasks: (arrivalsPerSecond * duration) / 1e9,
-    expectedEvents: (eventsPerSecond(layout, demand) * duration) / 1e9 + plannedEvents(layout),
+    expectedEvents: (eventsPerSecond(topology, demand) * duration) / 1e9 + plannedEvents(topology),
     isUnsteady: isUnsteady(
       faults,
       clients.flatMap(({ profile = [] }) => profile),
@@ -28,8 +28,8 @@ export function outlineServices(options: ServicesOptions): Outline {
   };
 }
 
-function openLoadsOf(layout: Layout, { open }: Demand): Outline['openLoads'] {
-  const { options, sites } = layout;
+function openLoadsOf(topology: Topology, { open }: Demand): Outline['openLoads'] {
+  const { options, sites } = topology;
   const awaiting = options.services.map((): number[] => []);
   for (const { from, to, written } of sites)
     if (typeof from !== 'number' && written.await !== false) awaiting[to.service].push(from.service);
@@ -45,7 +45,7 @@ function openLoadsOf(layout: Layout, { open }: Demand): Outline['openLoads'] {
   }
   const ofClients: number[] = [];
   for (const { from, to } of sites) if (typeof from === 'number') ofClients[from] = loads[to.service];
-  const awaited = awaitedServices(layout, () => true);
+  const awaited = awaitedServices(topology, () => true);
   return {
     whole: Math.max(...open.loads),
     scopes: [
@@ -60,9 +60,9 @@ function callsPerSecond(site: CallSite, { all, flows }: Demand): number {
 }
 
 /** A step that takes no time counts too, as it costs about as much as an event. */
-function eventsPerSecond(layout: Layout, demand: Demand): number {
+function eventsPerSecond(topology: Topology, demand: Demand): number {
   const { all, flows } = demand;
-  const { services } = layout.options;
+  const { services } = topology.options;
   const turns = services.map((service, index) => {
     const { discipline } = service;
     if (discipline.type !== 'round-robin') return 0;
@@ -71,28 +71,28 @@ function eventsPerSecond(layout: Layout, demand: Demand): number {
   });
   return (
     sumOf(all.rates, (rate) => rate) +
-    sumOf(layout.steps, ({ step, endpoint }) => all.visits[endpoint.index] * (flows.runs.get(step) ?? 0)) +
-    sumOf(layout.sites, (site) => callsPerSecond(site, demand) * 2 * (1 + Number(site.options.policy.probes ?? 0))) +
+    sumOf(topology.steps, ({ step, endpoint }) => all.visits[endpoint.index] * (flows.runs.get(step) ?? 0)) +
+    sumOf(topology.sites, (site) => callsPerSecond(site, demand) * 2 * (1 + Number(site.options.policy.probes ?? 0))) +
     sumOf(turns, (count) => count)
   );
 }
 
-function plannedEvents(layout: Layout): number {
-  const { faults = [], services, duration } = layout.options;
+function plannedEvents(topology: Topology): number {
+  const { faults = [], services, duration } = topology.options;
   return (
     sumOf(
       faults,
       (fault) =>
-        2 * sumOf(layout.placesOf(fault), ({ count }) => count) * (fault.every ? duration / meanOf(fault.every) : 1),
+        2 * sumOf(topology.placesOf(fault), ({ count }) => count) * (fault.every ? duration / meanOf(fault.every) : 1),
     ) + sumOf(services, ({ autoscale }) => (autoscale ? duration / autoscale.every : 0))
   );
 }
 
-function graphOf(layout: Layout, demand: Demand): CallGraph {
-  const { clients, services } = layout.options;
+function graphOf(topology: Topology, demand: Demand): CallGraph {
+  const { clients, services } = topology.options;
   const { all } = demand;
   const calls = new Map<string, CallGraph['calls'][number]>();
-  for (const site of layout.sites) {
+  for (const site of topology.sites) {
     const from =
       typeof site.from === 'number'
         ? { kind: 'client' as const, name: clients[site.from].name }
@@ -113,19 +113,19 @@ function graphOf(layout: Layout, demand: Demand): CallGraph {
       replicas: initialReplicas(service),
       ...(service.autoscale && { maxReplicas: service.autoscale.max }),
       cores: sumOf(replicaGroupsOf(service), ({ count, cores }) => count * cores),
-      visitsPerSecond: sumOf(layout.endpoints, (endpoint) =>
+      visitsPerSecond: sumOf(topology.endpoints, (endpoint) =>
         endpoint.service === index ? all.visits[endpoint.index] : 0,
       ),
       load: all.loads[index],
       ...(service.threads < Infinity && { threadLoad: all.threadLoads[index] }),
     })),
     calls: [...calls.values()],
-    bottleneck: bottleneckOf(layout, demand),
+    bottleneck: bottleneckOf(topology, demand),
   };
 }
 
 /** Closed loops give way as open traffic rises, so they count only where there is none. */
-function bottleneckOf({ options }: Layout, { open, closed }: Demand): CallGraph['bottleneck'] {
+function bottleneckOf({ options }: Topology, { open, closed }: Demand): CallGraph['bottleneck'] {
   for (const offer of [open, closed]) {
     const loads = options.services.flatMap((service, index) => {
       const growth = possibleReplicas(service) / initialReplicas(service);

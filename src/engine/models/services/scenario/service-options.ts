@@ -1,33 +1,13 @@
 import { z } from 'zod';
 import { byType, choice, delay, factor, label, period, section, wholeNumber } from '../../../options';
 import { SERVICES_LIMITS } from '../limits';
+import { DISCIPLINE_SCHEMAS } from '../replicas/disciplines/table';
 import { callKeys } from './call-options';
 import { countOr, exactlyOne, timeOr } from './forms';
 import { stepList } from './step-options';
 
-const DISCIPLINES = [
-  section({ type: z.literal('fifo') }).describe('The oldest step, run to its end.'),
-  section({ type: z.literal('lifo') }).describe('The newest step, run to its end. Threads go to the newest too.'),
-  section({
-    type: z.literal('priority'),
-    preempt: z
-      .boolean()
-      .default(false)
-      .describe('Whether a step displaces one of higher `priority`, which later resumes.'),
-  }).describe("The lowest of the clients' `priority`, then the oldest. Threads go the same way."),
-  section({ type: z.literal('srpt') }).describe(
-    'The least remaining work, displacing if need be. It is an ideal, since it knows the work.',
-  ),
-  section({ type: z.literal('ps') }).describe('Processor sharing: each of n steps advances at min(1, cores / n).'),
-  section({
-    type: z.literal('round-robin'),
-    quantum: period().describe('The longest turn on a core while others wait.'),
-    switchCost: delay().prefault(0).describe('What each displacement costs the core.'),
-  }).describe('In turn, for at most `quantum`.'),
-] as const;
-
-const disciplineWithOptions = byType(DISCIPLINES);
-const disciplineNames = DISCIPLINES.map(({ shape }) => shape.type.value);
+const disciplineWithOptions = byType(DISCIPLINE_SCHEMAS);
+const disciplineNames = DISCIPLINE_SCHEMAS.map(({ shape }) => shape.type.value);
 
 const discipline = z
   .union([
@@ -84,7 +64,11 @@ const autoscale = section({
   target: z.number().gt(0).max(1).describe('The CPU utilization that it aims at, such as `0.6`.'),
   every: period().prefault('15s').describe('Time between decisions.'),
   startup: delay().prefault('30s').describe('How long a new replica takes before it gets traffic.'),
-  downAfter: delay().prefault('5min').describe('It shrinks only to the most that it has wanted within this time.'),
+  downAfter: delay()
+    .prefault('5min')
+    .describe(
+      'The scale-down stabilization window. With `5min`, a service that needed ten replicas at 12:00 keeps ten until 12:05.',
+    ),
 }).refine(({ min, max }) => max >= min, { path: ['max'], message: 'must be at least `min`' });
 
 const cores = countOr('unlimited', 1_000_000);
@@ -145,7 +129,6 @@ export const serviceOption = section({
   .meta({ exclusive: WORK_KEYS });
 
 export type ServiceOptions = z.output<typeof serviceOption>;
-export type DisciplineOptions = ServiceOptions['discipline'];
 export type AdaptiveOptions = z.output<typeof adaptive>;
 export type CodelOptions = z.output<typeof codel>;
 export type AutoscaleOptions = z.output<typeof autoscale>;

@@ -1,6 +1,6 @@
 import { meanOf } from '../../../quantities/distribution';
 import type { MissShare } from './flows';
-import { type Endpoint, innerSteps, type Layout, replicaGroupsOf } from './layout';
+import { type Endpoint, innerSteps, type Topology, replicaGroupsOf } from './topology';
 import type { StepOptions } from './step-options';
 
 /** Each round follows loops and calls to earlier endpoints one step further. */
@@ -8,17 +8,17 @@ const MAX_ROUNDS = 100;
 
 /** For each endpoint, about how long a visit takes if nothing has to queue. Steps at once count with their longest mean. */
 export function unloadedTimesNs(
-  layout: Layout,
+  topology: Topology,
   missShare: MissShare,
   traceCpuNs: (endpoint: Endpoint) => number,
 ): Float64Array {
-  const { services, network } = layout.options;
-  const timesNs = new Float64Array(layout.endpoints.length);
+  const { services, network } = topology.options;
+  const timesNs = new Float64Array(topology.endpoints.length);
   const speeds = services.map((service) =>
     replicaGroupsOf(service).reduce((most, { speed }) => Math.max(most, speed), 0),
   );
   const missShares = new Map(
-    layout.steps.map(({ step, endpoint }) => [step, step.cache ? missShare(step, endpoint) : 1]),
+    topology.steps.map(({ step, endpoint }) => [step, step.cache ? missShare(step, endpoint) : 1]),
   );
   const part = (share: number, ns: number): number => (share === 0 ? 0 : share * ns);
 
@@ -27,7 +27,7 @@ export function unloadedTimesNs(
     if (cpu) return (cpu === 'trace' ? traceCpuNs(endpoint) : meanOf(cpu)) / speeds[endpoint.service];
     if (wait) return meanOf(wait);
     if (call !== undefined) {
-      const { to, options } = layout.siteOf(step);
+      const { to, options } = topology.siteOf(step);
       const tripNs = 2 * meanOf(network.latency) + timesNs[to.index];
       return step.await === false ? 0 : Math.min(tripNs, options.timeout ?? Infinity, options.deadline ?? Infinity);
     }
@@ -48,7 +48,7 @@ export function unloadedTimesNs(
 
   for (let round = 0, hasChanged = true; hasChanged && round < MAX_ROUNDS; round++) {
     hasChanged = false;
-    for (const endpoint of layout.endpoints.toReversed()) {
+    for (const endpoint of topology.endpoints.toReversed()) {
       const timeNs = endpoint.steps.reduce((total, step) => total + stepNs(step, endpoint), 0);
       hasChanged ||= timeNs > timesNs[endpoint.index] * (1 + 1e-6);
       timesNs[endpoint.index] = timeNs;

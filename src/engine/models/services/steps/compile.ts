@@ -1,7 +1,7 @@
 import { branch, type PathDraws } from '../../../kernel/path-draws';
 import { asCount, type Distribution } from '../../../quantities/distribution';
 import { KeyedSampler } from '../../../quantities/keyed-sampler';
-import type { Route } from '../calls/route';
+import type { RouteBuilder } from '../calls/routes';
 import type { StepOptions } from '../scenario/step-options';
 import { GIVE_UP, Op, Step, SUCCEED } from './step';
 
@@ -17,12 +17,11 @@ const REPLICAS = -3;
 
 /** Turns the steps of one service into linked entries, from the last to the first. */
 export class Compiler {
-  /** Of each `cache` step that has been met. */
-  readonly cacheSizes: number[] = [];
-
   constructor(
     private readonly draws: PathDraws,
-    private readonly routeOf: (step: StepOptions) => Route,
+    private readonly routes: RouteBuilder,
+    /** The service's own list, which gains an entry for each `cache` step. */
+    private readonly cacheSizes: number[],
   ) {}
 
   /** Returns the first step. */
@@ -68,7 +67,7 @@ export class Compiler {
       const miss = this.list(cache.miss, place, [entry(Op.Store, place, exits, number), exits[1]]);
       return entry(Op.Lookup, place, [exits[0], miss], number);
     }
-    const route = this.routeOf(step);
+    const route = this.routes.routeOf(step);
     const op = step.await === false ? Op.Send : Op.Call;
     if (!step.to) return entry(op, place, exits, { route });
     return entry(Op.ToAll, branch(place, REPLICAS), exits, { route, parts: [entry(op, place, END, { route })], need });

@@ -1,58 +1,45 @@
-import { Pool } from '../../../kernel/pool';
 import { NO_TIMER } from '../../../kernel/timers';
 import { Ending } from '../../../trace-options';
-import type { Context } from '../context';
+import type { Calls } from '../calls/calls';
 import { Event } from '../events';
+import type { Replica } from '../fleet/service';
+import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
-import type { Visit } from '../replicas/visit';
-import { Forks } from './forks';
+import { type Attempt, type Strand, StrandState } from '../records';
+import type { Visits } from '../replicas/visits';
+import type { Meters } from '../results/meters';
+import type { RequestSlices } from '../slices';
 import { Op, type Step } from './step';
-import { Doing, Strand } from './strand';
+import type { Strands } from './strands';
 
 /** Takes each strand through its steps, until one of them needs time. */
 export class Steps {
-  readonly strands: Pool<Strand>;
-  private readonly forks: Forks;
+  /** `firstSteps` has the first step of each endpoint. */
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly strands: Strands,
+    private readonly calls: Calls,
+    private readonly visits: Visits,
+    private readonly meters: Meters,
+    private readonly slices: RequestSlices | undefined,
+    private readonly firstSteps: readonly Step[],
+  ) {}
 
-  constructor(private readonly context: Context) {
-    this.strands = new Pool((id) => new Strand(context.withinLimit(id, 'steps')));
-    this.forks = new Forks(context);
-  }
-
-  newStrand(visit: Visit, first: Step, path: number, parent: Strand | null): Strand {
-    const strand = this.strands.take();
-    strand.visit = visit;
-    strand.step = first;
-    strand.doing = Doing.Stepping;
-    strand.path = path;
-    strand.parent = parent;
-    strand.target = null;
-    return strand;
-  }
-
-  start(strand: Strand): void {
-    strand.doing = Doing.Ready;
-    this.context.agenda.ready.push(strand);
-  }
-
-  /** The step that held the strand has ended. */
-  resume(strand: Strand, cause: Outcome): void {
-    this.context.witness?.stepEnds?.(strand, false);
-    strand.step = cause === Outcome.Success ? strand.step.next : strand.step.otherwise;
-    strand.cause = cause;
-    // A child's end only puts strands on the agenda, so it need not go there itself.
-    if (strand.parent !== null && strand.step.op === Op.Succeed) this.end(strand, Outcome.Success);
-    else this.start(strand);
+  /** An attempt has reached its replica. */
+  onDelivery(attempt: Attempt): void {
+    const first = this.firstSteps[attempt.call.route.endpoint.index];
+    const strand = this.visits.arrive(attempt, attempt.replica as Replica, first);
+    if (strand !== null) this.advance(strand);
   }
 
   onWaitEnded(strand: Strand): void {
     strand.timer = NO_TIMER;
-    this.resume(strand, Outcome.Success);
+    this.strands.resume(strand, Outcome.Success);
   }
 
   /** Does all that is on the agenda, and all that this adds to it. */
   settle(): void {
-    const { agenda } = this.context;
+    const { agenda } = this.kernel;
     const { ready } = agenda;
     do {
       for (let strand = ready.first; strand !== null; strand = ready.first) {
@@ -62,62 +49,39 @@ export class Steps {
     } while (agenda.handOut());
   }
 
-  /** Ends a strand wherever it is, with its children and its call. Its parent is not told. */
-  abandon(strand: Strand): void {
-    const { agenda, timers, calls, witness } = this.context;
-    const { doing } = strand;
-    const { replica } = strand.visit;
-    if (doing === Doing.Ready || doing === Doing.Joining) agenda.ready.remove(strand);
-    else if (doing === Doing.WaitingForThread) replica.threads.withdraw(strand);
-    else if (doing === Doing.WaitingForCore || doing === Doing.Computing) replica.discipline.remove(strand);
-    else if (doing === Doing.Waiting) timers.cancel(strand.timer);
-    if (strand.call !== null) calls.abandon(strand.call);
-    strand.timer = NO_TIMER;
-    witness?.stepEnds?.(strand, true);
-    this.abandonChildren(strand);
-    this.strands.release(strand);
-  }
-
-  private abandonChildren(parent: Strand): void {
-    for (let child = parent.youngestChild; child !== null; child = child.elder) this.abandon(child);
-    parent.youngestChild = null;
-  }
-
-  /** Takes steps until one needs time. Only the agenda may call this, or an event that is in the middle of nothing. */
-  advance(strand: Strand): void {
-    const { context } = this;
+  private advance(strand: Strand): void {
     const { visit, path } = strand;
     const { request, replica } = visit;
     let { step } = strand;
-    if (strand.doing === Doing.Joining) {
-      this.abandonChildren(strand);
+    if (strand.state === StrandState.Joining) {
+      this.visits.abandonChildren(strand);
       step = strand.cause === Outcome.Success ? step.next : step.otherwise;
     }
-    strand.doing = Doing.Stepping;
+    strand.state = StrandState.Stepping;
     for (;;) {
       strand.step = step;
       switch (step.op) {
         case Op.Cpu:
           strand.workNs = step.amount.at(request.serial, path ^ step.place);
-          return replica.discipline.add(strand);
+          return this.visits.servers[replica.id].discipline.add(strand);
         case Op.TraceCpu:
           strand.workNs = request.cpuNs;
-          return replica.discipline.add(strand);
+          return this.visits.servers[replica.id].discipline.add(strand);
         case Op.Wait:
-          strand.doing = Doing.Waiting;
-          strand.timer = context.timers.set(
+          strand.state = StrandState.Waiting;
+          strand.timer = this.kernel.timers.set(
             step.amount.wholeAt(request.serial, path ^ step.place),
             Event.WaitEnds,
             strand.id,
           );
-          return context.witness?.stepDoes?.(strand, 'wait');
+          return this.slices?.beginActivity(strand, 'wait');
         case Op.Call:
-          strand.doing = Doing.Calling;
-          return context.calls.beginAt(strand, true);
+          strand.state = StrandState.Calling;
+          return this.calls.beginAt(strand, true);
         case Op.Parallel:
         case Op.Repeat:
         case Op.ToAll:
-          return this.forks.begin(strand);
+          return this.strands.fork(strand);
         case Op.Succeed:
           return this.end(strand, Outcome.Success);
         case Op.GiveUp:
@@ -130,10 +94,9 @@ export class Steps {
 
   /** Takes a step that needs no time, and returns the one that follows. */
   private passThrough(strand: Strand, step: Step): Step {
-    const { draws, calls, meters, witness } = this.context;
     const { request, replica } = strand.visit;
     if (step.op === Op.Send) {
-      calls.beginAt(strand, false);
+      this.calls.beginAt(strand, false);
       return step.next;
     }
     if (step.op === Op.Store) {
@@ -142,8 +105,8 @@ export class Steps {
     }
     if (step.op === Op.Lookup) {
       const isHit = replica.caches[step.cache].touch(request.key);
-      meters.lookUp(replica.service, isHit);
-      witness?.note?.(strand.visit, isHit ? 'cache hit' : 'cache miss');
+      this.meters.lookUp(replica.service, isHit);
+      this.slices?.lookUp(strand.visit, isHit);
       return isHit ? step.next : step.otherwise;
     }
     if (step.op === Op.TraceFail) {
@@ -151,7 +114,7 @@ export class Steps {
       strand.cause = Outcome.Error;
       return step.otherwise;
     }
-    const random = draws.at(request.serial, strand.path ^ step.place);
+    const random = this.kernel.draws.at(request.serial, strand.path ^ step.place);
     if (step.op === Op.OneOf) {
       const drawn = random.uniform();
       let part = 0;
@@ -166,8 +129,7 @@ export class Steps {
   }
 
   private end(strand: Strand, cause: Outcome): void {
-    if (strand.parent === null) this.context.visits.finish(strand.visit, cause);
-    else this.forks.onChildEnded(strand, strand.parent, cause);
-    this.strands.release(strand);
+    if (strand.parent === null) this.visits.finish(strand.visit, cause);
+    else this.strands.endChild(strand, strand.parent, cause);
   }
 }

@@ -1,128 +1,143 @@
+import { z } from 'zod';
 import { NO_TIMER } from '../../../../kernel/timers';
 import { InvariantError } from '../../../../limits';
-import type { Dispenser } from '../../agenda';
-import type { Context } from '../../context';
+import { section } from '../../../../options';
+import type { Dispenser } from '../../dispenser';
 import { Event } from '../../events';
-import { Outcome } from '../../outcome';
-import { Doing, type Strand } from '../../steps/strand';
-import type { Line } from '../lines';
-import type { Replica } from '../replica';
-import type { Discipline } from './discipline';
+import type { Work } from '../work';
+import { NewestFirst, OldestFirst, type WaitQueue } from '../wait-queues';
+import { type CpuPort, type Discipline, disciplineKind } from './discipline';
 
-/** Gives each core to one strand at a time, in the order of a line, until its work is done. */
+/** Gives each core to one strand at a time, in the order of a queue, until its work is done. */
 export class Cores implements Discipline, Dispenser {
   isDue = false;
-  busy = 0;
+  protected readonly kernel: CpuPort['kernel'];
   protected speed: number;
+  private readonly replica: CpuPort['replica'];
   private nextTicket = 0;
 
   constructor(
-    protected readonly context: Context,
-    protected readonly replica: Replica,
-    protected readonly line: Line,
+    protected readonly port: CpuPort,
+    protected readonly queue: WaitQueue,
     /** Null where nothing can interrupt a step, which then ends by a plain event. */
-    protected readonly running: (Line & { toArray(): Strand[] }) | null,
+    protected readonly running: WaitQueue | null = port.isInterruptible ? new OldestFirst() : null,
   ) {
-    this.speed = replica.speed;
+    this.kernel = port.kernel;
+    this.replica = port.replica;
+    this.speed = port.replica.fullSpeed;
   }
 
-  add(strand: Strand): void {
-    strand.ticket = this.nextTicket++;
-    strand.sinceNs = this.context.events.nowNs;
-    if (this.busy >= this.replica.cores || this.line.size > 0) return this.enqueue(strand);
-    this.offerCore(strand);
-    this.replica.showBusy(this.busy);
+  add(work: Work): void {
+    work.ticket = this.nextTicket++;
+    work.sinceNs = this.kernel.events.nowNs;
+    if (this.replica.busy >= this.replica.cores || this.queue.size > 0) return this.enqueue(work);
+    this.offerCore(work);
+    this.port.recordBusy();
   }
 
-  remove(strand: Strand): void {
-    if (strand.doing === Doing.WaitingForCore) return this.dequeue(strand);
+  remove(work: Work): void {
     if (this.running === null) throw new InvariantError('A step was interrupted where none can be.');
-    this.pause(strand);
+    this.pause(work);
     this.freeCore();
   }
 
-  onTimer(strand: Strand): void {
-    strand.timer = NO_TIMER;
-    this.running?.remove(strand);
-    strand.visit.cpuNs += this.context.events.nowNs - strand.sinceNs;
+  withdraw(work: Work): void {
+    this.queue.remove(work);
+    this.port.onDequeued(work);
+  }
+
+  onTimer(work: Work): void {
+    work.timer = NO_TIMER;
+    this.running?.remove(work);
+    work.visit.cpuNs += this.kernel.events.nowNs - work.sinceNs;
     this.freeCore();
-    this.context.steps.resume(strand, Outcome.Success);
+    this.port.onFinished(work);
   }
 
   setSpeed(speed: number): void {
-    const strands = this.running?.toArray() ?? [];
-    for (const strand of strands) this.pause(strand);
+    if (this.running === null) throw new InvariantError('A speed was changed where none can be.');
+    const strands = this.running.toArray();
+    for (const work of strands) this.pause(work);
     this.speed = speed;
-    for (const strand of strands) this.run(strand);
+    for (const work of strands) this.run(work);
   }
 
-  unchargedNs(strand: Strand): number {
-    return this.context.events.nowNs - strand.sinceNs;
+  unchargedNs(work: Work): number {
+    return this.speed === 0 ? 0 : this.kernel.events.nowNs - work.sinceNs;
   }
 
   handOut(): void {
-    const { line, replica } = this;
-    for (let strand = line.head(); strand !== null && this.busy < replica.cores; strand = line.head()) {
-      this.dequeue(strand);
-      this.offerCore(strand);
+    const { queue, replica } = this;
+    for (let work = queue.head(); work !== null && replica.busy < replica.cores; work = queue.head()) {
+      this.withdraw(work);
+      this.offerCore(work);
     }
-    replica.showBusy(this.busy);
+    this.port.recordBusy();
   }
 
-  protected enqueue(strand: Strand): void {
-    strand.doing = Doing.WaitingForCore;
-    strand.rank = this.rankOf(strand);
-    this.line.push(strand);
-    this.replica.enqueue(strand.visit);
-    this.context.witness?.stepDoes?.(strand, 'core');
+  protected enqueue(work: Work): void {
+    work.rank = this.rankOf(work);
+    this.queue.push(work);
+    this.port.onQueued(work);
   }
 
-  /** Matters only in a line that goes by rank. */
-  protected rankOf(strand: Strand): number {
-    return strand.visit.request.client.priority;
+  /** Matters only in a queue that goes by rank. */
+  protected rankOf(work: Work): number {
+    return work.visit.request.client.priority;
   }
 
   /** Starts the work, on a core that is already counted as busy. */
-  protected run(strand: Strand): void {
-    strand.sinceNs = this.context.events.nowNs;
-    if (this.running === null) return this.context.events.scheduleAfter(this.takesNs(strand), Event.CpuEnds, strand.id);
-    strand.timer = this.context.timers.set(this.takesNs(strand), Event.CpuEnds, strand.id);
-    this.running.push(strand);
+  protected run(work: Work): void {
+    const { events, timers } = this.kernel;
+    work.sinceNs = events.nowNs;
+    if (this.running === null) return events.scheduleAfter(this.takesNs(work), Event.CpuEnds, work.id);
+    if (this.speed > 0) work.timer = timers.set(this.keepsCoreNs(work), Event.CpuEnds, work.id);
+    this.running.push(work);
   }
 
   /** Stops the work, and leaves the core counted as busy. */
-  protected pause(strand: Strand): void {
-    const ranNs = this.context.events.nowNs - strand.sinceNs;
-    this.context.timers.cancel(strand.timer);
-    strand.timer = NO_TIMER;
-    this.running?.remove(strand);
-    strand.visit.cpuNs += ranNs;
-    strand.workNs = Math.max(0, strand.workNs - ranNs * this.speed);
+  protected pause(work: Work): void {
+    const ranNs = this.unchargedNs(work);
+    this.kernel.timers.cancel(work.timer);
+    work.timer = NO_TIMER;
+    this.running?.remove(work);
+    work.visit.cpuNs += ranNs;
+    work.workNs = Math.max(0, work.workNs - ranNs * this.speed);
   }
 
-  protected takesNs(strand: Strand): number {
+  /** How long its work takes at the present speed. */
+  protected takesNs(work: Work): number {
     // `Math.round` has a branch that the processor guesses wrong half of the time.
-    return Math.floor(strand.workNs / this.speed + 0.5);
+    return Math.floor(work.workNs / this.speed + 0.5);
+  }
+
+  protected keepsCoreNs(work: Work): number {
+    return this.takesNs(work);
   }
 
   protected freeCore(): void {
-    this.busy--;
-    if (this.line.size > 0) this.context.agenda.add(this);
-    else this.replica.showBusy(this.busy);
+    this.replica.busy--;
+    if (this.queue.size > 0) this.kernel.agenda.add(this);
+    else this.port.recordBusy();
   }
 
-  protected offerCore(strand: Strand): void {
-    const { context } = this;
-    if (!strand.visit.hasHadCore && !context.visits.admitToCore(strand)) return;
-    this.busy++;
-    strand.doing = Doing.Computing;
-    this.run(strand);
-    context.witness?.stepDoes?.(strand, 'cpu');
-  }
-
-  private dequeue(strand: Strand): void {
-    strand.doing = Doing.Stepping;
-    this.line.remove(strand);
-    this.replica.dequeue(strand.visit);
+  protected offerCore(work: Work): void {
+    if (!this.port.admits(work)) return;
+    this.replica.busy++;
+    this.run(work);
+    this.port.onStarted(work);
   }
 }
+
+export const fifo = disciplineKind({
+  schema: section({ type: z.literal('fifo') }).describe('The oldest step, run to its end.'),
+  create: (port) => new Cores(port, new OldestFirst()),
+});
+
+export const lifo = disciplineKind({
+  schema: section({ type: z.literal('lifo') }).describe(
+    'The newest step, run to its end. Threads go to the newest too.',
+  ),
+  create: (port) => new Cores(port, new NewestFirst()),
+  threadQueue: () => new NewestFirst(),
+});

@@ -1,22 +1,23 @@
-import type { Context } from '../../context';
-import type { Strand } from '../../steps/strand';
-import { ByRank } from '../lines';
-import type { Replica } from '../replica';
+import { z } from 'zod';
+import { section } from '../../../../options';
+import type { Work } from '../work';
+import { ByRank } from '../wait-queues';
 import { Cores } from './cores';
+import { type CpuPort, disciplineKind } from './discipline';
 
-/** `priority` with `preempt`: the best of those that wait displaces the worst of those that run, if it is better. */
-export class Preemptive extends Cores {
-  constructor(context: Context, replica: Replica) {
-    super(context, replica, new ByRank(), new ByRank(-1));
+/** The best of the strands that wait displaces the worst of those that run, if it is better. */
+class Preemptive extends Cores {
+  constructor(port: CpuPort) {
+    super(port, new ByRank(), new ByRank(-1));
   }
 
   override handOut(): void {
     for (;;) {
       super.handOut();
-      const best = this.line.head();
+      const best = this.queue.head();
       const worst = this.running?.head() ?? null;
       if (best === null || worst === null) return;
-      const leftNs = worst.sinceNs + this.takesNs(worst) - this.context.events.nowNs;
+      const leftNs = worst.sinceNs + this.takesNs(worst) - this.kernel.events.nowNs;
       // Work that is done at this very instant is about to free its core anyway.
       if (leftNs === 0 || !this.displaces(best, worst, leftNs)) return;
       this.remove(worst);
@@ -24,36 +25,55 @@ export class Preemptive extends Cores {
     }
   }
 
-  protected displaces(best: Strand, worst: Strand, _leftNs: number): boolean {
+  protected displaces(best: Work, worst: Work, _leftNs: number): boolean {
     return best.rank < worst.rank;
   }
 
-  protected runningRankOf(strand: Strand): number {
-    return this.rankOf(strand);
+  protected runningRankOf(work: Work): number {
+    return this.rankOf(work);
   }
 
-  protected override enqueue(strand: Strand): void {
-    super.enqueue(strand);
-    this.context.agenda.add(this);
+  protected override enqueue(work: Work): void {
+    super.enqueue(work);
+    this.kernel.agenda.add(this);
   }
 
-  protected override run(strand: Strand): void {
-    strand.rank = this.runningRankOf(strand);
-    super.run(strand);
+  protected override run(work: Work): void {
+    work.rank = this.runningRankOf(work);
+    super.run(work);
   }
 }
 
-/** `srpt`. Those that run all advance alike, so the one with the most work left is the one that would end last. */
-export class ShortestRemaining extends Preemptive {
-  protected override rankOf(strand: Strand): number {
-    return strand.workNs;
+/** Those that run all advance alike, so the one with the most work left is the one that would end last. */
+class ShortestRemaining extends Preemptive {
+  protected override rankOf(work: Work): number {
+    return work.workNs;
   }
 
-  protected override runningRankOf(strand: Strand): number {
-    return this.context.events.nowNs + this.takesNs(strand);
+  protected override runningRankOf(work: Work): number {
+    return this.speed === 0 ? work.workNs : this.kernel.events.nowNs + this.takesNs(work);
   }
 
-  protected override displaces(best: Strand, _worst: Strand, leftNs: number): boolean {
-    return this.takesNs(best) < leftNs;
+  protected override displaces(best: Work, worst: Work, leftNs: number): boolean {
+    return this.speed === 0 ? best.workNs < worst.workNs : this.takesNs(best) < leftNs;
   }
 }
+
+export const priority = disciplineKind({
+  schema: section({
+    type: z.literal('priority'),
+    preempt: z
+      .boolean()
+      .default(false)
+      .describe('Whether a step displaces one of higher `priority`, which later resumes.'),
+  }).describe("The lowest of the clients' `priority`, then the oldest. Threads go the same way."),
+  create: (port, { preempt }) => (preempt ? new Preemptive(port) : new Cores(port, new ByRank())),
+  threadQueue: () => new ByRank(),
+});
+
+export const srpt = disciplineKind({
+  schema: section({ type: z.literal('srpt') }).describe(
+    'The least remaining work, displacing if need be. It is an ideal, since it knows the work.',
+  ),
+  create: (port) => new ShortestRemaining(port),
+});

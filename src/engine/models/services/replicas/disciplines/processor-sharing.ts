@@ -1,18 +1,16 @@
+import { z } from 'zod';
 import { NO_TIMER } from '../../../../kernel/timers';
-import type { Context } from '../../context';
+import { section } from '../../../../options';
 import { Event } from '../../events';
-import { Outcome } from '../../outcome';
-import { Doing, type Strand } from '../../steps/strand';
-import { ByRank } from '../lines';
-import type { Replica } from '../replica';
-import type { Discipline } from './discipline';
+import type { Work } from '../work';
+import { ByRank } from '../wait-queues';
+import { type CpuPort, type Discipline, disciplineKind } from './discipline';
 
 /**
- * All strands advance alike, so two clocks tell what each has had, and one timer serves the one that ends first.
+ * All strands advance alike, so two virtual clocks tell what each has had, and one timer serves the one that ends first.
  * A strand's `rank` is the reading of `workNs` at which it ends, and its `sinceNs` that of `coreNs` when it came.
  */
-export class ProcessorSharing implements Discipline {
-  busy = 0;
+class ProcessorSharing implements Discipline {
   private readonly strands = new ByRank();
   private speed: number;
   private workNs = 0;
@@ -21,43 +19,43 @@ export class ProcessorSharing implements Discipline {
   private timer = NO_TIMER;
   private nextTicket = 0;
 
-  constructor(
-    private readonly context: Context,
-    private readonly replica: Replica,
-  ) {
-    this.speed = replica.speed;
+  constructor(private readonly port: CpuPort) {
+    this.speed = port.replica.fullSpeed;
   }
 
-  add(strand: Strand): void {
-    const { events, visits, witness } = this.context;
-    strand.sinceNs = events.nowNs;
-    if (!strand.visit.hasHadCore && !visits.admitToCore(strand)) return;
+  add(work: Work): void {
+    const { port } = this;
+    const { replica } = port;
+    work.sinceNs = port.kernel.events.nowNs;
+    if (!port.admits(work)) return;
     this.readClocks();
-    strand.doing = Doing.Computing;
-    strand.rank = this.workNs + strand.workNs;
-    strand.ticket = this.nextTicket++;
-    strand.sinceNs = this.coreNs;
-    this.strands.push(strand);
-    if (this.busy < this.replica.cores) this.replica.showBusy(++this.busy);
-    else this.replica.addQueued(1);
+    work.rank = this.workNs + work.workNs;
+    work.ticket = this.nextTicket++;
+    work.sinceNs = this.coreNs;
+    this.strands.push(work);
+    if (replica.busy < replica.cores) replica.busy++;
+    else port.addQueued(1);
+    port.recordBusy();
     this.plan();
-    witness?.stepDoes?.(strand, 'shared cpu');
+    port.onShareBegan(work);
   }
 
-  remove(strand: Strand): void {
-    const coreNs = this.unchargedNs(strand);
-    strand.visit.cpuNs += coreNs;
-    this.context.witness?.stepShared?.(strand, coreNs);
-    this.strands.remove(strand);
-    if (this.strands.size < this.busy) this.replica.showBusy(--this.busy);
-    else this.replica.addQueued(-1);
+  remove(work: Work): void {
+    const { port } = this;
+    const coreNs = this.unchargedNs(work);
+    work.visit.cpuNs += coreNs;
+    port.onShareEnded(work, coreNs);
+    this.strands.remove(work);
+    if (this.strands.size < port.replica.busy) port.replica.busy--;
+    else port.addQueued(-1);
+    port.recordBusy();
     this.plan();
   }
 
-  onTimer(strand: Strand): void {
+  onTimer(work: Work): void {
     this.timer = NO_TIMER;
-    this.remove(strand);
-    this.context.steps.resume(strand, Outcome.Success);
+    this.remove(work);
+    this.port.onFinished(work);
   }
 
   setSpeed(speed: number): void {
@@ -66,15 +64,15 @@ export class ProcessorSharing implements Discipline {
     this.plan();
   }
 
-  unchargedNs(strand: Strand): number {
+  unchargedNs(work: Work): number {
     this.readClocks();
-    return this.coreNs - strand.sinceNs;
+    return this.coreNs - work.sinceNs;
   }
 
   private readClocks(): void {
-    const { nowNs } = this.context.events;
+    const { nowNs } = this.port.kernel.events;
     const { size } = this.strands;
-    const eachNs = size === 0 ? 0 : ((nowNs - this.readAtNs) * this.busy) / size;
+    const eachNs = size === 0 || this.speed === 0 ? 0 : ((nowNs - this.readAtNs) * this.port.replica.busy) / size;
     // Starting each busy period from 0 keeps the clocks precise.
     this.coreNs = size === 0 ? 0 : this.coreNs + eachNs;
     this.workNs = size === 0 ? 0 : this.workNs + eachNs * this.speed;
@@ -82,12 +80,19 @@ export class ProcessorSharing implements Discipline {
   }
 
   private plan(): void {
-    const { timers } = this.context;
+    const { kernel, replica } = this.port;
     const first = this.strands.head();
-    timers.cancel(this.timer);
+    kernel.timers.cancel(this.timer);
     this.timer = NO_TIMER;
-    if (first === null) return;
-    const takesNs = ((first.rank - this.workNs) * this.strands.size) / (this.speed * this.busy);
-    this.timer = timers.set(Math.max(0, Math.floor(takesNs + 0.5)), Event.CpuEnds, first.id);
+    if (first === null || this.speed === 0) return;
+    const takesNs = ((first.rank - this.workNs) * this.strands.size) / (this.speed * replica.busy);
+    this.timer = kernel.timers.set(Math.max(0, Math.floor(takesNs + 0.5)), Event.CpuEnds, first.id);
   }
 }
+
+export const processorSharing = disciplineKind({
+  schema: section({ type: z.literal('ps') }).describe(
+    'Processor sharing: each of n steps advances at min(1, cores / n).',
+  ),
+  create: (port) => new ProcessorSharing(port),
+});

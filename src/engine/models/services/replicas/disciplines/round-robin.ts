@@ -1,33 +1,33 @@
+import { z } from 'zod';
 import { NO_TIMER } from '../../../../kernel/timers';
-import type { Context } from '../../context';
+import { delay, period, section } from '../../../../options';
 import { Event } from '../../events';
-import type { Strand } from '../../steps/strand';
-import { OldestFirst } from '../lines';
-import type { Replica } from '../replica';
+import type { Work } from '../work';
+import { OldestFirst } from '../wait-queues';
 import { Cores } from './cores';
+import { type CpuPort, disciplineKind } from './discipline';
 
 /** Strands take turns. One that finds nobody waiting at the end of its turn has another, at no cost. */
-export class RoundRobin extends Cores {
+class RoundRobin extends Cores {
   constructor(
-    context: Context,
-    replica: Replica,
+    port: CpuPort,
     private readonly quantumNs: number,
     private readonly switchNs: number,
   ) {
-    super(context, replica, new OldestFirst(), new OldestFirst());
+    super(port, new OldestFirst(), new OldestFirst());
   }
 
-  override onTimer(strand: Strand): void {
-    const { events } = this.context;
-    if (events.nowNs - strand.sinceNs >= this.takesNs(strand)) return super.onTimer(strand);
-    strand.timer = NO_TIMER;
-    this.pause(strand);
-    if (this.line.size === 0) {
-      this.beginTurn(strand);
-      return this.run(strand);
+  override onTimer(work: Work): void {
+    const { events } = this.kernel;
+    if (events.nowNs - work.sinceNs >= this.takesNs(work)) return super.onTimer(work);
+    work.timer = NO_TIMER;
+    this.pause(work);
+    if (this.queue.size === 0) {
+      this.beginTurn(work);
+      return this.run(work);
     }
-    this.enqueue(strand);
-    if (this.switchNs > 0) events.scheduleAfter(this.switchNs, Event.SwitchEnds, this.replica.id);
+    this.enqueue(work);
+    if (this.switchNs > 0) events.scheduleAfter(this.switchNs, Event.SwitchEnds, this.port.replica.id);
     else this.freeCore();
   }
 
@@ -35,20 +35,27 @@ export class RoundRobin extends Cores {
     this.freeCore();
   }
 
-  protected override offerCore(strand: Strand): void {
-    this.beginTurn(strand);
-    super.offerCore(strand);
+  protected override offerCore(work: Work): void {
+    this.beginTurn(work);
+    super.offerCore(work);
   }
 
-  protected override run(strand: Strand): void {
-    const { events, timers } = this.context;
-    strand.sinceNs = events.nowNs;
-    strand.timer = timers.set(Math.min(this.takesNs(strand), strand.rank - events.nowNs), Event.CpuEnds, strand.id);
-    this.running?.push(strand);
+  /** A turn goes by the clock, so it may have run out while the replica was stopped. */
+  protected override keepsCoreNs(work: Work): number {
+    return Math.min(this.takesNs(work), Math.max(0, work.rank - this.kernel.events.nowNs));
   }
 
   /** A running strand's rank is when its turn ends. */
-  private beginTurn(strand: Strand): void {
-    strand.rank = this.context.events.nowNs + this.quantumNs;
+  private beginTurn(work: Work): void {
+    work.rank = this.kernel.events.nowNs + this.quantumNs;
   }
 }
+
+export const roundRobin = disciplineKind({
+  schema: section({
+    type: z.literal('round-robin'),
+    quantum: period().describe('The longest turn on a core while others wait.'),
+    switchCost: delay().prefault(0).describe('What each displacement costs the core.'),
+  }).describe('In turn, for at most `quantum`.'),
+  create: (port, { quantum, switchCost }) => new RoundRobin(port, quantum, switchCost),
+});

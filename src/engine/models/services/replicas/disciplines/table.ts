@@ -1,29 +1,29 @@
-import type { Context } from '../../context';
-import { ByRank, NewestFirst, OldestFirst } from '../lines';
-import type { Replica } from '../replica';
-import { Cores } from './cores';
-import type { Discipline } from './discipline';
-import { Preemptive, ShortestRemaining } from './preemptive';
-import { ProcessorSharing } from './processor-sharing';
-import { RoundRobin } from './round-robin';
+import type { z } from 'zod';
+import { OldestFirst, type WaitQueue } from '../wait-queues';
+import { fifo, lifo } from './cores';
+import type { CpuPort, Discipline, DisciplineKind } from './discipline';
+import { priority, srpt } from './preemptive';
+import { processorSharing } from './processor-sharing';
+import { roundRobin } from './round-robin';
 
-export function disciplineOf(context: Context, replica: Replica): Discipline {
-  const { discipline } = replica.service.options;
-  const running = replica.service.isInterruptible ? new OldestFirst() : null;
+/** A new discipline is a file beside this one, and an entry here. */
+const DISCIPLINES = [fifo, lifo, priority, srpt, processorSharing, roundRobin] as const;
+
+type SchemaOfDiscipline = (typeof DISCIPLINES)[number]['schema'];
+export type DisciplineOptions = z.output<SchemaOfDiscipline>;
+export const DISCIPLINE_SCHEMAS = DISCIPLINES.map(({ schema }) => schema) as [
+  SchemaOfDiscipline,
+  ...SchemaOfDiscipline[],
+];
+
+const BY_TYPE = new Map<string, DisciplineKind>(DISCIPLINES.map((kind) => [kind.schema.shape.type.value, kind]));
+
+export function disciplineOf(options: DisciplineOptions, port: CpuPort): Discipline {
   // Where nothing ever waits, all disciplines are alike.
-  if (replica.cores === Infinity) return new Cores(context, replica, new OldestFirst(), running);
-  switch (discipline.type) {
-    case 'fifo':
-      return new Cores(context, replica, new OldestFirst(), running);
-    case 'lifo':
-      return new Cores(context, replica, new NewestFirst(), running);
-    case 'priority':
-      return discipline.preempt ? new Preemptive(context, replica) : new Cores(context, replica, new ByRank(), running);
-    case 'srpt':
-      return new ShortestRemaining(context, replica);
-    case 'ps':
-      return new ProcessorSharing(context, replica);
-    case 'round-robin':
-      return new RoundRobin(context, replica, discipline.quantum, discipline.switchCost);
-  }
+  const type = port.replica.cores === Infinity ? 'fifo' : options.type;
+  return (BY_TYPE.get(type) as DisciplineKind).create(port, options);
+}
+
+export function threadQueueOf({ type }: DisciplineOptions): WaitQueue {
+  return BY_TYPE.get(type)?.threadQueue?.() ?? new OldestFirst();
 }

@@ -1,0 +1,135 @@
+import { Chain } from '../../../kernel/chain';
+import type { Fleet } from '../fleet/fleet';
+import type { Replica } from '../fleet/service';
+import type { Kernel } from '../kernel';
+import { Outcome } from '../outcome';
+import { type Strand, StrandState, type Visit } from '../records';
+import type { Meters } from '../results/meters';
+import type { RequestSlices } from '../slices';
+import type { Strands } from '../steps/strands';
+import type { CpuPort, Discipline } from './disciplines/discipline';
+import { disciplineOf, threadQueueOf } from './disciplines/table';
+import { type ThreadPort, Threads } from './threads';
+
+interface ServerParts {
+  kernel: Kernel;
+  fleet: Fleet;
+  strands: Strands;
+  meters: Meters;
+  slices: RequestSlices | undefined;
+  admission: { admitToCore(strand: Strand): boolean };
+}
+
+/** One replica's threads and cores. It connects both to the rest of the system, and records what they do. */
+export class Server implements CpuPort, ThreadPort {
+  readonly kernel: Kernel;
+  readonly threads: Threads;
+  readonly discipline: Discipline;
+  /** Its visits, kept only where a crash may have to end them. */
+  readonly visits: Chain<Visit> | null;
+
+  private slowdowns: Map<string, number> | undefined = undefined;
+  private isStopped = false;
+  private recordedBusy = 0;
+
+  constructor(
+    private readonly parts: ServerParts,
+    readonly replica: Replica,
+    readonly isInterruptible: boolean,
+  ) {
+    const { threads, discipline } = replica.service.options;
+    this.kernel = parts.kernel;
+    this.visits = isInterruptible ? new Chain() : null;
+    this.threads = new Threads(this, threads, threadQueueOf(discipline));
+    this.discipline = disciplineOf(discipline, this);
+  }
+
+  /**
+   * The replica's speed is its full speed over the product of one factor for each cause. A factor of 2 halves it,
+   * Infinity stops the replica, and 1 ends the slowdown.
+   */
+  slowDown(cause: string, factor: number): void {
+    const factors = (this.slowdowns ??= new Map()).set(cause, factor);
+    const speed = this.replica.fullSpeed / [...factors.values()].reduce((product, each) => product * each);
+    this.discipline.setSpeed(speed);
+    this.isStopped = speed === 0;
+    this.recordBusy();
+  }
+
+  admits(strand: Strand): boolean {
+    return strand.visit.hasHadCore || this.parts.admission.admitToCore(strand);
+  }
+
+  onNoThreadFree(strand: Strand): void {
+    this.onQueued(strand);
+    strand.state = StrandState.WaitingForThread;
+  }
+
+  onQueued(strand: Strand): void {
+    strand.state = StrandState.WaitingForCore;
+    this.changeQueued(strand, 1);
+    this.parts.slices?.beginActivity(strand, 'queue');
+  }
+
+  onDequeued(strand: Strand): void {
+    strand.state = StrandState.Stepping;
+    this.changeQueued(strand, -1);
+  }
+
+  addQueued(change: number): void {
+    this.replica.queued += change;
+    this.parts.meters.addQueued(this.replica, change);
+  }
+
+  onStarted(strand: Strand): void {
+    strand.state = StrandState.Computing;
+    this.parts.slices?.beginActivity(strand, 'cpu');
+  }
+
+  onShareBegan(strand: Strand): void {
+    strand.waitedNs -= this.kernel.events.nowNs;
+    strand.visit.waitedNs -= this.kernel.events.nowNs;
+    this.onStarted(strand);
+  }
+
+  /** Whatever it took beyond its time on a core counts as waiting. */
+  onShareEnded(strand: Strand, coreNs: number): void {
+    const untilNs = this.kernel.events.nowNs - Math.round(coreNs);
+    strand.waitedNs += untilNs;
+    strand.visit.waitedNs += untilNs;
+    this.parts.slices?.setCoreTime(strand, coreNs);
+  }
+
+  onFinished(strand: Strand): void {
+    this.parts.strands.resume(strand, Outcome.Success);
+  }
+
+  recordBusy(): void {
+    const { replica, parts } = this;
+    const change = (this.isStopped ? 0 : replica.busy) - this.recordedBusy;
+    if (change === 0) return;
+    this.recordedBusy += change;
+    parts.meters.addBusy(replica, change);
+    if (change < 0 && !this.isStopped) parts.fleet.onCoreFree(replica);
+  }
+
+  addThreads(change: number): void {
+    this.parts.meters.addThreads(this.replica, change);
+  }
+
+  onThreadFree(strand: Strand): void {
+    this.parts.slices?.endActivity(strand, 'success');
+    this.kernel.agenda.start(strand);
+  }
+
+  /** A wait is summed by subtracting the time at which it begins, and adding the time at which it ends. */
+  private changeQueued(strand: Strand, change: 1 | -1): void {
+    const { visit } = strand;
+    const signedNs = -change * this.kernel.events.nowNs;
+    strand.waitedNs += signedNs;
+    visit.queuedStrands += change;
+    if (visit.queuedStrands !== (change === 1 ? 1 : 0)) return;
+    visit.waitedNs += signedNs;
+    this.addQueued(change);
+  }
+}

@@ -1,0 +1,195 @@
+// What the names in a scenario stand for.
+import type { Path } from '../../../findings';
+import { quoted, suggestion } from '../../../options';
+import { type CallKeys, type CallOptions, callOptionsOf } from './call-options';
+import type { FaultOptions, ServicesOptions } from './options';
+import type { ServiceOptions } from './service-options';
+import type { StepOptions } from './step-options';
+
+export interface Endpoint {
+  /** Among those of all services. */
+  index: number;
+  service: number;
+  /** As a call names it. */
+  name: string;
+  steps: StepOptions[];
+  /** Of its list of steps. */
+  path: Path;
+}
+
+export interface ReplicaGroup {
+  count: number;
+  cores: number;
+  speed: number;
+  weight: number;
+}
+
+/** A client or a step that calls. */
+export interface CallSite {
+  path: Path;
+  /** The client's number, or the endpoint that the step belongs to. */
+  from: number | Endpoint;
+  to: Endpoint;
+  written: CallKeys & Pick<StepOptions, 'call' | 'to' | 'await'>;
+  options: CallOptions;
+}
+
+export interface PlacedStep {
+  step: StepOptions;
+  path: Path;
+  endpoint: Endpoint;
+  /** 1 for a step of the endpoint's own list. */
+  depth: number;
+}
+
+/** The replicas at the start. */
+export function replicaGroupsOf(service: ServiceOptions): ReplicaGroup[] {
+  const groups = typeof service.replicas === 'number' ? [{ count: service.replicas }] : service.replicas;
+  return groups.map(
+    ({
+      count,
+      cores = service.cores,
+      speed = service.speed,
+      weight = service.weight,
+    }: Partial<ReplicaGroup> & { count: number }) => ({
+      count,
+      cores,
+      speed,
+      weight: weight ?? (cores === Infinity ? speed : cores * speed),
+    }),
+  );
+}
+
+export function initialReplicas({ replicas }: ServiceOptions): number {
+  return typeof replicas === 'number' ? replicas : replicas.reduce((total, { count }) => total + count, 0);
+}
+
+/** Those that an autoscaler may add included. */
+export function possibleReplicas(service: ServiceOptions): number {
+  return Math.max(initialReplicas(service), service.autoscale?.max ?? 0);
+}
+
+/** The steps inside a step, and their path from it. */
+export function innerSteps(step: StepOptions): [StepOptions[], Path] {
+  if (step.cache) return [step.cache.miss, ['cache', 'miss']];
+  const key = (['parallel', 'oneOf'] as const).find((each) => step[each]) ?? 'steps';
+  return [step[key] ?? [], [key]];
+}
+
+export class Topology {
+  readonly endpoints: Endpoint[] = [];
+  /** At every depth. */
+  readonly steps: PlacedStep[] = [];
+  /** Those whose target exists. */
+  readonly sites: CallSite[] = [];
+  private readonly targets = new Map<string, Endpoint>();
+  private readonly serviceNumbers: Map<string, number>;
+  private readonly siteByWritten = new Map<CallKeys, CallSite>();
+
+  constructor(readonly options: ServicesOptions) {
+    const { clients, services } = options;
+    this.serviceNumbers = new Map(services.map(({ name }, index) => [name, index]));
+    services.forEach((service, index) => this.addEndpoints(service, index));
+    for (const endpoint of this.endpoints) this.addSteps(endpoint.steps, endpoint.path, endpoint, 1);
+    clients.forEach((client, index) => this.addSite(client, ['clients', index], index));
+    for (const { step, path, endpoint } of this.steps) this.addSite(step, path, endpoint);
+  }
+
+  /** For a client or a step of a valid scenario that has `call`. */
+  siteOf(written: CallKeys): CallSite {
+    return this.siteByWritten.get(written) as CallSite;
+  }
+
+  /** What is wrong with the value of a `call`, if anything. */
+  problemWith(target: string): string | undefined {
+    if (this.targets.has(target)) return undefined;
+    const { services } = this.options;
+    const stem = services.findLastIndex(({ name }) => target === name || target.startsWith(`${name}.`));
+    const names = this.endpoints.filter(({ service }) => service === stem).map(({ name }) => name);
+    if (stem < 0) return `no service is named ${quoted(target)}; ${suggestion(target, [...this.targets.keys()])}`;
+    if (target === services[stem].name) {
+      return `${quoted(target)} has several endpoints; use one of ${names.slice(0, 20).join(', ')}`;
+    }
+    if (services[stem].steps) return `there is no endpoint ${quoted(target)}; did you mean ${quoted(names[0])}?`;
+    return `there is no endpoint ${quoted(target)}; ${suggestion(target, names)}`;
+  }
+
+  /** The service and the number of the replica that a name such as `web-0` stands for. */
+  replicaNamed(name: string): { service: number; replica: number } | undefined {
+    const [, stem, number] = /^(.*)-(0|[1-9]\d*)$/.exec(name) ?? [];
+    const service = this.serviceNumbers.get(stem);
+    const exists = service !== undefined && Number(number) < possibleReplicas(this.options.services[service]);
+    return exists ? { service, replica: Number(number) } : undefined;
+  }
+
+  /** The replicas that a fault names: in each service, every `stride`-th from `first`. */
+  placesOf({ node, zone }: FaultOptions): { service: number; first: number; stride: number; count: number }[] {
+    const { services, zones = [] } = this.options;
+    const from = (service: number, first: number, stride: number): ReturnType<Topology['placesOf']>[number] => ({
+      service,
+      first,
+      stride,
+      count: Math.max(0, Math.ceil((possibleReplicas(services[service]) - first) / stride)),
+    });
+    if (node === undefined) {
+      const first = zones.indexOf(zone ?? '');
+      return first < 0 ? [] : services.map((_, service) => from(service, first, zones.length));
+    }
+    const service = this.serviceNumbers.get(node);
+    if (service !== undefined) return [from(service, 0, 1)];
+    const named = this.replicaNamed(node);
+    return named ? [{ service: named.service, first: named.replica, stride: 1, count: 1 }] : [];
+  }
+
+  /** How many callers share a site's options. */
+  callersAt({ from }: CallSite): number {
+    const { clients, services } = this.options;
+    return typeof from === 'number' ? clients[from].count : possibleReplicas(services[from.service]);
+  }
+
+  /** Where an option that holds at a site is written: there, or in the `callers` of its service. */
+  pathOf(site: CallSite, key: keyof CallKeys): Path {
+    return site.written[key] === undefined ? ['services', site.to.service, 'callers', key] : [...site.path, key];
+  }
+
+  private addEndpoints({ name, steps, endpoints = {} }: ServiceOptions, service: number): void {
+    const lists: [string, StepOptions[], Path][] = steps
+      ? [[name, steps, ['steps']]]
+      : Object.entries(endpoints).map(([key, list]) => [`${name}.${key}`, list, ['endpoints', key]]);
+    for (const [target, list, path] of lists) {
+      const endpoint = {
+        index: this.endpoints.length,
+        service,
+        name: target,
+        steps: list,
+        path: ['services', service, ...path],
+      };
+      this.endpoints.push(endpoint);
+      this.targets.set(target, endpoint);
+      if (lists.length === 1) this.targets.set(name, endpoint);
+    }
+  }
+
+  private addSteps(steps: StepOptions[], listPath: Path, endpoint: Endpoint, depth: number): void {
+    steps.forEach((step, index) => {
+      const path = [...listPath, index];
+      const [inner, keys] = innerSteps(step);
+      this.steps.push({ step, path, endpoint, depth });
+      this.addSteps(inner, [...path, ...keys], endpoint, depth + 1);
+    });
+  }
+
+  private addSite(written: CallSite['written'], path: Path, from: CallSite['from']): void {
+    const to = written.call === undefined ? undefined : this.targets.get(written.call);
+    if (!to) return;
+    const site = {
+      path,
+      from,
+      to,
+      written,
+      options: callOptionsOf(written, this.options.services[to.service].callers),
+    };
+    this.sites.push(site);
+    this.siteByWritten.set(written, site);
+  }
+}

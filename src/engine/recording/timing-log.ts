@@ -1,0 +1,122 @@
+import type { Clock } from '../kernel/event-queue';
+import { RUN_LIMITS } from '../limits';
+import type { LatencySummary, SparseHistogram, TimingDetails, TimingSummary } from '../result';
+import type { Timing } from '../timings';
+import type { RecordedInterval } from './buckets';
+import {
+  binOf,
+  CoarseHistogram,
+  Histograms,
+  mergedInPairs,
+  mergeHistograms,
+  PERCENTILES,
+  quantileOf,
+} from './histogram';
+import type { Samples } from './samples';
+import type { Windows } from './windows';
+
+// The fields of one noted time.
+export const NODE = 0;
+export const TIME_NS = 1;
+export const ARRIVED_AT_NS = 2;
+export const ENDED_AT_NS = 3;
+export const TASK = 4;
+export const FIELDS = 5;
+
+/**
+ * One timing of the tasks that completed: its summary, histograms, series and worst window. Times are first only noted.
+ * Measuring them in batches lets the cache misses of many nodes' tallies overlap instead of following each other.
+ */
+export class TimingLog {
+  protected readonly noted = new Float64Array(256 * FIELDS);
+  protected notedLength = 0;
+
+  private readonly histograms: Histograms;
+  private readonly coarse = new CoarseHistogram();
+  private byBucket: SparseHistogram[] = [];
+  private whole: SparseHistogram | undefined = undefined;
+
+  constructor(
+    protected readonly clock: Clock,
+    protected readonly warmupNs: number,
+    readonly timing: Timing,
+    readonly samples: Samples,
+    readonly windows: Windows | undefined,
+  ) {
+    this.histograms = new Histograms(samples.members <= RUN_LIMITS.nodesWithPercentiles ? samples.members : 1);
+  }
+
+  /** For a task that completes now. It counts in the summary if it arrived at or after the warm-up. */
+  add(timeNs: number, arrivedAtNs: number): void {
+    const { noted } = this;
+    const at = this.notedLength;
+    noted[at + TIME_NS] = timeNs;
+    noted[at + ARRIVED_AT_NS] = arrivedAtNs;
+    noted[at + ENDED_AT_NS] = this.clock.nowNs;
+    this.notedLength = at + FIELDS;
+    if (this.notedLength === noted.length) this.catchUp();
+  }
+
+  /** Measures the times that were only noted so far. */
+  catchUp(): void {
+    const { noted, histograms, coarse, samples, warmupNs, windows } = this;
+    const hasOneRow = histograms.rows === 1;
+    for (let at = 0; at < this.notedLength; at += FIELDS) {
+      const node = noted[at + NODE] | 0;
+      const timeNs = noted[at + TIME_NS];
+      const isMeasured = noted[at + ARRIVED_AT_NS] >= warmupNs;
+      const bin = binOf(timeNs);
+      coarse.add(bin);
+      samples.add(node, timeNs, isMeasured);
+      if (!isMeasured) continue;
+      histograms.add(hasOneRow ? 0 : node, bin);
+      windows?.complete(noted[at + ENDED_AT_NS], timeNs, bin);
+    }
+    this.notedLength = 0;
+  }
+
+  close(interval: RecordedInterval): void {
+    this.catchUp();
+    this.samples.close(interval);
+    this.byBucket[interval.bucket] = mergeHistograms([...this.byBucket.slice(interval.bucket), this.coarse.take()]);
+  }
+
+  /** Merges the histograms of neighbouring buckets in pairs. */
+  coarsen(): void {
+    this.byBucket = mergedInPairs(this.byBucket);
+  }
+
+  /** Call this and the methods below when the run has ended. */
+  details(): TimingDetails {
+    return { histogram: (this.whole ??= this.histograms.read(0, this.histograms.rows)), byBucket: this.byBucket };
+  }
+
+  summary(): TimingSummary {
+    const { histogram } = this.details();
+    const count = this.samples.measuredCount(this.samples.total);
+    const zeros = histogram.bins[0] === 0 ? histogram.counts[0] : 0;
+    const quantilesNs = PERCENTILES.map((share) => quantileOf(histogram, share));
+    return {
+      ...this.summarize(this.samples.total, quantilesNs),
+      ...(this.timing.shareLabel && { share: count > 0 ? (count - zeros) / count : null }),
+      ...(this.windows && { worstWindow: this.windows.worst() }),
+    };
+  }
+
+  summaryAt(node: number): LatencySummary {
+    const { histograms, samples } = this;
+    const hasOwnHistogram = histograms.rows === samples.members;
+    return this.summarize(
+      node,
+      hasOwnHistogram ? histograms.quantiles(node, samples.measuredCount(node), PERCENTILES) : [],
+    );
+  }
+
+  private summarize(member: number, quantilesNs: (number | null)[]): LatencySummary {
+    const { mean, min, max } = this.samples.summary(member);
+    const [p50 = null, p95 = null, p99 = null, p999 = null] = quantilesNs.map((ns) =>
+      ns === null || min === null || max === null ? null : Math.min(max, Math.max(min, ns / 1e9)),
+    );
+    return { mean, min, p50, p95, p99, p999, max };
+  }
+}

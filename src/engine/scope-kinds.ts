@@ -1,0 +1,22 @@
+/** A kind of part that has results of its own. Each has a table, with a row for each such part. */
+export interface ScopeKind {
+  kind: string;
+  /** The table's name, as `--table` takes it. */
+  table: string;
+  /** The ids of the metrics in its columns. */
+  metrics: readonly string[];
+  note?: string;
+}
+
+export const CLIENTS: ScopeKind = {
+  kind: 'client',
+  table: 'clients',
+  metrics: ['mean', 'p50', 'p99', 'lost', 'throughput', 'worstFailed'],
+};
+
+export const SERVICES: ScopeKind = {
+  kind: 'service',
+  table: 'services',
+  metrics: ['mean', 'p99', 'failed', 'cpuUtilization', 'cpuQueue', 'throughput'],
+  note: "A service's figures are of the visits to it.",
+};

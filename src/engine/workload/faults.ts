@@ -1,0 +1,102 @@
+// When faults begin and end. What a fault does to a node is up to each model.
+import type { EventQueue } from '../kernel/event-queue';
+import type { Episodes } from '../recording/episodes';
+import type { Episode } from '../result';
+import type { FaultTimes } from './fault-options';
+
+const EPISODES = { crash: 'failure', slowdown: 'slowdown', errors: 'errors' } as const;
+
+type Typed = FaultTimes & { type: keyof typeof EPISODES };
+
+/** One entry of `faults`, at nodes that it always strikes together. */
+export interface PlannedFault<Options> {
+  options: Options;
+  nodes: readonly number[];
+  /** These draw `every` and `for` in whole nanoseconds, given how many times the fault has begun before. */
+  gapNs?: (begun: number) => number;
+  lengthNs?: (begun: number) => number;
+}
+
+export interface FaultTarget<Options> {
+  /** A fault has begun (1) or ended (−1) at a node. `inForce` counts those of its type that the node has now. */
+  apply(node: number, options: Options, change: 1 | -1, inForce: number): void;
+  /** Called after `apply`, once for all the fault's nodes. */
+  onApplied?(options: Options, change: 1 | -1): void;
+  /** A fault at a node that does not exist yet leaves no mark on charts. */
+  exists?(node: number): boolean;
+}
+
+/** Schedules faults and marks their episodes, of which overlapping faults make one. None begins at or after `durationNs`. */
+export class FaultSchedule<Options extends Typed> {
+  /** How many crashes are scheduled and have not begun. */
+  crashesAhead = 0;
+  private readonly faults: (PlannedFault<Options> & { begun: number })[] = [];
+  private readonly inForce = new Map<`${Episode['kind']} ${number}`, { count: number; episode: number }>();
+
+  /** The model passes events of the two `kinds` on to `onBegin` and `onEnd`. */
+  constructor(
+    private readonly events: EventQueue,
+    private readonly kinds: { begins: number; ends: number },
+    private readonly durationNs: number,
+    private readonly episodes: Episodes,
+    private readonly target: FaultTarget<Options>,
+  ) {}
+
+  add(fault: PlannedFault<Options>): void {
+    const id = this.faults.push({ ...fault, begun: 0 }) - 1;
+    if (fault.options.at === undefined) this.repeat(id);
+    else this.schedule(id, fault.options.at);
+  }
+
+  onBegin(id: number): void {
+    const fault = this.faults[id];
+    if (fault.options.type === 'crash') this.crashesAhead--;
+    this.change(fault, 1);
+    if (fault.lengthNs) this.events.scheduleAfter(fault.lengthNs(fault.begun), this.kinds.ends, id);
+    fault.begun++;
+    this.repeat(id);
+  }
+
+  onEnd(id: number): void {
+    this.change(this.faults[id], -1);
+  }
+
+  private repeat(id: number): void {
+    const { gapNs, begun } = this.faults[id];
+    if (gapNs) this.schedule(id, this.events.nowNs + Math.max(1, gapNs(begun)));
+  }
+
+  private schedule(id: number, atNs: number): void {
+    if (atNs >= this.durationNs) return;
+    this.events.schedule(atNs, this.kinds.begins, id);
+    if (this.faults[id].options.type === 'crash') this.crashesAhead++;
+  }
+
+  private change({ options, nodes }: PlannedFault<Options>, change: 1 | -1): void {
+    const { inForce, episodes, target } = this;
+    const kind = EPISODES[options.type];
+    for (const node of nodes) {
+      const key = `${kind} ${node}` as const;
+      const own = inForce.get(key) ?? {
+        count: 0,
+        episode: target.exists?.(node) === false ? -1 : episodes.begin(node, kind),
+      };
+      own.count += change;
+      if (own.count > 0) inForce.set(key, own);
+      else {
+        episodes.end(own.episode);
+        inForce.delete(key);
+      }
+      target.apply(node, options, change, own.count);
+    }
+    target.onApplied?.(options, change);
+  }
+}
+
+/**
+ * The product of slowdown factors, from the sum of their logarithms, which no number of them can overflow. Beyond e^40
+ * a task outlasts any run, and the bound keeps every speed finite and above 0.
+ */
+export function slowdownOf(logarithm: number): number {
+  return Math.exp(Math.max(-40, Math.min(40, logarithm)));
+}
