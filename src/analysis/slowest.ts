@@ -1,4 +1,5 @@
 // The slow tasks that a waterfall offers to open.
+import type { OnProgress } from '../traces/source';
 import { slowTasksOf } from './figures/breakdown';
 import type { Group } from './groups';
 import type { FinishedRun } from './runs';
@@ -17,9 +18,9 @@ function slowestIn({ summary: { slowestTask, latency }, replication }: FinishedR
 }
 
 /** The slowest of each replication, and the next slowest of the first, which a breakdown has followed. Slowest first. */
-export async function slowTasksIn(group: Group): Promise<SlowTask[]> {
+export async function slowTasksIn(group: Group, onProgress?: OnProgress): Promise<SlowTask[]> {
   const [first] = group.runs;
-  const followed = group.part?.kind === 'service' ? [] : await slowTasksOf(group);
+  const followed = group.part?.kind === 'service' ? [] : await slowTasksOf(group, onProgress);
   return [...group.runs.flatMap(slowestIn), ...followed.map((each) => ({ ...each, replication: first.replication }))]
     .sort((a, b) => b.seconds - a.seconds)
     .slice(0, 3 * LISTED)

@@ -6,6 +6,7 @@ import { prepareEngine } from '../../engine/prepare';
 import type { TimeSpent } from '../../engine/replay/breakdown';
 import type { Journey } from '../../engine/replay/journey';
 import { scenarioOf } from '../../scenario/point';
+import type { OnProgress } from '../../traces/source';
 import { unique } from '../collections';
 import { AnalysisError } from '../comparison';
 import { counted, formatValue, largest, scaleFor } from '../format';
@@ -36,7 +37,7 @@ interface Followed {
 const recent = new LRUCache<string, Followed>({ max: 100 });
 const followed = new WeakMap<FinishedRun, Followed>();
 
-async function follow({ point, replication }: FinishedRun): Promise<Followed> {
+async function follow({ point, replication }: FinishedRun, onProgress: OnProgress): Promise<Followed> {
   const scenario = scenarioOf(point.settings);
   await prepareEngine(scenario);
   const slowest: Followed['slowest'] = new Map();
@@ -45,24 +46,23 @@ async function follow({ point, replication }: FinishedRun): Promise<Followed> {
     if (seconds <= (kept[KEPT_SLOWEST - 1]?.seconds ?? -1)) return;
     slowest.set(client, [...kept, { task, seconds }].sort((a, b) => b.seconds - a.seconds).slice(0, KEPT_SLOWEST));
   };
-  return { explanation: breakdownOf(scenario, replication, { traces: point.traces, onCounted }), slowest };
+  return { explanation: breakdownOf(scenario, replication, { traces: point.traces, onCounted, onProgress }), slowest };
 }
 
 /** Replays the first run of each group. `breakdown` draws from what this finds. */
-async function explain(groups: readonly Group[]): Promise<void> {
-  for (const {
-    runs: [run],
-  } of groups.filter(isExplainable)) {
+async function explain(groups: readonly Group[], onProgress?: OnProgress): Promise<void> {
+  const runs = groups.filter(isExplainable).map((group) => group.runs[0]);
+  for (const [index, run] of runs.entries()) {
     const key = JSON.stringify([run.point.settings, run.replication]);
-    const found = recent.get(key) ?? (await follow(run));
+    const found = recent.get(key) ?? (await follow(run, (share) => onProgress?.((index + share) / runs.length)));
     recent.set(key, found);
     followed.set(run, found);
   }
 }
 
 /** The slowest few of a group's first replication. */
-export async function slowTasksOf(group: Group): Promise<Timed[]> {
-  await explain([group]);
+export async function slowTasksOf(group: Group, onProgress?: OnProgress): Promise<Timed[]> {
+  await explain([group], onProgress);
   return [...(followed.get(group.runs[0])?.slowest ?? [])].flatMap(([client, own]) =>
     !group.part || group.part.name === client ? own : [],
   );
@@ -177,7 +177,7 @@ function breakdownChart(name: string, which: 'all' | 'slowest'): Chart {
     name,
     reads: ['part'],
     build: (groups, _, isComplete) => breakdown(groups, which, isComplete),
-    prepare: explain,
+    prepare: (groups, _, onProgress) => explain(groups, onProgress),
     isReplayed: true,
     sharesReplay: true,
     maxGroups: MAX_EXPLAINED_GROUPS,

@@ -1,4 +1,5 @@
 // All that the rest of the product knows about a chart. `charts.ts` lists them.
+import type { OnProgress } from '../../traces/source';
 import type { Choice } from '../choices';
 import type { Comparison, Tab } from '../comparison';
 import type { Group } from '../groups';
@@ -16,9 +17,9 @@ export interface Chart {
   axisReads?: Partial<Record<'x' | 'y', readonly Choice[]>>;
 
   /** `groups` is never empty. With `isComplete` the figure is for a CSV, and must leave nothing out for lack of room. */
-  build(groups: readonly Group[], view: Comparison, isComplete: boolean): Figure;
+  build(groups: readonly Group[], view: Comparison, isComplete: boolean, onProgress?: OnProgress): Figure;
   /** Loads or computes what `build` needs, since `build` cannot wait. */
-  prepare?(groups: readonly Group[], view: Comparison): Promise<void>;
+  prepare?(groups: readonly Group[], view: Comparison, onProgress?: OnProgress): Promise<void>;
   /** It simulates runs again, and so takes as long as they did. */
   isReplayed?: boolean;
   /** It is drawn from the replay that the breakdowns and the slow tasks share, which one process makes and keeps. */

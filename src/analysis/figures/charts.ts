@@ -1,4 +1,5 @@
 // The table of charts, and the steps that building any of them shares.
+import type { OnProgress } from '../../traces/source';
 import { AnalysisError, type Comparison, type Tab } from '../comparison';
 import type { Group } from '../groups';
 import { labelOf } from '../labels';
@@ -51,17 +52,25 @@ export async function prepareFigure(
   groups: readonly Group[],
   view: Comparison,
   isComplete = false,
+  onProgress?: OnProgress,
 ): Promise<void> {
   const chart = chartNamed(name);
-  if (groups.length > 0) await chart.prepare?.(isComplete ? groups : groups.slice(0, chart.maxGroups), view);
+  if (groups.length > 0)
+    await chart.prepare?.(isComplete ? groups : groups.slice(0, chart.maxGroups), view, onProgress);
 }
 
 /** The figure before any styling or zoom. With `isComplete` it has every group, for a CSV. */
-export function buildFigure(name: string, groups: readonly Group[], view: Comparison, isComplete = false): Figure {
+export function buildFigure(
+  name: string,
+  groups: readonly Group[],
+  view: Comparison,
+  isComplete = false,
+  onProgress?: OnProgress,
+): Figure {
   if (groups.length === 0) throw new AnalysisError('None of the chosen runs has finished.');
   const chart = chartNamed(name);
   const drawn = isComplete ? groups : groups.slice(0, chart.maxGroups);
-  const figure = chart.build(drawn, view, isComplete);
+  const figure = chart.build(drawn, view, isComplete, onProgress);
   const [{ part, point }] = groups;
   const held = Object.entries(view.where).map(([path, value]): [string, string] => [labelOf(path), value]);
   const hasFormula = figure.kind === 'lines' && figure.lines.some(({ look }) => look === 'theory');

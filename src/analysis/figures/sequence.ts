@@ -2,12 +2,13 @@
 import { prepareEngine } from '../../engine/prepare';
 import { NO_TASK } from '../../engine/replay/stream';
 import { scenarioOf } from '../../scenario/point';
+import type { OnProgress } from '../../traces/source';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { Excerpt } from '../following/excerpt';
 import type { Happening } from '../following/happenings';
 import { changesOf, shortened } from '../following/omission';
-import { follow as followRun } from '../following/replay';
+import { follow as followRun, progressUpTo } from '../following/replay';
 import { TaskStory, type Way } from '../following/story';
 import { formatValue, scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
@@ -51,9 +52,9 @@ function actorsNote(all: readonly string[]): string | false {
   return all.length > MAX_ACTORS && `Only ${MAX_ACTORS} of ${all.length} actors are drawn.`;
 }
 
-function ofExcerpt(run: FinishedRun, { from, to }: { from: number; to: number }): Account {
+function ofExcerpt(run: FinishedRun, { from, to }: { from: number; to: number }, onProgress?: OnProgress): Account {
   const excerpt = new Excerpt(from * 1e9, to * 1e9);
-  followRun(run, excerpt);
+  followRun(run, excerpt, progressUpTo(to / run.details().series.endSeconds, onProgress));
   if (excerpt.happenings.length === 0)
     throw new AnalysisError('Nothing happens in this stretch of time. Choose a longer one.');
   const all = actorsIn(excerpt.happenings);
@@ -69,13 +70,13 @@ function ofExcerpt(run: FinishedRun, { from, to }: { from: number; to: number })
   };
 }
 
-function ofTask(run: FinishedRun, task: number | null, isSlowestRun: boolean): Account {
+function ofTask(run: FinishedRun, task: number | null, isSlowestRun: boolean, onProgress?: OnProgress): Account {
   const { tasks, slowestTask, latency } = run.summary;
   const noun = nounOf([run]);
   if (task === null) throw new AnalysisError(`No measured ${noun} completed in this run.`);
   if (task > tasks.arrived) throw new AnalysisError(`This run has only ${tasks.arrived} ${noun}s.`);
   const story = new TaskStory(task);
-  const endNs = followRun(run, story);
+  const endNs = followRun(run, story, progressUpTo(task / tasks.arrived, onProgress));
   if (endNs !== undefined) story.runEnds(endNs);
 
   // Where there are too many actors, those at which it began and ended come first, and those that only talk last.
@@ -107,7 +108,12 @@ function barsOf(lines: readonly Happening[], actors: readonly string[]): Sequenc
   });
 }
 
-export function sequence(groups: readonly Group[], view: Comparison): SequenceFigure {
+export function sequence(
+  groups: readonly Group[],
+  view: Comparison,
+  _isComplete?: boolean,
+  onProgress?: OnProgress,
+): SequenceFigure {
   const group = focusOf(groups, view);
   const { follow } = view;
   const slowest = slowestRunOf(group.runs);
@@ -116,8 +122,8 @@ export function sequence(groups: readonly Group[], view: Comparison): SequenceFi
   if (run.summary.outdated) throw new AnalysisError(run.summary.outdated);
   const { subject, lines, note, ...account } =
     follow !== 'slowest' && 'from' in follow
-      ? ofExcerpt(run, follow)
-      : ofTask(run, follow === 'slowest' ? run.summary.slowestTask : follow.task, run === slowest);
+      ? ofExcerpt(run, follow, onProgress)
+      : ofTask(run, follow === 'slowest' ? run.summary.slowestTask : follow.task, run === slowest, onProgress);
 
   const sources = new Set(
     lines.filter(({ text }) => /^(#\d+ )?(arrives|dispatch)$/.test(text)).map(({ actor }) => actor),

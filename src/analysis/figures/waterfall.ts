@@ -4,8 +4,10 @@ import { prepareEngine } from '../../engine/prepare';
 import { journeyOf } from '../../engine/replay/explain';
 import type { Journey, JourneySpan } from '../../engine/replay/journey';
 import { scenarioOf } from '../../scenario/point';
+import type { OnProgress } from '../../traces/source';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
+import { progressUpTo } from '../following/replay';
 import { formatValue, largest, scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
 import { capitalized } from '../labels';
@@ -72,20 +74,33 @@ function remarkOn({ outcome, awaitedNs }: JourneySpan): string {
   return outcome === 'success' ? took : `${OUTCOME_WORDS[outcome] ?? outcome} · ${took}`;
 }
 
-function journeyIn({ point, replication }: FinishedRun, task: number | null, noun: Noun): Journey {
+function journeyIn(
+  { point, replication, summary }: FinishedRun,
+  task: number | null,
+  noun: Noun,
+  onProgress?: OnProgress,
+): Journey {
   if (task === null) throw new AnalysisError(`No measured ${noun} completed in this run.`);
-  const journey = journeyOf(scenarioOf(point.settings), replication, task, { traces: point.traces });
+  const journey = journeyOf(scenarioOf(point.settings), replication, task, {
+    traces: point.traces,
+    onProgress: progressUpTo(task / summary.tasks.arrived, onProgress),
+  });
   if (!journey) throw new AnalysisError(`This run has no ${noun} ${task.toLocaleString('en')}.`);
   return journey;
 }
 
 /** A figure that `isComplete` has every attempt, however many there are. */
-function waterfall(groups: readonly Group[], view: Comparison, isComplete: boolean): BarFigure {
+function waterfall(
+  groups: readonly Group[],
+  view: Comparison,
+  isComplete: boolean,
+  onProgress?: OnProgress,
+): BarFigure {
   const group = focusOf(groups, view);
   if (!isExplainable(group)) refuseToExplain(group);
   const noun = nounOf([group]);
   const run = view.task === null ? slowestRunOf(group.runs) : replicationAmong(group.runs, view.replication);
-  const journey = journeyIn(run, view.task ?? run.summary.slowestTask, noun);
+  const journey = journeyIn(run, view.task ?? run.summary.slowestTask, noun, onProgress);
   const spans = drawnSpans(journey.spans, isComplete ? Infinity : MAX_SPANS);
   const lastNs = largest(spans.map(({ toNs }) => toNs - journey.fromNs));
   const reachNs = (journey.toNs - journey.fromNs) * REACH;

@@ -1,8 +1,9 @@
 // Every task of a short stretch, by replay.
 import { type Counter, NO_TASK } from '../../engine/replay/stream';
+import type { OnProgress } from '../../traces/source';
 import { AnalysisError } from '../comparison';
 import { type Happening, happeningsListener } from '../following/happenings';
-import { replayOf } from '../following/replay';
+import { progressUpTo, replayOf } from '../following/replay';
 import type { FinishedRun } from '../runs';
 import type { Changes, Move, Spot, Stage } from './types';
 
@@ -76,19 +77,26 @@ class Watcher {
 }
 
 /** The changes from a time on, and when they end. */
-export function changesOf(run: FinishedRun, stage: Stage, from: number): { changes: Changes; to: number } {
+export function changesOf(
+  run: FinishedRun,
+  stage: Stage,
+  from: number,
+  onProgress?: OnProgress,
+): { changes: Changes; to: number } {
   if (run.summary.outdated) throw new AnalysisError(run.summary.outdated);
   if (stage.units.some(({ members }) => members > 1))
     throw new AnalysisError('This run has too many nodes to draw each, so single tasks cannot be shown.');
   const fromNs = Math.round(from * 1e9);
   const watcher = new Watcher(stage, fromNs);
-  const replay = replayOf(run, {
+  const { endSeconds } = run.details().series;
+  const listener = {
     ...happeningsListener(watcher.hear.bind(watcher)),
     onCounter: watcher.count.bind(watcher),
-  });
+  };
+  const replay = replayOf(run, listener, progressUpTo(from / endSeconds, onProgress));
   replay.advanceTo(fromNs);
   const lastEvent = replay.eventsHandled + MOST_EVENTS;
   replay.advanceWhile(() => replay.nowNs <= watcher.untilNs && replay.eventsHandled < lastEvent);
   if (!replay.isOver) watcher.untilNs = Math.min(watcher.untilNs, replay.nowNs);
-  return { changes: watcher.changes, to: Math.min(watcher.untilNs / 1e9, run.details().series.endSeconds) };
+  return { changes: watcher.changes, to: Math.min(watcher.untilNs / 1e9, endSeconds) };
 }

@@ -2,6 +2,7 @@
 import { prepareEngine } from '../../engine/prepare';
 import { EPISODE_KINDS } from '../../engine/result';
 import { scenarioOf } from '../../scenario/point';
+import type { OnProgress } from '../../traces/source';
 import { AnalysisError, type Comparison } from '../comparison';
 import type { Chart } from '../figures/chart';
 import type { StillFigure } from '../figures/figure';
@@ -69,7 +70,7 @@ function lookOf(films: readonly Film[], from: number, to: number): Look {
 }
 
 /** Over the view's zoom from stored series, or with `playing.tasksFrom` a short stretch of single tasks. */
-export function playbackOf(groups: readonly Group[], view: Comparison): Playback {
+export function playbackOf(groups: readonly Group[], view: Comparison, onProgress?: OnProgress): Playback {
   const played = playedGroups(groups, view);
   if (played.length === 0)
     throw new AnalysisError(
@@ -93,7 +94,9 @@ export function playbackOf(groups: readonly Group[], view: Comparison): Playback
     const { endSeconds } = series[index];
     const film = { name: played[index].name, stage: staged.stage, faults: faultsOf(run, staged), endSeconds };
     if (tasksFrom === null) return { ...film, record: meansOf(run, staged, span) };
-    const { changes, to: until } = changesOf(run, staged.stage, from);
+    const { changes, to: until } = changesOf(run, staged.stage, from, (share) =>
+      onProgress?.((index + share) / runs.length),
+    );
     if (until < endSeconds) to = Math.min(to, until);
     return { ...film, record: changes };
   });

@@ -77,7 +77,7 @@ async function contentOf(
   );
   const shown = shownIn(runs, request.view, named.chart ?? named.table);
   const unmet = checkChoices(request.view, shown, named);
-  if (named.chart) await prepareFigure(named.chart, shown.groups, shown.view, request.format === 'csv');
+  if (named.chart) await prepareFigure(named.chart, shown.groups, shown.view, request.format === 'csv', onProgress);
   const { stream, warnings } = exportGroups(shown.groups, { ...request, view: shown.view });
   return { stream, warnings: [...unmet, ...warnings] };
 }
@@ -194,19 +194,25 @@ export const WORKSPACE_JOBS = {
   ): Promise<Result<'analysis.figure'>> {
     const { runs } = await open(workspace);
     const shown = shownIn(runs.picked(view.picks, undefined, progressOfReading(chart, onProgress)), view, chart);
-    await prepareFigure(chart, shown.groups, shown.view);
-    return buildFigure(chart, shown.groups, shown.view);
+    await prepareFigure(chart, shown.groups, shown.view, false, onProgress);
+    return buildFigure(chart, shown.groups, shown.view, false, onProgress);
   },
 
-  async playback({ workspace, view }: In<{ view: Comparison }>): Promise<Result<'analysis.playback'>> {
+  async playback(
+    { workspace, view }: In<{ view: Comparison }>,
+    onProgress: OnProgress,
+  ): Promise<Result<'analysis.playback'>> {
     const shown = shownIn((await open(workspace)).runs.picked(view.picks), view, PLAYBACK.name);
     await preparePlayback(shown.groups, shown.view);
-    return playbackOf(shown.groups, shown.view);
+    return playbackOf(shown.groups, shown.view, onProgress);
   },
 
-  async slowTasks({ workspace, view }: In<{ view: Comparison }>): Promise<Result<'analysis.slowTasks'>> {
+  async slowTasks(
+    { workspace, view }: In<{ view: Comparison }>,
+    onProgress: OnProgress,
+  ): Promise<Result<'analysis.slowTasks'>> {
     const shown = showing((await open(workspace)).runs.picked(view.picks), view);
-    return shown.groups.length > 0 ? slowTasksIn(focusOf(shown.groups, shown.view)) : [];
+    return shown.groups.length > 0 ? slowTasksIn(focusOf(shown.groups, shown.view), onProgress) : [];
   },
 
   async scenario({ workspace, experiment, point }: In<Params<'analysis.scenario'>>): Promise<string> {
