@@ -43,19 +43,19 @@ export interface Trace {
   payloadBytes?: Float64Array;
   /** Equal for rows whose key cells are equal. No text is kept. */
   keys?: Float64Array;
-  /** Of a recording: where each row ended, and how. Of a replay with `fail: trace`: its `Ending`. */
+  /** Of a recording: where each row ended, and how. Of a replay with `fail: trace`: its `RowEnding`. */
   outcomes?: Float64Array;
 }
 
-export enum Ending {
+export enum RowEnding {
   Served,
   Failed,
   /** It failed before it reached a server. */
   TurnedAway,
 }
 
-export function endingIn(outcome: number): Ending {
-  return isFailure(outcome) ? Ending.Failed : Ending.Served;
+export function endingIn(outcome: number): RowEnding {
+  return isFailure(outcome) ? RowEnding.Failed : RowEnding.Served;
 }
 
 export function outcomeOf(server: number, hasFailed: boolean): number {

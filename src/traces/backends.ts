@@ -4,7 +4,7 @@ import { greatest, group as groupBy, sum } from 'd3-array';
 import { TRACE_LIMITS } from '../engine/trace-options';
 import { TraceError } from './error';
 import type { SafeNames } from './names';
-import { type Server, spelled } from './rows/servers';
+import { type LoggedServer, spelled } from './rows/servers';
 import { isPlainWord } from './words';
 
 /** The service of a log that has only one. */
@@ -29,7 +29,7 @@ export interface Backends {
 }
 
 /** Connected components: servers that share a key are in one set. The sets are in the order of their first members. */
-function linked(servers: Server[], keysOf: (server: Server) => string[]): Server[][] {
+function linked(servers: LoggedServer[], keysOf: (server: LoggedServer) => string[]): LoggedServer[][] {
   const byKey = groupBy(
     servers.flatMap((server) => keysOf(server).map((key) => ({ key, server }))),
     ({ key }) => key,
@@ -56,7 +56,7 @@ const FEWEST_PATHS = 20;
 const SHARED_ROUTE = 0.1;
 const DEEPEST_ROUTE = 3;
 
-function routesOf({ paths }: Server, depth: number): Map<string, number> {
+function routesOf({ paths }: LoggedServer, depth: number): Map<string, number> {
   const routeOf = (path: string): string =>
     path
       .split('/', depth + 1)
@@ -70,18 +70,19 @@ function overlapOf(one: Map<string, number>, other: Map<string, number>): number
 }
 
 /** Groups servers by the shortest path prefix that separates any of them. */
-function byPaths(servers: Server[]): Server[][] {
+function byPaths(servers: LoggedServer[]): LoggedServer[][] {
   const judged = servers.filter(({ paths, isProxy }) => !isProxy && paths.length >= FEWEST_PATHS);
   for (let depth = 1; depth <= DEEPEST_ROUTE && judged.length > 1; depth++) {
     const routes = new Map(servers.map((server) => [server, routesOf(server, depth)]));
-    const routesIn = (server: Server): Map<string, number> => routes.get(server) as Map<string, number>;
-    const mainOf = (server: Server): string[] =>
+    const routesIn = (server: LoggedServer): Map<string, number> => routes.get(server) as Map<string, number>;
+    const mainOf = (server: LoggedServer): string[] =>
       [...routesIn(server)].flatMap(([route, share]) => (share >= SHARED_ROUTE ? route : []));
     // If no route is common, this level of the path holds ids, which a hash may have spread over replicas. Deeper
     // levels will not help.
     if (judged.some((server) => mainOf(server).length === 0)) break;
     const sets = linked(judged, mainOf);
-    const likeness = (server: Server, set: Server[]): number => overlapOf(routesIn(server), routesIn(set[0]));
+    const likeness = (server: LoggedServer, set: LoggedServer[]): number =>
+      overlapOf(routesIn(server), routesIn(set[0]));
     const isApart = sets.every(([first], at) =>
       sets.slice(0, at).every((set) => likeness(first, set) < 2 * SHARED_ROUTE),
     );
@@ -93,7 +94,7 @@ function byPaths(servers: Server[]): Server[][] {
   return [servers];
 }
 
-function byNames(servers: Server[]): Server[][] {
+function byNames(servers: LoggedServer[]): LoggedServer[][] {
   const sets = linked(servers, ({ services }) => (services.length > 0 ? services.map(spelled) : ['']));
   const [served, unserved] = [true, false].map((is) =>
     sets.filter((set) => set.some(({ isProxy }) => !isProxy) === is),
@@ -102,10 +103,10 @@ function byNames(servers: Server[]): Server[][] {
   return served;
 }
 
-export function backendsOf(servers: Server[], names: SafeNames): Backends {
+export function backendsOf(servers: LoggedServer[], names: SafeNames): Backends {
   const busy = servers.filter(({ requests }) => requests > 0).sort((a, b) => b.requests - a.requests);
   const areNamed = busy.some(({ services, isProxy }) => !isProxy && services.length > 0);
-  const requestsOf = (set: Server[]): number => sum(set, ({ requests }) => requests);
+  const requestsOf = (set: LoggedServer[]): number => sum(set, ({ requests }) => requests);
   const sets = (areNamed ? byNames(busy) : byPaths(busy)).sort((a, b) => requestsOf(b) - requestsOf(a));
   if (sets.length > TRACE_LIMITS.backends) {
     const fix = 'keep fewer with `filter`, or take them as one with `service: { column: none }`';
@@ -116,7 +117,7 @@ export function backendsOf(servers: Server[], names: SafeNames): Backends {
   }
   const numbers = new Map(servers.map((server, number) => [server, number]));
   const nameOf = (
-    set: Server[],
+    set: LoggedServer[],
     { services: [service], name } = set.find(({ isProxy }) => !isProxy) ?? set[0],
   ): string =>
     // `web-1` would be a replica of `web`.

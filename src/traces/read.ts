@@ -9,7 +9,7 @@ import { Pass, type TraceResult } from './rows/pass';
 import { RowReader } from './rows/reader';
 import type { OnProgress, TraceFile } from './source';
 import type { SampledTable } from './table';
-import type { Instant } from './values/instant';
+import type { Timestamp } from './values/instant';
 import { Notation } from './values/notation';
 
 export { TraceError } from './error';
@@ -54,7 +54,7 @@ export async function readRows(
   const tables: SampledTable[] = [];
   for (const file of files) tables.push(await within(file, () => openTable(file, reading)));
   const notation = new Notation(tables[0], reading);
-  let origin: Instant | undefined;
+  let origin: Timestamp | undefined;
   const learnt: Learnt = {};
   let reported = 0;
 

@@ -1,7 +1,7 @@
 // Turns the measured rows of a recording into the trace that a scenario replays.
 import { max, sum } from 'd3-array';
 import { quoted, suggestion } from '../engine/options';
-import { Ending, endingIn, serverIn, type Trace, type TraceReading } from '../engine/trace-options';
+import { RowEnding, endingIn, serverIn, type Trace, type TraceReading } from '../engine/trace-options';
 import { backendsOf } from './backends';
 import { TraceError } from './error';
 import { takeWaitingOutOfLog } from './fit/log-waiting';
@@ -75,7 +75,7 @@ export function replayOf(measured: TraceResult, reading: TraceReading, isSpent =
   if (keepsFailures)
     outcomes?.forEach(
       (outcome, row) =>
-        (outcomes[row] = measured.servers[serverIn(outcome)].isProxy ? Ending.TurnedAway : endingIn(outcome)),
+        (outcomes[row] = measured.servers[serverIn(outcome)].isProxy ? RowEnding.TurnedAway : endingIn(outcome)),
     );
   if (isSpent)
     releaseRows(

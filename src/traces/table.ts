@@ -26,7 +26,7 @@ export interface Watcher {
   remark(): string | undefined;
 }
 
-export interface Timing {
+export interface TableTimes {
   column: string;
   unit: TimeUnit;
 }
@@ -48,11 +48,11 @@ export interface KnownFormat {
   /** Dates, or epoch times in whichever unit their size shows. */
   stamp: string;
   marks: 'start' | 'end';
-  total?: Timing;
+  total?: TableTimes;
   /** The server's part of `total`. A cell may hold a list, one for each server that was tried. */
-  own?: Timing;
+  own?: TableTimes;
   /** The parts of `total` that come before `own`, or all the rest of it. */
-  before?: Timing[] | 'rest';
+  before?: TableTimes[] | 'rest';
   /** The part of `before` in which the request waited in the proxy for its server to be free. */
   queue?: string;
   /** The program cuts its times off at whole units. */
@@ -138,7 +138,7 @@ export function columnsOf(names: readonly string[], rows: readonly Row[]): Colum
 /** Recognizes a program's log by the names of its columns, in JSON, CSV or any other table. */
 export type Dialect = (columns: Columns) => KnownFormat | undefined;
 
-export function timing(column: string | undefined, unit: TimeUnit): Timing | undefined {
+export function timing(column: string | undefined, unit: TimeUnit): TableTimes | undefined {
   return column === undefined ? undefined : { column, unit };
 }
 

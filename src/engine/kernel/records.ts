@@ -2,7 +2,7 @@ import { RUN_LIMITS, RunLimitError } from '../limits';
 import { doubled } from './arrays';
 
 /** Short-lived records of a few numbers each, for events that carry more than their subject can hold. */
-export class Records {
+export class NumberRecords {
   /** Field `f` of record `r` is at `r * fields + f`. Replaced when the pool grows, so never hold it across `take`. */
   values: Float64Array;
   private firstFree = -1;

@@ -27,7 +27,7 @@ export interface RecordedInterval {
 }
 
 /** Something that the recorder cuts into buckets. */
-export interface Recording {
+export interface BucketedSignal {
   readonly buckets: Buckets;
   close(interval: RecordedInterval): void;
 }

@@ -1,11 +1,11 @@
 import type { Clock } from '../kernel/event-queue';
-import type { Buckets, Recording, RecordedInterval } from './buckets';
+import type { Buckets, BucketedSignal, RecordedInterval } from './buckets';
 
 /** Describes a known function of time over the interval from `fromNs` to `toNs`. */
 export type CurveShape = (fromNs: number, toNs: number) => { mean: number; min: number; max: number };
 
 /** A quantity of the whole cluster that is known in advance, such as a planned arrival rate. It costs no events. */
-export class Curve implements Recording {
+export class PlannedCurve implements BucketedSignal {
   private lastCutNs = 0;
 
   constructor(

@@ -3,8 +3,8 @@ import type { CommonOptions } from '../options';
 import type { Counter } from '../replay/stream';
 import type { ScopeDetails, SignalInfo, TaskFigures } from '../result';
 import { LATENCY, type Timing } from '../timings';
-import { Buckets, type Recording, type RecordedInterval } from './buckets';
-import { Curve, type CurveShape } from './curve';
+import { Buckets, type BucketedSignal, type RecordedInterval } from './buckets';
+import { PlannedCurve, type CurveShape } from './curve';
 import { ElasticLevel } from './elastic-level';
 import type { Fingerprint } from './fingerprint';
 import { Level } from './level';
@@ -22,7 +22,7 @@ const noMembers = (size: number): Population => ({ names: [], tracks: [], size }
 export class Ledger {
   tasks: TaskLog;
 
-  private readonly recordings: Recording[] = [];
+  private readonly recordings: BucketedSignal[] = [];
   private readonly timings: TimingLog[] = [];
   private visits: TaskLog | undefined = undefined;
   /** From warm-up to duration, whenever their tasks arrived. */
@@ -81,7 +81,7 @@ export class Ledger {
 
   /** A new signal with the cluster's track alone, which follows `shape`. */
   curve(info: SignalInfo, shape: CurveShape): void {
-    this.keep(new Curve(this.clock, this.buckets(info), shape));
+    this.keep(new PlannedCurve(this.clock, this.buckets(info), shape));
   }
 
   /** A new signal with the cluster's track alone. Without `below`, it is a rate. */
@@ -156,7 +156,7 @@ export class Ledger {
     return new Buckets(info, members, this.capacity);
   }
 
-  private keep<Kind extends Recording>(recording: Kind): Kind {
+  private keep<Kind extends BucketedSignal>(recording: Kind): Kind {
     this.recordings.push(recording);
     return recording;
   }

@@ -1,6 +1,6 @@
 import type { Clock } from '../kernel/event-queue';
 import type { LevelSummary } from '../result';
-import { type Buckets, type Recording, type RecordedInterval, Tallies } from './buckets';
+import { type Buckets, type BucketedSignal, type RecordedInterval, Tallies } from './buckets';
 
 const VALUE = 0;
 const SINCE_NS = 1;
@@ -13,7 +13,7 @@ const FIELDS = 5;
  * A quantity that holds its value between changes, such as a queue's length, for each member and in total.
  * A value that is held for no time at all leaves no trace, not even in the minimum and maximum.
  */
-export class Level implements Recording {
+export class Level implements BucketedSignal {
   /** Stands for all the members together, wherever a member is asked for. */
   readonly total: number;
   /** The interval that is still open. The total comes first, where its places are constants. */

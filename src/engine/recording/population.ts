@@ -1,7 +1,7 @@
 import type { Finding } from '../findings';
 import { quoted } from '../options';
 
-export interface Group {
+export interface MemberGroup {
   name: string;
   count: number;
 }
@@ -9,11 +9,11 @@ export interface Group {
 /** The most tracks that a signal keeps besides the cluster's. It bounds the size of a stored run. */
 const MAX_TRACKS = 256;
 
-export function memberNames({ name, count }: Group): string[] {
+export function memberNames({ name, count }: MemberGroup): string[] {
   return count === 1 ? [name] : Array.from({ length: count }, (_, index) => `${name}-${index}`);
 }
 
-export function memberCount(groups: readonly Group[]): number {
+export function memberCount(groups: readonly MemberGroup[]): number {
   return groups.reduce((total, { count }) => total + count, 0);
 }
 
@@ -23,7 +23,7 @@ export class Population {
   /** Each covers the next `members` members: one, unless there are more members than tracks. */
   readonly tracks: { name: string; members: number }[] = [];
 
-  constructor(groups: readonly Group[]) {
+  constructor(groups: readonly MemberGroup[]) {
     this.names = groups.flatMap(memberNames);
     const { size } = this;
     // A track stays within one group where that is possible, since groups are what differs.
@@ -46,7 +46,7 @@ export class Population {
 }
 
 /** Errors for a list of groups, found at `key`, that is too large or names two members alike. */
-export function checkGroups(groups: readonly Group[], key: string, limit: number): Finding[] {
+export function checkGroups(groups: readonly MemberGroup[], key: string, limit: number): Finding[] {
   const total = memberCount(groups);
   if (total > limit) {
     const message = `${total.toLocaleString('en')} ${key} are over the limit of ${limit.toLocaleString('en')}`;

@@ -1,4 +1,4 @@
-import type { Buckets, Recording, RecordedInterval } from './buckets';
+import type { Buckets, BucketedSignal, RecordedInterval } from './buckets';
 
 /** Reads a total that only rises. */
 export type RunningTotal = () => number;
@@ -7,7 +7,7 @@ export type RunningTotal = () => number;
  * How much one running total rose in each bucket, over how much another did or else over the bucket's seconds: failures
  * a second, say, or hits for each lookup. The totals are read only at cuts, so it costs events nothing.
  */
-export class Ratio implements Recording {
+export class Ratio implements BucketedSignal {
   private aboveBefore = 0;
   private belowBefore = 0;
 

@@ -1,8 +1,8 @@
 import type { SampleSummary } from '../result';
-import { type Buckets, type Recording, type RecordedInterval, Tallies } from './buckets';
+import { type Buckets, type BucketedSignal, type RecordedInterval, Tallies } from './buckets';
 
 /** Values observed one at a time, such as latencies, for each member and for all of them. */
-export class Samples implements Recording {
+export class Samples implements BucketedSignal {
   /** Stands for all the members together, wherever a member is asked for. */
   readonly total: number;
   /** The open interval, in two cells for each member: the values that are not measured, and those that are. */

@@ -2,7 +2,7 @@
 const MAX_TERMS = 500_000;
 
 /** Alike replicas, each of which a request keeps busy for `seconds` on average. */
-export interface Demand {
+export interface StationDemand {
   count: number;
   cores: number;
   seconds: number;
@@ -17,7 +17,7 @@ function logSum(a: number, b: number): number {
  * The throughput of `users` who circle between these replicas and `delay` seconds without a queue. It is what mean-value
  * analysis gives, but by Buzen's convolution in logarithms, since that analysis loses all precision with many cores.
  */
-export function closedThroughput(users: number, delay: number, demands: readonly Demand[]): number | undefined {
+export function closedThroughput(users: number, delay: number, demands: readonly StationDemand[]): number | undefined {
   if (demands.reduce((terms, { count, cores }) => terms + count * Math.min(cores, users) * users, users) > MAX_TERMS)
     return undefined;
   // The logarithms of the normalizing constants for 0 to all users.

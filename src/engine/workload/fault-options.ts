@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { byType, delay, label, section } from '../options';
 import { distribution } from '../quantities/distribution-options';
-import type { Group } from '../recording/population';
+import type { MemberGroup } from '../recording/population';
 
 export const faultTimes = {
   at: delay().optional().describe('When it begins. Give this or `every`.'),
@@ -42,7 +42,7 @@ export interface NodeRange {
 }
 
 /** Returns a function from the name of a node or of a group to the nodes that it stands for. */
-export function nodeFinder(groups: readonly Group[]): (name: string) => NodeRange | undefined {
+export function nodeFinder(groups: readonly MemberGroup[]): (name: string) => NodeRange | undefined {
   const ranges = new Map<string, NodeRange>();
   let first = 0;
   for (const { name, count } of groups) {

@@ -3,7 +3,7 @@ import { quoted } from '../../engine/options';
 import type { TimeUnit } from '../../engine/trace-options';
 import { kindOfCell, kindOfColumn, valuesIn } from '../values/cells';
 import { epochUnitIn, guessTimeUnit, hasFractions } from './guess';
-import { type Instant, instantOf, UNIT_NS } from '../values/instant';
+import { type Timestamp, instantOf, UNIT_NS } from '../values/instant';
 import { MappedColumn, CellFault } from './column';
 import { TraceError, type TraceNote } from '../error';
 import type { Notation } from '../values/notation';
@@ -62,7 +62,7 @@ export class TimeColumn {
     if (kind !== 'date' && unit) this.unitNs = UNIT_NS[unit];
   }
 
-  read(cells: string[], line: number): Instant | CellFault {
+  read(cells: string[], line: number): Timestamp | CellFault {
     const { column, unitNs } = this;
     if (unitNs === 0) return column.date(cells, line);
     const number = column.amount(cells, line);

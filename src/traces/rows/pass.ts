@@ -4,13 +4,13 @@ import { outcomeOf, TRACE_LIMITS, type TraceReading } from '../../engine/trace-o
 import { formatCount, fileError, TraceError, type TraceNote } from '../error';
 import type { SkippedRows } from '../preview';
 import { NOT_A_REQUEST, type RowSink } from '../table';
-import { type Instant, nsBetween, UNIT_NS } from '../values/instant';
+import { type Timestamp, nsBetween, UNIT_NS } from '../values/instant';
 import { NumberList, type Rows, sortedTrace } from './collector';
 import { CellFault } from './column';
 import type { Learnt } from './row-status';
 import { checkPlausible } from './plausible';
 import type { RowReader } from './reader';
-import { type Server, Servers } from './servers';
+import { type LoggedServer, Servers } from './servers';
 import { Stamps } from './stamps';
 import { SkipTally } from './tally';
 
@@ -27,7 +27,7 @@ export interface TraceResult {
   /** The stamps are whole seconds, and a run is to spread the arrivals over this time. */
   spreadNs?: 1e9;
   /** By the numbers in `outcomes`. */
-  servers: Server[];
+  servers: LoggedServer[];
   /** The rows that failed before they reached a server, where they are kept. */
   shed?: SkippedRows;
   /** How many were sent to another server first. */
@@ -40,12 +40,12 @@ const SHED = 'failed before it reached a server';
 
 /** The earliest and latest of some arrivals. */
 class Extent {
-  first?: Instant;
-  last?: Instant;
+  first?: Timestamp;
+  last?: Timestamp;
   firstLine = 0;
   lastLine = 0;
 
-  add(arrival: Instant, line: number): void {
+  add(arrival: Timestamp, line: number): void {
     if (!this.first || nsBetween(this.first, arrival) < 0) {
       this.first = arrival;
       this.firstLine = line;
@@ -75,7 +75,7 @@ export class Pass implements RowSink {
   private readonly leads?: NumberList;
   private readonly values = new Float64Array(4);
   /** What the stored arrivals count from. */
-  private base?: Instant;
+  private base?: Timestamp;
   private isOverLimit = false;
   private totalNs = 0;
   private serverless = 0;
@@ -91,7 +91,7 @@ export class Pass implements RowSink {
   constructor(
     private readonly reading: TraceReading,
     keepsOutcomes: boolean,
-    private origin?: Instant,
+    private origin?: Timestamp,
   ) {
     if (keepsOutcomes) [this.outcomes, this.leads] = [new NumberList(), new NumberList()];
   }
@@ -116,7 +116,7 @@ export class Pass implements RowSink {
   }
 
   /** The file's first arrival, if the window was counted from a later one. */
-  get missedOrigin(): Instant | undefined {
+  get missedOrigin(): Timestamp | undefined {
     const { first } = this.all;
     return this.reading.window && this.origin && first && nsBetween(this.origin, first) < 0 ? first : undefined;
   }
@@ -163,7 +163,7 @@ export class Pass implements RowSink {
     if (rowStatus.answeredByProxy) tally.aside(rowStatus.answeredByProxy.reason, line);
     else if (rowStatus.isUnserved && !this.outcomes) tally.aside(SHED, line);
     else if (fault) tally.faulty(fault, cells, line);
-    else if (this.isInWindow(arrival as Instant)) this.keep(arrival as Instant, cells, line);
+    else if (this.isInWindow(arrival as Timestamp)) this.keep(arrival as Timestamp, cells, line);
     else tally.outside(line);
   }
 
@@ -244,14 +244,14 @@ export class Pass implements RowSink {
       : this.values[0];
   }
 
-  private isInWindow(arrival: Instant): boolean {
+  private isInWindow(arrival: Timestamp): boolean {
     const { window } = this.reading;
     if (!window) return true;
-    const origin = this.origin as Instant;
+    const origin = this.origin as Timestamp;
     return nsBetween(origin, arrival, window.from) >= 0 && nsBetween(origin, arrival, window.to ?? Infinity) < 0;
   }
 
-  private keep(arrival: Instant, cells: string[], line: number): void {
+  private keep(arrival: Timestamp, cells: string[], line: number): void {
     const { arrivals, lists, values } = this;
     if (arrivals.length === TRACE_LIMITS.rows) {
       // A later row may still move the window.

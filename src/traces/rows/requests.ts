@@ -1,7 +1,7 @@
 // Reads what a known log says of a request: its times.
 import { sum } from 'd3-array';
 import { TRACE_LIMITS } from '../../engine/trace-options';
-import type { KnownFormat, FileTable, Timing } from '../table';
+import type { KnownFormat, FileTable, TableTimes } from '../table';
 import { UNIT_NS } from '../values/instant';
 import type { Notation } from '../values/notation';
 import { MappedColumn, CellFault } from './column';
@@ -38,7 +38,7 @@ export class RequestTimes implements FieldReader {
     private readonly rowStatus: RowStatus,
   ) {
     const columnOf = (name: string): MappedColumn => new MappedColumn(table, notation, name, ['file']);
-    const timerOf = ({ column, unit }: Timing): Timer => ({
+    const timerOf = ({ column, unit }: TableTimes): Timer => ({
       column: columnOf(column),
       unitNs: UNIT_NS[unit],
       lostNs: known.roundsDown ? UNIT_NS[unit] / 2 : 0,

@@ -4,7 +4,7 @@ import { formatCount, TraceError } from '../error';
 import type { KnownFormat } from '../table';
 import { folded } from '../values/cells';
 
-export interface Server {
+export interface LoggedServer {
   /** Empty in a log that names no servers. */
   name: string;
   /** Those that the log names for it. Several routers may lead to one address and port. */
@@ -42,7 +42,7 @@ export function spelled(name: string): string {
 
 /** Numbers them from 0. */
 export class Servers {
-  readonly all: Server[] = [];
+  readonly all: LoggedServer[] = [];
   /** Server numbers by the raw cells, as a cache, and by the normalized identity. */
   private readonly numbers = new Map<string, number>();
   private readonly identities = new Map<string, number>();

@@ -1,4 +1,4 @@
-import type { Instant } from '../values/instant';
+import type { Timestamp } from '../values/instant';
 
 /** Only this many rows are examined. */
 const ROWS_JUDGED = 100_000;
@@ -9,7 +9,7 @@ export class Stamps {
   private rows = 0;
   private readonly seconds = new Set<number>();
 
-  add(seconds: Instant['seconds'], ns: number): void {
+  add(seconds: Timestamp['seconds'], ns: number): void {
     this.isWhole &&= ns === 0;
     if (!this.isWhole || this.rows === ROWS_JUDGED) return;
     this.rows++;

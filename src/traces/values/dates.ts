@@ -1,9 +1,9 @@
 // Dates as programs and spreadsheets write them. `Date.parse` would cut at milliseconds and guess the rest.
 import type { DateOrder } from '../../engine/trace-options';
-import type { Instant } from './instant';
+import type { Timestamp } from './instant';
 import { digitsIn } from './numbers';
 
-export interface DateTime extends Instant {
+export interface DateTime extends Timestamp {
   /** Its spelling shows which part is the day, so the date order does not matter. */
   isPlain: boolean;
 }

@@ -2,7 +2,7 @@ import { TIME_UNITS, type TimeUnit } from '../../engine/trace-options';
 import { type Decimal, scaledDecimal } from './numbers';
 
 /** An absolute time as the sum of two whole numbers. `ns` may be negative, or more than a second. */
-export interface Instant {
+export interface Timestamp {
   seconds: number;
   ns: number;
 }
@@ -10,7 +10,7 @@ export interface Instant {
 export const UNIT_NS: Record<TimeUnit, number> = { ns: 1, us: 1e3, ms: 1e6, s: 1e9, min: 6e10, h: 36e11, d: 864e11 };
 
 /** `number` units after 0, to the nearest nanosecond. */
-export function instantOf({ billions, ones, fraction }: Decimal, unitNs: number): Instant {
+export function instantOf({ billions, ones, fraction }: Decimal, unitNs: number): Timestamp {
   const ns = Math.round(fraction * unitNs);
   if (unitNs >= 1e9) return { seconds: (billions * 1e9 + ones) * (unitNs / 1e9), ns };
   const perSecond = 1e9 / unitNs;
@@ -19,7 +19,7 @@ export function instantOf({ billions, ones, fraction }: Decimal, unitNs: number)
 }
 
 /** The time from `offsetNs` after `start` until `end`. It is exact up to 104 days, wherever the three lie. */
-export function nsBetween(start: Instant, end: Instant, offsetNs = 0): number {
+export function nsBetween(start: Timestamp, end: Timestamp, offsetNs = 0): number {
   return (end.seconds - start.seconds) * 1e9 - offsetNs + (end.ns - start.ns);
 }
 

@@ -2,7 +2,7 @@
 import type { Params } from '../api';
 import { WorkbenchError } from '../errors';
 import type { Database } from './database';
-import { type Outcome, saveOutcome } from './runs';
+import { type RunOutcome, saveOutcome } from './runs';
 import { advance } from './searches';
 
 /** A host that stops renewing its claims loses them after this long. */
@@ -57,7 +57,7 @@ export function renew(database: Database, run: number, owner: string, progress: 
   );
 }
 
-export function finish(database: Database, claim: Claim, owner: string, outcome: Outcome): void {
+export function finish(database: Database, claim: Claim, owner: string, outcome: RunOutcome): void {
   if (!renew(database, claim.id, owner, 1)) return;
   saveOutcome(database, claim, outcome);
   advance(database, claim.experiment, claim.point);

@@ -5,7 +5,7 @@ import { delaysWithoutEnd } from '../../analysis/statistics/diagnosis';
 import { notDoneShare } from '../../engine/metrics';
 import type { Database } from './database';
 
-export interface Outcome {
+export interface RunOutcome {
   summary: StoredSummary;
   details: Uint8Array;
 }
@@ -28,7 +28,7 @@ export function addRuns(database: Database, experiment: number, runs: [point: nu
 export function saveOutcome(
   database: Database,
   { id, key, replication }: { id: number; key: string; replication: number },
-  { summary, details }: Outcome,
+  { summary, details }: RunOutcome,
 ): void {
   const { latency, cluster } = summary;
   const { changes, lastInsertRowid } = database.run(

@@ -7,7 +7,7 @@ import { currentVersion } from '../../engine/versions';
 import type { Mapping } from '../../scenario/data';
 import { scenarioOf } from '../../scenario/point';
 import { encodeDetails } from '../store/details';
-import type { Outcome } from '../store/runs';
+import type { RunOutcome } from '../store/runs';
 
 /** By their settings as JSON. Validating a point again for each replication would be a twentieth of a short run. */
 const scenarios = new LRUCache<string, Scenario>({ maxSize: 1e6, sizeCalculation: (_, json) => json.length });
@@ -17,7 +17,7 @@ export async function outcomeOf(
   settings: Mapping,
   replication: number,
   hooks: RunHooks,
-): Promise<Outcome & { expectedEvents: number }> {
+): Promise<RunOutcome & { expectedEvents: number }> {
   const json = JSON.stringify(settings);
   const scenario = scenarios.get(json) ?? scenarioOf(settings);
   scenarios.set(json, scenario);

@@ -188,7 +188,7 @@ export class Cluster implements Simulation {
   private onCpuDone(task: number): void {
     const { tasks } = this.context;
     const node = tasks.node[task];
-    // A fault has overtaken this event; see `Stage.interrupt`.
+    // A fault has overtaken this event; see `CoreStage.interrupt`.
     if (node === NONE) return tasks.release(task);
     this.scheduler.onCpuDone(node, task);
     if (!this.heedsFreeCores || !this.scheduler.cpu.hasFreeCore(node)) return;

@@ -5,7 +5,7 @@ import { SIGNALS } from '../../recording/signals';
 import type { Scope } from '../../result';
 import { CLIENTS, SERVICES } from '../../scope-kinds';
 import { checkMeasured, type MeasuredOptions, measuredOptions, recordedIn } from './options';
-import { Playback } from './playback';
+import { RecordingPlayer } from './player';
 
 function outlineOf(options: MeasuredOptions): Outline {
   const { clients, services, requests } = recordedIn(options);
@@ -59,7 +59,7 @@ export const measuredModel: Model<MeasuredOptions> = {
     { what: 'runs record the mean number of requests in the system', touches: () => true, isOfRecords: true },
   ],
   isMeasured: true,
-  start: (options, context) => new Playback(options, context),
+  start: (options, context) => new RecordingPlayer(options, context),
   noun: 'request',
   signals: [SIGNALS.failures],
   scopes: { kinds: [CLIENTS, SERVICES], of: scopesOf },

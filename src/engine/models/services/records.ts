@@ -21,7 +21,7 @@
 import { branch } from '../../kernel/path-draws';
 import { Pool, UNSET } from '../../kernel/pool';
 import { NO_TIMER } from '../../kernel/timers';
-import { Ending } from '../../trace-options';
+import { RowEnding } from '../../trace-options';
 import type { Route } from './calls/route';
 import type { Client } from './clients/client';
 import type { Replica } from './fleet/service';
@@ -42,7 +42,7 @@ export class Request {
   key = 0;
   /** These two are from its client's trace. */
   cpuNs = 0;
-  ending: Ending = Ending.Served;
+  ending: RowEnding = RowEnding.Served;
   /** Once it has ended: its time in queues, along the critical path. See `Strand`. */
   waitedNs = 0;
   /** Its own call, until that has ended. */
@@ -252,7 +252,7 @@ export class Records {
     request.serial = serial;
     request.path = path;
     request.user = -1;
-    request.ending = Ending.Served;
+    request.ending = RowEnding.Served;
     return request;
   }
 

@@ -1,6 +1,6 @@
 import type { Level } from '../../../recording/level';
 import type { ClusterContext } from '../context';
-import type { Stage } from '../nodes/scheduler';
+import type { CoreStage } from '../nodes/scheduler';
 import { CLUSTER_SIGNALS } from '../signals';
 
 /** A node's measured execution time is a mean over about this many of its latest tasks. */
@@ -20,7 +20,7 @@ export class CapacityGauges {
 
   constructor(
     private readonly context: ClusterContext,
-    private readonly cpu: Stage,
+    private readonly cpu: CoreStage,
   ) {
     const { names, recorder } = context;
     this.availability = recorder.level(CLUSTER_SIGNALS.availability);

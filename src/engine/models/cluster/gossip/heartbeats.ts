@@ -1,4 +1,4 @@
-import { Records } from '../../../kernel/records';
+import { NumberRecords } from '../../../kernel/records';
 import type { ClusterContext } from '../context';
 import { Event } from '../events';
 import type { Network } from '../nodes/network';
@@ -30,7 +30,7 @@ export class Heartbeats {
 
   private readonly copies: number;
   /** Reports on their way, chained where they arrive together. */
-  private readonly reports = new Records(
+  private readonly reports = new NumberRecords(
     FIELDS,
     'The network is overloaded with heartbeats. Raise its bandwidth or `heartbeat.interval`.',
   );

@@ -1,4 +1,4 @@
-import { Records } from '../../../kernel/records';
+import { NumberRecords } from '../../../kernel/records';
 import { NO_TASK } from '../../../replay/stream';
 import { type ClusterContext, dispatcherName } from '../context';
 import { Event } from '../events';
@@ -20,7 +20,10 @@ export class Network {
   readonly message = { from: 0, to: 0, value: 0 };
 
   private readonly latencyNs: Float64Array;
-  private readonly messages = new Records(FIELDS, 'The network is overloaded with messages. Raise its bandwidth.');
+  private readonly messages = new NumberRecords(
+    FIELDS,
+    'The network is overloaded with messages. Raise its bandwidth.',
+  );
   private readonly nsPerByte: Float64Array;
   private readonly overheadBytes: Float64Array;
   /** Not rounded, so that many short packets add up to the right time. */

@@ -5,7 +5,7 @@ import type { ClusterContext } from '../context';
 import { Event } from '../events';
 import { perNode } from '../scenario/options';
 import type { Client } from '../tasks/client';
-import { type Column, NONE, TaskLists, TaskQueues } from '../tasks/task-pool';
+import { type TaskColumn, NONE, TaskLists, TaskQueues } from '../tasks/task-pool';
 
 /** For each node, its waiting and running tasks in both stages: the one number that most policies read. */
 export class Holdings {
@@ -24,7 +24,7 @@ export class Holdings {
 }
 
 /** One kind of core on every node, with a first-in, first-out queue in front. */
-export class Stage implements ResourceLevels {
+export class CoreStage implements ResourceLevels {
   readonly running: Level;
   readonly waiting: Level;
   readonly cores: Float64Array;
@@ -34,7 +34,7 @@ export class Stage implements ResourceLevels {
   private readonly overheadsNs: Float64Array;
   private readonly queues: TaskQueues;
   /** The tasks on each node's cores and when they will end, kept only where a fault can interrupt them. */
-  private readonly onCores: { lists: TaskLists; endsAtNs: Column } | undefined;
+  private readonly onCores: { lists: TaskLists; endsAtNs: TaskColumn } | undefined;
 
   constructor(
     private readonly context: ClusterContext,
@@ -151,8 +151,8 @@ export class Stage implements ResourceLevels {
 
 /** Every node's scheduler: a task holds a CPU core and then, if it has any IO, an IO core. */
 export class Scheduler {
-  readonly cpu: Stage;
-  readonly io: Stage;
+  readonly cpu: CoreStage;
+  readonly io: CoreStage;
   /** For each node, the tasks that it has turned away. */
   readonly rejected: Float64Array;
   readonly held: Holdings;
@@ -164,8 +164,8 @@ export class Scheduler {
   ) {
     const { options, names } = context;
     this.held = new Holdings(names.length);
-    this.cpu = new Stage(context, true, this.held);
-    this.io = new Stage(context, false, this.held);
+    this.cpu = new CoreStage(context, true, this.held);
+    this.io = new CoreStage(context, false, this.held);
     this.rejected = new Float64Array(names.length);
     this.queueLimits = options.nodes.some(({ queueLimit }) => queueLimit !== undefined)
       ? perNode(options, ({ queueLimit }) => queueLimit ?? Infinity)

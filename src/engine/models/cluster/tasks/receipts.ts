@@ -1,7 +1,7 @@
 import { Ending, type Policy } from '../../../balancing/policy';
 import type { ClusterContext } from '../context';
 import { Event } from '../events';
-import { type Column, NONE, TaskLists } from './task-pool';
+import { type TaskColumn, NONE, TaskLists } from './task-pool';
 
 enum Status {
   Awaited,
@@ -18,11 +18,11 @@ enum Status {
 export class Receipts {
   private readonly awaited: TaskLists;
   /** Of an attempt. The other columns are of receipts, which are entries in the pool too. */
-  private readonly receipt: Column;
-  private readonly sentBy: Column;
-  private readonly sentTo: Column;
-  private readonly sentAtNs: Column;
-  private readonly status: Column;
+  private readonly receipt: TaskColumn;
+  private readonly sentBy: TaskColumn;
+  private readonly sentTo: TaskColumn;
+  private readonly sentAtNs: TaskColumn;
+  private readonly status: TaskColumn;
   private readonly timeoutNs: number;
   private isTimerSet = false;
   private hasYielded = false;

@@ -1,7 +1,7 @@
 import { type Slice, UNFINISHED } from '../../../replay/stream';
 import type { Tracer } from '../../../replay/tracer';
 import type { ClusterOptions } from '../scenario/options';
-import type { Column, TaskPool } from './task-pool';
+import type { TaskColumn, TaskPool } from './task-pool';
 
 const OUTCOMES = { completed: 'success', discarded: 'cancelled', rejected: 'rejection', lost: 'crash' };
 
@@ -13,7 +13,7 @@ export class TaskSlices {
   /** The call of each task that has not ended, by the task's number. */
   private readonly calls = new Map<number, Slice>();
   /** For each attempt, its place among its call's children. */
-  private readonly place: Column;
+  private readonly place: TaskColumn;
   private readonly groups: string[];
 
   constructor(

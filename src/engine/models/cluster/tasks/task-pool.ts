@@ -5,7 +5,7 @@ import { RUN_LIMITS, RunLimitError } from '../../../limits';
 export const NONE = -1;
 
 /** One more number for each task. `values` is replaced when the pool grows. */
-export interface Column {
+export interface TaskColumn {
   values: Float64Array;
 }
 
@@ -33,12 +33,12 @@ export class TaskPool {
   /** The task behind this one in its queue. */
   next = new Int32Array(256);
 
-  private readonly columns: Column[] = [];
+  private readonly columns: TaskColumn[] = [];
   private firstFree = NONE;
   private used = 0;
 
   /** For what only some scenarios need to know of a task, so that the others do not pay for it. */
-  addColumn(): Column {
+  addColumn(): TaskColumn {
     const column = { values: new Float64Array(this.next.length) };
     this.columns.push(column);
     return column;
@@ -141,7 +141,7 @@ export class TaskQueues {
 export class TaskLists {
   private readonly heads: Int32Array;
   private readonly tails: Int32Array;
-  private readonly previous: Column;
+  private readonly previous: TaskColumn;
 
   constructor(
     private readonly tasks: TaskPool,

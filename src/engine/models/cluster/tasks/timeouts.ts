@@ -1,6 +1,6 @@
 import type { ClusterContext } from '../context';
 import { Event } from '../events';
-import { type Column, NONE, TaskLists } from './task-pool';
+import { type TaskColumn, NONE, TaskLists } from './task-pool';
 
 enum Status {
   Awaited,
@@ -23,13 +23,13 @@ export class Timeouts {
 
   private readonly awaited: TaskLists;
   /** Of an attempt. The other columns are of originals. */
-  private readonly original: Column;
-  private readonly deadlineNs: Column;
-  private readonly retriesLeft: Column;
-  private readonly underWay: Column;
-  private readonly status: Column;
+  private readonly original: TaskColumn;
+  private readonly deadlineNs: TaskColumn;
+  private readonly retriesLeft: TaskColumn;
+  private readonly underWay: TaskColumn;
+  private readonly status: TaskColumn;
   /** 1 once the last attempt has vanished, which the client cannot tell from its being under way. */
-  private readonly awaitsInVain: Column;
+  private readonly awaitsInVain: TaskColumn;
   private isTimerSet = false;
   private hasYielded = false;
 

@@ -1,5 +1,5 @@
 import { NO_TIMER } from '../../../kernel/timers';
-import { Ending } from '../../../trace-options';
+import { RowEnding } from '../../../trace-options';
 import { Event } from '../events';
 import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
@@ -65,7 +65,7 @@ export class Attempts {
   private send(attempt: Attempt): void {
     const { call } = attempt;
     const { route } = call;
-    if (call.request.ending === Ending.TurnedAway) return this.onUnsent(attempt, Outcome.Rejection);
+    if (call.request.ending === RowEnding.TurnedAway) return this.onUnsent(attempt, Outcome.Rejection);
     const replica = route.choose(call);
     if (replica === null) {
       const isListed = call.target === null ? route.service.roster.size > 0 : call.target.isReady;

@@ -30,7 +30,7 @@ export function awaitedServices(
 }
 
 /** What some clients together ask for. */
-export interface Offer {
+export interface OfferedWork {
   /** Requests a second, of each client. */
   rates: number[];
   /** Visits a second, of each endpoint. */
@@ -42,10 +42,10 @@ export interface Offer {
 
 export class Demand {
   readonly flows: Flows;
-  readonly open: Offer;
+  readonly open: OfferedWork;
   /** As much as the users ask for if nothing has to queue, or as the open clients leave room for. */
-  readonly closed: Offer;
-  readonly all: Offer;
+  readonly closed: OfferedWork;
+  readonly all: OfferedWork;
   /** For each service, its cores × speed at the start. */
   readonly capacities: number[];
   private readonly clientsAt: number[][];
@@ -91,7 +91,7 @@ export class Demand {
     );
   }
 
-  private offerOf(rates: number[]): Offer {
+  private offerOf(rates: number[]): OfferedWork {
     const { topology, flows } = this;
     const { clients, services } = topology.options;
     const flowOf = (perClient: number[]): Float64Array => {

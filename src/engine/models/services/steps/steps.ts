@@ -1,5 +1,5 @@
 import { NO_TIMER } from '../../../kernel/timers';
-import { Ending } from '../../../trace-options';
+import { RowEnding } from '../../../trace-options';
 import type { Calls } from '../calls/calls';
 import { Event } from '../events';
 import type { Replica } from '../fleet/service';
@@ -110,7 +110,7 @@ export class Steps {
       return isHit ? step.next : step.otherwise;
     }
     if (step.op === Op.TraceFail) {
-      if (request.ending === Ending.Served) return step.next;
+      if (request.ending === RowEnding.Served) return step.next;
       strand.cause = Outcome.Error;
       return step.otherwise;
     }

@@ -26,7 +26,7 @@ const CALL_OPTION_KEYS = [
 const MAX_ROUNDS = 10_000;
 
 /** What one visit to an endpoint does by itself, on average. */
-export interface Visit {
+export interface ExpectedVisit {
   service: number;
   cpu: { times: number; work: Distribution }[];
   calls: { times: number; endpoint: number }[];
@@ -35,7 +35,7 @@ export interface Visit {
 }
 
 export interface Routes {
-  visits: Visit[];
+  visits: ExpectedVisit[];
   /** For each client, the endpoint that it calls, and the mean visits of one request to each. */
   clients: { endpoint: number; counts: number[] }[];
   roundTrip: number;
@@ -78,7 +78,13 @@ function isNetworkOfQueues(options: ServicesOptions, { sites, steps }: Topology)
 }
 
 /** Adds to `visit` a step that is reached `reached` times. */
-function addStep(visit: Visit, step: StepOptions, reached: number, topology: Topology, roundTrip: number): void {
+function addStep(
+  visit: ExpectedVisit,
+  step: StepOptions,
+  reached: number,
+  topology: Topology,
+  roundTrip: number,
+): void {
   const { cpu, wait, call, steps = [], oneOf = [], chance = 1 } = step;
   const times = reached * chance * (step.times ? meanOf(asCount(step.times)) : 1);
   if (times === 0) return;
@@ -101,7 +107,7 @@ export function settled(size: number, next: (values: number[]) => number[]): num
   return undefined;
 }
 
-function countsFrom(first: number, visits: readonly Visit[]): number[] | undefined {
+function countsFrom(first: number, visits: readonly ExpectedVisit[]): number[] | undefined {
   return settled(visits.length, (counts) => {
     const next = visits.map((_, endpoint): number => (endpoint === first ? 1 : 0));
     visits.forEach(({ calls }, from) =>
@@ -135,7 +141,7 @@ export function routesOf(options: ServicesOptions): Routes | undefined {
   if (!isNetworkOfQueues(options, topology)) return undefined;
   const roundTrip = (2 * meanOf(options.network.latency)) / 1e9;
   const visits = topology.endpoints.map(({ service, steps }) => {
-    const visit: Visit = { service, cpu: [], calls: [], delay: 0 };
+    const visit: ExpectedVisit = { service, cpu: [], calls: [], delay: 0 };
     for (const step of steps) addStep(visit, step, 1, topology, roundTrip);
     return visit;
   });

@@ -12,7 +12,7 @@ import { type MeasuredOptions, recordedIn } from './options';
 const BEGIN = 0;
 const END = 1;
 
-export class Playback implements Simulation {
+export class RecordingPlayer implements Simulation {
   private readonly rows: Trace;
   private readonly visits: TaskLog;
   private readonly clients: readonly Ledger[];
