@@ -24,14 +24,14 @@ export interface CallGraph {
   bottleneck?: {
     service: string;
     resource: 'cores' | 'threads';
-    /** The value of `traffic` at which it is full. Absent where only closed loops reach it. */
+    /** The value of `traffic` that saturates the bottleneck. Absent if only closed loops reach it. */
     traffic?: number;
     /** The requests of all clients at that point. */
     perSecond: number;
   };
 }
 
-/** The signal of a service that holds the attempts which one other service made on it. */
+/** The id of a service's signal that counts the attempts from one calling service. */
 export function attemptsFrom(caller: string): SignalInfo {
   return { id: `attemptsFrom.${caller}`, label: `Attempts from ${caller}`, unit: 'tasks/s' };
 }

@@ -4,13 +4,13 @@ import type { SignalUnit } from './result';
 export interface Field {
   unit: SignalUnit | 'count';
   /**
-   * How one row stands for several members: by their `sum`, their `mean`, or a mean weighted by another key of theirs.
-   * Whatever this says, a `min` and a `max` stay extremes, and percentiles cannot be combined.
+   * How several members are merged into one row: by `sum`, by `mean`, or by a mean weighted by another of their keys.
+   * Regardless of this, `min` and `max` merge as extremes, and percentiles cannot be merged.
    */
   fold: 'sum' | 'mean' | { weightedBy: string };
 }
 
-/** By dotted path within a member or the whole system. An entry covers all that lies below it, unless a longer one does. */
+/** Keyed by dotted path within a member or the whole system. The longest matching prefix applies. */
 export type Fields = Record<string, Field>;
 
 export const TASKS: Field = { unit: 'tasks', fold: 'sum' };
@@ -38,7 +38,7 @@ export const COMMON_FIELDS: Fields = {
   counters: { unit: 'count', fold: 'sum' },
 };
 
-/** A number that its model has not declared is a fault of the model. */
+/** A number that the model has not declared is a bug in the model. */
 export function fieldAt(own: Fields, path: string): Field {
   if (/^timings\.\w+\.share$/.test(path)) return SHARE;
   for (const steps = path.split('.'); steps.length > 0; steps.pop()) {

@@ -5,7 +5,7 @@ export interface Finding {
   severity: 'error' | 'warning';
   path: Path;
   message: string;
-  /** An error about something that only has no effect. A scenario that has already run is not held to it. */
+  /** Marks an error about a setting that is merely ineffective. It is waived for scenarios that have already run. */
   isHarmless?: boolean;
 }
 

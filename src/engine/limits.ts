@@ -9,7 +9,7 @@ export const RUN_LIMITS = {
   pendingEvents: 1 << 24,
   /** Each node's histogram takes about 10 kB. Larger clusters keep only the cluster's. */
   nodesWithPercentiles: 20_000,
-  /** Up to about here, every member's figures fit in a stored run. Beyond, neighbours share a row. */
+  /** Up to about this many members, each has its own row in a stored run. Above it, neighbours share a row. */
   membersStored: 12_000,
   /** Of the length `window`, in one run. */
   windows: 1_000_000,

@@ -12,17 +12,20 @@ export interface Metric {
   quantile?: number;
   /** For a metric of the worst window, the id of the same metric over the whole run. */
   windowOf?: string;
-  /** Whether more of it is better, so that no search can want an upper limit on it. */
+  /** Whether higher is better. A search cannot put an upper limit on such a metric. */
   isBenefit?: boolean;
-  /** Whether it says anything of this run. A table leaves out one that says nothing of any row, unless it is asked for. */
+  /**
+   * Whether the metric is relevant to this run. By default, a table omits a metric that is relevant to none of its
+   * rows.
+   */
   isTelling?(figures: Figures): boolean;
-  /** For a time until something happens: whether its null means that it never did, and so breaks any limit. */
+  /** For a time until an event: whether null means "never", which exceeds any limit. */
   isNever?(figures: Figures): boolean;
 }
 
 /**
- * The share of measured tasks that latency says nothing about. Users know it as the metric `lost`, while everywhere
- * inside the engine that word means lost in a crash.
+ * The share of measured tasks that failed or did not finish. Users know it as the metric `lost`, but inside the engine
+ * "lost" always means lost in a crash.
  */
 export function notDoneShare({ measuredTasks }: Figures): number {
   return (measuredTasks.failed + measuredTasks.inSystem) / Math.max(1, measuredTasks.arrived);

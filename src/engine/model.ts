@@ -25,7 +25,7 @@ export interface Tier {
   boxes: { name: string; count: number; details: string[]; cores?: number }[];
 }
 
-/** What can be told of a scenario without running it. */
+/** What is known about a scenario without running it. */
 export interface Outline {
   tiers: Tier[];
   /** Drawn in place of the tiers, for a model whose parts call one another. */
@@ -34,8 +34,9 @@ export interface Outline {
   /** Offered work as a share of the CPU capacity. */
   offeredLoad: number;
   /**
-   * The part of that which does not give way, as users who wait for their answers do: for the whole system, and for
-   * each scope on whatever it waits for, which may be its own cores. Without this, all of it.
+   * The open-loop part of the offered load, which unlike closed-loop users does not back off under overload. It is
+   * given for the whole system, and for each scope as the load on whatever that scope waits for, which may be its own
+   * cores. If absent, all of the load is open-loop.
    */
   openLoads?: { whole: number; scopes: { load: number; isOwn: boolean; isAwaited: boolean }[] };
   expectedTasks: number;
@@ -56,9 +57,9 @@ export interface RunContext {
 /** One run of a model. Constructing it schedules its first events. */
 export interface Simulation {
   handle(kind: number, subject: number): void;
-  /** Counted from where the tasks are, never from the recorder's totals, so that each checks the other. */
+  /** Counted from the model's own state, never from the recorder's totals, so that each checks the other. */
   tasksInSystem(): number;
-  /** Whether work goes on that no task waits for. A drain waits for it too. */
+  /** Whether there is background work that no task waits for. A drain waits for that work too. */
   hasAbandonedWork?(): boolean;
   /** A drain has run out of events. Throws a `RunLimitError` if the scenario itself is to blame. */
   onStall?(): void;
@@ -69,11 +70,11 @@ export interface Simulation {
 export interface TraceOwner {
   /** A top-level key, whose value is the owner or a list of owners. */
   key: string;
-  /** The owner's distributions that a trace stands in for, by what the trace gives. */
+  /** For each field of a trace, the owner's distribution that it replaces. */
   replaces: Partial<Record<'gap' | 'cpu' | 'io' | 'payload', string>>;
-  /** Whether it wants a recording's visits as they were measured, with where and how each ended. */
+  /** Whether the owner needs a recording's visits as measured, with each visit's server and outcome. */
   isMeasured?: true;
-  /** Whether a scenario, which has not been validated, wants to know how each row ended. */
+  /** Whether the scenario needs each row's outcome. Called before validation. */
   keepsFailures?(settings: object): boolean;
 }
 
@@ -82,7 +83,7 @@ export interface Revision<Options> {
   /** The rule that holds since, as a clause. */
   what: string;
   touches(options: Options): boolean;
-  /** Whether the same happens as before, and only what is kept of it differs. */
+  /** Whether the revision changes only what is recorded, and not the simulated events. */
   isOfRecords?: boolean;
 }
 
@@ -106,7 +107,7 @@ export interface Model<Options extends CommonOptions> {
 
   /** What its tasks are called. */
   noun?: 'request';
-  /** For a parameter that is not given, the one whose value holds in its place. Both are dotted paths. */
+  /** Maps a parameter to the parameter that supplies its default. Both are dotted paths. */
   inherits?(path: string, parameters: Record<string, unknown>): string | undefined;
   /** The times that it measures for each task, besides latency. */
   timings?: readonly Timing[];
@@ -117,7 +118,7 @@ export interface Model<Options extends CommonOptions> {
   signals: readonly DeclaredSignal[];
   /** Signals of one unit that are read against each other, and so share a chart. A run's page leads with these. */
   charts?: readonly { id: string; label: string; signals: readonly string[] }[];
-  /** Those that only this model has. The summary table shows them unasked. */
+  /** The metrics that only this model has. The summary table shows them by default. */
   metrics?: readonly Metric[];
   /** Beside the common ones. */
   fields?: Fields;
@@ -125,6 +126,6 @@ export interface Model<Options extends CommonOptions> {
   lists?: Record<string, string>;
   scopes?: { kinds: readonly ScopeKind[]; of(options: Options): Scope[] };
   traceOwners?: readonly TraceOwner[];
-  /** Oldest first, and only ever added to: the first made version 2. */
+  /** Oldest first, and append-only. The first revision is version 2. */
   revisions?: readonly Revision<Options>[];
 }

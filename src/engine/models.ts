@@ -56,7 +56,7 @@ export function declaredSignalsOf({ timings = [], resources = [], signals }: Mod
   ];
 }
 
-/** What any of the models declares, each thing once. */
+/** The union of what the models declare, without duplicates. */
 function ofAllModels<Declared>(listOf: (model: Model<Scenario>) => readonly Declared[] | undefined): Declared[] {
   return [...new Set(Object.values(MODELS).flatMap((model) => listOf(model) ?? []))];
 }

@@ -21,7 +21,7 @@ export function suggestion(word: string, known: readonly string[]): string {
     : `use one of ${known.slice(0, 20).join(', ')}`;
 }
 
-/** The same for a key. One that is written already is not what was meant, unless a single letter is wrong. */
+/** Suggests a replacement for an unknown key. A key that is already present is suggested only if one letter differs. */
 export function keySuggestion(key: string, known: readonly string[], written: object): string {
   const others = known.filter((name) => !Object.hasOwn(written, name) || distance(key.slice(0, 60), name) < 2);
   return others.length > 0 ? suggestion(key, others) : 'remove it';

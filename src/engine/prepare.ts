@@ -19,7 +19,7 @@ export async function prepareEngine(scenario: Scenario): Promise<void> {
   if (!hasScript(scenario)) return;
   const { default: variant } = await import('@jitl/quickjs-wasmfile-release-sync');
   const [Ffi, load] = await Promise.all([variant.importFFI(), variant.importModuleLoader()]);
-  // Each run has a new memory that cannot grow. That is the limit, and pages that stay unused cost nothing.
+  // Each run gets a new WebAssembly memory of fixed size, which enforces the limit. Unused pages cost nothing.
   const pages = SCRIPT_LIMITS.memoryBytes / PAGE_BYTES;
   const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   wasmMemory.grow = () => {

@@ -2,7 +2,7 @@
 import type { Revision } from './model';
 import type { TraceOptions } from './traces';
 
-/** With a column of times, a trace is read by its mapping alone, as before. */
+/** A trace that has `time.column` is read by its mapping alone, so this revision does not affect it. */
 export function logRevision<Options>(tracesOf: (options: Options) => (TraceOptions | undefined)[]): Revision<Options> {
   return {
     what: "a log's WebSockets, outbound calls, totals and cut lines are not requests, and its times are the last server's own",

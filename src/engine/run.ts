@@ -11,7 +11,7 @@ import type { RunResult, Scope } from './result';
 import type { TraceSource } from './traces';
 
 export interface RunHooks {
-  /** Called often, with the share of the run that is done. It falls back when a drain turns out to be long. */
+  /** Called often, with the share of the run that is done. The share can decrease if a drain turns out to be long. */
   onProgress?: (share: number) => void;
   /** Makes the run a replay. */
   listener?: ReplayListener;
@@ -63,7 +63,7 @@ export class Run {
     return this.events.nowNs;
   }
 
-  /** The share that is done. In a drain, each task that is left is taken to cost as many events as those before it. */
+  /** The share that is done. In a drain, each remaining task is assumed to cost as many events as earlier tasks did. */
   get progress(): number {
     const { beforeDrain, eventsHandled } = this;
     if (!beforeDrain) return this.events.nowNs / this.scenario.duration;
@@ -101,7 +101,7 @@ export class Run {
   private stepBeforeDrain(untilNs: number): void {
     const { events, recorder, scenario } = this;
     const cutNs = recorder.nextCutNs;
-    // An event on a cut belongs to the interval that begins there. Only the run's last instant is included.
+    // An event exactly on a boundary belongs to the interval that begins there, except at the run's last instant.
     const lastNs = cutNs === scenario.duration ? cutNs : Math.ceil(cutNs) - 1;
     this.eventsHandled += this.handleThrough(Math.min(lastNs, untilNs));
     if (cutNs > untilNs || events.isDueBy(lastNs)) return;

@@ -2,8 +2,8 @@
 import type { Figures, TimingSummary } from './result';
 
 /**
- * From one of these follow a summary, metrics for tables, objectives and `precision`, their worst windows, two charts
- * of its distribution and two over time. A model records it through `Ledger.timing`.
+ * Each timing gets a summary, metrics for tables, objectives and `precision`, their worst windows, two charts of its
+ * distribution and two over time. A model records it through `Ledger.timing`.
  */
 export interface Timing {
   id: string;

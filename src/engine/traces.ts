@@ -1,4 +1,4 @@
-// A trace as the models meet it: its options, what is known of it without its rows, and the rows themselves.
+// A trace as the models see it: its options, its summary, and its rows.
 import { z } from 'zod';
 import type { Random, Streams } from './kernel/random';
 import { factor, label, section } from './options';
@@ -26,21 +26,24 @@ const recorded = z.object({
 
 export type Recorded = z.output<typeof recorded>;
 
-/** What a recorded row has as its server. Replicas count through all services, and a visit has the client after the last. */
+/**
+ * Packs a replica and a client into a recorded row's server number. Replicas are numbered across all services. A visit
+ * that no client made uses the number after the last client's.
+ */
 export function placeOf(replica: number, replicas: number, client: number): number {
   return client * replicas + replica;
 }
 
 /** Enough to validate a scenario. A mean is present where the trace has that field. */
 export const traceFacts = z.object({
-  /** Of the parsed rows, which the workspace keeps under it. */
+  /** The hash of the parsed rows, under which the workspace stores them. */
   hash: z.string().regex(/^[0-9a-f]{64}$/),
   /** Of the file that they came from. */
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
   rows: z.number().int().min(1),
   /** No arrival is later than this, however it is spread. */
   spanNs: z.number().min(0),
-  /** Where the stamps are coarse: each arrival lies somewhere in this time after its row's. */
+  /** For coarse timestamps: each arrival is spread over this much time after its row's timestamp. */
   spreadNs: z.literal(1e9).optional(),
   meanCpuNs: z.number().min(0).optional(),
   meanIoNs: z.number().min(0).optional(),
@@ -105,7 +108,7 @@ export function replayedAtNs(arrivalNs: number, { speedup }: Pick<TraceOptions, 
   return Math.round(arrivalNs / speedup);
 }
 
-/** The mean gap between arrivals over a run. One that outlasts the trace has a quiet end. */
+/** The mean gap between arrivals over a run, including any idle time after the trace has ended. */
 export function meanGapNs(trace: Pick<TraceOptions, 'speedup' | 'facts'>, durationNs: number): number {
   return Math.max(replayedAtNs(trace.facts.spanNs, trace), durationNs) / trace.facts.rows;
 }

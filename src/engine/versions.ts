@@ -1,4 +1,4 @@
-// Each model has a version of its own, and a revision touches only some scenarios. A stored run of any other is as good as new.
+// Each model has its own version. A revision affects only some scenarios, and stored runs of the others stay valid.
 import type { Revision } from './model';
 import { modelOf, type Scenario } from './models';
 
@@ -12,13 +12,16 @@ export function revisionsSince(scenario: Scenario, version: number): Revision<Sc
   return (modelOf(scenario).revisions ?? []).slice(version - 1).filter((revision) => revision.touches(scenario));
 }
 
-/** The first version that gave today's result for a scenario. With `ignoresRecords`, the first in which the same happened. */
+/**
+ * The first version that gave the current result for a scenario. With `ignoresRecords`, revisions that changed only
+ * what is recorded are ignored.
+ */
 export function firstEqualVersion(scenario: Scenario, ignoresRecords = false): number {
   const { revisions = [] } = modelOf(scenario);
   return 2 + revisions.findLastIndex((each) => !(ignoresRecords && each.isOfRecords) && each.touches(scenario));
 }
 
-/** Why a run that was made with `version` would go another way today, if it would. */
+/** Why a run made with `version` would now give a different result, or undefined if it would not. */
 export function whyOutdated(scenario: Scenario, version: number): string | undefined {
   if (version > currentVersion(scenario)) return 'This run was made by a newer Rackbench.';
   const corrections = revisionsSince(scenario, version).filter(({ isOfRecords }) => !isOfRecords);

@@ -40,7 +40,7 @@ export class Contest {
     return this.winner;
   }
 
-  /** `node` stands for `alike` nodes that are as good as it. */
+  /** Enters `node` on behalf of `alike` equally good nodes, so that ties are broken fairly. */
   enterByDelay(node: number, held: number, alike: number): void {
     const { cores, weights, random } = this.context;
     const score = (cores[node] + Math.max(0, held - cores[node] + 1)) / weights[node];

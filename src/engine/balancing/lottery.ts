@@ -1,7 +1,7 @@
 import type { Random } from '../kernel/random';
 import { NO_NODE, type Roster } from './roster';
 
-/** After this many draws that may not be used, one pass over the nodes is the surer way. */
+/** After this many rejected draws, fall back to one pass over the nodes. */
 const TRIES = 24;
 
 /** Draws members of a roster in proportion to their weights, in constant time, by the alias method. */

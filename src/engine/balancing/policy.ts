@@ -42,7 +42,7 @@ export interface View {
   /** Tasks in the CPU and IO queues. */
   waiting(node: number): number;
   running(node: number): number;
-  /** Whether `node` has had word from every other node that it has not given up. */
+  /** Whether `node` has had a heartbeat from every other node that it does not consider dead. */
   knowsPeersOf(node: number): boolean;
 }
 
@@ -82,17 +82,17 @@ export interface SharedContext {
   /** The tasks at `node`, waiting plus running, as `chooser` sees them: its own sends included, if they count. */
   held(chooser: number, node: number): number;
   /**
-   * Begins to note each node whose `held` changes for the chooser NO_NODE, who has sent nothing. Without this method,
-   * policies visit every node.
+   * Starts a journal of the nodes whose `held` changes, as seen by a chooser that has sent nothing (NO_NODE). Without
+   * this method, policies scan every node.
    */
   journal?(): Journal;
   /** Sends a packet without payload over the node's link to a chooser, where it causes `onMessage`. */
   send(node: number, chooser: number, value: number): void;
   /** The node at which a chooser's rotation starts, where that is not the first. */
   firstTurn?(chooser: number): number;
-  /** During `pick`, the task in hand. A model that serves `keys` gives it. A task without a key has 0. */
+  /** During `pick`, the task being placed. Present if the model offers `keys`. A task without a key has key 0. */
   task?: { readonly key: number; readonly priority: number };
-  /** Asks a node for its load, which causes `onProbed` if it answers. A model that serves `probes` gives it. */
+  /** Asks a node for its load; a reply calls `onProbed`. Present if the model offers `probes`. */
   probe?(chooser: number, node: number): void;
 }
 
@@ -102,7 +102,7 @@ export interface PolicyContext extends SharedContext {
   own: OwnState;
   /** Charges a node's link for a packet to each of its peers. */
   broadcast(node: number, bytes: number): void;
-  /** Records a value of the policy's own for each node over time. The cluster's is their mean. */
+  /** Records a policy-specific signal for each node. The cluster's value is the mean over the nodes. */
   signal(info: SignalInfo): Level;
 }
 
@@ -116,7 +116,7 @@ export interface Policy {
   pick(chooser: number, place: number, batch: number, hops: number): number;
   /** The policy optimizer, which runs for all nodes after each round of heartbeats is sent. */
   optimize?(): void;
-  /** Runs once for each round too, but when it has arrived. It does not wait for one that outlasts the interval. */
+  /** Runs once per round of heartbeats, when the round has arrived. It does not wait longer than one interval. */
   onRoundHeard?(): void;
   /** For a balancer that does its own stealing: the peer to ask, or the thief itself for none. */
   pickVictim?(thief: number): number;
@@ -126,13 +126,13 @@ export interface Policy {
 
   /** For dispatchers: one has sent a task to a node. */
   onSent?(chooser: number, node: number): void;
-  /** For dispatchers: the wait for that task has ended, `afterNs` later. It hears so once for each `onSent`. */
+  /** For dispatchers: the wait for a task has ended after `afterNs`. Called exactly once for each `onSent`. */
   onEnded?(chooser: number, node: number, ending: Ending, afterNs: number): void;
   /** For dispatchers: a task has reached the node, or the node has come back from a crash. */
   onReached?(node: number): void;
   /** For dispatchers: a core of the node has ended a task and found the queue empty. */
   onCoreFree?(node: number): void;
-  /** A probe has returned the tasks that a node held, and the usual latency of those that arrive at that count. */
+  /** A probe has returned a node's number of tasks, and the typical latency of tasks that arrive at that load. */
   onProbed?(chooser: number, node: number, held: number, latencyNs: number): void;
 }
 
@@ -141,7 +141,7 @@ export interface Surroundings {
   role: Role;
   /** `never` is a model that has none. */
   heartbeats: boolean | 'never';
-  /** Whether the task in hand has a key and a priority. */
+  /** Whether the task being placed has a key and a priority. */
   hasRequests?: boolean;
   /** Whether the chooser counts only its own attempts. */
   seesOwnOnly?: boolean;
@@ -156,14 +156,14 @@ export interface PolicyDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, C
   needs?: readonly Need[];
   /** Whether it reads the nodes' loads, and so needs heartbeats unless its view is live. */
   readsLoads?: boolean;
-  /** Whether it keeps numbers for each pair of a chooser and a node, which limits their product. */
+  /** Whether it keeps state for each pair of a chooser and a node. If so, choosers × nodes is limited. */
   keepsPairs?: boolean;
   /** Whether it has `pickVictim`. */
   steals?: boolean;
   maxNodes?: number;
   /** The default for `balancer.maxHops`, where that is not 1. */
   maxHops?: number;
-  /** Faults that the options' types cannot tell, with paths inside the policy. */
+  /** Validates what the options' types cannot. The findings' paths are relative to the policy. */
   check?(options: z.output<z.ZodObject<Shape>>, surroundings: Surroundings): Finding[];
   create(options: z.output<z.ZodObject<Shape>>, context: Context): Policy;
 }

@@ -10,7 +10,7 @@ export class Roster {
   /** All the nodes, with the `size` members first. */
   private order: Int32Array;
   private places: Int32Array;
-  /** Where each of the nodes that are set aside had been. */
+  /** The former position of each node that is set aside. */
   private readonly formerPlaces: number[] = [];
   private asideCount = 0;
   private mirroredVersion = 0;
@@ -45,12 +45,14 @@ export class Roster {
     this.remove(node);
   }
 
-  /** Puts every node back in the very place that it had. */
+  /** Puts every node that was set aside back in its former position. */
   restore(): void {
     while (this.asideCount > 0) this.moveTo(this.formerPlaces[--this.asideCount], this.order[this.size++]);
   }
 
-  /** Shows what `source` holds now, so that one policy can choose from several rosters. It must then only be read. */
+  /**
+   * Mirrors the current members of `source`, so that one policy can choose from several rosters. Read-only afterwards.
+   */
   mirror(source: Roster): void {
     if (this.order !== source.order || this.mirroredVersion !== source.version) this.version++;
     this.mirroredVersion = source.version;

@@ -53,7 +53,7 @@ export class EventQueue implements Clock {
     this.insert((subject << KIND_BITS) | kind);
   }
 
-  /** The same, for hot paths: a delay is usually small enough to cross a call unboxed, while an instant is not. */
+  /** Schedules by delay, for hot paths: V8 can usually pass a delay without boxing it, but not an absolute time. */
   scheduleAfter(delayNs: number, kind: number, subject: number): void {
     checkEvent(delayNs, kind, subject);
     this.times[0] = this.nowNs + delayNs;
@@ -61,9 +61,9 @@ export class EventQueue implements Clock {
   }
 
   /**
-   * The same again, for a kind of which only one event is ever pending, such as the next arrival. It waits beside the
-   * heap, which it would otherwise climb from bottom to top nearly every time. One kind in a model may use this,
-   * unless the model has `Timers`.
+   * Schedules by delay, for a kind that has only one pending event at a time, such as the next arrival. The event waits
+   * in the side slot, since it would otherwise sift from the bottom of the heap to the top nearly every time. Only one
+   * kind in a model may use this, and none if the model has `Timers`.
    */
   scheduleBesideHeap(delayNs: number, kind: number): void {
     checkEvent(delayNs, kind, 0);
@@ -131,7 +131,7 @@ export class EventQueue implements Clock {
     const { times } = this;
     const atNs = times[0];
     let slot = this.size;
-    // The newest ticket loses every tie, so times alone decide.
+    // A new event has the highest ticket and loses every tie, so comparing times is enough.
     for (; slot > 1 && times[slot >> 1] > atNs; slot >>= 1) this.move(slot >> 1, slot);
     this.move(0, slot);
   }

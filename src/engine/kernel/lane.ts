@@ -2,7 +2,7 @@ import { RUN_LIMITS, RunLimitError } from '../limits';
 
 const FIELDS = 4;
 
-/** Events that all have the same delay, and so fall due in the order in which they came. A ring holds them. */
+/** A ring buffer of events that all have the same delay, and so fall due in the order in which they were added. */
 export class Lane {
   size = 0;
   /** Of the first. Infinity without one. */

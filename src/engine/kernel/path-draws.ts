@@ -1,6 +1,6 @@
 import { Random, scramble } from './random';
 
-/** A path is a hash of the branches that lead to a place. With 30 bits, no engine boxes it on the heap. */
+/** A path is a hash of the branches that lead to a position in a call tree. It has 30 bits, so V8 never boxes it. */
 export function branch(path: number, index: number): number {
   return scramble(Math.imul(path, 0x9e3779b1) + index + 1) >>> 2;
 }
@@ -12,14 +12,16 @@ export function pathOf(name: string): number {
   return path;
 }
 
-/** Draws that are decided by what they are for, such as a place in a request's call tree, and never by their order. */
+/**
+ * Random draws keyed by their purpose, such as a position in a request's call tree. The order of drawing has no effect.
+ */
 export class PathDraws {
   private readonly random = new Random('');
 
   /** Nothing else may draw from `origin`. */
   constructor(private readonly origin: Random) {}
 
-  /** The stream of one place of one subject, from its beginning. It lasts until the next call. */
+  /** The random stream for one subject and path, restarted. It is valid until the next call. */
   at(subject: number, path: number): Random {
     this.random.restartFrom(this.origin, subject, path);
     return this.random;

@@ -3,7 +3,7 @@ import { InvariantError } from '../limits';
 /** For the field of a pooled record that is filled in whenever the record is taken. */
 export const UNSET = null as never;
 
-/** Records that are used again and again. Each keeps its number, which can be an event's subject. */
+/** A pool of reusable records. Each record keeps its number, which can be an event's subject. */
 export class Pool<Entry> {
   private readonly entries: Entry[] = [];
   /** The first `freeCount` are free. It is as long as `entries`, so that releasing never allocates. */

@@ -15,7 +15,7 @@ export class Random {
     }
   }
 
-  /** Starts afresh from a state that depends on `origin`'s and on two 32-bit words. No two pairs give the same. */
+  /** Reseeds from `origin`'s state and two 32-bit words. Different pairs of words give different states. */
   restartFrom(origin: Random, first: number, second: number): void {
     const { state } = this;
     const from = origin.state;

@@ -3,20 +3,22 @@ import { doubled } from './arrays';
 import { checkEvent, type EventQueue } from './event-queue';
 import { Lane } from './lane';
 
-/** A slot, and above it that slot's generation, so that a timer which has ended is not taken for its successor. */
+/** A slot number, with the slot's generation in the high bits, so that a stale handle never matches a newer timer. */
 export type Timer = number;
 export const NO_TIMER: Timer = -1;
 
 const SLOT_BITS = 22;
 const SLOT_MASK = (1 << SLOT_BITS) - 1;
 const HANDLE_MASK = (1 << 30) - 1;
-/** Added to a limit's ticket, which then loses every tie with anything but a later limit. */
+/** Added to the ticket of a `setLimit` timer, so that it fires after all ordinary events at the same instant. */
 const LAST = 0x10000000000000;
 
 /**
- * Events that can be cancelled, and then leave nothing behind. They keep the event queue's order, but for limits.
+ * Events that can be cancelled without leaving anything in the queue. They fire in the event queue's order, except for
+ * those made by `setLimit`.
  *
- * The earliest stands in the queue as an event of the kind `dueKind`. The model answers that event by calling `next`.
+ * The earliest timer appears in the queue as an event of the kind `dueKind`. The model handles that event by calling
+ * `next`.
  */
 export class Timers {
   /** Of the timer that `next` took last. */
@@ -29,7 +31,7 @@ export class Timers {
   private times = new Float64Array(64);
   private tickets = new Float64Array(64);
   private slots = new Int32Array(64);
-  // By slot. The place of a free slot is the next free one.
+  // Indexed by slot. For a free slot, `places` holds the next free slot.
   private places = new Int32Array(64);
   private handles = new Int32Array(64);
   private kinds = new Int32Array(64);
@@ -52,7 +54,7 @@ export class Timers {
     return this.insert(delayNs, kind, subject);
   }
 
-  /** A timer that fires after all else at its instant, so that whatever happens at the very limit is in time. */
+  /** A timer that fires last at its instant, so that a reply exactly at a timeout is in time. */
   setLimit(delayNs: number, kind: number, subject: number): Timer {
     this.tickets[0] = this.events.takeTicket() + LAST;
     return this.insert(delayNs, kind, subject);
@@ -65,7 +67,7 @@ export class Timers {
     if (lane.size === 1) this.announce();
   }
 
-  /** Does nothing for `NO_TIMER`. Any other must still be set. */
+  /** Does nothing for `NO_TIMER`. Any other timer must still be pending. */
   cancel(timer: Timer): void {
     if (timer === NO_TIMER) return;
     const slot = timer & SLOT_MASK;
@@ -155,7 +157,7 @@ export class Timers {
     else events.setSideSlot(times[1], tickets[1], this.dueKind);
   }
 
-  /** With no slot free, as many exist as timers are set. */
+  /** Called when no slot is free, so the number of slots equals the number of pending timers. */
   private newSlot(): number {
     const slot = this.size;
     if (slot + 1 === this.times.length) {

@@ -10,7 +10,7 @@ export type Distribution =
   | { type: 'pareto'; min: number; shape: number; max?: number }
   | { type: 'weibull'; scale: number; shape: number }
   | { type: 'gamma'; mean: number; shape: number }
-  /** Straight between its points. The shares rise from 0 to 1. */
+  /** A piecewise linear CDF. The shares rise from 0 to 1. */
   | { type: 'empirical'; shares: number[]; values: number[] }
   /** Each whole number from `min` to `max` alike. */
   | { type: 'whole'; min: number; max: number }

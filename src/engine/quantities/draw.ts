@@ -60,7 +60,7 @@ export function draw(
       return;
     }
     case 'poisson':
-      // Takes as many steps as the count that it finds, and each of those becomes a task anyway.
+      // Takes time in proportion to the count drawn. That is acceptable, since each unit of the count becomes a task.
       for (let at = first; at < end; at++) {
         let count = -1;
         for (let left = distribution.mean; left > 0 || count < 0; count++) left -= random.exponential();

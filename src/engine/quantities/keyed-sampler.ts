@@ -4,10 +4,10 @@ import { draw } from './draw';
 
 /** Draws from a distribution that are decided by their subject and path. */
 export class KeyedSampler {
-  /** The latest draw is at 0. A fraction that a real call returned would be boxed on the heap. */
+  /** Index 0 holds the latest draw. Returning a fraction from a call that is not inlined would allocate. */
   private readonly drawn = new Float64Array(1);
   private readonly isConstant: boolean;
-  /** The commonest kind of draw takes a short cut. Otherwise 0. */
+  /** Enables a fast path for the commonest distribution. It is 0 for the others. */
   private readonly exponentialMean: number;
 
   constructor(

@@ -3,8 +3,8 @@ import type { Distribution } from './distribution';
 import { draw } from './draw';
 
 /**
- * Successive draws from a distribution, on a stream that nothing else uses. They are made in batches and pass through
- * an array, since a fraction that a real call returns is boxed on the heap.
+ * Successive draws from a distribution, on a stream that nothing else uses. They are made in batches and passed through
+ * an array, since returning a fraction from a call that is not inlined would allocate.
  */
 export class Sampler {
   private readonly batch: Float64Array;

@@ -46,7 +46,7 @@ const QUANTITY = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(.*)$/i;
 
 export const COMMA_IN_NUMBER = 'has a comma in its number; write a point for decimals and nothing between thousands';
 
-/** What people write for a unit, and mean only one thing by. */
+/** Unambiguous alternative spellings of units. */
 const SPOKEN: [RegExp, string][] = [
   [/^(secs|seconds?)$/, 's'],
   [/^(msecs?|millis(econds?)?)$/, 'ms'],

@@ -1,7 +1,7 @@
 /** More work than this would hold up a chart, which asks for sixty points a line. */
 const MAX_TERMS = 500_000;
 
-/** Alike replicas, each of which a request keeps busy for `seconds` on average. */
+/** Identical replicas, each of which a request keeps busy for `seconds` on average. */
 export interface StationDemand {
   count: number;
   cores: number;

@@ -31,7 +31,7 @@ function solve(falling: (x: number) => number, target: number, scale: number): n
   return high;
 }
 
-/** Whether a section sets nothing but `keys`. A key that the formulas do not know may be anything, and rules them out. */
+/** Whether a section sets only `keys`. Any other key might change the model, so it rules the formulas out. */
 export function hasOnly(section: object, keys: readonly string[]): boolean {
   const isNone = (value: unknown): boolean => value === undefined || (Array.isArray(value) && value.length === 0);
   return Object.entries(section).every(([key, value]) => keys.includes(key) || isNone(value));

@@ -32,7 +32,7 @@ export class DrawnArrivals implements Arrivals {
   }
 }
 
-/** Drawn gaps, on a time axis that a profile bends. */
+/** Randomly drawn gaps, on a time axis that a profile rescales. */
 export class ProfiledArrivals implements Arrivals {
   constructor(
     private readonly clock: Clock,

@@ -43,7 +43,7 @@ export function checkProfile(profile: ProfileOptions, place: Path, durationNs: n
   });
 }
 
-/** Whether some stretches after the warm-up are harder than others. */
+/** Whether faults or a profile make some periods after the warm-up harder than others. */
 export function isUnsteady(faults: readonly FaultTimes[], profile: ProfileOptions, warmupNs: number): boolean {
   return (
     faults.some((fault) => fault.for !== undefined || (fault.at ?? 0) > warmupNs) ||

@@ -8,7 +8,7 @@ const EPISODES = { crash: 'failure', slowdown: 'slowdown', errors: 'errors' } as
 
 type Typed = FaultTimes & { type: keyof typeof EPISODES };
 
-/** One entry of `faults`, at nodes that it always strikes together. */
+/** One entry of `faults`, for a set of nodes that always fail together. */
 export interface PlannedFault<Options> {
   options: Options;
   nodes: readonly number[];
@@ -94,8 +94,8 @@ export class FaultSchedule<Options extends Typed> {
 }
 
 /**
- * The product of slowdown factors, from the sum of their logarithms, which no number of them can overflow. Beyond e^40
- * a task outlasts any run, and the bound keeps every speed finite and above 0.
+ * The product of slowdown factors, computed from the sum of their logarithms so that it cannot overflow. It is capped
+ * at e^40, at which a task outlasts any run; the cap keeps every speed finite and above 0.
  */
 export function slowdownOf(logarithm: number): number {
   return Math.exp(Math.max(-40, Math.min(40, logarithm)));

@@ -17,7 +17,7 @@ export const profileOption = z
 
 export type ProfileOptions = z.output<typeof profileOption>;
 
-/** A stretch in which the factor is a straight line. */
+/** A time interval in which the factor is linear. */
 interface Piece {
   fromNs: number;
   toNs: number;
@@ -28,8 +28,8 @@ interface Piece {
 }
 
 /**
- * The factor on the arrival rate over time. Gaps are drawn as if there were no profile, and then the time axis is bent,
- * so that Poisson arrivals stay Poisson and regular ones stay regular.
+ * The factor on the arrival rate over time. Gaps are drawn as if there were no profile, and then the time axis is
+ * rescaled, so that Poisson arrivals stay Poisson and regular ones stay regular.
  */
 export class Profile {
   /** When the latest task would arrive without the profile. */

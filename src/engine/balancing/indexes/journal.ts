@@ -1,14 +1,14 @@
-/** Up to this many nodes, policies visit every one. An index is faster beyond, but draws ties in another way. */
+/** Up to this many nodes, policies scan them all. Above it an index is faster, but breaks ties differently. */
 export const MAX_SCANNED = 256;
 
-/** The nodes whose load has lately changed in a view. Each reader keeps its own place in it. */
+/** A ring buffer of the nodes whose load has recently changed in a view. Each reader tracks its own position. */
 export class Journal {
   /** How many changes there have been. */
   length = 0;
   private readonly latest: Int32Array;
   private slot = 0;
 
-  /** A reader that has missed more changes than there are nodes does better to read every node. */
+  /** Keeps one change per node: a reader that has missed more than that is better off scanning all nodes. */
   constructor(nodes: number) {
     this.latest = new Int32Array(nodes);
   }

@@ -3,25 +3,28 @@ import { NO_NODE } from '../roster';
 import { type Journal, MAX_SCANNED } from './journal';
 import { ABSENT, type Shelf, Shelves } from './shelves';
 
-/** Shelves of its own cost a chooser every heartbeat, and shared ones cost it all its recent sends for each task. */
+/**
+ * Up to this many choosers each get their own shelves, which must be updated after every heartbeat. More choosers share
+ * one set, and each must apply its recent sends to that set before every pick.
+ */
 const MOST_WITH_OWN_SHELVES = 100;
 const MOST_PLACES = 1 << 22;
 
 /** How a policy sorts nodes. */
 export interface Sorting {
-  /** Equal for nodes that differ only in what they hold. */
+  /** Equal for nodes that differ only in their load. */
   kindOf(node: number): string;
   countOf(node: number, held: number): number;
 }
 
 interface Copy {
   shelves: Shelves;
-  /** How far it has read the journal, and which roster it shows. */
+  /** The journal position and the roster version that the shelves reflect. */
   read: number;
   rosterVersion: number;
 }
 
-/** Keeps nodes on shelves by what each chooser sees them hold, at a cost that follows the changes and not the nodes. */
+/** Groups nodes by load, as each chooser sees it. The cost grows with the number of changes, not of nodes. */
 export class LoadIndex {
   private readonly kindOf: Int32Array;
   private readonly kinds: number;
@@ -71,7 +74,7 @@ export class LoadIndex {
     return copy.shelves.byKind;
   }
 
-  /** Call with each pick, and return what it returns. */
+  /** Records a pick, and returns `node`. Call it for every pick. */
   picked(chooser: number, node: number): number {
     const { isLive, role } = this.context;
     const isKept = role === 'balancer' && node === chooser;
@@ -90,14 +93,14 @@ export class LoadIndex {
     copy.rosterVersion = version;
   }
 
-  /** Places the nodes that are special to `chooser` as `viewer` sees them. */
+  /** Reshelves the nodes that `chooser` may see differently from others, using the loads that `viewer` sees. */
   private show(copy: Copy, chooser: number, viewer: number): void {
     const sentTo = this.sentTo[chooser];
     for (let index = 0; index < sentTo.length; index++) this.place(copy, viewer, sentTo[index]);
     if (this.context.role === 'balancer') this.place(copy, viewer, chooser);
   }
 
-  /** A heartbeat has told everyone of the tasks that were sent before it. */
+  /** Drops the sends that a heartbeat has since reported to every chooser. */
   private forgetHeard(chooser: number): void {
     const { held } = this.context;
     const sentTo = this.sentTo[chooser];

@@ -8,8 +8,8 @@ export interface Shelf {
 export const ABSENT = -1;
 
 /**
- * Nodes sorted onto shelves by a count. Those of one kind differ in nothing else, so a policy need look only at each
- * kind's lowest shelves, however many nodes stand on them.
+ * Nodes grouped by a count, such as their load; each group is a shelf. Nodes of one kind differ only in that count, so
+ * a policy needs to look only at each kind's lowest shelves, however many nodes they hold.
  */
 export class Shelves {
   /** For each kind, the shelves that are not empty, from the lowest count up. */

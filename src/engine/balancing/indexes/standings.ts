@@ -1,12 +1,12 @@
 import type { SharedContext } from '../policy';
 import { Tournament } from './tournament';
 
-/** A tournament among the roster's nodes for each chooser. The score of a node that is out stands still. */
+/** One tournament per chooser, among the roster's nodes. A node's score is frozen while it is off the roster. */
 export class Standings {
   private readonly tournaments: (Tournament | undefined)[] = [];
   private readonly rosterVersions: Float64Array;
 
-  /** `scores` has a row for each chooser. It gives the first scores, and keeps those of nodes that are out. */
+  /** `scores` has a row for each chooser. It supplies the initial scores, and stores those of nodes off the roster. */
   constructor(
     private readonly context: SharedContext,
     private readonly slopes: Float64Array,

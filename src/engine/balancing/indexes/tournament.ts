@@ -1,6 +1,6 @@
 /**
- * Finds the node with the highest score, the first among equals, where each score rises steadily with time. A match is
- * played again only when a player's score is set, or when the time comes at which its loser would catch up.
+ * A kinetic tournament: finds the node with the highest score, where each score rises linearly with time. Ties go to
+ * the first node. A match is replayed only when a player's score is set, or when its loser would catch up.
  */
 export class Tournament {
   private time = 0;
@@ -9,7 +9,7 @@ export class Tournament {
   private readonly starts: Float64Array;
   // Match 1 is the final, and match m is between the winners of 2m and 2m + 1. From `leaves` on, those are nodes.
   private readonly winners: Int32Array;
-  /** The earliest time at which a match, or one that leads to it, may end otherwise. */
+  /** The earliest time at which the winner of a match, or of any match below it, may change. */
   private readonly expiries: Float64Array;
 
   /** A score of −Infinity keeps a node out. */
@@ -59,7 +59,7 @@ export class Tournament {
     const lead = this.scoreOf(one) - this.scoreOf(other);
     const isWon = lead > 0 || (lead === 0 && one < other);
     const gain = isWon ? slopes[other] - slopes[one] : slopes[one] - slopes[other];
-    // Between two that are both out, the lead is NaN and nothing ever changes.
+    // If both scores are −Infinity, the lead is NaN and the winner never changes.
     const expiry = gain > 0 && !Number.isNaN(lead) ? this.time + Math.floor(Math.abs(lead) / gain) : Infinity;
     winners[match] = isWon ? one : other;
     expiries[match] = Math.min(

@@ -3,7 +3,7 @@ import { scramble } from '../../kernel/random';
 import { defineSharedPolicy } from '../policy';
 import { NO_NODE } from '../roster';
 
-/** After this many of a key's draws, one pass over the roster is the surer way. */
+/** After this many hashes of a key have hit unusable nodes, fall back to one pass over the roster. */
 const DRAWS = 32;
 
 export const consistentHash = defineSharedPolicy({
@@ -23,7 +23,7 @@ export const consistentHash = defineSharedPolicy({
   },
   needs: ['keys'],
   create({ balance }, { nodes, view: { roster }, held, task }) {
-    /** No node has room from this many tasks on. Some node always holds fewer. */
+    /** The load at which a node counts as full. At least one node is always below it. */
     function boundFor(chooser: number, factor: number): number {
       let total = 1;
       for (let place = 0; place < roster.size; place++) total += held(chooser, roster.at(place));

@@ -5,7 +5,7 @@ import { NO_NODE } from '../roster';
 enum Entry {
   None,
   Registered,
-  /** A dispatcher has used it, which the node learns when the next task reaches it. */
+  /** A dispatcher has used the registration. The node learns this when the next task reaches it. */
   Taken,
 }
 
@@ -30,7 +30,7 @@ export const idleQueue = defineSharedPolicy({
       tails[dispatcher] = node;
     }
 
-    // The entries of nodes that seem dead. Such a node may be up and counting on its entry, so that must not be lost.
+    // Registrations of nodes that look dead. They are kept, since such a node may be up and would not register again.
     let setAside: [dispatcher: number, node: number][] = [];
     let rosterVersion = view.roster.version;
 

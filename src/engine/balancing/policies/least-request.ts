@@ -55,7 +55,7 @@ export const leastRequest = defineSharedPolicy({
       };
     }
 
-    // A tournament breaks ties alike for all its choosers.
+    // A tournament breaks ties the same way for every chooser.
     const scans = nodes <= MAX_SCANNED || (firstTurn && choosers > 1);
     return {
       pick: areEqual ? betterOfTwo : scans ? nextInTurn : byTournament(),

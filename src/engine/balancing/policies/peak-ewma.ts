@@ -28,7 +28,8 @@ export const peakEwma = defineSharedPolicy({
     }
 
     function score(sample: number, pair: number): void {
-      // Looking at a node counts as an answer in no time, which is how a shunned node gets another try.
+      // Reading a node's cost counts as a sample of zero latency, so an avoided node's cost decays until it is tried
+      // again.
       observe(pair, 0);
       const isUnknown = costsNs[pair] === 0 && unanswered[pair] > 0;
       scores[sample] = (costsNs[pair] + Number(isUnknown) * UNKNOWN_NS) * (unanswered[pair] + 1);

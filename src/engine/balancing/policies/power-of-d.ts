@@ -31,7 +31,7 @@ export const powerOfD = defineSharedPolicy({
       return isSampled[node] ? roster.at(last) : node;
     }
 
-    /** The usual case, without a contest but with the same draws. */
+    /** Fast path for the usual case. It skips the `Contest`, but makes the same random draws. */
     function betterOfTwo(chooser: number): number {
       const { size } = roster;
       if (!replacement && size <= 2) return contest.amongAll(chooser);

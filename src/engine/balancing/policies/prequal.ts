@@ -3,7 +3,7 @@ import { period, wholeNumber } from '../../options';
 import { defineSharedPolicy } from '../policy';
 import type { Roster } from '../roster';
 
-/** How many of the latest probes' counts decide what is hot. */
+/** The threshold for a hot node is a quantile of the loads in this many recent probes. */
 const RECENT = 64;
 const NONE = -1;
 
@@ -46,7 +46,7 @@ class ProbePool {
     while (this.size > 0 && this.receivedAtNs[0] < beforeNs) this.drop(0);
   }
 
-  /** The place of the best probe of a node on the roster, or NONE unless there are two. */
+  /** The index of the best probe of a node on the roster, or NONE if there are fewer than two such probes. */
   best(roster: Roster): number {
     let best = NONE;
     let usable = 0;

@@ -1,7 +1,7 @@
 import { LoadIndex } from '../indexes/load-index';
 import { countOwnSends, defineSharedPolicy, type SharedContext } from '../policy';
 
-/** The share of the smoothed count that each interval's own count replaces. */
+/** The weight of the latest interval in the moving average of arrivals. */
 const SMOOTHING = 0.2;
 
 /** Draws a node in proportion to what it would receive of so many arrivals. */
@@ -105,7 +105,7 @@ export const waterFill = defineSharedPolicy({
     return {
       pick(chooser) {
         counts[chooser]++;
-        // The task in hand is one arrival, however quiet it has been.
+        // Count at least the current task, even if there have been no recent arrivals.
         const arrivals = Math.max(1, (isFirstInterval ? counts[chooser] : smoothed[chooser]) * choosers);
         return pour(chooser, arrivals);
       },

@@ -32,7 +32,7 @@ export const weightedRoundRobin = defineSharedPolicy({
   create(_, context) {
     const { nodes, choosers, weights, view, firstTurn } = context;
     const credits = new Float64Array(choosers * nodes);
-    // A tournament breaks ties alike for all its choosers.
+    // A tournament breaks ties the same way for every chooser.
     if (nodes > MAX_SCANNED && (!firstTurn || choosers === 1)) return byTournament(context, credits);
     return {
       pick(chooser) {

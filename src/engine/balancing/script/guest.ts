@@ -15,7 +15,7 @@ export function wrapped(marked: string, hooks: Iterable<string>): string {
   return `${given} return { ...${inner}, line: () => $line }; }`;
 }
 
-/** Takes the wrapped script, the shared numbers, the roster's `at` and then the lent functions. */
+/** Takes the wrapped script, the shared numbers, the roster's `at` and then the host's functions. */
 export function starter(params: object, nodeCount: number): string {
   return `'use strict'; (script, buffer, at, ...lent) => {
     const shared = new Float64Array(buffer);

@@ -2,13 +2,13 @@
 
 export const SCRIPT_LIMITS = {
   characters: 100_000,
-  /** Turns of loops and calls of functions, in one call of a hook. */
+  /** Loop iterations and function calls, in one call of a hook. */
   steps: 10_000_000,
   /** For all the scripts of a run together. */
   memoryBytes: 256 * 1024 * 1024,
 } as const;
 
-/** The functions that the engine lends to a script, by their names there. */
+/** The functions that the engine exposes to a script, by the names that the script uses. */
 export const SCRIPT_FUNCTIONS = {
   'view.held(node)': "Tasks waiting or running at a node. It counts this chooser's own sends as `countOwnSends` says.",
   'view.waiting(node)': "Tasks in a node's CPU and IO queues.",

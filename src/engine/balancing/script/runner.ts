@@ -125,7 +125,7 @@ export class ScriptRunner implements Policy {
     };
   }
 
-  /** The `refuse` entry throws the picked value in words, and shares the line that returned it. */
+  /** The `refuse` entry throws a description of the picked value, and reports the line that returned it. */
   private refusal(node: number): Error {
     const { sandbox } = this;
     const fix = this.isNode(node)
@@ -142,10 +142,10 @@ export class ScriptRunner implements Policy {
     return this.failure(new ScriptFault(`\`pick\` returned ${picked}, ${fix}`, line), 'pick');
   }
 
-  /** A fault that has no line of its own is given that of its hook. */
+  /** An error without a line number is reported at the first line of its hook. */
   private failure(error: unknown, entry: Entry): Error {
     const { role, clock } = this.context;
-    // Some of QuickJS's own recursion, as over nested data, reaches the host's limit first.
+    // QuickJS's internal recursion, for example over nested data, can overflow the host's stack first.
     const fault = error instanceof RangeError ? new ScriptFault('it nests too deeply') : error;
     if (!(fault instanceof ScriptFault)) return error as Error;
     const line = fault.line || (this.outline.hooks.get(entry) ?? 1);

@@ -1,4 +1,4 @@
-// A QuickJS interpreter inside WebAssembly, which has nothing of the host but the number functions that it is lent.
+// A QuickJS interpreter inside WebAssembly. Its only access to the host is the numeric functions that it is given.
 // It uses the C interface directly, since wrapping each value in a handle would cost several times as much.
 import type * as Js from '@jitl/quickjs-ffi-types';
 import { SCRIPT_LIMITS } from './interface';
@@ -8,7 +8,7 @@ export interface QuickJs {
   module: Js.QuickJSEmscriptenModule;
 }
 
-/** Takes one number and gives one. To refuse its argument it returns the reason. */
+/** A function from number to number. It rejects an argument by returning the reason instead. */
 export type Lent = (argument: number) => number | string;
 export type Value = Js.JSValuePointer;
 
@@ -96,7 +96,7 @@ export class Sandbox {
   private readonly quickJs: QuickJs;
   private readonly context: Js.JSContextPointer;
   private readonly nothing: Js.JSValueConstPointer;
-  /** Set free after a fault, so that a script that took all the memory can still be asked where it was. */
+  /** A reserve that is freed after an error, so that a script which ran out of memory can still report its line. */
   private readonly reserve: number;
 
   constructor() {
@@ -118,7 +118,7 @@ export class Sandbox {
     return this.quickJs.ffi.QTS_NewFunction(this.context, name, 1, false, lent.push(implementation) as Js.HostRefId);
   }
 
-  /** Only faults in the file called `SCRIPT_FILE` are given a line. */
+  /** Only errors in the file called `SCRIPT_FILE` get a line number. */
   evaluate(code: string, file: string): Value {
     const { ffi } = this.quickJs;
     polls = 0;

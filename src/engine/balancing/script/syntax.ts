@@ -1,4 +1,4 @@
-// Reads a script without running it, so that the editor can mark its faults and a failure can name its line.
+// Parses a script without running it, so that the editor can mark its errors and a failure can name its line.
 import { type AnyNode, type Node, parse, type Program } from 'acorn';
 import { ancestor } from 'acorn-walk';
 import { nameOf, SCRIPT_FUNCTIONS, SCRIPT_HOOKS } from './interface';
@@ -10,9 +10,12 @@ export interface ScriptOutline {
   params: Map<string, number>;
   /** What it reads of `view`, `own` and `request`, such as `view.held`, each with its line. */
   reads: Map<string, number>;
-  /** Functions that are named like hooks, are none, and are never used, each with its line. */
+  /** Unused functions that are named like hooks but are not hooks, each with its line. */
   uncalled: Map<string, number>;
-  /** The same lines of code, in which each loop, and each `return` of `pick`, leaves its line in `$line`. */
+  /**
+   * The instrumented code, with the same line numbers. Each loop, and each `return` of `pick`, stores its line in
+   * `$line`.
+   */
   marked: string;
 }
 
@@ -39,12 +42,12 @@ function outlineOf(program: Program, code: string): ScriptOutline {
   const pick = declared.findLast(({ name }) => name === 'pick')?.value;
   const params = new Map<string, number>();
   const reads = new Map<string, number>();
-  /** Names that it uses, and names that it gives a meaning of its own. */
+  /** The names that the script uses, and the names that it declares itself. */
   const [used, bound] = [new Set<string>(), new Set<string>()];
   const insertions: [at: number, text: string][] = [];
   const mark = (statement: Node): void =>
     void insertions.push([statement.start, `{$line=${lineOf(statement)};`], [statement.end, '}']);
-  // QuickJS blames the statement before a loop for what happens at its head, so each is given one on its own line.
+  // QuickJS attributes an error in a loop's head to the previous statement, so insert a statement on the loop's line.
   const markLoop = (loop: Node, _: unknown, ancestors: Node[]): void =>
     mark(ancestors[ancestors.slice(0, -1).findLastIndex(({ type }) => type !== 'LabeledStatement') + 1] ?? loop);
   const noteRead = (object: AnyNode | null | undefined, key: AnyNode, isComputed: boolean): void => {
@@ -56,7 +59,7 @@ function outlineOf(program: Program, code: string): ScriptOutline {
   ancestor(program, {
     MemberExpression: ({ object, property, computed }) => noteRead(object, property, computed),
     VariableDeclarator({ id, init }) {
-      // One with a default, as in `{ limit = 3 } = params`, may well be absent.
+      // A parameter with a default, as in `{ limit = 3 } = params`, is allowed to be absent.
       for (const part of id.type === 'ObjectPattern' ? id.properties : [])
         if (part.type === 'Property' && part.value.type !== 'AssignmentPattern')
           noteRead(init, part.key, part.computed);

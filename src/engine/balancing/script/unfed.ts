@@ -1,4 +1,4 @@
-// What a script defines or reads in vain: a hook that is never called, or a value that would always be 0.
+// Finds the parts of a script that have no effect: a hook that is never called, or a value that would always be 0.
 import { quoted, suggestion } from '../../options';
 import type { Surroundings } from '../policy';
 import { nameOf, SCRIPT_HOOKS } from './interface';

@@ -133,7 +133,7 @@ export class Cluster implements Simulation {
     const { timeouts } = this.client;
     const atNodes = this.loadManager.countTasks() + cpu.countTasks() + io.countTasks();
     const attempts = this.lobby.countAll() + this.network.tasksInFlight + atNodes;
-    // With retries a task is not one attempt. An attempt that has gone astray must still upset the count.
+    // With retries, tasks and attempts are counted apart. A leaked attempt must still make the conservation check fail.
     return timeouts ? timeouts.countAwaited() + attempts - timeouts.attemptsUnderWay : attempts;
   }
 
@@ -188,7 +188,7 @@ export class Cluster implements Simulation {
   private onCpuDone(task: number): void {
     const { tasks } = this.context;
     const node = tasks.node[task];
-    // A fault has overtaken this event; see `CoreStage.interrupt`.
+    // A fault has made this event obsolete; see `CoreStage.interrupt`.
     if (node === NONE) return tasks.release(task);
     this.scheduler.onCpuDone(node, task);
     if (!this.heedsFreeCores || !this.scheduler.cpu.hasFreeCore(node)) return;
@@ -210,7 +210,7 @@ export class Cluster implements Simulation {
 
   private onSliceBoundary(sliceNs: number): void {
     const { events } = this.context;
-    // Whatever else happens at this instant belongs to the slice that is ending, so the boundary waits for it.
+    // Other events at this instant belong to the slice that is ending, so the boundary runs after them.
     if (events.isDueBy(events.nowNs)) {
       events.schedule(events.nowNs, Event.SliceBoundary, 0);
       return;

@@ -14,7 +14,7 @@ export interface ExecutorsContext extends RunContext {
   meters: Meters;
   /** Present only in a replay. */
   slices: JobSlices | undefined;
-  /** How long the result of a rerouted job waits to be released before its executor reports it unasked. */
+  /** How long an executor holds a rerouted job's unreleased result before it sends a reminder. */
   patienceNs: number;
 }
 

@@ -18,7 +18,7 @@ export const EXECUTORS_SIGNALS = {
   clientServiceTime: { id: 'clientServiceTime', label: 'Service time', unit: 's', list: 'clients' },
 } as const satisfies Record<string, DeclaredSignal>;
 
-/** The number of buckets follows the executors alone, so the clients' tracks need a bound of their own. */
+/** The number of buckets depends only on the number of executors, so the clients' tracks need their own limit. */
 const MAX_CLIENT_TRACKS = 32;
 
 /** What the model measures. No actor decides anything by these, and no crash touches them. */
@@ -58,7 +58,7 @@ export class Meters implements ResourceLevels {
   }
 }
 
-/** A track for each client; where those are too many, for each entry; and where those are too, one for all. */
+/** One track per client. If there are too many clients, one per entry; if too many entries, one for all. */
 export function clientPopulation(entries: readonly ClientOptions[]): Population {
   const population = new Population(entries);
   const { names, size } = population;

@@ -43,7 +43,7 @@ export class JobSlices {
     const previous = call.children.at(-1);
     if (previous) {
       previous.outcome = 'timeout';
-      // Unless a crashed executor has ignored it, its id may still come and be the one that counts.
+      // Unless a crashed executor ignored this attempt, its id may still arrive and be the one that the client uses.
       if (previous.children.length === 0 && previous.fromNs < this.sentAtNs()) this.tracer.end(previous, 'timeout');
     }
     const attempt = this.tracer.begin(call, 'attempt', previous ? 'retry' : 'first', this.names.executor[executor]);

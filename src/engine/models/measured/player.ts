@@ -68,7 +68,7 @@ export class RecordingPlayer implements Simulation {
     if (atNs < this.options.duration) events.scheduleBesideHeap(atNs - events.nowNs, BEGIN);
   }
 
-  /** The inverse of `placeOf`. A visit that a service made has no client. */
+  /** The inverse of `placeOf`. A visit that was called by another service has no client. */
   private placeAt(row: number): { replica: number; client: Ledger | undefined } {
     const place = serverIn(this.rows.outcomes?.[row] ?? 0);
     const { length } = this.serviceOf;

@@ -19,7 +19,7 @@ export class Board implements View {
 
   private readonly waitingTasks: Float64Array;
   private readonly runningTasks: Float64Array;
-  /** 1 for a node that has been neither heard from nor given up. */
+  /** 1 for a node that has sent no heartbeat yet and has not been declared dead. */
   private readonly isAwaited: Uint8Array;
   private awaited: number;
 

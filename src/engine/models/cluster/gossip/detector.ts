@@ -3,7 +3,7 @@ import { Event } from '../events';
 import { linkOf, perNode, roundNs } from '../scenario/options';
 import type { Board } from './board';
 
-/** Strikes from the board each node whose heartbeats have stayed away for `heartbeat.timeout`. */
+/** The failure detector: marks a node as dead on the board after `heartbeat.timeout` without a heartbeat. */
 export class Detector {
   private readonly timeoutNs: number;
 
@@ -13,11 +13,12 @@ export class Detector {
   ) {
     const { options } = context;
     this.timeoutNs = Math.max(roundNs(options), options.heartbeat.timeout ?? 3 * roundNs(options));
-    // Silence counts from when a heartbeat sent at time 0 would have come, or a long link would look dead at first.
+    // Count silence from when a heartbeat sent at time 0 would arrive. Otherwise a node on a slow link would look dead
+    // at first.
     board.heardAtNs.set(perNode(options, (node) => linkOf(options, node).latency ?? 0));
   }
 
-  /** Call after each round is sent. Only a node that may fall due before the next round costs an event. */
+  /** Call after each round is sent. It schedules an event only for nodes that could time out before the next round. */
   watchUntil(nextRoundAtNs: number): void {
     const { events } = this.context;
     const { heardAtNs, roster } = this.board;

@@ -82,7 +82,7 @@ export class LoadManager {
 
   private pick(node: number, task: number, place: number, batch: number): number {
     const { policy, view } = this.choosers;
-    // A node that is back from a crash knows that it lives before the others hear so.
+    // A node that has recovered from a crash knows that it is alive before its heartbeat says so.
     const isListed = view.roster.has(node);
     if (!isListed) view.roster.add(node);
     const target = policy.pick(node, place, batch, this.context.tasks.hops[task]);

@@ -13,7 +13,9 @@ const TO = 1;
 const VALUE = 2;
 const FIELDS = 3;
 
-/** The outgoing links: one for each node, and after those one for each dispatcher. The sender pays. */
+/**
+ * The outgoing links: one for each node, followed by one for each dispatcher. A packet occupies only its sender's link.
+ */
 export class Network {
   tasksInFlight = 0;
   /** The message that `openMessage` read last. */

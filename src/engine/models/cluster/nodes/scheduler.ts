@@ -10,7 +10,7 @@ import { type TaskColumn, NONE, TaskLists, TaskQueues } from '../tasks/task-pool
 /** For each node, its waiting and running tasks in both stages: the one number that most policies read. */
 export class Holdings {
   readonly counts: Int32Array;
-  /** Of the live view, where a policy has asked for one. */
+  /** The journal of the live view, if a policy has asked for one. */
   journal: Journal | undefined = undefined;
 
   constructor(nodes: number) {
@@ -137,8 +137,8 @@ export class CoreStage implements ResourceLevels {
   }
 
   /**
-   * An event cannot be withdrawn. So the task moves to a new entry, which is returned, and the old one stays behind on
-   * no node until its event releases it.
+   * A scheduled event cannot be cancelled. So the task is copied to a new pool entry, which is returned. The old entry
+   * belongs to no node, and is released when its event fires.
    */
   private interrupt(node: number, task: number): number {
     const { tasks } = this.context;

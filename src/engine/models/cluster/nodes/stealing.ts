@@ -16,7 +16,7 @@ export class Stealing {
   requests = 0;
   readonly stolen: Moves;
   private readonly pickVictim: VictimRule | undefined;
-  /** The balancer's policy, where the stealing is its own. */
+  /** The balancer's policy, if that policy does its own stealing. */
   private readonly policy: Policy | undefined;
 
   constructor(
@@ -45,7 +45,7 @@ export class Stealing {
     this.sources.network.sendMessage(thief, victim, 0, Event.StealRequest);
   }
 
-  /** At each heartbeat, so that no node stays idle beside a backlog. */
+  /** Called at each heartbeat, so that no node stays idle while another has a backlog. */
   askForIdleNodes(): void {
     if (!this.pickVictim) return;
     const { names, living } = this.context;

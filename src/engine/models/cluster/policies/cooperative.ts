@@ -3,7 +3,7 @@ import { definePolicy, type Policy, type PolicyContext } from '../../../balancin
 import { NO_NODE } from '../../../balancing/roster';
 import { Capacities } from './capacities';
 
-/** Execution up to this many times as slow as the cluster's is no reason to shun a free core. */
+/** A free core is avoided only if its execution time is more than this many times the cluster's mean. */
 const SLOWNESS_IGNORED = 1.5;
 const VICTIMS_SAMPLED = 3;
 
@@ -21,12 +21,13 @@ export const cooperative = definePolicy({
 });
 
 /**
- * The task itself is the probe: each node that it visits knows its own queue exactly, so stale heartbeats cannot herd
- * it. Heartbeats supply only what changes slowly. Every threshold is a measured time, so there is nothing to tune.
+ * A task moves from node to node until its wait is acceptable. Each node decides from its own exact queue, so stale
+ * heartbeats cannot cause herding. Heartbeats supply only what changes slowly. Every threshold is a measured time, so
+ * there is nothing to tune.
  *
- * Peers are drawn blindly, since their last reported queues are too stale to choose better. One request to one victim
- * gains as much as several. A coordinator with the shared queue would gain 1% to 2% on two-valued tasks, for a third
- * more messages and one node that every overflowing task depends on.
+ * Peers are drawn without regard to their reported queues, which are too stale to help. Asking one victim gains as much
+ * as asking several. A coordinator with a shared queue would gain 1% to 2% on two-valued tasks, but would cost a third
+ * more messages and make every overflowing task depend on one node.
  */
 class Cooperative implements Policy {
   private readonly capacities: Capacities;
@@ -37,7 +38,7 @@ class Cooperative implements Policy {
   private readonly handicapNs: Float64Array;
   /** What a task would wait if the reported queues were pooled. */
   private meanWaitNs = 0;
-  /** Half the pace of the node that a probe typically meets. A hop on a very fast link is not worth less than this. */
+  /** The minimum cost of a hop, however fast the link: half the time between completions on a typical peer. */
   private leastStepNs = 0;
 
   constructor(private readonly context: PolicyContext) {
@@ -55,20 +56,20 @@ class Cooperative implements Policy {
     const cpuWaitNs = isFull ? (own.cpuQueue(node) + 1) * this.paceNs[node] : 0;
     const delayNs = Math.max(cpuWaitNs, own.ioBacklogNs(node)) + this.handicapNs[node];
     if (delayNs === 0) return node;
-    // A task settles for more with each hop, so its search never costs much more than the wait that it avoids.
+    // Each hop raises the wait that a task accepts, so searching never costs much more than the wait that it avoids.
     const acceptableNs = this.meanWaitNs + (hops + 1) * Math.max(own.hopNs(node), this.leastStepNs);
     return delayNs <= acceptableNs ? node : this.drawPeer(node);
   }
 
   pickVictim(thief: number): number {
     const { own, view } = this.context;
-    // A slow node, or one whose IO is behind, helps only once the others' queues are longer still.
+    // A slow node, or one with an IO backlog, takes work only once the other nodes' queues are longer still.
     if (this.handicapNs[thief] + own.ioBacklogNs(thief) > 2 * this.meanWaitNs + this.leastStepNs) return thief;
     let victim = thief;
     let longestNs = -1;
     for (let left = VICTIMS_SAMPLED; left > 0; left--) {
       const peer = this.drawPeer(thief);
-      // A queue that has had time to drain since its report says nothing, and then the first draw stands.
+      // Ignore a reported queue that has had time to drain. If all have, the first peer drawn is asked.
       const backlogNs = Math.max(0, view.waiting(peer) * this.paceNs[peer] - view.ageNs(peer));
       if (backlogNs <= longestNs) continue;
       victim = peer;
@@ -77,7 +78,7 @@ class Cooperative implements Policy {
     return victim;
   }
 
-  /** A queue that will be gone before a task could reach the thief is better left alone. */
+  /** Refuse if the queue will be empty before a stolen task could reach the thief. */
   grants(victim: number): boolean {
     const { own } = this.context;
     return this.capacities.rate === 0 || own.cpuQueue(victim) * this.paceNs[victim] >= own.hopNs(victim);
@@ -94,7 +95,8 @@ class Cooperative implements Policy {
     for (let node = 0; node < nodes; node++) {
       this.peers.weights[node] = rates[node];
       this.paceNs[node] = 1 / rates[node];
-      // Weight and measurement must agree. One alone may be wrong, and a shunned node is seldom measured again.
+      // A node counts as slow only if its weight and its measured speed agree. Either may be wrong, and an avoided node
+      // is seldom measured again.
       const believedNs = (executionNs * capacities.weight * cores[node]) / capacities.cores / weights[node];
       const slowNs = Math.min(believedNs, cores[node] / rates[node]);
       this.handicapNs[node] = Math.max(0, slowNs - SLOWNESS_IGNORED * executionNs);

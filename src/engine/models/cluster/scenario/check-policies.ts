@@ -5,7 +5,7 @@ import { memberCount } from '../../../recording/population';
 import { POLICIES } from '../policies/table';
 import { type ClusterOptions, heartbeatIntervalNs, linkOf, maxHopsOf } from './options';
 
-/** Of a chooser and a node, for the policies that keep numbers for each. They take up to 40 bytes a pair. */
+/** The most (chooser, node) pairs, for policies that keep state per pair. A pair takes up to 40 bytes. */
 export const MAX_PAIRS = 1 << 24;
 
 const ADD_HEARTBEATS = 'needs heartbeats; add `heartbeat: { interval: 1ms }`';
@@ -24,7 +24,7 @@ export function checkPolicies(options: ClusterOptions): Finding[] {
 /** Forwards of one task, beyond which a run spends nearly all its time on them. */
 const STORM_HOPS = 10_000;
 
-/** While no node will keep a task it is passed on, at least until heartbeats change their minds. */
+/** If no node will keep a task, it is forwarded at least until the next heartbeats change the nodes' decisions. */
 function checkForwarding(options: ClusterOptions): Finding[] {
   const { nodes, timeSlice = 0, duration, balancer } = options;
   const hopNs = nodes.reduce((least, node) => {

@@ -92,7 +92,7 @@ const workload = section({
       });
     }
   },
-  // Also when other keys have errors, so that all are reported at once.
+  // Runs even if other keys have errors, so that all errors are reported at once.
   { when: ({ value }) => typeof value === 'object' && value !== null && !Array.isArray(value) },
 );
 

@@ -9,11 +9,11 @@ import { Timeouts } from './timeouts';
 export interface ClientHooks {
   /** Hands a new attempt to the dispatchers. */
   resend(attempt: number): void;
-  /** An attempt has ended. It has no ending where a silent crash took it. */
+  /** An attempt has ended. The ending is absent if the attempt was lost in a silent crash. */
   onEnd(attempt: number, ending: Ending | undefined): void;
 }
 
-/** Whoever waits for the tasks: it hears how each attempt ends, and decides what became of the task. */
+/** The client that waits for tasks. It is told how each attempt ends, and decides the task's outcome. */
 export class Client {
   /** These two count attempts, of which a task may have several. */
   rejected = 0;

@@ -14,7 +14,7 @@ export class Generator {
   private readonly draws: Sampler;
   private readonly arrivals: Arrivals;
   private readonly cpu: Sampler;
-  /** None for a field that is always 0, as the pool has it from the start. */
+  /** Absent for a field that is always 0, since the pool's arrays start at 0. */
   private readonly io: Sampler | undefined;
   private readonly payload: Sampler | undefined;
   private readonly arrivesBySlice: boolean;
@@ -29,7 +29,7 @@ export class Generator {
     const bySlice = workload.perSlice ?? workload.sliceRate;
     const gap = workload.gap ?? { type: 'exponential', mean: 1e9 / arrivalsPerSecond(options) };
     this.arrivesBySlice = bySlice !== undefined;
-    // A Poisson count costs as much as it is large, so none is drawn ahead of need.
+    // Drawing a Poisson count takes time in proportion to the count, so counts are not drawn in advance.
     this.draws = new Sampler(bySlice ?? gap, streams('arrivals'), bySlice ? 1 : undefined);
     this.cpu = new Sampler(workload.cpu, streams('cpu'));
     this.io = meanOf(workload.io) === 0 ? undefined : new Sampler(workload.io, streams('io'));
@@ -58,7 +58,7 @@ export class Generator {
     const drawn = this.draws.next();
     const plain = options.workload.perSlice ? Math.floor(drawn) : (drawn * sliceNs) / 1e9;
     const due = plain * (this.profile?.meanOver(events.nowNs, events.nowNs + sliceNs) ?? 1) + this.remainder;
-    // Ten tenths of a task must make a whole one, though their binary sum falls just short.
+    // Allow for rounding: ten times 0.1 must make one task, although the floating-point sum is just under 1.
     const count = Math.floor(due + 1e-9);
     this.remainder = due - count;
     return count;

@@ -5,19 +5,20 @@ import { type TaskColumn, NONE, TaskLists } from './task-pool';
 
 enum Status {
   Awaited,
-  /** Its attempt is gone without a word, so only the timeout will end it. */
+  /** The attempt was lost silently, so only the timeout will close the receipt. */
   Forsaken,
-  /** Its attempt goes on, and whatever comes of that is ignored. */
+  /** The attempt is still running, but its outcome will be ignored. */
   TimedOut,
 }
 
 /**
- * What the dispatchers remember of each attempt, for a policy that listens for answers. It hears of each once: at the
- * answer or at the timeout. All wait equally long, so the receipts stand in order of deadline and one timer serves them.
+ * The dispatchers' record of each attempt, for a policy that listens for answers. The policy is told once per attempt:
+ * at the answer or at the timeout. All timeouts are equal, so receipts are queued in deadline order and share one
+ * timer.
  */
 export class Receipts {
   private readonly awaited: TaskLists;
-  /** Of an attempt. The other columns are of receipts, which are entries in the pool too. */
+  /** Indexed by attempt. The other columns are indexed by receipt; receipts are pool entries too. */
   private readonly receipt: TaskColumn;
   private readonly sentBy: TaskColumn;
   private readonly sentTo: TaskColumn;
@@ -41,7 +42,7 @@ export class Receipts {
     this.status = tasks.addColumn();
   }
 
-  /** Call before a retry too, so that it finds its last attempt given up whichever timer rang first. */
+  /** Also call this before a retry, so that the previous attempt has expired whichever timer fired first. */
   expireDue(): void {
     const { awaited, status } = this;
     for (let receipt = awaited.first(0); receipt !== NONE; receipt = awaited.first(0)) {
@@ -64,7 +65,10 @@ export class Receipts {
     if (!this.isTimerSet) this.setTimer();
   }
 
-  /** The answer is credited to the node that the attempt was sent to, wherever it ran. Without an ending, none comes. */
+  /**
+   * The answer is credited to the node that the attempt was sent to, wherever it ran. With no ending, there is no
+   * answer.
+   */
   onEnd(attempt: number, ending: Ending | undefined): void {
     const receipt = this.receipt.values[attempt] | 0;
     if (this.status.values[receipt] === Status.Awaited) {
@@ -79,7 +83,7 @@ export class Receipts {
 
   onTimer(): void {
     const { events } = this.context;
-    // An answer at the very deadline is in time, so the timer lets the rest of this instant go first.
+    // An answer exactly at the deadline is in time, so the timer fires after the other events of this instant.
     this.hasYielded = !this.hasYielded && events.isDueBy(events.nowNs);
     if (this.hasYielded) return events.schedule(events.nowNs, Event.ReceiptTimeout, 0);
     this.expireDue();

@@ -37,7 +37,7 @@ export class TaskPool {
   private firstFree = NONE;
   private used = 0;
 
-  /** For what only some scenarios need to know of a task, so that the others do not pay for it. */
+  /** Adds an optional per-task column, so that scenarios which do not need it do not pay for it. */
   addColumn(): TaskColumn {
     const column = { values: new Float64Array(this.next.length) };
     this.columns.push(column);
@@ -54,7 +54,7 @@ export class TaskPool {
     return task;
   }
 
-  /** A second entry that says the same as `task`, and is in no queue. */
+  /** A copy of `task` in a new entry, which is in no queue. */
   copy(task: number): number {
     const copy = this.take();
     this.number[copy] = this.number[task];

@@ -10,8 +10,8 @@ enum Status {
 }
 
 /**
- * Timeouts and retries. Each task has an original, which never travels and outlives all the attempts copied from it.
- * All wait equally long, so the awaited originals stand in order of deadline and one timer serves them all.
+ * Timeouts and retries. Each task has an original pool entry, which is never sent and outlives the attempts copied from
+ * it. All timeouts are equal, so pending originals are queued in deadline order and share one timer.
  */
 export class Timeouts {
   retries = 0;
@@ -22,13 +22,13 @@ export class Timeouts {
   attemptsUnderWay = 0;
 
   private readonly awaited: TaskLists;
-  /** Of an attempt. The other columns are of originals. */
+  /** Indexed by attempt. The other columns are indexed by original. */
   private readonly original: TaskColumn;
   private readonly deadlineNs: TaskColumn;
   private readonly retriesLeft: TaskColumn;
   private readonly underWay: TaskColumn;
   private readonly status: TaskColumn;
-  /** 1 once the last attempt has vanished, which the client cannot tell from its being under way. */
+  /** 1 once the last attempt has been lost silently. To the client, it still seems to be in flight. */
   private readonly awaitsInVain: TaskColumn;
   private isTimerSet = false;
   private hasYielded = false;
@@ -71,7 +71,9 @@ export class Timeouts {
     return status === Status.Awaited;
   }
 
-  /** An attempt was lost or rejected. Returns whether that was the last hope of an awaited task. */
+  /**
+   * An attempt was lost or rejected. Returns whether its task is still pending and now has no attempt or retry left.
+   */
   dooms(attempt: number): boolean {
     const task = this.original.values[attempt] | 0;
     const isLast =
@@ -88,14 +90,14 @@ export class Timeouts {
   /** An attempt was lost in a silent crash. */
   onVanished(attempt: number): void {
     const task = this.original.values[attempt] | 0;
-    // An attempt is a copy, and so tells how many retries were left when it began.
+    // An attempt is a copy of the original, so it holds the number of retries that were left when it began.
     if (this.retriesLeft.values[attempt] === 0) this.awaitsInVain.values[task] = 1;
     this.endAttempt(task);
   }
 
   onTimer(): void {
     const { events } = this.context;
-    // A task that ends at its very deadline is in time, so the timer lets the rest of this instant go first.
+    // A task that ends exactly at its deadline is in time, so the timer fires after the other events of this instant.
     this.hasYielded = !this.hasYielded && events.isDueBy(events.nowNs);
     if (this.hasYielded) return events.schedule(events.nowNs, Event.Timeout, 0);
     for (let task = this.awaited.first(0); task !== NONE; task = this.awaited.first(0)) {

@@ -12,7 +12,7 @@ import { type ClientOptions, withRoundTripNs } from '../scenario/options';
 
 interface Watch {
   readonly job: Job;
-  /** A second id for one submission, from a resend. It is followed only so that its executor can forget it. */
+  /** A second id for one submission, caused by a resend. It is polled only so that its executor can release it. */
   readonly isSurplus: boolean;
   state: 'notComputed' | 'noStatusInfo' | 'completed';
 }
@@ -76,7 +76,7 @@ export class Client {
     if (this.rows && this.options.trace) {
       const dueAtNs = replayedAtNs(this.rows.arrivalsNs[this.row] ?? Infinity, this.options.trace);
       if (dueAtNs >= options.duration) return;
-      // A row that is late, because the last job had no id yet, is sent at once, even in a drain.
+      // A row that is overdue, because the previous job was waiting for its id, is sent at once, even in a drain.
       return dueAtNs < events.nowNs ? this.onGapOver() : this.gapAlarm.setIn(dueAtNs - events.nowNs);
     }
     const gapNs = Math.round(this.gaps.next());
@@ -142,7 +142,7 @@ export class Client {
 
   private askAtNextPoll(watch: Watch): void {
     watch.state = 'notComputed';
-    // Polls fall on multiples of the interval. One with nothing to ask is never scheduled.
+    // Polls fall on multiples of the interval. No poll is scheduled while there is no job to ask about.
     if (this.notComputed.push(watch) > 1) return;
     const { statusInterval } = this.options;
     this.statusAlarm.setIn(statusInterval - (this.context.events.nowNs % statusInterval));

@@ -73,7 +73,7 @@ export class Balancing {
     context.channels.send({ kind: Kind.TransferAck, from: to, to: from, job });
   }
 
-  /** A peer keeps a job until this executor releases it, so its word is good even from an earlier round. */
+  /** A peer keeps a job until this executor releases it, so this reply is valid even if it is from an earlier round. */
   onHeldByPeer({ from, job }: About<Kind.TransferAck | Kind.AlreadyHeld>): void {
     if (!this.isHead(job)) return;
     const { context, index } = this.machine;

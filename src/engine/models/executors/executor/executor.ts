@@ -9,7 +9,7 @@ import { Memory } from './memory';
 import { NormalMode } from './normal-mode';
 import { RebootMode } from './reboot-mode';
 
-/** Takes one executor through its modes: normal, failure, reboot and normal again. In failure mode it has neither. */
+/** Takes one executor through its modes: normal, failure, reboot and normal again. Failure mode has no mode object. */
 export class Executor {
   private readonly machine: Machine;
   private readonly messageFaults: Random;

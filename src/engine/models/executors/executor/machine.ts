@@ -3,7 +3,7 @@ import type { ExecutorsContext } from '../context';
 import type { Alarm } from '../network/alarms';
 import type { ExecutorOptions } from '../scenario/options';
 
-/** What is left of an executor after a crash: who it is, its settings, its timers and its sources of chance. */
+/** The parts of an executor that survive a crash: its identity, settings, timers and random streams. */
 export interface Machine {
   readonly context: ExecutorsContext;
   readonly index: number;

@@ -9,8 +9,8 @@ export interface Holding {
 }
 
 /**
- * An executor's four collections, which a crash wipes. A job is in at most one. Every change of membership passes
- * through here and writes to the storage, and nothing else does, since a second write would undo the first.
+ * An executor's four collections, which a crash wipes. A job is in at most one. Every change of membership goes through
+ * this class, which is the only writer to the storage: writes toggle, so a second write would undo the first.
  */
 export class Memory {
   readonly newJobs = new Fifo<Holding>();

@@ -57,7 +57,7 @@ export class NormalMode {
   resume(): void {
     const { context, index } = this.machine;
     this.rebalance();
-    // Any request or answer may have been ignored meanwhile, and nobody repeats one.
+    // Requests and answers may have been ignored while the executor was down, and senders never repeat them.
     for (const holding of this.memory.all()) {
       const { job, collection } = holding;
       this.status.report(holding);

@@ -22,7 +22,7 @@ export class Status {
     throw new Error(`Broken invariant with seed ${context.options.seed}: ${name} lost task ${job.submission.task}.`);
   }
 
-  /** Answers whoever could be waiting for news of a job, or asks the executor that has them. */
+  /** Reports a job's status to whoever may be waiting for it, or asks the executor that runs the job. */
   report({ job, collection }: Holding): void {
     const { context, index: from } = this.machine;
     const hasEnded = collection === Collection.Completed;
@@ -46,7 +46,7 @@ export class Status {
     if (holding?.collection === Collection.ReRouted && holding.job.actual === from) {
       this.tellClient(holding.job, hasEnded);
     } else if (!holding && hasEnded) {
-      // Not while the job is still held here: a round could yet settle on the copy that was just released.
+      // Do not release a job that is still held here: a probing round could still choose the released copy.
       this.machine.context.channels.send({ kind: Kind.Release, from: to, to: from, job });
     }
   }
@@ -62,7 +62,9 @@ export class Status {
     context.channels.send({ kind: Kind.Release, from, to: holding.job.actual, job });
   }
 
-  /** Call for each job that enters completed. The original may not know of this copy, and then it never asks. */
+  /**
+   * Call for each job that enters completed. The original executor may not know of this copy, and would then never ask.
+   */
   awaitRelease(job: Job): void {
     const { context, index, reminder } = this.machine;
     if (job.original === index) return;

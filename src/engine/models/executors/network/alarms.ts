@@ -4,7 +4,7 @@ import { Event } from './events';
 
 const OFF = -1;
 
-/** A timer that can be set again or cancelled. The event queue cannot forget, so outdated events pass unheard. */
+/** A timer that can be reset or cancelled. Events cannot be removed from the queue, so outdated ones are ignored. */
 export class Alarm {
   private dueAtNs = OFF;
 

@@ -25,7 +25,7 @@ export function checkExecutors(options: ExecutorsOptions): Finding[] {
   ];
 }
 
-/** A replay knows actors by name, so clients, executors and storages must not share one. */
+/** A replay identifies actors by name, so the names of clients, executors and storages must be distinct. */
 function checkNames({ clients, executors }: ExecutorsOptions): Finding[] {
   const withinLists = [
     ...checkGroups(clients, 'clients', EXECUTORS_LIMITS.clients),

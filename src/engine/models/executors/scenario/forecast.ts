@@ -5,11 +5,14 @@ import { meanOf, meanSquareOf } from '../../../quantities/distribution';
 import { memberCount } from '../../../recording/population';
 import { canCrash, type ClientOptions, type ExecutorOptions, type ExecutorsOptions, withRoundTripNs } from './options';
 
-/** Messages and timers of a job that is neither probed nor polled in vain. */
+/** Messages and timers of a job that is not probed, and is complete at its first poll. */
 const EVENTS_PER_JOB = 12;
 /** Beside the probes and offers: the timeouts, the transfer, its writes and its release. */
 const EVENTS_PER_ROUND = 8;
-/** With this many crashes expected during a job, its retries last long enough for the queue behind it to cause more. */
+/**
+ * With this many crashes expected per job, a job restarts for so long that polls for the queue behind it cause more
+ * crashes.
+ */
 const CRASHES_THAT_JAM = 1.5;
 
 /** One executor of an entry, which gets an equal share of the jobs. */
@@ -23,7 +26,7 @@ export interface ExecutorForecast {
   /** From a crash to normal mode. */
   outage: number;
   crashes: number;
-  /** Whether a long job is likely to be interrupted for good, by the crashes that polls for the jobs behind it cause. */
+  /** Whether a long job is likely never to finish, because polls for the jobs behind it keep crashing the executor. */
   mayJam: boolean;
 }
 
@@ -114,7 +117,7 @@ function drainRate(options: ExecutorsOptions): number {
 export function expectedEvents(options: ExecutorsOptions, forecast: Forecast): number {
   const smooth = eventsWith(0, options, forecast);
   const jammed = sum(forecast.executors, ({ entry, mayJam }) => (mayJam ? entry.count : 0));
-  // A jam is only likely, so it is never the reason to refuse a run.
+  // A jam is only a prediction, so it never causes a run to be refused.
   return Math.max(smooth, Math.min(RUN_LIMITS.events, eventsWith(jammed, options, forecast)));
 }
 

@@ -73,7 +73,7 @@ export type ExecutorOptions = z.output<typeof executor>;
 
 export const STORAGE_SUFFIX = ' (storage)';
 
-/** A timeout as it is really waited for: with the time that the question and its answer travel. */
+/** The effective timeout: the configured one plus a network round trip. */
 export function withRoundTripNs({ network }: ExecutorsOptions, timeoutNs: number): number {
   return timeoutNs + 2 * network.latency;
 }

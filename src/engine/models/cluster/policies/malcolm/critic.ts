@@ -2,7 +2,10 @@ import type { Observation } from './observation';
 import { Parameters, type Training } from './parameters';
 
 export const CRITIC_FEATURES = 7;
-/** The heartbeats in the average reward. Over many, a growing backlog would make every action look equally bad. */
+/**
+ * The number of heartbeats in the average reward. With many, a growing backlog would make every action look equally
+ * bad.
+ */
 const REWARD_MEMORY = 5;
 /** The heartbeats in the usual size of an error. */
 const ERROR_MEMORY = 200;
@@ -16,7 +19,7 @@ export class Critic {
   readonly parameters: Parameters;
   /** For the interval that has just ended. The owner sets it before `learn`. */
   reward = 0;
-  /** How much better that interval went than expected, in usual errors. */
+  /** How much better that interval went than expected, as a multiple of the typical error. */
   error = 0;
   /** Of the state that `observe` saw last. */
   value = 0;

@@ -9,7 +9,7 @@ export interface Training {
 const MEAN_DECAY = 0.9;
 const SQUARE_DECAY = 0.999;
 const EPSILON = 1e-8;
-/** Pulls weights toward 0, so that a policy never grows so sure that it stops trying other nodes. */
+/** Weight decay, so that a policy never becomes so certain that it stops exploring other nodes. */
 const WEIGHT_DECAY = 0.02;
 
 /** Weights that learn from temporal-difference errors, through an eligibility trace and Adam in batches. */
@@ -22,7 +22,7 @@ export class Parameters {
   private readonly means: Float64Array;
   private readonly squares: Float64Array;
   private steps = 0;
-  /** The share of each running mean that is still its initial 0. */
+  /** For Adam's bias correction: the weight that the initial 0 still has in each running mean. */
   private meanBias = 1;
   private squareBias = 1;
 

@@ -105,7 +105,8 @@ class Malcolm implements Policy {
       MIGRATION_COST * migration.activeShare +
       STEAL_COST * this.stealing[node].activeShare +
       (REJECTION_COST * rejected) / Math.max(1, rejected, migration.draws);
-    // Outside the logarithm, the costs would outweigh a large imbalance and teach the nodes to leave it be.
+    // The costs go inside the logarithm. Outside it, they would outweigh a large imbalance, and nodes would learn to
+    // ignore imbalance.
     this.critics[node].reward = -Math.log(1 + Math.sqrt(imbalance) + costs);
     this.rewards.set(node, this.critics[node].reward);
     // The node's mean squared difference from the others, whose mean over the nodes is the imbalance.
