@@ -147,11 +147,13 @@ export const commonOptions = {
   name: label().optional().describe('Label in lists and legends. Defaults to the name of the file.'),
   description: z.string().optional().describe('What the scenario is for.'),
   duration: period().describe("Simulated time, warm-up included. With a trace, it defaults to the trace's span."),
-  warmup: delay().prefault(0).describe('Statistics leave out this first stretch.'),
+  warmup: delay().prefault(0).describe('The warm-up period at the start of the run, which statistics leave out.'),
   drain: z.boolean().default(false).describe('At `duration`, stop new work and go on until every task has ended.'),
   window: period()
     .optional()
-    .describe('Also measures latency and failures in the worst stretch of this length, as `worstP99` and the like.'),
+    .describe(
+      'Also measures latency and failures in the worst sliding window of this length, as `worstP99` and the like.',
+    ),
   seed: wholeNumber(0, Number.MAX_SAFE_INTEGER)
     .default(1)
     .describe('With the replication number, decides every random draw.'),

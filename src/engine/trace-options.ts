@@ -154,12 +154,12 @@ export const readingKeys = {
       .describe("Whether the time is a task's `start` (the default) or its `end`. With `end`, arrival = time − `cpu`."),
     dateOrder: choice(['dmy', 'mdy', 'ymd'])
       .optional()
-      .describe('The order of day, month and year in a date such as `01/02/2024`, where no row settles it.'),
+      .describe('The order of day, month and year in a date such as `01/02/2024`, if the rows leave it ambiguous.'),
     spread: z
       .boolean()
       .optional()
       .describe(
-        'Stamps in whole seconds that several rows share are spread at random over their second. `false` keeps them.',
+        'Rows that share a whole-second timestamp are spread at random over that second. `false` keeps the timestamps as they are.',
       ),
     skipPauses: z
       .boolean()
@@ -167,7 +167,7 @@ export const readingKeys = {
       .describe('Leaves out the long gaps in which nothing was recorded, so that they do not lower the rate.'),
   })
     .optional()
-    .describe("When each task arrives. It defaults to the format's own stamp."),
+    .describe("When each task arrives. It defaults to the format's own timestamp."),
   cpu: fieldMapping('time', TIME_UNITS, '20ms', true)
     .optional()
     .describe(
@@ -181,7 +181,7 @@ export const readingKeys = {
   })
     .refine(({ from = 0, to = Infinity }) => to > from, { path: ['to'], message: 'must be later than `from`' })
     .optional()
-    .describe("The stretch to replay, in time since the file's first arrival, before `filter` and `speedup`."),
+    .describe("The time interval to replay, in time since the file's first arrival, before `filter` and `speedup`."),
   filter: z
     .record(z.string(), condition)
     .optional()
@@ -190,7 +190,7 @@ export const readingKeys = {
     ),
   decimal: choice(['point', 'comma'])
     .optional()
-    .describe('The decimal mark in a number such as `1.234` or `1,234`, where no row settles it.'),
+    .describe('The decimal mark in a number such as `1.234` or `1,234`, if the rows leave it ambiguous.'),
   format: z
     .string()
     .max(5000)
@@ -220,7 +220,7 @@ export const readingKeys = {
     .describe('Names services after their hosts, where they would get neutral names such as `backend1`.'),
   cores: wholeNumber(1, 1_000_000)
     .optional()
-    .describe('How many requests each recorded server worked on at once. The waiting is then taken out of `cpu`.'),
+    .describe('How many requests each recorded server worked on at once. Queueing time is then subtracted from `cpu`.'),
 };
 
 export type TraceReading = z.output<z.ZodObject<typeof readingKeys>> & {

@@ -19,8 +19,8 @@ export type Goal = z.output<typeof goal>;
 function limitOn({ id, label, unit }: Metric): z.ZodOptional<z.ZodType<number>> {
   const help =
     id === 'lost'
-      ? 'The largest share of tasks that fail or do not finish. Defaults to 0.01, or 0.001 beside `p999`.'
-      : `The limit on: ${label.toLowerCase()}.`;
+      ? 'The largest share of tasks that fail or do not finish. Defaults to 0.01, or 0.001 if `p999` is limited.'
+      : `${label}: the largest value that meets the objective.`;
   const limit =
     unit === 's'
       ? positiveQuantity('time')
@@ -40,9 +40,14 @@ export const objective = section({
   ...Object.fromEntries(LIMITED.map((metric) => [metric.id, limitOn(metric)])),
   window: period()
     .optional()
-    .describe('The limits on latency and failures must hold in every stretch of this length, not only over the run.'),
+    .describe(
+      'The limits on latency and failures must hold in every sliding window of this length, not only over the run.',
+    ),
   ...Object.fromEntries(
-    SCOPE_KINDS.map((kind) => [kind, label().optional().describe(`The limits are on the ${kind} of this name alone.`)]),
+    SCOPE_KINDS.map((kind) => [
+      kind,
+      label().optional().describe(`Applies the limits only to the ${kind} with this name.`),
+    ]),
   ),
 })
   .refine((keys) => LIMITED.some(({ id }) => id in keys), {

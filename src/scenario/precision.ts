@@ -25,14 +25,16 @@ function width({ label, quantile }: Metric): z.ZodOptional<z.ZodType<number>> {
       `must be a percentage from ${least * 100}% to below 100%, such as \`2%\``,
     )
     .optional()
-    .describe(`${label}: half the width of its 95% interval, as a share of its value, such as \`2%\`.`);
+    .describe(
+      `${label}: the target half-width of its 95% confidence interval, as a share of its value, such as \`2%\`.`,
+    );
 }
 
 export const precisionOption = section({
   ...Object.fromEntries(allMetrics().map((metric) => [metric.id, width(metric)])),
   maxReplications: wholeNumber(2, FILE_LIMITS.runs)
     .default(200)
-    .describe('A point gets no more, however wide its intervals are.'),
+    .describe('The most replications for one point, even if its intervals are still too wide.'),
 }).refine((keys) => Object.keys(keys).length > 1, {
   message: 'needs a metric and a width, such as `{ p99: 2% }`',
   when: ({ issues }) => issues.length === 0,

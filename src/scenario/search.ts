@@ -31,19 +31,25 @@ function usualStep(from: string | number, to: string | number): string | number 
 }
 
 export const searchOption = section({
-  parameter: z.string().describe('The dotted path to move, such as `nodes.web.count` or `workload.load`.'),
+  parameter: z
+    .string()
+    .describe('The dotted path of the parameter to vary, such as `nodes.web.count` or `workload.load`.'),
   from: bound.describe('The smallest value to consider.'),
-  to: bound.describe('The largest.'),
+  to: bound.describe('The largest value to consider.'),
   step: bound
     .optional()
     .describe(
-      'The distance between values. Defaults to 1 for counts where that makes at most 2,000 values, and otherwise to a power of ten that makes 10 to 100 steps.',
+      'The distance between values. Defaults to 1 for whole-number keys where that makes at most 2,000 values, and otherwise to a power of ten that makes 10 to 100 steps.',
     ),
-  find: choice(['smallest', 'largest']).describe('Which of the values that meet the objective is wanted.'),
+  find: choice(['smallest', 'largest']).describe(
+    'Whether to find the smallest or the largest value that meets the objective.',
+  ),
   objective: objective.describe('Limits that must all hold.'),
   maxReplications: wholeNumber(LEAST_REPLICATIONS, 1000)
     .default(48)
-    .describe('A value that this many replications do not decide is too close to call.'),
+    .describe(
+      'The most replications for one value. A value that is still undecided then is reported as too close to call.',
+    ),
 }).transform(({ parameter, from, to, step = usualStep(from, to), find, objective, maxReplications }, context) => {
   const values = expandRange({ from, to, step });
   if (

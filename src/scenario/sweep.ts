@@ -19,7 +19,7 @@ export const sweepValues = z.union([
 export const experimentOptions = z.object({
   replications: wholeNumber(1, FILE_LIMITS.runs)
     .default(1)
-    .describe('Independent repeats of each sweep point. With two or more, results carry 95% intervals.'),
+    .describe('Independent repeats of each sweep point. With two or more, results have 95% confidence intervals.'),
   sweep: z
     .record(z.string(), sweepValues)
     .optional()
@@ -29,7 +29,9 @@ export const experimentOptions = z.object({
     ),
   precision: precisionOption
     .optional()
-    .describe('Adds replications to each sweep point until the 95% intervals of these metrics are this narrow.'),
+    .describe(
+      'Adds replications to each sweep point until the 95% confidence intervals of these metrics are this narrow.',
+    ),
   search: searchOption
     .optional()
     .describe('Finds the smallest or largest value of a parameter that meets an objective, once for each sweep point.'),

@@ -58,17 +58,26 @@ function defaultOf({ default: fallback }) {
 export class KeyTables {
   listed = new Map();
 
+  /** Each of the `folds` replaces the rows of its `keys` with its one `row`. */
+  constructor(folds = []) {
+    this.folds = folds;
+  }
+
   /** The keys that `keeps` accepts, and then a section for each titled part that they lead to. */
   of(root, keeps = () => true) {
     const titled = new Map();
     const head = ['Key', 'Value', 'Default', 'Meaning'];
     const properties = Object.fromEntries(Object.entries(root.properties).filter(([key]) => keeps(key)));
-    const sections = [table(head, this.rows(root, [{ ...root, properties }], '', titled))];
+    const sections = [table(head, this.folded(this.rows(root, [{ ...root, properties }], '', titled)))];
     for (const [title, part] of titled) {
       const rows = this.rows(root, formsOf(root, part), '', titled);
       sections.push(`### Keys of a ${title}`, table(head, rows));
     }
     return sections.join('\n\n');
+  }
+
+  folded(rows) {
+    return unique(rows.map((row) => this.folds.find(({ keys }) => keys.map(code).includes(row[0]))?.row ?? row));
   }
 
   /** One row for each key of any of the `forms`, which differ in their `type`. */

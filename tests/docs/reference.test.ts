@@ -29,6 +29,13 @@ test('every key has a kind of value and a meaning', () => {
   expect(rows.filter(([, kind, , meaning]) => !kind || !meaning)).toEqual([]);
 });
 
+test('a section with a key for each metric has one row for them all', () => {
+  const keysUnder = (path) =>
+    tables.flat().flatMap(([key]) => (key.startsWith(`\`${path}.`) ? key.slice(path.length + 2, -1) : []));
+  expect(keysUnder('precision')).toEqual(['METRIC', 'maxReplications']);
+  expect(keysUnder('search.objective')).toEqual(['METRIC', 'lost', 'window', 'client', 'service']);
+});
+
 test('policies show their roles', () => {
   const rolesOf = (name) => tables.flat().find(([first]) => first === `\`${name}\``)[1];
   expect(rolesOf('none')).toBe('balancer');

@@ -1,7 +1,7 @@
 // Writes the scenario reference from the schema. `npm run docs` saves it.
 import { EXECUTORS_LIMITS } from '../../src/engine/models/executors/scenario/limits';
 import { RUN_LIMITS } from '../../src/engine/limits';
-import { declaredSignalsOf, metricsOf, MODELS } from '../../src/engine/models';
+import { allMetrics, declaredSignalsOf, metricsOf, MODELS } from '../../src/engine/models';
 import { SERVICES_LIMITS } from '../../src/engine/models/services/limits';
 import { commonOptions } from '../../src/engine/options';
 import { USUAL_UNITS } from '../../src/engine/quantities/units';
@@ -24,12 +24,37 @@ export const SERVICES_LIMIT_NAMES = {
   nesting: "Steps within steps, as far as the file's own nesting allows",
   times: 'Repetitions of a step',
   attempts: 'Attempts of a call by retry, and copies by hedging',
-  pairs: 'Pairs of a caller and a replica for which numbers are kept',
+  pairs: 'Pairs of a caller and a replica for which state is kept',
   callerRecords: 'Records that callers keep for policies, connections and hedges',
   cachedKeys: 'Keys in all caches',
   faults: 'Replicas named by all faults',
   underWay: 'Requests, calls, attempts or visits under way',
 };
+
+const METRIC_IDS = allMetrics().map(({ id }) => id);
+
+/** These sections have a key for each metric, which the table of metrics already lists. */
+const METRIC_FOLDS = [
+  {
+    keys: METRIC_IDS.map((id) => `precision.${id}`),
+    row: [
+      code('precision.METRIC'),
+      'percentage',
+      '',
+      'For any [metric](#metrics): the target half-width of its 95% confidence interval. `p99: 2%` asks for p99 to within ±2%.',
+    ],
+  },
+  {
+    // `lost` keeps its own row, since it has a default.
+    keys: METRIC_IDS.filter((id) => id !== 'lost').map((id) => `search.objective.${id}`),
+    row: [
+      code('search.objective.METRIC'),
+      'time or number',
+      '',
+      'An upper limit on a [metric](#metrics), such as `p99: 20ms`. A share is a number from 0 to 1. `throughput` cannot be limited. For the metrics of the worst window, limit the plain metric and set `window`.',
+    ],
+  },
+];
 
 /** A row for each policy, with the keys that may hold it. */
 function policyRows() {
@@ -61,7 +86,7 @@ function resultRows(listOf) {
 
 export function scenarioReference() {
   const root = jsonSchemaOf('cluster');
-  const tables = new KeyTables();
+  const tables = new KeyTables(METRIC_FOLDS);
   const distributions = formsOf(root, root.properties.workload.properties.perSlice).filter(typeOf);
   const units = Object.entries(USUAL_UNITS).filter(([dimension]) => dimension !== 'count');
   return `# Scenario reference
@@ -87,7 +112,7 @@ ${table(
 ${tables.of(root, (key) => COMMON.includes(key))}
 
 In the path of a sweep, a search or \`--set\`, a list's entry is addressed by its \`name\` or its index, and \`*\` is every
-entry: \`nodes.*.count\`. A value replaces whatever stands at its path, and missing parents are created. A range includes
+entry: \`nodes.*.count\`. A value replaces whatever is at its path, and missing parents are created. A range includes
 \`to\`, may have units, and is rounded to 12 digits. The last path varies fastest. \`model\`, \`replications\` and \`sweep\`
 cannot be swept.
 
@@ -97,14 +122,15 @@ ${Object.keys(MODELS)
 
 ## Policies
 
-Write a policy as its name, or as \`{ type: NAME, ...options }\`. Its roles say whose \`policy\` it may be.
+Write a policy as its name, or as \`{ type: NAME, ...options }\`. The roles say where it can be used: in a cluster's
+\`dispatcher\` or \`balancer\`, or on a call to a service. A chooser is the dispatcher, node or caller that runs the policy.
 
 ${table(['Name', 'Roles', 'Rule', 'Options'], policyRows())}
 
 ## Distributions
 
-A plain value is a constant. Otherwise write \`{ type: NAME, ...parameters }\`. A normal distribution whose mean moves by
-over 1% when negative draws become 0 gives a warning.
+A plain value is a constant. Otherwise write \`{ type: NAME, ...parameters }\`. Negative draws from a normal
+distribution become 0, with a warning if that moves the mean by over 1%.
 
 ${table(
   ['Type', 'Meaning', 'Parameters'],
@@ -120,13 +146,14 @@ ${table(['Metric', 'Meaning', 'Unit', 'Models'], resultRows(metricsOf))}
 
 ## Signals
 
-A signal is a series over time. A run records those that its scenario gives rise to.
+A signal is a series over time. A run records only the signals that apply to its scenario.
 
 ${table(['Signal', 'Meaning', 'Unit', 'Models'], resultRows(declaredSignalsOf))}
 
 ## Limits
 
-A scenario that passes one of the first eight is refused before it runs. The others stop a run with a message.
+A scenario that exceeds one of the first eight limits is refused before it runs. Exceeding another stops the run with a
+message.
 
 ${table(
   ['What', 'At most'],
@@ -153,7 +180,7 @@ ${table(
   ],
 )}
 
-A system of services has these besides. All but the last are refused before it runs.
+A system of services also has these limits. All but the last are checked before it runs.
 
 ${table(
   ['What', 'At most'],

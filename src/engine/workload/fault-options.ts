@@ -7,7 +7,9 @@ export const faultTimes = {
   at: delay().optional().describe('When it begins. Give this or `every`.'),
   every: distribution('time')
     .optional()
-    .describe('Repeats it, with this time from one beginning to the next. Each node of a group draws its own times.'),
+    .describe(
+      'Repeats the fault, with this time from one start to the next. Each node of a group draws its own times.',
+    ),
   for: distribution('time').optional().describe('How long it lasts. Defaults to the rest of the run.'),
 };
 

@@ -8,8 +8,8 @@ const DRAWS = 32;
 
 export const consistentHash = defineSharedPolicy({
   help:
-    "Picks the key's node. Each key has its own fixed order of all the nodes, the same for every chooser, and takes " +
-    "the first that may be chosen, so losing or adding a node moves only that one's keys. Weights play no part.",
+    'Sends each key to the same node. A key ranks all nodes in a fixed order, the same for every chooser, and goes to ' +
+    "the first available one, so losing or adding a node moves only that node's keys. Weights are ignored.",
   roles: ['dispatcher'],
   options: {
     balance: z
@@ -18,7 +18,7 @@ export const consistentHash = defineSharedPolicy({
       .max(1000)
       .optional()
       .describe(
-        'Passes over a node that holds ceil(`balance` × (the tasks on all nodes + 1) / nodes) or more, as with `1.25`.',
+        'Bounds the load. With `1.25`, a node that holds 1.25 times the mean is skipped. The exact bound is ceil(`balance` × (the tasks on all nodes + 1) / nodes).',
       ),
   },
   needs: ['keys'],

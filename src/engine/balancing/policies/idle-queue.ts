@@ -11,7 +11,7 @@ enum Entry {
 
 export const idleQueue = defineSharedPolicy({
   help:
-    'A node with a free core registers with one random dispatcher, once. A dispatcher takes its oldest entry, or ' +
+    'A node with a free core registers with one random dispatcher. A dispatcher picks the earliest registered node, or ' +
     "else picks at random by weight. A registration is instant in a live view, and otherwise crosses the node's link.",
   roles: ['dispatcher'],
   options: {},

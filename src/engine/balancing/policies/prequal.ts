@@ -98,9 +98,9 @@ class ProbePool {
 export const prequal = defineSharedPolicy({
   help:
     'After Wydrowski and others (NSDI 2024). Each task probes a few nodes, over the network and without waiting, for ' +
-    'the tasks that they hold and their recent latency at that count. Of the answers in the pool it takes the cold one ' +
-    'of lowest latency, else the lowest count, and adds one to that count; with fewer than two it picks at random. ' +
-    'Then it drops one answer, the oldest and the worst in turn.',
+    'their number of tasks and their recent latency at that load. From its pool of answers, the policy picks the cold ' +
+    'node with the lowest latency, or if all are hot the node with the fewest tasks, and adds one to that count. With ' +
+    'fewer than two answers it picks at random. It then drops one answer, alternately the oldest and the worst.',
   roles: ['dispatcher'],
   options: {
     probes: wholeNumber(1, 100).default(3).describe('How many different nodes each task probes.'),

@@ -78,7 +78,7 @@ function overShelves({ weights, random }: SharedContext, index: LoadIndex): Pour
 
 /** For a model without heartbeats, whose view is never out of date. */
 export const liveWaterFill = defineSharedPolicy({
-  help: 'Pours the task in hand over the loads (tasks / weight), and draws a node in proportion to what it would receive.',
+  help: 'Works out how to split one task so as to level the loads (tasks / weight), and picks a node at random in those proportions.',
   roles: ['dispatcher'],
   options: {},
   create(_, context) {
@@ -90,7 +90,7 @@ export const liveWaterFill = defineSharedPolicy({
 export const waterFill = defineSharedPolicy({
   help:
     "Estimates the cluster's arrivals in one heartbeat interval, as the chooser's own smoothed count × the number of " +
-    'choosers. It pours them over the loads (tasks / weight), and draws a node in proportion to what it would receive.',
+    'choosers. It splits them so as to level the loads (tasks / weight), and picks a node at random in those proportions.',
   roles: ['dispatcher', 'balancer'],
   options: { countOwnSends },
   needs: ['heartbeats'],

@@ -40,10 +40,14 @@ const node = section({
   overhead: delay().prefault(0).describe("The scheduler's CPU cost for each task."),
   weight: factor()
     .optional()
-    .describe('The capacity that policies believe in. It never changes execution. Defaults to `cores` × `speed`.'),
+    .describe(
+      'The capacity that policies assume. It does not affect how fast tasks run. Defaults to `cores` × `speed`.',
+    ),
   queueLimit: wholeNumber(0, 1e9)
     .optional()
-    .describe('A task that finds every core busy and this many waiting for one is rejected. Defaults to no limit.'),
+    .describe(
+      'The longest CPU queue. A task is rejected if every core is busy and this many tasks are already waiting. Defaults to no limit.',
+    ),
   network: link.optional().describe("This node's outgoing link. Keys left out come from the top-level `network`."),
 });
 
@@ -75,7 +79,9 @@ const workload = section({
     ),
   retries: wholeNumber(0, 1000)
     .default(0)
-    .describe('How often a task is sent again after a `timeout`. Earlier attempts go on, and the first to end counts.'),
+    .describe(
+      'How many times a task is sent again after a `timeout`. Earlier attempts keep running, and the first to finish completes the task.',
+    ),
   profile: profileOption
     .optional()
     .describe('Scales the arrival rate over time, in steps and ramps. The factor starts at 1.'),
@@ -145,7 +151,7 @@ export const clusterOptions = section({
     maxHops: wholeNumber(0, 1e9)
       .optional()
       .describe(
-        'How often one task may be forwarded. Defaults to 1; to 6 for `cooperative`, and to no limit for `accept-ratio`.',
+        'How many times one task may be forwarded. Defaults to 1; to 6 for `cooperative`, and to no limit for `accept-ratio`.',
       ),
   })
     .prefault({})

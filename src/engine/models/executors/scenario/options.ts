@@ -40,7 +40,7 @@ const executor = section({
   speed: factor().default(1).describe('A job runs for `work` / `speed`.'),
   balanceEvery: wholeNumber(0, 1e9)
     .default(1)
-    .describe('Of the new jobs that find the executor busy, every this-many-th is probed. 0 turns probing off.'),
+    .describe('With 5, the executor probes its peers for every fifth new job that finds it busy. 0 turns probing off.'),
   minAdvantage: wholeNumber(0, 1e9)
     .default(1)
     .describe("The executor answers a probe if its queue is shorter than the sender's by at least this many jobs."),

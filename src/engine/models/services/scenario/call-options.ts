@@ -13,14 +13,21 @@ export const POLICIES: Record<string, SharedPolicy> = {
 };
 
 const retry = section({
-  attempts: wholeNumber(1, SERVICES_LIMITS.attempts).describe('The most attempts, the first included and hedges not.'),
-  backoff: delay().prefault(0).describe('The pause before the first retry, before `jitter`.'),
-  factor: z.number().min(1).max(1000).default(2).describe('Each further retry multiplies the pause by this.'),
-  maxBackoff: delay().optional().describe('The longest pause. Defaults to no limit.'),
+  attempts: wholeNumber(1, SERVICES_LIMITS.attempts).describe(
+    'The maximum number of attempts, counting the first but not hedges.',
+  ),
+  backoff: delay().prefault(0).describe('The backoff before the first retry, before `jitter` is applied.'),
+  factor: z
+    .number()
+    .min(1)
+    .max(1000)
+    .default(2)
+    .describe('Exponential backoff: each further retry multiplies the backoff by this.'),
+  maxBackoff: delay().optional().describe('The longest backoff. Defaults to no limit.'),
   jitter: choice(['none', 'full', 'equal', 'decorrelated'])
     .default('full')
     .describe(
-      'For a pause of v, `none` takes v, `full` draws from 0 to v, and `equal` from v/2 to v. `decorrelated` draws from `backoff` to 3 times the last pause.',
+      'Randomizes the backoff. For a backoff of v, `none` waits v, `full` draws from 0 to v, and `equal` from v/2 to v. `decorrelated` draws from `backoff` to 3 times the previous backoff.',
     ),
 });
 
@@ -40,7 +47,9 @@ const hedge = section({
   tied: z
     .boolean()
     .default(false)
-    .describe('The first attempt to get a core cancels the others that have had none, and no more copies are sent.'),
+    .describe(
+      'Tied requests: the first attempt to get a core cancels the copies that are still queued, and no more are sent.',
+    ),
 });
 
 const budget = section({
@@ -49,9 +58,13 @@ const budget = section({
 });
 
 const breaker = section({
-  failures: wholeNumber(1, 1e6).default(5).describe('Failed attempts in a row on one replica that leave it out.'),
-  for: period().prefault('30s').describe('How long it stays out. Then one failure before a success puts it out again.'),
-  maxShare: share().default(1).describe("The largest share of the service's replicas that may be out at once."),
+  failures: wholeNumber(1, 1e6)
+    .default(5)
+    .describe('The number of consecutive failures after which a caller ejects a replica.'),
+  for: period()
+    .prefault('30s')
+    .describe('How long a replica stays ejected. If its first result afterwards is a failure, it is ejected again.'),
+  maxShare: share().default(1).describe("The largest share of the service's replicas that may be ejected at once."),
 });
 
 /** None has a default in the schema, since a call's own keys override those of `callers` one by one. */
@@ -67,20 +80,20 @@ export const callKeys = {
   connections: countOr('unlimited', 1e9)
     .optional()
     .describe(
-      'Attempts under way from one caller to the service. Others wait at the caller, in order, with their `timeout` running. Defaults to `unlimited`.',
+      'The most attempts that one caller has in flight to the service. Further attempts queue at the caller, in order, with their `timeout` running. Defaults to `unlimited`.',
     ),
   timeout: period()
     .optional()
-    .describe('The caller abandons an attempt after this long. A reply at the very limit is in time.'),
+    .describe('The caller abandons an attempt after this long. A reply exactly at the limit is in time.'),
   deadline: period().optional().describe('The whole call fails after this long, whatever retries are left.'),
   cancel: choice(['never', 'waiting', 'always'])
     .optional()
     .describe(
-      "What an abandoned attempt's visit does. `never` (the default): it goes on. `waiting`: it leaves if it has not yet had a core. `always`: it stops, and abandons its own calls.",
+      'Whether a visit is cancelled when its caller gives up. `never` (the default): it runs to the end. `waiting`: it is dropped if it has not yet had a core. `always`: it stops, and abandons its downstream calls.',
     ),
   retry: retry
     .optional()
-    .describe('Tries again after a failure, rejection or timeout, once no attempt is under way, on another replica.'),
+    .describe('Retries on another replica after a failure, rejection or timeout, once no other attempt is in flight.'),
   hedge: hedge
     .optional()
     .describe('Sends copies of a slow attempt to other replicas. The first success abandons the rest.'),
@@ -88,15 +101,17 @@ export const callKeys = {
     .boolean()
     .optional()
     .describe(
-      'Whether a retry or hedge draws its work, chances and counts afresh. With `false`, slow work is slow everywhere. Defaults to `true`.',
+      'Whether a retry or hedge samples its work, chances and counts again. With `false`, a slow request is slow on every replica. Defaults to `true`.',
     ),
   budget: budget
     .optional()
-    .describe('A bucket of tokens for each caller. A retry or hedge takes a whole one, or is not sent.'),
-  breaker: breaker.optional().describe('Each caller leaves out a replica whose attempts keep failing.'),
+    .describe(
+      'A retry budget: each caller has a token bucket. A retry or hedge costs one token, and is not sent without one.',
+    ),
+  breaker: breaker.optional().describe('A circuit breaker: each caller ejects a replica whose attempts keep failing.'),
   locality: choice(['any', 'zone'])
     .optional()
-    .describe("`zone` chooses within the caller's zone while it has a replica to choose. Defaults to `any`."),
+    .describe("`zone` keeps calls in the caller's zone as long as a replica is available there. Defaults to `any`."),
 };
 
 export type CallKeys = z.output<z.ZodObject<typeof callKeys>>;

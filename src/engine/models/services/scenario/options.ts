@@ -24,7 +24,12 @@ const KEY_SOURCES = ['count', 'column'] as const;
 
 const key = section({
   count: wholeNumber(1, 1e9).optional().describe('How many keys there are. They are numbered from 1.'),
-  skew: z.number().min(0).max(10).default(0).describe('The k-th key has a chance in proportion to 1 / k^`skew`.'),
+  skew: z
+    .number()
+    .min(0)
+    .max(10)
+    .default(0)
+    .describe('The Zipf exponent: key k has a probability proportional to 1 / k^`skew`.'),
   column: label().optional().describe("Instead of `count`: the column of the client's trace that holds the key."),
 })
   .superRefine(...exactlyOne(KEY_SOURCES, 'needs `count`, such as `count: 1000`, or the `column` of a trace'))
@@ -64,7 +69,7 @@ const placeAndTime = {
   zone: label().optional().describe('One of `zones`, for its replicas of every service.'),
   ...faultTimes,
   every: faultTimes.every.describe(
-    "Repeats it, with this time from one beginning to the next. A service's replicas each draw their own times, and a zone's share theirs.",
+    "Repeats the fault, with this time from one start to the next. A service's replicas each draw their own times, and a zone's share theirs.",
   ),
 };
 
@@ -92,25 +97,31 @@ export const servicesOptions = section({
   ...commonOptions,
   model: z.literal('services').describe('Clients call services, and services call one another.'),
   window: commonOptions.window.describe(
-    'Also measures latency and failures in the worst stretch of this length, as `worstP99` and the like. With faults or a `profile` it defaults to `1s`, or to a tenth of a shorter run.',
+    'Also measures latency and failures in the worst sliding window of this length, as `worstP99` and the like. With faults or a `profile` it defaults to `1s`, or to a tenth of a shorter run.',
   ),
-  traffic: factor().default(1).describe("Multiplies every open client's rate, and speeds up traces."),
+  traffic: factor().default(1).describe("Multiplies every open-loop client's rate, and speeds up traces."),
   zones: z
     .array(label())
     .min(1)
     .max(100)
     .optional()
-    .describe('Names of zones. Replica or caller number i lives in zone i mod their number.'),
+    .describe(
+      'Names of zones. Replicas and callers are assigned to them in turn: with `[a, b]`, numbers 0 and 2 are in `a`.',
+    ),
   network: section({
-    latency: distribution('time').prefault(0).describe('What each attempt, reply and cancellation takes.'),
+    latency: distribution('time').prefault(0).describe('The one-way delay of each attempt, reply and cancellation.'),
     crossZone: distribution('time').optional().describe('Takes the place of `latency` between two zones.'),
   })
     .prefault({})
     .describe('The network between all callers and replicas.'),
   clients: groupList(client, 'client').describe(
-    `Who makes requests. Give \`call\`, and one of ${ARRIVAL_KEYS.join(', ')}.`,
+    `The sources of requests. Give \`call\`, and one of ${ARRIVAL_KEYS.join(', ')}.`,
   ),
-  services: z.array(serviceOption).min(1).max(SERVICES_LIMITS.services).describe('What can be called.'),
+  services: z
+    .array(serviceOption)
+    .min(1)
+    .max(SERVICES_LIMITS.services)
+    .describe('The services that clients and other services call.'),
   faults: z.array(fault).max(10_000).optional().describe('Crashes, slowdowns and errors of replicas.'),
 });
 

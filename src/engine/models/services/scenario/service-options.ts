@@ -28,11 +28,15 @@ const adaptive = section({
   type: z.literal('adaptive', 'must be `adaptive`').default('adaptive').describe('The rule.'),
   min: wholeNumber(1, 1e6)
     .default(3)
-    .describe('The lowest limit, which also holds while the ideal latency is measured.'),
+    .describe('The lowest limit. It also applies while the ideal (unloaded) latency is measured.'),
   max: wholeNumber(1, 1e6).default(1000).describe('The highest limit.'),
-  window: period().prefault('100ms').describe("How often the limit follows the window's median latency."),
+  window: period()
+    .prefault('100ms')
+    .describe('How often the limit is updated, from the median latency since the last update.'),
   every: period().prefault('60s').describe('How often the ideal latency is measured again, plus up to 15% at random.'),
-  samples: wholeNumber(1, 100_000).default(50).describe('The visits whose median is the ideal latency.'),
+  samples: wholeNumber(1, 100_000)
+    .default(50)
+    .describe('How many visits are sampled to measure the ideal latency, which is their median.'),
   buffer: z.number().min(0).max(100).default(0.25).describe('The share above the ideal latency that is tolerated.'),
 })
   .refine(({ min, max }) => max >= min, { path: ['max'], message: 'must be at least `min`' })
@@ -44,7 +48,9 @@ const codel = section({
   type: z.literal('codel', 'must be `codel`').default('codel').describe('The rule.'),
   target: period().prefault('5ms').describe('The wait that is tolerated. Under overload the limit is twice this.'),
   interval: period().prefault('100ms').describe('An interval whose shortest wait was above `target` means overload.'),
-}).describe("Folly's rule: after an interval of overload the limit is twice `target`, and otherwise there is none.");
+}).describe(
+  "Folly's CoDel: after an interval of overload, visits that wait over twice `target` are rejected. Otherwise none are.",
+);
 
 const concurrencyLimit = z.union([
   wholeNumber(1, 1e9),
@@ -59,9 +65,9 @@ const concurrencyLimit = z.union([
 const maxWait = z.union([timeOr('`codel`'), codel, z.literal('codel').transform(() => codel.parse({}))]);
 
 const autoscale = section({
-  min: wholeNumber(1, SERVICES_LIMITS.replicas).default(1).describe('The fewest replicas that it wants.'),
-  max: wholeNumber(1, SERVICES_LIMITS.replicas).describe('The most replicas that it wants.'),
-  target: z.number().gt(0).max(1).describe('The CPU utilization that it aims at, such as `0.6`.'),
+  min: wholeNumber(1, SERVICES_LIMITS.replicas).default(1).describe('The minimum number of replicas.'),
+  max: wholeNumber(1, SERVICES_LIMITS.replicas).describe('The maximum number of replicas.'),
+  target: z.number().gt(0).max(1).describe('The target CPU utilization, such as `0.6`.'),
   every: period().prefault('15s').describe('Time between decisions.'),
   startup: delay().prefault('30s').describe('How long a new replica takes before it gets traffic.'),
   downAfter: delay()
@@ -83,24 +89,22 @@ const replicaGroup = section({
 const WORK_KEYS = ['steps', 'endpoints'] as const;
 
 export const serviceOption = section({
-  name: label().describe('What calls name it by. Its replicas are `name-0`, `name-1` and so on.'),
+  name: label().describe('The name that calls use. Its replicas are `name-0`, `name-1` and so on.'),
   replicas: z
     .union([wholeNumber(1, SERVICES_LIMITS.replicas), z.array(replicaGroup).min(1).max(SERVICES_LIMITS.replicas)])
     .prefault(1)
-    .describe('How many there are at the start. A list of `{ count, cores, speed, weight }` makes them unequal.'),
+    .describe('The initial number of replicas. A list of `{ count, cores, speed, weight }` makes them unequal.'),
   cores: cores.prefault(1).describe('CPU cores of each replica, or `unlimited`.'),
   speed: factor().default(1).describe('A `cpu` step needs a core for its time / `speed`.'),
   weight: factor()
     .optional()
-    .describe(
-      'The capacity that policies believe in. Defaults to `cores` × `speed`, or to `speed` for unlimited cores.',
-    ),
+    .describe('The capacity that policies assume. Defaults to `cores` × `speed`, or to `speed` for unlimited cores.'),
   threads: countOr('unlimited', 1e9)
     .prefault('unlimited')
     .describe(
-      'Visits in progress on one replica. A visit keeps its thread while it waits for a core or a call. Others wait for a thread.',
+      "The size of each replica's thread pool. A visit keeps its thread while it waits for a core or a call. Further visits queue for a thread.",
     ),
-  discipline: discipline.prefault('fifo').describe('Which of the `cpu` steps that want a core gets one.'),
+  discipline: discipline.prefault('fifo').describe('The queue discipline: which waiting `cpu` step gets a core next.'),
   steps: stepList().optional().describe('What a visit does, in order. A step that fails ends the visit as a failure.'),
   endpoints: z
     .record(z.string().regex(/^\P{Cc}{1,200}$/u), stepList())
@@ -113,7 +117,7 @@ export const serviceOption = section({
   concurrencyLimit: concurrencyLimit
     .optional()
     .describe(
-      "The most visits that a replica holds, waiting or not. One more is rejected at once. `adaptive` finds the limit from latency, by Envoy's gradient rule.",
+      "Load shedding: a replica that holds this many visits, waiting or running, rejects new ones at once. `adaptive` finds the limit from latency, by Envoy's gradient rule.",
     ),
   maxWait: maxWait
     .optional()

@@ -39,7 +39,7 @@ const step: z.ZodType<StepOptions> = section({
     .union([distribution('time'), z.literal('trace')])
     .optional()
     .describe("Needs a core for this time / `speed`. `trace` is the request's own `cpu`, from its client's trace."),
-  wait: distribution('time').optional().describe('Lets this time pass, with no core.'),
+  wait: distribution('time').optional().describe('Waits for this time without using a core.'),
   call: callTarget.optional().describe('Calls `service` or `service.endpoint`, and awaits the reply.'),
   fail: z
     .union([share(), z.literal('trace')])
@@ -51,8 +51,8 @@ const step: z.ZodType<StepOptions> = section({
   parallel: stepList().min(1).optional().describe('Starts all these steps at once.'),
   oneOf: stepList().min(1).optional().describe("Runs one of these steps, drawn by each one's `weight`."),
   cache: section({
-    size: wholeNumber(1, 1e9).describe("The keys that this step's cache holds, on each replica."),
-    miss: stepList().describe('What a miss runs. The key is stored if that succeeds.'),
+    size: wholeNumber(1, 1e9).describe("How many keys this step's cache holds, on each replica."),
+    miss: stepList().describe('The steps to run on a cache miss. The key is stored if they succeed.'),
   })
     .optional()
     .describe("Looks the request's key up in a least-recently-used cache."),
@@ -64,11 +64,11 @@ const step: z.ZodType<StepOptions> = section({
     ),
   atOnce: countOr('all', SERVICES_LIMITS.times)
     .optional()
-    .describe('With `times`: the most repetitions under way, or `all`. Defaults to 1.'),
+    .describe('With `times`: how many repetitions run concurrently, or `all`. Defaults to 1.'),
   need: wholeNumber(1, 1e9)
     .optional()
     .describe(
-      'With `times`, `parallel` or `to: all`: the step ends once this many have succeeded, or once they no longer can. The rest are abandoned. Defaults to all.',
+      'With `times`, `parallel` or `to: all`: a quorum. The step ends once this many have succeeded, or once that is impossible. The rest are abandoned. Defaults to all.',
     ),
   optional: z
     .boolean()
@@ -79,7 +79,9 @@ const step: z.ZodType<StepOptions> = section({
   await: z
     .boolean()
     .optional()
-    .describe('With `call`: `false` lets the visit go on at once, as after a message to a queue. Defaults to `true`.'),
+    .describe(
+      'With `call`: `false` continues without waiting for the reply, as when sending to a message queue. Defaults to `true`.',
+    ),
   ...callKeys,
 })
   .superRefine(

@@ -22,7 +22,7 @@ const options = {
     .min(0)
     .lt(1)
     .default(0.6)
-    .describe('The share of an eligibility trace that outlasts a heartbeat.'),
+    .describe('The factor by which an eligibility trace decays at each heartbeat.'),
   batch: wholeNumber(1, 1e6).default(20).describe('Heartbeats for each update of the weights.'),
   consensusEvery: wholeNumber(1, 1e9).default(2000).describe('Heartbeats between two averagings of all critics.'),
 };

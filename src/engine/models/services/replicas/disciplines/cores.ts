@@ -130,13 +130,13 @@ export class Cores implements Discipline, Dispenser {
 }
 
 export const fifo = disciplineKind({
-  schema: section({ type: z.literal('fifo') }).describe('The oldest step, run to its end.'),
+  schema: section({ type: z.literal('fifo') }).describe('First in, first out: the oldest step runs to completion.'),
   create: (port) => new Cores(port, new OldestFirst()),
 });
 
 export const lifo = disciplineKind({
   schema: section({ type: z.literal('lifo') }).describe(
-    'The newest step, run to its end. Threads go to the newest too.',
+    'Last in, first out: the newest step runs to completion. Threads also go to the newest visit.',
   ),
   create: (port) => new Cores(port, new NewestFirst()),
   threadQueue: () => new NewestFirst(),

@@ -65,15 +65,17 @@ export const priority = disciplineKind({
     preempt: z
       .boolean()
       .default(false)
-      .describe('Whether a step displaces one of higher `priority`, which later resumes.'),
-  }).describe("The lowest of the clients' `priority`, then the oldest. Threads go the same way."),
+      .describe('Whether a step preempts a running step with a higher `priority` number, which later resumes.'),
+  }).describe(
+    'The step whose client has the lowest `priority` number, then the oldest. Threads are assigned in the same order.',
+  ),
   create: (port, { preempt }) => (preempt ? new Preemptive(port) : new Cores(port, new ByRank())),
   threadQueue: () => new ByRank(),
 });
 
 export const srpt = disciplineKind({
   schema: section({ type: z.literal('srpt') }).describe(
-    'The least remaining work, displacing if need be. It is an ideal, since it knows the work.',
+    'Shortest remaining processing time, with preemption. This is an ideal, since it knows the work in advance.',
   ),
   create: (port) => new ShortestRemaining(port),
 });

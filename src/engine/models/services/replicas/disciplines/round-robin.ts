@@ -55,7 +55,7 @@ export const roundRobin = disciplineKind({
   schema: section({
     type: z.literal('round-robin'),
     quantum: period().describe('The longest turn on a core while others wait.'),
-    switchCost: delay().prefault(0).describe('What each displacement costs the core.'),
-  }).describe('In turn, for at most `quantum`.'),
+    switchCost: delay().prefault(0).describe('The core time that each context switch costs.'),
+  }).describe('Steps take turns on a core, each for at most `quantum`.'),
   create: (port, { quantum, switchCost }) => new RoundRobin(port, quantum, switchCost),
 });
