@@ -68,7 +68,9 @@ test('`services` inserts a service that has room to grow', () => {
 });
 
 test('a deep key is explained', () => {
-  expect(helpAt(...atCursor(withStep('{ call: mail, retry: { back¦off: 1ms } }'))).paragraphs[0]).toMatch(/^The pause/);
+  expect(helpAt(...atCursor(withStep('{ call: mail, retry: { back¦off: 1ms } }'))).paragraphs[0]).toMatch(
+    /^The backoff before the first retry/,
+  );
 });
 
 test.each([
