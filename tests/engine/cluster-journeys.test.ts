@@ -90,3 +90,27 @@ test('every task is told once, with a critical path that covers it', () => {
   });
   expect([tasks.failed > 0, fingerprint]).toEqual([true, run(busy).fingerprint]);
 });
+
+const waits = (settings) =>
+  journeyOf(
+    scenarioOf({ duration: '19ms', drain: true, nodes: [{ name: 'a' }, { name: 'b' }], ...settings }),
+    0,
+    1,
+  ).spans.map(({ replica, outcome, awaitedNs }) => `${replica} ${outcome} ${awaitedNs / 1e6}`);
+const crash = (node, at, silent) => [{ type: 'crash', node, at, for: '1s', silent }];
+
+test('a client waits until its timeout for an attempt that a silent crash lost', () => {
+  const workload = { gap: '10ms', cpu: '2ms', timeout: '4ms', retries: 1 };
+  expect(waits({ workload, faults: crash('a', '10.5ms', true) })).toEqual(['a timeout 4', 'b success 2']);
+  expect(waits({ workload, faults: crash('a', '10.5ms', false) })).toEqual(['a crash 0.5', 'b success 2']);
+  expect(waits({ workload: { ...workload, retries: 0 }, faults: crash('a', '10.5ms', true) })).toEqual(['a timeout 4']);
+});
+
+test('a client waits no longer than its timeout, or than its task takes', () => {
+  const workload = { gap: '10ms', cpu: '6ms', timeout: '4ms', retries: 0 };
+  expect(waits({ workload })).toEqual(['a timeout 4']);
+  expect(waits({ workload: { ...workload, retries: 1 }, faults: crash('b', '14.5ms', true) })).toEqual([
+    'a success 6',
+    'b cancelled 2',
+  ]);
+});

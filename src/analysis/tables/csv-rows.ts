@@ -153,9 +153,14 @@ export function* figureRows(figure: Figure): Generator<CsvRow> {
   if (figure.kind === 'bars') {
     const { columns, rows, parts, isStacked } = figure;
     yield [...columns, 'part', ...(isStacked ? [x] : [`${x} from`, `${x} to`]), ...fixedLabels];
-    for (const { row, from, to, part } of figure.bars) {
-      const values = (isStacked ? [to - from] : [from, to]).map((value) => on(figure.x, value));
-      yield [...rows[row].cells, parts[part].name, ...values, ...fixedValues];
+    const barsByRow = groupBy(figure.bars, ({ row }) => row);
+    for (const [row, { cells }] of rows.entries()) {
+      // An attempt that took no time, as when it was rejected at once, has no bar.
+      if (!isStacked && !barsByRow.has(row)) yield [...cells, '', '', '', ...fixedValues];
+      for (const { from, to, part } of barsByRow.get(row) ?? []) {
+        const values = (isStacked ? [to - from] : [from, to]).map((value) => on(figure.x, value));
+        yield [...cells, parts[part].name, ...values, ...fixedValues];
+      }
     }
     return;
   }

@@ -91,6 +91,12 @@ function roundOf(attempt: Slice, { children }: Slice): Slice {
   return children.slice(0, children.indexOf(attempt)).findLast(({ name }) => name !== 'hedge') ?? attempt;
 }
 
+/** An attempt's work may outlast both its timeout and its call. */
+function awaitedNsOf({ outcome, timedOutAtNs, fromNs, toNs }: Slice, call: Slice, nowNs: number): number {
+  const untilNs = outcome === 'timeout' ? (timedOutAtNs ?? toNs) : toNs;
+  return Math.min(untilNs, call.toNs, nowNs) - fromNs;
+}
+
 /** `task` has just ended. */
 function journeyOfTask(task: Slice): Journey {
   const [root] = task.children;
@@ -116,7 +122,7 @@ function journeyOfTask(task: Slice): Journey {
       replica: track,
       attempt: name,
       outcome,
-      awaitedNs: Math.min(attempt.toNs, nowNs) - attempt.fromNs,
+      awaitedNs: awaitedNsOf(attempt, call, nowNs),
       fromNs: call.fromNs,
       toNs: Math.min(lastNs, nowNs),
       segments,

@@ -48,6 +48,8 @@ export interface Slice {
 
   /** For an attempt: the service or group of nodes that its time counts against. */
   service: string;
+  /** For an attempt that stays open after its timeout, since a late answer would still count: when it timed out. */
+  timedOutAtNs: number | undefined;
   /** For an attempt: when the last of its messages arrives. */
   lastArrivalNs: number;
   /** For an activity under processor sharing: how much of a core it has had. The rest counts as `queue`. */

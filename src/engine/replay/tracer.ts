@@ -43,6 +43,12 @@ export class Tracer {
     this.close(slice, outcome);
   }
 
+  /** Marks an attempt as timed out, and leaves it open. */
+  timeOut(attempt: Slice): void {
+    attempt.outcome = 'timeout';
+    attempt.timedOutAtNs = this.clock.nowNs;
+  }
+
   /** Give `attempt` where the message is that attempt itself or its reply. */
   flow(task: number, name: string, from: string, to: string, delayNs: number, attempt?: Slice): void {
     const atNs = this.clock.nowNs;
@@ -84,6 +90,7 @@ export class Tracer {
       after: parent?.lastEnded,
       lastEnded: undefined,
       service: '',
+      timedOutAtNs: undefined,
       lastArrivalNs: 0,
       coreNs: undefined,
     };

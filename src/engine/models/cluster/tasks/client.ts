@@ -64,7 +64,8 @@ export class Client {
     if (isSilent) this.timeouts?.onVanished(attempt);
     const hasFailed = !isSilent && (this.timeouts === undefined || this.timeouts.dooms(attempt));
     if (hasFailed) recorder.tasks.fail(tasks.arrivedAtNs[attempt]);
-    slices?.endAttempt(attempt, node, how, hasFailed);
+    if (isSilent) slices?.vanish(attempt, node);
+    else slices?.endAttempt(attempt, node, how, hasFailed);
     this.hooks.onEnd(attempt, isSilent ? undefined : how === 'lost' ? Ending.Lost : Ending.Rejected);
     tasks.release(attempt);
   }

@@ -15,6 +15,8 @@ export class TaskSlices {
   /** For each attempt, its place among its call's children. */
   private readonly place: TaskColumn;
   private readonly groups: string[];
+  /** Attempts that were lost in a silent crash, and that their client still waits for. */
+  private readonly vanished = new Set<Slice>();
 
   constructor(
     private readonly tracer: Tracer,
@@ -55,13 +57,25 @@ export class TaskSlices {
     this.settle(slice.parent as Slice, how === 'completed' || hasFailed ? OUTCOMES[how] : undefined);
   }
 
+  /** The attempt was lost in a silent crash. Its client cannot know, so it stays open until its timeout. */
+  vanish(attempt: number, node: number): void {
+    const slice = this.sliceAt(attempt, node);
+    if (!slice) return;
+    const isAwaited = slice.outcome === UNFINISHED && slice.parent?.toNs === Infinity;
+    if (!isAwaited) return this.endAttempt(attempt, node, 'lost', false);
+    this.tracer.end(slice.children.at(-1));
+    this.tracer.instant(slice.task, this.names[node], 'lost');
+    this.vanished.add(slice);
+  }
+
   /** With `isLast`, the task fails. Otherwise it is about to be sent again. */
   timeout(task: number, isLast: boolean): void {
     const call = this.calls.get(this.tasks.number[task]);
     if (!call) return;
     const latest = call.children[call.children.length - 1];
     this.tracer.instant(call.task, 'client', isLast ? 'timed out' : 'retry');
-    if (latest.outcome === UNFINISHED) latest.outcome = 'timeout';
+    if (this.vanished.delete(latest)) this.tracer.end(latest, 'timeout');
+    else if (latest.outcome === UNFINISHED) this.tracer.timeOut(latest);
     if (isLast) this.settle(call, 'timeout');
   }
 
@@ -72,7 +86,10 @@ export class TaskSlices {
 
   /** Ends the call if it has an outcome, and the task once nothing of it is left. */
   private settle(call: Slice, outcome: string | undefined): void {
-    if (outcome) this.tracer.end(call, outcome);
+    if (outcome) {
+      for (const attempt of call.children) if (this.vanished.delete(attempt)) this.tracer.end(attempt, 'cancelled');
+      this.tracer.end(call, outcome);
+    }
     if ([call, ...call.children].some(({ toNs }) => toNs === Infinity)) return;
     this.calls.delete(call.task);
     this.tracer.end(call.parent);
