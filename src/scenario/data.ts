@@ -71,7 +71,9 @@ export function withValueAt(data: Mapping, dotted: string, value: unknown): Chan
     }
     if (!isMapping(parent))
       throw new PathProblem(`${subject} is a plain value with no ${quoted(step)}; set it as a whole`);
-    return { ...parent, [step]: changed(childOf(parent, step), rest, [...path, step]) };
+    const length = keyLength(parent, steps, path, value);
+    const key = steps.slice(0, length).join('.');
+    return { ...parent, [key]: changed(childOf(parent, key), steps.slice(length), [...path, key]) };
   }
 
   try {
@@ -88,6 +90,19 @@ export function withValueAt(data: Mapping, dotted: string, value: unknown): Chan
 
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((step, index) => path[index] === step);
+}
+
+/** The sections whose keys are metrics, such as `waiting.p99`. */
+const KEYED_BY_METRIC = ['precision', 'search.objective'];
+
+/** How many of the steps make up the next key of the mapping at `path`. A key may have dots in it. */
+function keyLength(mapping: Mapping, steps: string[], path: Path, value: unknown): number {
+  const section = path.join('.');
+  if (KEYED_BY_METRIC.includes(section)) return steps.length;
+  // The keys of a sweep are paths. A plain value is for a part of an axis, such as the `to` of its range.
+  if (section === 'sweep') return typeof value === 'object' ? steps.length : Math.max(1, steps.length - 1);
+  const last = steps.findLastIndex((_, at) => Object.hasOwn(mapping, steps.slice(0, at + 1).join('.')));
+  return Math.max(1, last + 1);
 }
 
 /** Finds the entry that the first steps name, and removes those steps. A name may have dots in it. */

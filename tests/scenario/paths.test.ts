@@ -53,3 +53,33 @@ test.each([
 ])('the unknown top-level key in %j gets its hint', (line, hint) => {
   expect(said(VALID + line)).toEqual([expect.stringMatching(hint)]);
 });
+
+test('a path reaches a metric whose name has a dot, whether or not it is written', () => {
+  const search = 'search: { parameter: nodes.a.count, from: 1, to: 3, find: smallest, objective: { waiting.p99: 1s } }';
+  const { plan } = readScenario(VALID + search, [
+    { path: 'search.objective.waiting.p99', value: '0.5ms' },
+    { path: 'search.objective.waiting.share', value: 0.2 },
+  ]);
+  expect(plan.search.limits.slice(0, 2)).toEqual([
+    { metric: 'waiting.p99', most: 0.0005 },
+    { metric: 'waiting.share', most: 0.2 },
+  ]);
+  expect(readScenario(VALID, [{ path: 'precision.waiting.mean', value: '5%' }]).plan.precision.targets).toEqual([
+    { metric: 'waiting.mean', share: 0.05 },
+  ]);
+});
+
+test('a path reaches an axis of a sweep, and a part of its range', () => {
+  expect(counts(VALID, [{ path: 'sweep.nodes.a.count', value: [2, 3] }])).toEqual(['2,1', '3,1']);
+  const ranged = `${VALID}sweep: { nodes.a.count: { from: 1, to: 5, step: 1 } }`;
+  expect(counts(ranged, [{ path: 'sweep.nodes.a.count.to', value: 2 }])).toEqual(['1,1', '2,1']);
+});
+
+test('a sweep reaches a written key that has a dot', () => {
+  const { plan } = readScenario(`model: services
+duration: 1s
+clients: [{ name: a, rate: 10/s, call: web.v1.get }]
+services: [{ name: web, endpoints: { v1.get: [{ cpu: 1ms }] } }]
+sweep: { services.web.endpoints.v1.get.0.cpu: [2ms] }`);
+  expect(plan.points[0].settings.services[0].endpoints).toEqual({ 'v1.get': [{ cpu: '2ms' }] });
+});
