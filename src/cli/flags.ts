@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parse } from 'yaml';
 import type { Override } from '../scenario/read';
 import type { Shard } from '../workbench/store/submission';
@@ -10,7 +10,7 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
-export function splitAssignment(text: string): [path: string, value: string] {
+function splitAssignment(text: string): [path: string, value: string] {
   const [, path, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (path === undefined) throw new InvalidArgumentError('Write PATH=VALUE, such as workload.load=0.9.');
   return [path.trim(), value];
@@ -25,6 +25,27 @@ export function setOption(): Option {
       } catch {
         throw new InvalidArgumentError('The value is not valid YAML; quote it, or close its brackets.');
       }
+    },
+  );
+}
+
+/** Commander would keep only the last value. A flag that collects its values says "may be repeated" in its help. */
+export function refuseRepeatedFlags(command: Command): void {
+  for (const option of command.options) {
+    if (!option.required || option.description.includes('may be repeated')) continue;
+    let count = 0;
+    command.on(`option:${option.name()}`, () => {
+      if (++count > 1) command.error(`error: option '${option.flags}' takes one value, so give it only once`);
+    });
+  }
+}
+
+export function whereOption(): Option {
+  return new Option('--where <path=value>', 'keep only these sweep points; may be repeated').argParser(
+    (text, earlier: Record<string, string> = {}) => {
+      const [path, value] = splitAssignment(text);
+      if (Object.hasOwn(earlier, path)) throw new InvalidArgumentError(`Give only one value for ${path}.`);
+      return { ...earlier, [path]: value };
     },
   );
 }

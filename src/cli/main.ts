@@ -9,9 +9,10 @@ import {
   configOption,
   jobsOption,
   matching,
+  refuseRepeatedFlags,
   setOption,
   shardOf,
-  splitAssignment,
+  whereOption,
   wholeNumber,
   workspaceOption,
 } from './flags';
@@ -111,10 +112,7 @@ program
   .option('--metric <name>', 'for sweep charts: mean, p50, p95, p99, p999, throughput, ...')
   .option('--x <path>', 'the parameter on the horizontal axis')
   .option('--y <path>', 'the second parameter of sweep-map')
-  .option('--where <path=value>', 'keep only these sweep points; may be repeated', (text, earlier?: object) => ({
-    ...earlier,
-    ...Object.fromEntries([splitAssignment(text)]),
-  }))
+  .addOption(whereOption())
   .option('--baseline <run>', 'for the table of differences: 7, 7.2 or path=value')
   .option('--theory', "add the formula's curve, where there is one")
   .option(
@@ -178,6 +176,8 @@ program
   .addOption(workspaceOption())
   .addOption(jobsOption())
   .action(async (flags) => (await import('./commands/serve')).serve(flags));
+
+for (const command of program.commands) refuseRepeatedFlags(command);
 
 // `rackbench … | head` is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

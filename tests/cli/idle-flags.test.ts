@@ -63,3 +63,12 @@ test('the installers are not built under a Node that has the wrong SQLite', () =
   });
   expect([status, stderr]).toEqual([1, expect.stringContaining('needs Node 22.12')]);
 });
+
+test.each([
+  ['export 1 --chart sweep --metric p50 --metric p99', "'--metric <name>' takes one value"],
+  ['run s.yaml -o a.rackbundle --output b.rackbundle', "'-o, --output <file>' takes one value"],
+  ['export 1 --where seed=1 --where seed=2', 'only one value for seed'],
+])('%s is refused, since a value would be dropped', (words, message) => {
+  const { status, stderr } = commandLine().rackbench(...words.split(' '));
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
