@@ -1,9 +1,10 @@
 // Prints the results of an experiment.
 import { comparison, SCOPE_TABLES } from '../analysis/comparison';
 import { type Group, groupRuns } from '../analysis/groups';
+import { metricFor } from '../analysis/metrics';
 import type { FinishedRun } from '../analysis/runs';
 import { answerOf, branchesOf } from '../analysis/search/answers';
-import { missedTargets, widthOf } from '../analysis/search/precision';
+import { missedTargets, targetedMetrics, widthOf } from '../analysis/search/precision';
 import { cautionsOfGroup } from '../analysis/statistics/cautions';
 import { daggerNote } from '../analysis/tables/columns';
 import type { Table } from '../analysis/tables/table';
@@ -58,8 +59,10 @@ export async function printJson(runs: FinishedRun[], explains = false): Promise<
   process.stdout.write('\n]}\n');
 }
 
-function only(table: Table, titles: RegExp): Table {
-  const columns = table.columns.filter(({ section, title }) => titles.test(section ? `${section} ${title}` : title));
+function only(table: Table, titles: RegExp, others: string[] = []): Table {
+  const columns = table.columns.filter(
+    ({ section, title }) => others.includes(title) || titles.test(section ? `${section} ${title}` : title),
+  );
   const hasDagger = columns.some(({ cells }) => cells.some(({ caution }) => caution));
   return { ...table, columns, note: hasDagger ? table.note : table.note.replace(/ ?†.*/, '') };
 }
@@ -76,6 +79,7 @@ export function printTables(runs: FinishedRun[]): void {
     only(
       TABLES.summary(groups, VIEW),
       /^(Runs?|Mean latency|p(50|99) latency|Failed.*|Unawaited.*|CPU.*|Time to recover)$/,
+      targetedMetrics(groups).map((id) => metricFor(id, groups).label),
     ),
   );
   if (all.length > groups.length) console.log(`The first ${groups.length} of ${all.length} points; an export has all.`);

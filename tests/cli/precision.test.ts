@@ -38,3 +38,12 @@ test('it goes on after a restart', async () => {
   await until(number, ({ queued, running }) => queued + running === 0);
   expect((await get(number)).done).toBe(90);
 });
+
+test('the table has a column for each metric that the precision names', () => {
+  const { rackbench, write } = commandLine();
+  const text = SWEEP.replace(/^sweep.*/m, 'sweep: { workload.load: [0.6] }').replace(
+    'mean: 5%',
+    'waiting.mean: 50%, inSystem: 50%',
+  );
+  expect(rackbench('run', write('s.yaml', text)).stdout).toMatch(/Mean tasks in the system +Mean waiting time/);
+});

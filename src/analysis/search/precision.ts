@@ -1,7 +1,7 @@
 // How many replications a point needs, as a function of the runs so far, so that the queue keeps no state of its own.
 import type { PrecisionSpec } from '../../scenario/precision';
 import { unique } from '../collections';
-import { metricNamed } from '../metrics';
+import { metricFor, metricNamed } from '../metrics';
 import type { FinishedRun, StoredSummary } from '../runs';
 import { estimate } from '../statistics/intervals';
 
@@ -40,6 +40,11 @@ export function missedTargets(
     .filter(({ width, share }) => width === null || width > share);
 }
 
+/** The ids of the metrics that the groups' `precision` names. */
+export function targetedMetrics(groups: readonly Pick<FinishedRun, 'point'>[]): string[] {
+  return unique(groups.flatMap(({ point }) => point.precision?.targets.map(({ metric }) => metric) ?? []));
+}
+
 /** Says so where the replications of every point that has a `precision` reached it. */
 export function precisionNote(points: readonly (readonly FinishedRun[])[]): string | false {
   const asked = points.flatMap((runs) => {
@@ -51,7 +56,10 @@ export function precisionNote(points: readonly (readonly FinishedRun[])[]): stri
     met.flatMap(({ precision }) =>
       precision.targets.map(
         ({ metric, share }) =>
-          `the ${metricNamed(metric).label.toLowerCase()} to ±${Number((100 * share).toPrecision(3))}%`,
+          `the ${metricFor(
+            metric,
+            points.map(([run]) => run),
+          ).label.toLowerCase()} to ±${Number((100 * share).toPrecision(3))}%`,
       ),
     ),
   );

@@ -8,7 +8,7 @@ import { joinNotes } from '../figures/notes';
 import { withUnit } from '../format';
 import type { Group } from '../groups';
 import { differingPaths } from '../parameters';
-import { precisionNote } from '../search/precision';
+import { precisionNote, targetedMetrics } from '../search/precision';
 import { estimate } from '../statistics/intervals';
 import { daggerNote, meansNote, metricColumns, modelsOf, nameColumn } from './columns';
 import { differences } from './differences';
@@ -22,7 +22,9 @@ const WINDOW_HEADLINES = ['worstP99', 'worstFailed'];
 
 function summary(groups: readonly Group[], view: Comparison): Table {
   const rows = groups.map(({ runs }) => runs.map((run) => run.summary));
-  const columns = metricColumns(rows, [...HEADLINES, ...WINDOW_HEADLINES], groups, [view.metric]);
+  // A precision is of the whole system.
+  const targeted = groups[0]?.part ? [] : targetedMetrics(groups);
+  const columns = metricColumns(rows, [...HEADLINES, ...WINDOW_HEADLINES], groups, [view.metric, ...targeted]);
   const counts = numberColumn(
     'Runs',
     '',
