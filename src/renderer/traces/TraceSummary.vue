@@ -40,7 +40,7 @@ defineProps<{ facts: TraceFacts; profile: TraceProfile; load?: number; nodes?: n
 }
 .figures {
   flex: none;
-  width: 220px;
+  width: 240px;
 }
 .skipped {
   max-height: 52px;
