@@ -1,7 +1,7 @@
 import type { Metric } from '../engine/metrics';
-import { allMetrics } from '../engine/models';
+import { allMetrics, metricsOf, modelOf } from '../engine/models';
 import { AnalysisError } from './comparison';
-import type { Group } from './groups';
+import { type Group, isMeasured } from './groups';
 import { nounOf, worded } from './nouns';
 import { type Estimate, estimate } from './statistics/intervals';
 
@@ -22,4 +22,24 @@ export function metricFor(id: string, groups: readonly Pick<Group, 'point'>[]): 
 
 export function estimateOf({ runs }: Pick<Group, 'runs'>, metric: Metric): Estimate | null {
   return estimate(runs.map(({ summary }) => metric.of(summary)));
+}
+
+function isDeclared({ point }: Group, { id }: Metric): boolean {
+  return metricsOf(modelOf(point.settings)).some((each) => each.id === id);
+}
+
+/** Whether it was never recorded. A run that recorded it may still have no value, as when no task completed. */
+export function lacksMetric(group: Group, metric: Metric): boolean {
+  if (group.runs.some(({ summary }) => metric.of(summary) !== null)) return false;
+  return !isDeclared(group, metric) || group.runs.every(({ summary }) => metric.isRecorded?.(summary) === false);
+}
+
+/** How to get a metric that the groups lack. False where running them again would not help. */
+export function remedyForLacking(groups: readonly Group[], metric: Metric): string | false {
+  const mendable = groups.filter((group) => isDeclared(group, metric) && lacksMetric(group, metric));
+  if (mendable.length === 0) return false;
+  if (metric.windowOf && mendable.some(({ runs }) => !runs[0].summary.worstWindow))
+    return 'Set `window` in the scenario, such as `window: 1s`, and run it again.';
+  const remedy = mendable.every(isMeasured) ? 'import the recording' : 'run the scenario';
+  return `An earlier version of Rackbench did not record it, so ${remedy} again.`;
 }

@@ -5,7 +5,9 @@ import { describeValue } from '../scenario/parameters';
 import { unique } from './collections';
 import { AnalysisError, type Comparison } from './comparison';
 import { choicesOf } from './figures/identity';
-import { metricNamed } from './metrics';
+import { joinNotes } from './figures/notes';
+import type { Group } from './groups';
+import { metricNamed, remedyForLacking } from './metrics';
 import { describeScope } from './scopes';
 import type { Showing } from './view';
 
@@ -13,17 +15,14 @@ function refuse(what: string, wanted: string, offered: string[]): never {
   throw new AnalysisError(`No chosen run has ${what}${offered.length > 0 ? `; ${suggestion(wanted, offered)}` : '.'}`);
 }
 
-function refuseMetric(id: string): never {
-  const advice = metricNamed(id).windowOf
-    ? ' Set `window` in the scenario, such as `window: 1s`, and run it again.'
-    : '';
-  throw new AnalysisError(`No chosen run has a value for ${metricNamed(id).id}.${advice}`);
+function refuseMetric(id: string, groups: readonly Group[]): never {
+  throw new AnalysisError(joinNotes(`No chosen run has a value for ${id}.`, remedyForLacking(groups, metricNamed(id))));
 }
 
 /** Throws for a choice that the runs cannot meet, and returns warnings for those that only add to a figure. */
 export function checkChoices(
   chosen: Comparison,
-  { whole, offer, view }: Showing,
+  { groups, whole, offer, view }: Showing,
   { chart, table }: { chart?: string; table?: string },
 ): string[] {
   if (whole.length === 0) return [];
@@ -43,7 +42,7 @@ export function checkChoices(
     if (part) throw new AnalysisError(`Choose either the node ${node} or the ${describeScope(part)}.`);
     refuse(`a node named ${node}`, node, offer.nodes);
   }
-  if (metric !== view.metric && (table !== undefined || reads.includes('metric'))) refuseMetric(metric);
+  if (metric !== view.metric && (table !== undefined || reads.includes('metric'))) refuseMetric(metric, groups);
   return chart !== undefined && chosen.theory && !view.theory
     ? ["No formula describes these runs exactly. The manual's page on statistics lists those that there are."]
     : [];

@@ -19,6 +19,8 @@ export interface Metric {
    * rows.
    */
   isTelling?(figures: Figures): boolean;
+  /** For a metric that only some runs of a model record. By default they all do. */
+  isRecorded?(figures: Figures): boolean;
   /** For a time until an event: whether null means "never", which exceeds any limit. */
   isNever?(figures: Figures): boolean;
 }
@@ -69,6 +71,7 @@ export function timingMetrics(timing: Timing): Metric[] {
     label,
     unit: key === 'share' ? 'share' : 's',
     of: (figures) => summaryOf(timing, figures)?.[key] ?? null,
+    isRecorded: (figures) => summaryOf(timing, figures) !== undefined,
   });
   return [
     ...STATISTICS.map(({ key, label, quantile }) => ({ ...metric(key, `${label} ${phraseOf(timing)}`), quantile })),
@@ -85,6 +88,7 @@ export function worstWindowMetrics(timing: Timing): Metric[] {
     unit: 's',
     windowOf: idWithin(timing, key),
     of: (figures) => summaryOf(timing, figures)?.worstWindow?.[key] ?? null,
+    isRecorded: (figures) => summaryOf(timing, figures)?.worstWindow !== undefined,
   }));
 }
 
@@ -106,7 +110,13 @@ export const COMMON_METRICS: readonly Metric[] = [
     of: ({ measuredTasks }) => measuredTasks.failed / Math.max(1, measuredTasks.arrived),
   },
   { id: 'throughput', label: 'Throughput', unit: 'tasks/s', isBenefit: true, of: ({ throughput }) => throughput },
-  { id: 'inSystem', label: 'Mean tasks in the system', unit: 'tasks', of: ({ inSystem }) => inSystem ?? null },
+  {
+    id: 'inSystem',
+    label: 'Mean tasks in the system',
+    unit: 'tasks',
+    of: ({ inSystem }) => inSystem ?? null,
+    isRecorded: ({ inSystem }) => inSystem !== undefined,
+  },
 ];
 
 export const WINDOW_METRICS: readonly Metric[] = [
@@ -117,5 +127,6 @@ export const WINDOW_METRICS: readonly Metric[] = [
     unit: 'share',
     windowOf: 'failed',
     of: ({ worstWindow }) => worstWindow?.failed ?? null,
+    isRecorded: ({ worstWindow }) => worstWindow !== undefined,
   },
 ];

@@ -10,12 +10,19 @@ export interface Timing {
   label: string;
   /** For a time that is often 0: the label of the share of tasks for which it is not. */
   shareLabel?: string;
+  /** For such a time: what those tasks did, as in "no task waited". */
+  verb?: string;
 }
 
 export const LATENCY: Timing = { id: 'latency', label: 'Latency' };
 
 /** A task's time in queues. */
-export const WAITING: Timing = { id: 'waiting', label: 'Waiting time', shareLabel: 'Share that waited' };
+export const WAITING: Timing = {
+  id: 'waiting',
+  label: 'Waiting time',
+  shareLabel: 'Share that waited',
+  verb: 'waited',
+};
 
 /** Undefined for a run that did not record it. */
 export function summaryOf({ id }: Timing, { latency, worstWindow, timings }: Figures): TimingSummary | undefined {

@@ -1,3 +1,4 @@
+import { max } from 'd3-array';
 import { allTimings } from '../../engine/models';
 import { binStart, mergeHistograms, quantileOf, totalOf } from '../../engine/recording/histogram';
 import type { SparseHistogram } from '../../engine/result';
@@ -6,7 +7,7 @@ import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { median, scaleFor } from '../format';
 import type { Group } from '../groups';
-import { capitalized } from '../labels';
+import { metricNamed, remedyForLacking } from '../metrics';
 import { nounOf, worded } from '../nouns';
 import type { Chart } from './chart';
 import type { Line, LineFigure } from './figure';
@@ -43,12 +44,21 @@ function hasRecorded({ runs }: Group, timing: Timing): boolean {
   return runs.every(({ summary }) => summaryOf(timing, summary));
 }
 
+function isAlwaysZero({ runs }: Group, timing: Timing): boolean {
+  return max(runs, ({ summary }) => summaryOf(timing, summary)?.max) === 0;
+}
+
 /** A timing as a cumulative distribution, or as its tail on log axes. Replications are pooled. */
 function distribution(chosen: readonly Group[], view: Comparison, timing: Timing, shape: 'cdf' | 'tail'): LineFigure {
   const groups = chosen.filter((group) => hasRecorded(group, timing));
   const lacking = chosen.filter((group) => !groups.includes(group));
-  const omissions = lacking.length > 0 ? [`The ${phraseOf(timing)} was not recorded in ${listed(lacking)}.`] : [];
-  if (groups.length === 0) throw new AnalysisError(omissions[0]);
+  const remedy = remedyForLacking(lacking, metricNamed(idWithin(timing, 'mean')));
+  const zeros = timing.verb ? groups.filter((group) => isAlwaysZero(group, timing)) : [];
+  const omissions = [
+    lacking.length > 0 && joinNotes(`The ${phraseOf(timing)} was not recorded in ${listed(lacking)}.`, remedy),
+    zeros.length > 0 && `No ${nounOf(groups)} ${timing.verb} in ${listed(zeros)}, so there is no curve to draw.`,
+  ].filter((omission) => omission !== false);
+  if (zeros.length === groups.length) throw new AnalysisError(joinNotes(...omissions));
   const histograms = groups.map((group) => pooled(group, timing));
   const formulas = formulasOf(view.theory && timing === LATENCY ? groups : []);
   const scale = scaleFor(
@@ -109,7 +119,7 @@ function distribution(chosen: readonly Group[], view: Comparison, timing: Timing
     note: joinNotes(
       ...omissions,
       histograms.some(({ bins }) => bins[0] === 0) &&
-        `${capitalized(nounOf(groups))}s with no ${phraseOf(timing)} count, but lie left of the log axis.`,
+        `The shares include ${nounOf(groups)}s whose ${phraseOf(timing)} is 0, which a log axis cannot show.`,
       groups.some(({ runs }) => runs.length > 1) && 'Replications are pooled.',
       lostNote(groups),
     ),

@@ -3,6 +3,7 @@ import { factorsOf } from '../factors';
 import { formatValue, largest } from '../format';
 import type { Group } from '../groups';
 import { metricNamed } from '../metrics';
+import { nounOf, worded } from '../nouns';
 import { groupsIn } from '../scopes';
 import type { Chart } from './chart';
 import type { LineFigure } from './figure';
@@ -29,7 +30,7 @@ function search(groups: readonly Group[], view: Comparison): LineFigure {
   if (!factorsOf(searched).some(({ path }) => path === spec.parameter))
     throw new AnalysisError('The chart appears once two values have been tried.');
   const [{ metric, most }] = spec.limits;
-  const name = `Objective, ${formatValue(most, metricNamed(metric).unit)}`;
+  const name = worded(`Objective, ${formatValue(most, metricNamed(metric).unit)}`, nounOf(searched));
   const narrowed = groupsIn(searched, spec.scope);
   const figure = sweep(narrowed, { ...view, x: spec.parameter, metric, theory: false }, { name, value: most });
   // Overloaded values would otherwise flatten the part that matters.

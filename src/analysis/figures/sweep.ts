@@ -8,7 +8,7 @@ import { axesOf, type Factor, factorsOf, modelNameIn, quantityIn } from '../fact
 import { largest, median, type Scale, scaleFor } from '../format';
 import type { Group } from '../groups';
 import { labelOf, phraseOf } from '../labels';
-import { estimateOf, metricFor } from '../metrics';
+import { estimateOf, lacksMetric, metricFor, remedyForLacking } from '../metrics';
 import { nounOf } from '../nouns';
 import { describeParams, valueOf } from '../parameters';
 import { cautionsAbout } from '../statistics/cautions';
@@ -37,17 +37,32 @@ function spansWidely(values: readonly number[], ratio: number): boolean {
   );
 }
 
+/** The groups that recorded the metric, and what to say of the others. */
+function recording(chosen: readonly Group[], metric: Metric): { groups: Group[]; omissions: string[] } {
+  const lacking = new Set(chosen.filter((group) => lacksMetric(group, metric)));
+  const groups = chosen.filter((group) => !lacking.has(group));
+  if (lacking.size === 0) return { groups, omissions: [] };
+  const omission = joinNotes(
+    `Runs with no ${metric.id} are left out: ${listed([...lacking])}.`,
+    remedyForLacking([...lacking], metric),
+  );
+  if (groups.length === 0) throw new AnalysisError(omission);
+  return { groups, omissions: [omission] };
+}
+
 /** A metric against a parameter, with a line for each combination of the other parameters, and last for any limit. */
-export function sweep(groups: readonly Group[], view: Comparison, limit?: { name: string; value: number }): LineFigure {
+export function sweep(chosen: readonly Group[], view: Comparison, limit?: { name: string; value: number }): LineFigure {
+  const metric = metricFor(view.metric, chosen);
+  const { groups, omissions } = recording(chosen, metric);
   const factor = axesOf(factorsOf(groups), view).x;
   if (!factor) {
+    if (omissions.length > 0) throw new AnalysisError(joinNotes(...omissions, 'The rest differ in no parameter.'));
     throw new AnalysisError(
       unique(groups.map(modelNameIn)).length > 1
         ? 'These runs are of different models, so no one parameter sets them apart. Choose a sweep, or runs of one model.'
         : 'These runs differ in no parameter. Choose a sweep, or runs that differ.',
     );
   }
-  const metric = metricFor(view.metric, groups);
   const numbers = factor.values.map(quantityIn);
   const scale = factor.dimension && scaleOf(factor.dimension, median(numbers));
   const isLog = spansWidely(numbers, 30) && median(numbers) < largest(numbers) / 3;
@@ -89,7 +104,7 @@ export function sweep(groups: readonly Group[], view: Comparison, limit?: { name
   }
 
   const unplaced = groups.filter((group) => valueOf(group, factor.path) === undefined);
-  const omissions = unplaced.length > 0 ? [`There is no ${phraseOf(factor.path)} in ${listed(unplaced)}.`] : [];
+  if (unplaced.length > 0) omissions.push(`There is no ${phraseOf(factor.path)} in ${listed(unplaced)}.`);
   const scaled = scaleY(lines, metric.label, metric.unit, limit?.value);
   const heights = lines.flatMap(({ y }) => y.filter((value) => value !== null));
   return {
@@ -169,16 +184,22 @@ function theoryLine({ groups, key }: SweepLine, factor: Factor, metric: Metric, 
 }
 
 /** A metric over two parameters. */
-function sweepMap(groups: readonly Group[], view: Comparison): CellFigure {
+function sweepMap(chosen: readonly Group[], view: Comparison): CellFigure {
+  const metric = metricFor(view.metric, chosen);
+  const { groups, omissions } = recording(chosen, metric);
   const { x, y } = axesOf(factorsOf(groups), view);
-  if (!x || !y) throw new AnalysisError('A heat map needs runs that differ in two parameters.');
-  const metric = metricFor(view.metric, groups);
+  if (!x || !y)
+    throw new AnalysisError(joinNotes(...omissions, 'A heat map needs runs that differ in two parameters.'));
   const byCell = groupBy(groups, (group) =>
     [x, y].map(({ path, values }) => values.indexOf(valueOf(group, path) ?? '')).join(),
   );
   const measured = [...byCell].flatMap(([cell, members]): CellFigure['cells'] => {
     if (members.some(({ point }) => point !== members[0].point)) {
-      throw new AnalysisError('More than two parameters vary. Fix the others at one value each to see a heat map.');
+      throw new AnalysisError(
+        factorsOf(members).length > 0
+          ? 'More than two parameters vary. Fix the others at one value each to see a heat map.'
+          : `${listed(members)} belong in the same cell. Choose only one of them to see a heat map.`,
+      );
     }
     const [column, row] = cell.split(',').map(Number);
     if (column < 0 || row < 0) return [];
@@ -197,7 +218,9 @@ function sweepMap(groups: readonly Group[], view: Comparison): CellFigure {
     y: { label: labelOf(y.path), unit: '', categories: y.values },
     value: { label: metric.label, unit: scale.unit, log: spansWidely(values, 30) },
     cells: measured.map((cell) => ({ ...cell, value: cell.value * scale.factor })),
+    warnings: omissions,
     note: joinNotes(
+      ...omissions,
       measured.some((cell) => cell.isDoubtful) && `†: ${doubtsOf(groups)}`,
       neverNote(groups, metric),
       isLatency(metric) && lostNote(groups),

@@ -6,6 +6,7 @@ import { startsAtMinimum } from '../../scenario/searched-counts';
 import { formatValue } from '../format';
 import type { Group } from '../groups';
 import { metricNamed } from '../metrics';
+import { type Noun, worded } from '../nouns';
 import { describeParams } from '../parameters';
 import type { FinishedRun } from '../runs';
 import { summariesIn } from '../scopes';
@@ -54,7 +55,7 @@ export function branchesOf(groups: readonly Group[]): Branch[] {
   });
 }
 
-export function objectiveOf({ limits, windowSeconds, scope }: SearchSpec): string {
+export function objectiveOf({ limits, windowSeconds, scope }: SearchSpec, noun: Noun): string {
   const words = limits
     .map(({ metric, most }) => {
       const { label, unit } = metricNamed(metric);
@@ -62,7 +63,7 @@ export function objectiveOf({ limits, windowSeconds, scope }: SearchSpec): strin
     })
     .join(', and ');
   return [
-    words,
+    worded(words, noun),
     windowSeconds && `with windows of ${formatValue(windowSeconds, 's')}`,
     scope && `for the ${scope.kind} ${scope.name}`,
   ]

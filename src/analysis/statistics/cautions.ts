@@ -85,19 +85,35 @@ function missingTail(runs: Runs, { quantile = 0.99, label }: Metric): Caution[] 
   return [{ kind: 'missing tail', text }];
 }
 
+/** Filling a system in less than this share of the run hardly moves its figures. */
+const NEGLIGIBLE_FILL = 0.01;
+
+function hasQueued(runs: Runs): boolean {
+  return runs.some(
+    ({ cluster, timings }) => timings?.waiting?.max !== 0 || cluster.cpuQueue?.max || cluster.ioQueue?.max,
+  );
+}
+
 /** The median over the replications that settled. */
 export function suggestedWarmup(runs: Runs): number | null {
   const suggestions = runs.flatMap(({ diagnosis }) => diagnosis.suggestedWarmupSeconds ?? []);
-  return suggestions.length > runs.length / 2 ? median(suggestions) : null;
+  if (suggestions.length <= runs.length / 2) return null;
+  const seconds = median(suggestions);
+  if (hasQueued(runs)) return seconds;
+  // With no queue, a system is full once its slowest task has had time to end. Any longer suggestion is noise.
+  const fillSeconds = largest(runs.map(({ latency }) => latency.max));
+  const measuredSeconds = runs[0].measuredTasks.completed / runs[0].throughput;
+  return fillSeconds < NEGLIGIBLE_FILL * measuredSeconds ? 0 : Math.min(seconds, fillSeconds);
 }
 
 function warmup(runs: Runs): Caution[] {
   const seconds = suggestedWarmup(runs);
   if (seconds === null || seconds <= runs[0].diagnosis.warmupSeconds) return [];
+  const finding = hasQueued(runs) ? 'The queues take time to settle' : 'The system takes time to fill';
   return [
     {
       kind: 'warm-up',
-      text: `The queues take time to settle. MSER-5 suggests warmup: ${formatQuantity('time', seconds * 1e9, 2)}.`,
+      text: `${finding}. MSER-5 suggests warmup: ${formatQuantity('time', seconds * 1e9, 2)}.`,
     },
   ];
 }

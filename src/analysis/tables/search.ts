@@ -3,6 +3,7 @@ import { unique } from '../collections';
 import type { Group } from '../groups';
 import { phraseOf } from '../labels';
 import { metricFor } from '../metrics';
+import { nounOf } from '../nouns';
 import { answerOf, branchesOf, objectiveOf } from '../search/answers';
 import { estimate } from '../statistics/intervals';
 import { daggerNote, doubtsAbout, inWordsOf } from './columns';
@@ -31,7 +32,7 @@ export function answers(groups: readonly Group[]): Table {
   const branches = branchesOf(groups);
   const found = branches.map(answerOf);
   const wanted = unique(branches.map(({ search }) => wantedBy(search)));
-  const objectives = unique(branches.map(({ search }) => objectiveOf(search)));
+  const objectives = unique(branches.map(({ search }) => objectiveOf(search, nounOf(groups))));
   return {
     title: 'Answer',
     columns: [
