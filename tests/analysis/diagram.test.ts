@@ -60,6 +60,8 @@ test.each([
 ])('with %s, no box or label covers another, and arrows join their boxes', (_, graph) => {
   const shape = shapeOf(callDiagram(graph));
   const { boxes, arrows, width, height } = layOut(shape);
+  expect([boxes.length, arrows.length]).toEqual([shape.widths.length, shape.arrows.length]);
+  expect(arrows.length).toBeGreaterThan(1);
   const all = [...boxes, ...arrows.map(({ label }) => ({ x: label.x - 20, y: label.y - 6, width: 40, height: 12 }))];
   const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
   expect(all.filter((a) => all.some((b) => a !== b && overlap(a, b)))).toEqual([]);

@@ -58,6 +58,7 @@ describe('LaTeX', () => {
     const source = toLatex(table);
     expect(/^\\begin\{tabular\}\{(\w+)\}/m.exec(source)[1].length).toBeLessThan(6);
     expect(source.match(/^\\begin\{tabular\}/gm)).toHaveLength(1);
+    expect(table.columns.length).toBeGreaterThan(6);
     for (const { cells } of table.columns) expect(source).toContain(inLatex(cells[1].text));
   });
 

@@ -107,6 +107,7 @@ test.each(Object.entries(MODELS))('in the %s model, a replay agrees with the sto
   const buckets = Math.floor((playback.to - playback.from) / width);
   const end = (first + buckets) * width;
   expect(buckets).toBeGreaterThan(10);
+  expect(levels.flat().some(([, , waiting]) => waiting > 0)).toBe(true);
   levels.forEach((own, unit) => {
     const area = own.reduce(
       (sum, [at, , waiting], index) => sum + waiting * Math.max(0, Math.min(end, own[index + 1]?.[0] ?? end) - at),
@@ -136,6 +137,7 @@ test.each([
       const corners = sceneMarks(scene, canvas, { x: 0, y: 0, width, height }).flatMap(
         (mark) => mark.points ?? [mark, { x: mark.x + (mark.width ?? 0), y: mark.y + (mark.height ?? 0) }],
       );
+      expect(corners.length).toBeGreaterThan(4);
       expect(corners.filter(({ x, y }) => !(x >= 0 && y >= 0 && x <= width && y <= height))).toEqual([]);
     }
   }

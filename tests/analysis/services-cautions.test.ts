@@ -86,6 +86,7 @@ describe('with recurring faults', () => {
 
   test('a healthy system recovers, however the run ends', () => {
     const times = recoveries({ policy: 'least-request', rate: '100/s' }, { type: 'uniform', min: '1s', max: '2s' });
+    expect(times).toHaveLength(12);
     expect(times.filter((seconds) => !(typeof seconds === 'number' && seconds < 1))).toEqual([]);
   });
 

@@ -187,6 +187,7 @@ describe('figures', () => {
 
   test('name the line that is closest to the pointer', () => {
     const figure = shown('sweep', sweep);
+    expect(figure.lines.length).toBeGreaterThan(1);
     for (const line of figure.lines) expect(readoutAt(figure, 0.84, line.y[1]).nearest).toBe(line);
   });
 

@@ -26,6 +26,7 @@ test('every row has the cells of its heading, and a key of its own', () => {
 
 test('every key has a kind of value and a meaning', () => {
   const rows = tables.filter(([[first]]) => first === 'Key').flat();
+  expect(rows.length).toBeGreaterThan(100);
   expect(rows.filter(([, kind, , meaning]) => !kind || !meaning)).toEqual([]);
 });
 

@@ -131,6 +131,7 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 describe.each(['dispatcher', 'balancer'])('%s', (role) => {
   test.each(namesFor(role))('%s loses no task, counts none twice and double-books no core', async (type) => {
+    let [completed, busy] = [0, 0];
     const property = fc.asyncProperty(scenarios(role, type), async (scenario) => {
       await prepare(scenario);
       const { books, observe } = audit(scenario);
@@ -153,13 +154,17 @@ describe.each(['dispatcher', 'balancer'])('%s', (role) => {
         if (id.endsWith('Utilization'))
           expect(min.every((share) => share >= 0) && max.every((share) => share <= 1), id).toBe(true);
       }
+      completed += books.completed;
+      busy += sum(series.signals.find(({ id }) => id === 'cpuUtilization').max);
       await prepare(scenario);
       expect(run(scenario).fingerprint).toBe(fingerprint);
     });
     await fc.assert(property, {
       seed: [...`${role}${type}`].reduce((seed, letter) => seed + letter.charCodeAt(0), 0),
-      numRuns: 15,
+      numRuns: 30,
     });
+    // Books that stay empty would agree with meters that stay at zero.
+    expect(Math.min(completed, busy)).toBeGreaterThan(0);
   });
 });
 

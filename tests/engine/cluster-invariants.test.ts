@@ -75,6 +75,7 @@ test('every task is accounted for, and a drain leaves none', () => {
 });
 
 test('no core is double-booked, and statistics are in order', () => {
+  const moved = new Set();
   check((scenario) => {
     for (const node of run(scenario).nodes) {
       const { min, p50, p95, p99, max } = node.latency;
@@ -84,25 +85,36 @@ test('no core is double-booked, and statistics are in order', () => {
         [0, node.cpuQueue.min, node.cpuQueue.mean, node.cpuQueue.max],
         min === null ? [] : [0, min, p50, p95, p99, max],
       ];
-      for (const chain of chains) expect(chain).toEqual(chain.toSorted((a, b) => a - b));
+      for (const [index, chain] of chains.entries()) {
+        expect(chain).toEqual(chain.toSorted((a, b) => a - b));
+        if (chain[2] > 0) moved.add(index);
+      }
     }
   });
+  // Meters that always read zero would be in order too.
+  expect(moved.size).toBe(4);
 });
 
 test("the recorded levels add up to the tasks' latencies (Little's law)", () => {
+  let busy = 0;
   check(({ nodes, workload, duration, seed }) => {
     const { series, latency, tasks } = run({ nodes, workload, duration, seed, drain: true });
     const area = (id) => sum(series.signals.find((signal) => signal.id === id).sum.slice(0, series.buckets));
     const cores = sum(nodes.map(({ count = 1, cores = 1 }) => count * cores));
     const ioCores = sum(nodes.map(({ count = 1 }) => count));
     const held = area('cpuQueue') + area('ioQueue') + area('cpuUtilization') * cores + area('ioUtilization') * ioCores;
-    expect(held).toBeCloseTo((latency.mean ?? 0) * tasks.completed, 4);
+    expect(tasks.completed).toBeGreaterThan(0);
+    expect(held).toBeCloseTo(latency.mean * tasks.completed, 4);
+    if (held > 0.001) busy++;
   });
+  expect(busy).toBeGreaterThan(100);
 });
 
 test('every policy meets the same tasks', () => {
   check((scenario) => {
-    expect(run({ ...scenario, dispatcher: {}, balancer: {} }).tasks.arrived).toBe(run(scenario).tasks.arrived);
+    const { arrived } = run(scenario).tasks;
+    expect(arrived).toBeGreaterThan(0);
+    expect(run({ ...scenario, dispatcher: {}, balancer: {} }).tasks.arrived).toBe(arrived);
   });
 });
 

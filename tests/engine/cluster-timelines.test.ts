@@ -182,7 +182,8 @@ describe('time slices', () => {
     const { nodes, counters, series } = timeline(unequal);
     expect(nodes.map(({ completed }) => completed)).toEqual([10, 22]);
     expect(counters.forwarded).toBe(6);
-    expect(meansOf(series, 'acceptShare', 'b').every((share) => Math.abs(share - 1) < 1e-6)).toBe(true);
+    const shares = meansOf(series, 'acceptShare', 'b');
+    expect([Math.min(...shares), Math.max(...shares)]).toEqual([expect.closeTo(1, 6), expect.closeTo(1, 6)]);
   });
 
   test('an optimizer waits until it has heard from its peers', () => {

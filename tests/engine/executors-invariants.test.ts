@@ -42,6 +42,7 @@ test.each([
 });
 
 test('counts add up, and tracing changes nothing', () => {
+  const seen = { crashes: 0, down: 0, busy: 0 };
   for (const seed of seeds(40)) {
     const settings = { ...drawScenario(seed), drain: seed % 2 === 0 };
     const { summary, members, series, tasks, counters, nodes } = run(settings);
@@ -49,16 +50,22 @@ test('counts add up, and tracing changes nothing', () => {
     const observe = () => ({ message: () => traced++, activity() {}, note() {}, mode() {} });
     const replay = run(settings, 0, { observe });
     expect([replay.summary, replay.members]).toEqual([summary, members]);
+    expect(traced).toBeGreaterThan(0);
     expect(traced).toBe(counters.messages);
     expect(sum(Object.values(KINDS).map(({ id }) => counters[`messages.${id}`]))).toBe(counters.messages);
     expect(series.episodes.filter(({ kind }) => kind === 'failure')).toHaveLength(counters.crashes);
     expect(sum(nodes.map(({ completed }) => completed)) - counters.duplicates).toBeGreaterThanOrEqual(tasks.completed);
     for (const { cpuUtilization, down } of nodes) expect(cpuUtilization + down).toBeLessThan(1 + 1e-9);
     if (settings.drain) expect(tasks.inSystem).toBe(0);
+    seen.crashes += counters.crashes;
+    seen.down += sum(nodes.map(({ down }) => down));
+    seen.busy += sum(nodes.map(({ cpuUtilization }) => cpuUtilization));
   }
+  expect(Math.min(...Object.values(seen))).toBeGreaterThan(0);
 });
 
 test('without crashes nothing is resent, run twice or reported unasked', () => {
+  let forwarded = 0;
   for (const seed of seeds(60)) {
     const drawn = drawScenario(seed);
     const counters = audit({
@@ -74,7 +81,9 @@ test('without crashes nothing is resent, run twice or reported unasked', () => {
     });
     expect(counters['messages.peerCompleted']).toBe(counters.forwarded);
     expect(counters['messages.release']).toBe(counters.forwarded);
+    forwarded += counters.forwarded;
   }
+  expect(forwarded).toBeGreaterThan(0);
 });
 
 test('the expected number of events is of the right order', () => {

@@ -84,7 +84,7 @@ test('equal offers are chosen equally often', () => {
       { name: 'fast', count: 3, speed: 1e6 },
     ],
   });
-  for (const { completed } of nodes.slice(1)) expectNear(completed, tasks.completed / 3, 0.04);
+  for (const fast of [1, 2, 3]) expectNear(nodes[fast].completed, tasks.completed / 3, 0.04);
 });
 
 test('no job is lost in a storm of crashes', () => {

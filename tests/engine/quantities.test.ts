@@ -131,7 +131,8 @@ test.each([
     outcomes.add(problem === undefined);
     if (problem) return void expect(problem).not.toMatch(/NaN|undefined|\[object/);
     expect(value).toBeGreaterThanOrEqual(0);
-    expect(parseQuantity(dimension, formatQuantity(dimension, value)).value / value || 1).toBeCloseTo(1, 6);
+    const again = parseQuantity(dimension, formatQuantity(dimension, value)).value;
+    expect(Math.abs(again - value)).toBeLessThanOrEqual(5e-7 * value);
   });
   fc.assert(property, FUZZ);
   expect(outcomes.size).toBe(2);

@@ -42,6 +42,7 @@ test('renaming changes the name alone, and in a broken text at most one line', (
 
 test('a value, a trace or its sum is written only into a text that can be read, and changes nothing else', () => {
   const trace = { file: 'a.csv', cpu: { column: 'c', unit: 'ms' } };
+  let written = 0;
   fc.assert(
     fc.property(texts, (text) => {
       const data = dataOf(text);
@@ -52,19 +53,24 @@ test('a value, a trace or its sum is written only into a text that can be read, 
       expect({ ...dataOf(overridden), sweep: data.sweep }).toEqual({ ...data, seed: 7 });
       const replaced = /^(workload|clients|duration|warmup|drain|sweep|search)$/;
       const kept = Object.fromEntries(Object.entries(data).filter(([key]) => !replaced.test(key)));
-      if (traced) expect(dataOf(traced)).toMatchObject(kept);
+      if (!traced) return;
+      written++;
+      expect(dataOf(traced)).toMatchObject(kept);
     }),
     FUZZ,
   );
+  expect(written).toBeGreaterThan(10);
 });
 
 test('a quick fix removes no line, and no more than the word that it mends', () => {
   const letters = (text) => text.replace(/\s/g, '').length;
+  let fixes = 0;
   fc.assert(
     fc.property(texts, (text) => {
       fc.pre(!text.includes('\r'));
       for (const problem of readScenario(text).diagnostics) {
         for (const fix of fixesFor(problem, text.split('\n'))) {
+          fixes++;
           const after = mended(text, fix);
           expect(linesOf(after).length).toBeGreaterThanOrEqual(linesOf(text).length);
           expect(letters(text) - letters(after)).toBeLessThan(12);
@@ -73,6 +79,7 @@ test('a quick fix removes no line, and no more than the word that it mends', () 
     }),
     FUZZ,
   );
+  expect(fixes).toBeGreaterThan(10);
 });
 
 test.each([

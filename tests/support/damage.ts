@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 
-export const FUZZ = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 200) };
+export const FUZZ = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
 
 const SCRAPS = [
   ...'\n\r\t\0\u2028\uFEFF"\'\\#;:=,.*?-[]{}&$!09 ',

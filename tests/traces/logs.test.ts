@@ -191,6 +191,7 @@ test('any damaged log gives sound tasks or a message', async () => {
       return void expect(result.message).not.toMatch(/\[object|`(undefined|NaN)`/);
     }
     const { trace, rowsRead, skipped } = result;
+    expect(trace.arrivalsNs[0]).toBe(0);
     expect([...trace.arrivalsNs, ...(trace.cpuNs ?? [])].every((ns) => Number.isSafeInteger(ns) && ns >= 0)).toBe(true);
     expect(skipped.reduce((total, { count }) => total + count, trace.arrivalsNs.length)).toBe(rowsRead);
   });

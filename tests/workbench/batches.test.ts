@@ -37,7 +37,9 @@ test('short runs go in batches to the same results, through a crash and a pause'
   expect(await get(1)).toMatchObject({ done: 200 });
   expect(batches(processes)).toBeLessThan(50);
   const { settings } = readScenario(BRIEF).plan.points[0];
-  for (const { replication, summary } of await workbench.call('runs.list', { experiment: 1, limit: 200 }))
+  const runs = await workbench.call('runs.list', { experiment: 1, limit: 200 });
+  expect(runs).toHaveLength(200);
+  for (const { replication, summary } of runs)
     expect(summary.fingerprint).toBe(run(settings, replication).summary.fingerprint);
 });
 

@@ -113,6 +113,7 @@ test('any value anywhere in a bundle gives a sound workspace or a message', asyn
     });
   };
   const outcomes = new Set();
+  let imported = 0;
   const property = fc.asyncProperty(
     fc.array(fc.nat(999), { minLength: 2, maxLength: 5 }),
     junk,
@@ -125,6 +126,7 @@ test('any value anywhere in a bundle gives a sound workspace or a message', asyn
         expect(result, result.message).toMatchObject({ code: 'input' });
         expect(contentsOf(database)).toBe(before);
       } else {
+        imported += result.experiments.length;
         for (const { queued, running, runs } of result.experiments)
           expect([queued, running, runs > 0]).toEqual([0, 0, true]);
       }
@@ -132,5 +134,6 @@ test('any value anywhere in a bundle gives a sound workspace or a message', asyn
     },
   );
   await fc.assert(property, { ...FUZZ, numRuns: FUZZ.numRuns / 2 });
+  expect(imported).toBeGreaterThan(0);
   expect(outcomes.size).toBe(2);
 });

@@ -26,8 +26,9 @@ test('a trial is the start of the run that the queue would make, and nothing of 
   });
   expect(mm1.seconds).toBeLessThan(1000);
   // An M/M/1 queue's latency is exponential, here with a mean of 2 ms.
-  for (const { above, seconds } of mm1.tail.filter((point) => point.above > 0.01))
-    expect(Math.abs(seconds / (-0.002 * Math.log(above)) - 1)).toBeLessThan(0.15);
+  const tail = mm1.tail.filter(({ above }) => above > 0.01);
+  expect(tail.length).toBeGreaterThan(3);
+  for (const { above, seconds } of tail) expect(Math.abs(seconds / (-0.002 * Math.log(above)) - 1)).toBeLessThan(0.15);
   expect((await run(exampleNamed('Replaying a request log'))).trial.completed).toBeGreaterThan(1000);
   expect(workbench.database.dataVersion).toBe(stored);
 

@@ -77,6 +77,7 @@ const tiers = (callers = {}, rest = {}) =>
 
 test("Little's law holds for each service", () => {
   const { members, scopes } = simulate(scenarioOf(tiers()), 0);
+  expect(members.services).toHaveLength(tiers().services.length);
   members.services.forEach(({ visits, latency }, index) => {
     const present = scopes[index + 1].signals.find(({ id }) => id === 'threads').sum.reduce((sum, each) => sum + each);
     expect(present / (visits.completed * latency.mean)).toBeCloseTo(1, 5);
