@@ -44,4 +44,6 @@ test.each(listExamples())('$name', async ({ name, text }) => {
   expect(
     `results ${hashOf(results.map(([own]) => own))}, timings ${hashOf(results.map(([, own]) => own))}, keys ${hashOf(points.map((point) => keyOf(point)))}`,
   ).toMatchSnapshot();
+  // tests/e2e/desktop-engine.spec.ts holds Electron's V8 to this line.
+  expect(`${name} has the fingerprint ${(await resultOf(points[0])).summary.fingerprint}`).toMatchSnapshot();
 });
