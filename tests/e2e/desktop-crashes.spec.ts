@@ -6,7 +6,7 @@ import { crc32 } from 'node:zlib';
 import { expect } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
-import { test } from './desktop';
+import { testInOwnApp as test } from './desktop';
 import { button, chart, goTo, openExample, rackbench, typeAtEnd } from './steps';
 
 const KILLS = Number(process.env.KILLS ?? 3);
@@ -86,7 +86,7 @@ test(`a sweep that is killed ${KILLS} times keeps each finished run whole, and e
 
 test('the app and two command lines fill one workspace at once', async ({ desktop }) => {
   const { page, folder, workspace } = desktop;
-  const files = ['app', 'first', 'second'].map((name, seed) => sweepFile(folder, name, 8, seed));
+  const files = ['app', 'first', 'second'].map((name, seed) => sweepFile(folder, name, 12, seed));
   const fingerprints = async (file, ...flags) =>
     JSON.parse(await rackbench('run', file, '--json', ...flags)).runs.map((run) => run.fingerprint);
   await desktop.drop(files[0]);

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { answerSaveDialog, shownWindows, whenShown, xdotool } from '../install/xdotool';
-import { test } from './desktop';
+import { testInOwnApp as test } from './desktop';
 import { openExample } from './steps';
 
 if (process.platform === 'linux') {

@@ -64,9 +64,13 @@ test('the editor helps with the commonest mistakes', async ({ desktop }) => {
 
   await test.step('completion inserts what is needed, and Enter indents to the key', async () => {
     await replaceText(page, 'duration: 1s\n');
-    // Monaco indents a new line only once it has caught up with a paste.
     await expect(problems).toContainText('nodes is missing');
-    await keyboard.type('nodes:\n- count: 4\ncores: 2\n');
+    for (const line of ['nodes:', '- count: 4', 'cores: 2']) {
+      await keyboard.type(line);
+      // Enter indents only after a line that Monaco has highlighted, which it does when it is idle.
+      await expect(page.locator('.view-line').getByText(/\w+/.exec(line)[0], { exact: true })).toBeVisible();
+      await keyboard.press('Enter');
+    }
     await keyboard.press('Shift+Home');
     await keyboard.type('disp');
     await expect(suggestion).toContainText('dispatcher');

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 import electron from 'electron';
 import { BUNDLE_1 } from '../support/bundles';
-import { test } from './desktop';
+import { testInOwnApp as test } from './desktop';
 import { button, choose, goTo, openExample, queueAndWait, rackbench } from './steps';
 
 const rows = (page) => page.locator('tbody tr');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { call, request, WRITERS } from '../traces/spans';
 import { violationsOf } from './axe';
-import { test } from './desktop';
+import { testInOwnApp as test } from './desktop';
 import { button, openExample, queueAndWait } from './steps';
 
 /** Makes the jobs that a test holds last for ever, by keeping them from their processes. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { test } from './desktop';
+import { testInOwnApp as test } from './desktop';
 import { keepQueue, keepRuns, keepScenarios, photographer } from './keeping';
 
 test('slips of the hand lose nothing, Back keeps the place, and runs have the priority of any program', async ({

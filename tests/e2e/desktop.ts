@@ -7,7 +7,9 @@ export class Desktop {
   page;
   errors = [];
 
-  constructor(readonly folder) {}
+  constructor(folder) {
+    this.folder = this.home = folder;
+  }
 
   get workspace() {
     return join(this.folder, 'test.rackbench');
@@ -15,7 +17,7 @@ export class Desktop {
 
   /** Keeps the app from the user's own default workspace and preferences. */
   get launch() {
-    const [user, data] = ['user', 'data'].map((name) => join(this.folder, name));
+    const [user, data] = ['user', 'data'].map((name) => join(this.home, name));
     return {
       args: ['.', `--user-data-dir=${user}`, '--disable-background-networking'],
       env: {
@@ -37,7 +39,25 @@ export class Desktop {
     this.page.on('pageerror', (error) => error.name !== 'Canceled' && this.errors.push(error.message));
     this.page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
     await this.page.getByRole('navigation', { name: 'Screens' }).waitFor();
+    this.firstSize ??= await this.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());
     return this.page;
+  }
+
+  /** Opens a new workspace in another folder, as a second launch would, and undoes what a test may have done to the window. */
+  async moveTo(folder) {
+    this.folder = folder;
+    await this.page.emulateMedia({ colorScheme: null, reducedMotion: null });
+    await this.page.mouse.move(0, 0);
+    const loaded = this.page.waitForEvent('load', (page) => page.url() !== 'about:blank');
+    await this.inMain(
+      ({ app, BrowserWindow }, { workspace, size }) => {
+        BrowserWindow.getAllWindows()[0].setSize(...size);
+        app.emit('second-instance', {}, [], '', { workspace, files: [] });
+      },
+      { workspace: this.workspace, size: this.firstSize },
+    );
+    await loaded;
+    await this.page.getByRole('navigation', { name: 'Screens' }).waitFor();
   }
 
   async restart() {
@@ -99,13 +119,39 @@ export class Desktop {
   }
 }
 
-export const test = base.extend({
+/** The app that the last test left open for the next. */
+let kept;
+
+async function closeKept() {
+  await kept?.app.close();
+  kept = undefined;
+}
+
+const closing = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads the fixtures that are needed from this pattern
+  closesKept: [({}, use) => use().then(closeKept), { scope: 'worker', auto: true }],
+});
+
+/** For a test that looks at the app's own folders, or leaves its main process changed. */
+export const testInOwnApp = closing.extend({
+  // eslint-disable-next-line no-empty-pattern -- as above
   desktop: async ({}, use, testInfo) => {
+    await closeKept();
     const desktop = new Desktop(testInfo.outputPath());
     await desktop.start();
     await use(desktop);
     await desktop.app.close();
     expect(desktop.errors).toEqual([]);
+  },
+});
+
+/** Gets a new workspace and a newly loaded page, in the app that earlier tests used. After a failure, the app is new too. */
+export const test = closing.extend({
+  // eslint-disable-next-line no-empty-pattern -- as above
+  desktop: async ({}, use, testInfo) => {
+    if (kept) await kept.moveTo(testInfo.outputPath());
+    else await (kept = new Desktop(testInfo.outputPath())).start();
+    await use(kept);
+    expect(kept.errors).toEqual([]);
   },
 });
