@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
-import type { Reporter } from 'vitest/node';
+import { BaseSequencer, type Reporter, type TestSpecification } from 'vitest/node';
 import { bundledSource } from './scripts/bundled-source.js';
 
 /** Names each test that this machine skipped, which in CI is a failure. */
@@ -13,6 +13,16 @@ const skippedTests: Reporter = {
     }
   },
 };
+
+/** Files that start processes take longest, whatever their size. If one came last, it would leave a core idle. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId, project }: TestSpecification): boolean =>
+      project.name === 'bundled' && /\/tests\/(cli|workbench|examples)\//.test(moduleId);
+    const sorted = await super.sort(files);
+    return [...sorted.filter(isSlow), ...sorted.filter((file) => !isSlow(file))];
+  }
+}
 
 const files = readdirSync('tests', { recursive: true, encoding: 'utf8' })
   .filter((name) => name.endsWith('.ts'))
@@ -27,6 +37,7 @@ export default defineConfig({
   test: {
     // The default leaves a core idle, which on a two-core CI machine is half of it.
     maxWorkers: '100%',
+    sequence: { sequencer: SlowFirst },
     reporters: ['default', skippedTests],
     projects: [
       {

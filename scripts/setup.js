@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 
@@ -12,6 +12,8 @@ const [MAJOR, MINOR] = process.versions.node.split('.').map(Number);
 export const IS_MODERN_NODE = MAJOR > 22 || (MAJOR === 22 && MINOR >= 12);
 const QUIET = ['--no-audit', '--no-fund', '--loglevel=error'];
 const SQLITE = join(ROOT, 'node_modules/better-sqlite3');
+const SQLITE_ADDON = join(SQLITE, 'build/Release/better_sqlite3.node');
+const INSTALLED = 'node_modules/.rackbench-installed';
 
 /** What `spawn` needs to run a command in the project's folder. */
 export function spawning([command, ...args], stdio = 'inherit') {
@@ -39,16 +41,27 @@ function hashOf(paths) {
   return hash.digest('hex');
 }
 
-/** Does `work` unless the stamp says that it was done for the same inputs. */
-function unlessCurrent(stamp, inputs, work) {
+function isCurrent(stamp, inputs) {
   const file = join(ROOT, stamp);
-  if (existsSync(file) && readFileSync(file, 'utf8') === inputs) return;
-  work();
-  writeFileSync(file, inputs);
+  return existsSync(file) && readFileSync(file, 'utf8') === inputs;
 }
 
-function sqliteMajor() {
-  return parseInt(JSON.parse(readFileSync(join(SQLITE, 'package.json'), 'utf8')).version);
+/** Does `work` unless the stamp says that it was done for the same inputs. */
+function unlessCurrent(stamp, inputs, work) {
+  if (isCurrent(stamp, inputs)) return;
+  work();
+  writeFileSync(join(ROOT, stamp), inputs);
+}
+
+function sqliteVersion() {
+  return JSON.parse(readFileSync(join(SQLITE, 'package.json'), 'utf8')).version;
+}
+
+const sqliteMajor = () => parseInt(sqliteVersion());
+
+/** An install suits any Node, until an old one puts in a SQLite that only it can load. */
+function installStamp(hasOwnSqlite) {
+  return `${hashOf(['package-lock.json'])} ${hasOwnSqlite ? process.versions.modules : 'modern'}`;
 }
 
 export function install() {
@@ -56,8 +69,8 @@ export function install() {
     console.error(`Building Rackbench needs Node 20.19 or later, and this is ${process.version}.`);
     process.exit(1);
   }
-  const line = IS_MODERN_NODE ? 'modern' : process.versions.modules;
-  unlessCurrent('node_modules/.rackbench-installed', `${hashOf(['package-lock.json'])} ${line}`, () => {
+  if (isCurrent(INSTALLED, installStamp(true))) return;
+  unlessCurrent(INSTALLED, installStamp(false), () => {
     console.error('Installing dependencies…');
     // better-sqlite3 13 ships its binary, but its install script would still ask for Python.
     run('npm', 'ci', '--ignore-scripts', '--include=dev', ...QUIET);
@@ -71,16 +84,27 @@ function sqliteProblem() {
   return status === 0 ? undefined : stdout.split('\n')[0] || 'it crashes';
 }
 
+/** Version 12's install script downloads a binary, or else compiles one. `RACKBENCH_SQLITE_CACHE` names a folder to keep it in. */
+async function getSqliteAddon() {
+  const cache = process.env.RACKBENCH_SQLITE_CACHE;
+  const kept = cache && join(cache, `${sqliteVersion()}-${process.versions.modules}-${process.arch}.node`);
+  if (kept && existsSync(kept)) return cpSync(kept, SQLITE_ADDON);
+  console.error(`Preparing better-sqlite3 12 for Node ${MAJOR}, which may compile for a few minutes…`);
+  await once(spawn(...spawning(['npm', 'rebuild', 'better-sqlite3', ...QUIET])), 'close');
+  if (kept && !sqliteProblem()) cpSync(SQLITE_ADDON, kept);
+}
+
 /** Makes better-sqlite3 work under this Node. The install is over when this returns, but a compile may go on. */
 async function prepareSqlite() {
   // Checked every time, since any `npm install` brings version 13 back.
-  if (!IS_MODERN_NODE && sqliteMajor() >= 13)
+  if (!IS_MODERN_NODE && sqliteMajor() >= 13) {
+    writeFileSync(join(ROOT, INSTALLED), installStamp(true));
     run('npm', 'install', '--no-save', '--ignore-scripts', '--include=dev', ...QUIET, 'better-sqlite3@12');
+  }
   let problem = sqliteProblem();
-  // Version 12 comes without a binary. Its install script downloads one, or else compiles.
-  if (problem && sqliteMajor() < 13 && !existsSync(join(SQLITE, 'build/Release/better_sqlite3.node'))) {
-    console.error(`Preparing better-sqlite3 12 for Node ${MAJOR}, which may compile for a few minutes…`);
-    await once(spawn(...spawning(['npm', 'rebuild', 'better-sqlite3', ...QUIET])), 'close');
+  // Version 12 comes without a binary.
+  if (problem && sqliteMajor() < 13 && !existsSync(SQLITE_ADDON)) {
+    await getSqliteAddon();
     problem = sqliteProblem();
   }
   if (!problem) return;
@@ -112,11 +136,12 @@ export function build() {
 }
 
 /** The install and the build are done when this returns. The promise is kept once SQLite is ready too. */
-export function setUp() {
+export function setUp({ withSqlite = true } = {}) {
   install();
-  const sqlite = prepareSqlite();
+  const sqlite = withSqlite ? prepareSqlite() : Promise.resolve();
   build();
   return sqlite;
 }
 
-if (realpathSync(process.argv[1]) === import.meta.filename) await setUp();
+if (realpathSync(process.argv[1]) === import.meta.filename)
+  await setUp({ withSqlite: !process.argv.includes('--without-sqlite') });

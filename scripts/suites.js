@@ -2,6 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { getPriority, setPriority } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { IS_MODERN_NODE, ROOT, spawning } from './setup.js';
@@ -33,7 +34,7 @@ export function electronProblem() {
 }
 
 /** Runs a suite's command, with its name before each line. A failure does not stop other suites. */
-export async function suite(name, command, problem) {
+export async function suite(name, command, { problem, hasWindow = false } = {}) {
   if (problem) {
     const isCovered = ELSEWHERE.includes(name);
     outcomes.push(`SKIPPED ${name}: ${problem}.${isCovered ? ' Another run covers it.' : ''}`);
@@ -44,6 +45,8 @@ export async function suite(name, command, problem) {
   const [file, words, options] = spawning(command, ['ignore', 'pipe', 'pipe']);
   // No test needs extra certificates, and parsing them would add a third to the start of every process.
   const child = spawn(file, words, { ...options, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } });
+  // Tests in a window poll and redraw for as long as they wait, so other suites give way to them.
+  if (!hasWindow && child.pid) setPriority(child.pid, Math.min(19, getPriority() + 5));
   for (const input of [child.stdout, child.stderr])
     createInterface({ input }).on('line', (line) => console.log(`${name} | ${line}`));
   const [status] = await once(child, 'close');
@@ -55,9 +58,8 @@ export async function suite(name, command, problem) {
 export function playwrightSuite(project, { problem, needsDisplay } = {}) {
   const wrapper = needsDisplay && !HAS_DISPLAY ? VIRTUAL_DISPLAY : [];
   const flags = [`--project=${project}`, `--output=test-results/${project}`];
-  return suite(
-    project,
-    [...wrapper, process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...flags],
+  return suite(project, [...wrapper, process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...flags], {
     problem,
-  );
+    hasWindow: true,
+  });
 }
