@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { sum } from 'd3-array';
-import { Resvg } from '@resvg/resvg-js';
 import { init, setPlatformAPI, use } from 'echarts/core';
 import { SVGRenderer } from 'echarts/renderers';
 import { create, type Font } from 'fontkit';
-import PDFDocument from 'pdfkit';
-import svgToPdf from 'svg-to-pdfkit';
+import { LRUCache } from 'lru-cache';
 import type { FigureStyle } from '../../analysis/comparison';
 import type { Canvas } from '../../analysis/drawing/canvas';
 import { draw, exportCanvas } from '../../analysis/drawing/option';
@@ -29,11 +27,15 @@ const font = create(readFileSync(REGULAR)) as Font;
 const NOT_XML = /(?![\t\n\r])[\p{Cc}\ufffe\uffff]/gu;
 
 /** A letter that the font lacks is taken to be square, as those of Chinese, Japanese and Korean are. */
-function textWidth(text: string, fontSize: number): number {
+function emsOf(text: string): number {
   const { glyphs, positions } = font.layout(text);
   const ems = glyphs.map(({ id }, index) => (id === 0 ? 1 : positions[index].xAdvance / font.unitsPerEm));
-  return sum(ems) * fontSize;
+  return sum(ems);
 }
+
+/** Fitting a figure measures the same labels many times. */
+const widths = new LRUCache<string, number>({ max: 2000, memoMethod: emsOf });
+const textWidth = (text: string, fontSize: number): number => widths.memo(text) * fontSize;
 
 use(SVGRenderer);
 setPlatformAPI({
@@ -67,13 +69,13 @@ export function renderFigure(
   if (missing.length > 0 && format !== 'svg')
     problems.add(`The figure's font has no glyph for ${missing.join(' ')}. Change the label, or use the SVG.`);
   const warnings = [...problems];
-  if (format === 'pdf') return { stream: toPdf(svg, canvas, figure.title), warnings };
+  if (format === 'pdf') return { stream: Readable.from(toPdf(svg, canvas, figure.title)), warnings };
   // The size in points makes text come out at its true size wherever the file is placed.
   const sized = svg.replace(
     /^<svg width="[^"]*" height="[^"]*"/,
     `<svg width="${canvas.width}pt" height="${canvas.height}pt"`,
   );
-  return { stream: Readable.from([format === 'svg' ? sized : toPng(svg, style.dpi)]), warnings };
+  return { stream: Readable.from(format === 'svg' ? [sized] : toPng(svg, style.dpi)), warnings };
 }
 
 function toSvg(figure: Presented, canvas: Canvas): string {
@@ -86,7 +88,8 @@ function toSvg(figure: Presented, canvas: Canvas): string {
   }
 }
 
-function toPng(svg: string, dpi: number): Buffer {
+async function* toPng(svg: string, dpi: number): AsyncGenerator<Buffer> {
+  const { Resvg } = await import('@resvg/resvg-js');
   const png = new Resvg(svg, {
     background: 'white',
     fitTo: { mode: 'zoom', value: dpi / 72 },
@@ -102,10 +105,12 @@ function toPng(svg: string, dpi: number): Buffer {
   chunk[16] = 1;
   chunk.writeUInt32BE(crc32(chunk.subarray(4, 17)), 17);
   const headerEnd = 33;
-  return Buffer.concat([png.subarray(0, headerEnd), chunk, png.subarray(headerEnd)]);
+  yield Buffer.concat([png.subarray(0, headerEnd), chunk, png.subarray(headerEnd)]);
 }
 
-function toPdf(svg: string, { width, height }: Canvas, title: string): Readable {
+async function* toPdf(svg: string, { width, height }: Canvas, title: string): AsyncGenerator<Buffer | string> {
+  const { default: PDFDocument } = await import('pdfkit');
+  const { default: svgToPdf } = await import('svg-to-pdfkit');
   const document = new PDFDocument({
     size: [width, height],
     margin: 0,
@@ -119,5 +124,5 @@ function toPdf(svg: string, { width, height }: Canvas, title: string): Readable 
     fontCallback: (_, isBold) => (isBold ? BOLD : REGULAR),
   });
   document.end();
-  return Readable.from(document);
+  yield* document;
 }
