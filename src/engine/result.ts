@@ -159,9 +159,9 @@ export interface Signal extends SignalInfo {
   max: Float32Array;
 }
 
-export const EPISODE_KINDS = ['failure', 'reboot', 'slowdown', 'errors', 'starting'] as const;
+export const EPISODE_KINDS = ['failure', 'reboot', 'slowdown', 'errors', 'starting', 'deploy'] as const;
 
-/** An interval in which a node was not normal. */
+/** An interval in which a node was not normal. A `deploy` concerns a whole service, and names its first replica. */
 export interface Episode {
   node: string;
   kind: (typeof EPISODE_KINDS)[number];

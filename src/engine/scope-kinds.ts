@@ -14,6 +14,13 @@ export const CLIENTS: ScopeKind = {
   metrics: ['mean', 'p50', 'p99', 'lost', 'throughput', 'worstFailed'],
 };
 
+export const HOSTS: ScopeKind = {
+  kind: 'host',
+  table: 'hosts',
+  metrics: ['mean', 'p99', 'cpuUtilization', 'cpuQueue', 'throughput'],
+  note: "A host's figures are of the visits to the replicas on it.",
+};
+
 export const SERVICES: ScopeKind = {
   kind: 'service',
   table: 'services',

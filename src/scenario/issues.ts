@@ -27,7 +27,8 @@ const KINDS: Record<string, string> = {
 };
 
 /** Times of the scale of a run, where a bare number most likely means seconds and not milliseconds. */
-const IN_SECONDS = /^(duration|warmup|window|at|for|over|every|think|downtime|downAfter|startup|ttl|healthCheck)$/;
+const IN_SECONDS =
+  /^(duration|warmup|window|at|for|over|every|think|downtime|downAfter|startup|ttl|healthCheck|preStop|grace|slowStart|sticky)$/;
 
 export function findingsOf(issues: readonly Issue[], data: unknown, base: Path = []): PlacedFinding[] {
   return issues.flatMap((issue): PlacedFinding[] => {
@@ -110,6 +111,8 @@ function complaint(issue: Issue, path: Path, data: unknown): string {
   const written = exampleOf(key, modelNameOf(isMapping(data) ? data : {}));
   const example = written ? `, such as \`${key}: ${written}\`` : '';
   const isShapeIssue = issue.code === 'invalid_type' || (issue.code === 'invalid_union' && issue.errors.length > 0);
+  if (isShapeIssue && key === 'cpu' && path.length === 3 && path[0] === 'services' && value !== null)
+    return `holds a service's \`request\` and \`limit\`; work belongs in \`steps\`, as in \`steps: [{ cpu: 2ms }]\``;
   if (isShapeIssue && value === undefined) return `is missing; add it${example}`;
   if (isShapeIssue && value === null) return `is empty; give it a value${example}`;
   const isQuotedNumber = typeof value === 'string' && /^\d+(\.\d+)?$/.test(value);

@@ -96,7 +96,7 @@ export function checkGoal({ limits, scope, windowSeconds }: Goal, scenario: Scen
   }
   if (outline.isUnsteady && windowSeconds === undefined) {
     const message =
-      'a longer run dilutes a fault or a peak, so the answer depends on `duration`; add `window`, such as `window: 1s`, to hold the limits in every stretch of that length';
+      'a longer run dilutes a fault or a peak, so the answer depends on `duration`; add `window`, such as `window: 1s`, to hold the limits in every window of that length';
     findings.push(warning(path, message));
   }
   return findings;

@@ -19,13 +19,16 @@ function canonical(_, value) {
   return isMapping ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
-/** A result without its named timings and `inSystem`, and those by themselves. Each part has a hash of its own. */
+/** A result without its named timings, `inSystem` and `cost`, and those by themselves. Each part has a hash of its own. */
 function parted({ summary, series, scopes, ...rest }) {
   const later = [];
   const without = ({ timings, inSystem, ...own }) => {
+    const { cost, ...values } = own.values ?? {};
+    if (own.values) own.values = values;
     later.push(
       timings,
       inSystem,
+      cost,
       own.signals?.filter(({ id }) => id in timings),
     );
     return { ...own, signals: own.signals?.filter(({ id }) => !(id in timings)), scopes: own.scopes?.map(without) };

@@ -8,6 +8,7 @@ const TRIES = 24;
 export class Lottery {
   /** A node with a 1 here is never drawn. */
   readonly barred: Uint8Array;
+  private readonly prepared: Float64Array;
   private readonly thresholds: Float64Array;
   private readonly aliases: Int32Array;
   private readonly worklist: Int32Array;
@@ -18,16 +19,18 @@ export class Lottery {
     private readonly random: Random,
   ) {
     this.barred = new Uint8Array(weights.length);
+    this.prepared = new Float64Array(weights.length);
     this.thresholds = new Float64Array(weights.length);
     this.aliases = new Int32Array(weights.length);
     this.worklist = new Int32Array(weights.length);
     this.prepare();
   }
 
-  /** Call this after changing `weights` and before `draw`. */
+  /** Call this after raising `weights` and before `draw`. */
   prepare(): void {
     const { weights, thresholds, aliases, worklist } = this;
     const nodes = weights.length;
+    this.prepared.set(weights);
     let total = 0;
     for (let node = 0; node < nodes; node++) total += weights[node];
     // Nodes below the mean weight stack up from the front of the list, and the others from its back.
@@ -53,7 +56,9 @@ export class Lottery {
     for (let left = TRIES; left > 0; left--) {
       const slot = random.below(this.aliases.length);
       const node = random.chance(this.thresholds[slot]) ? slot : this.aliases[slot];
-      if (this.isEligible(node)) return node;
+      // A weight that has fallen since `prepare` keeps only its share of the draws.
+      const share = this.weights[node] / this.prepared[node];
+      if (this.isEligible(node) && !(share < 1 && !random.chance(share))) return node;
     }
     return this.drawByScan();
   }

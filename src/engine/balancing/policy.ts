@@ -73,6 +73,8 @@ export interface SharedContext {
   /** The dispatchers, or for a balancer the nodes. */
   choosers: number;
   weights: Float64Array;
+  /** Present where `weights` can fall below their first values between picks. It tells whether any is lower now. */
+  isWarming?(): boolean;
   cores: Float64Array;
   view: Omit<View, 'knowsPeersOf'>;
   isLive: boolean;
@@ -158,6 +160,7 @@ export interface PolicyDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, C
   readsLoads?: boolean;
   /** Whether it keeps state for each pair of a chooser and a node. If so, choosers × nodes is limited. */
   keepsPairs?: boolean;
+  readsWeights?(options: z.output<z.ZodObject<Shape>>): boolean;
   /** Whether it has `pickVictim`. */
   steals?: boolean;
   maxNodes?: number;

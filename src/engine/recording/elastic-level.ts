@@ -17,10 +17,15 @@ export class ElasticLevel extends Level {
     this.settledAtNs = new Float64Array(members + 1);
   }
 
-  resize(member: number, capacity: number): void {
-    this.settle(member);
+  /** For capacity that members share, and so counts once in the total. */
+  addShared(capacity: number): void {
     this.settle(this.total);
-    this.divisors[this.total] += capacity - this.divisors[member];
+    this.divisors[this.total] += capacity;
+  }
+
+  resize(member: number, capacity: number, isShared = false): void {
+    this.settle(member);
+    this.addShared(isShared ? 0 : capacity - this.divisors[member]);
     this.divisors[member] = capacity;
     this.onChange?.(member);
   }

@@ -46,25 +46,43 @@ export interface Journey {
   spans: JourneySpan[];
 }
 
+/**
+ * The parts that an activity's time is divided among, each with the share of that time which is left after it. Only
+ * their sums are known, so lost time is put first, then the wait for a shared core, and then the work itself.
+ */
+function sharesOf(part: string, lengthNs: number, activity?: Slice): [part: string, shareAfter: number][] {
+  const shares: [string, number][] = [];
+  let left = 1;
+  for (const [name, ns] of activity?.lost ?? [])
+    if (ns >= 0.5) shares.push([name, (left = Math.max(0, left - ns / lengthNs))]);
+  if (activity?.coreNs !== undefined) shares.push(['queue', Math.min(left, activity.coreNs / lengthNs)]);
+  shares.push([part, 0]);
+  return shares;
+}
+
 /** The segments of an attempt, up to `nowNs`. One in which the critical path ends is split there. */
 function segmentsOf(attempt: Slice, call: Slice, path: CriticalPath, nowNs: number): Segment[] {
   const segments: Segment[] = [];
-  const addUnsplit = (part: string, fromNs: number, toNs: number, isCritical: boolean, ownShare: number): void => {
-    const middleNs = toNs - (toNs - fromNs) * ownShare;
-    if (middleNs > fromNs) segments.push({ part: 'queue', fromNs, toNs: middleNs, isCritical });
-    if (toNs > middleNs) segments.push({ part, fromNs: middleNs, toNs, isCritical });
-  };
-  const add = (part: string, fromNs: number, endNs: number, criticalUntilNs = fromNs, coreNs?: number): void => {
+  const add = (part: string, fromNs: number, endNs: number, criticalUntilNs = fromNs, activity?: Slice): void => {
     const toNs = Math.min(endNs, nowNs);
     if (toNs <= fromNs) return;
     const splitNs = Math.max(fromNs, Math.min(criticalUntilNs, toNs));
-    const ownShare = coreNs === undefined ? 1 : Math.min(1, coreNs / (toNs - fromNs));
-    addUnsplit(part, fromNs, splitNs, true, ownShare);
-    addUnsplit(part, splitNs, toNs, false, ownShare);
+    const shares = sharesOf(part, toNs - fromNs, activity);
+    for (const [startNs, stopNs, isCritical] of [
+      [fromNs, splitNs, true],
+      [splitNs, toNs, false],
+    ] as const) {
+      let atNs = startNs;
+      for (const [name, shareAfter] of shares) {
+        const untilNs = stopNs - (stopNs - startNs) * shareAfter;
+        if (untilNs > atNs) segments.push({ part: name, fromNs: atNs, toNs: untilNs, isCritical });
+        atNs = Math.max(atNs, untilNs);
+      }
+    }
   };
   const addActivities = ({ children }: Slice): void => {
     for (const each of children)
-      if (each.kind === 'activity') add(each.name, each.fromNs, each.toNs, path.activities.get(each), each.coreNs);
+      if (each.kind === 'activity') add(each.name, each.fromNs, each.toNs, path.activities.get(each), each);
   };
 
   const inCallUntilNs = path.attempts.get(attempt);

@@ -54,6 +54,8 @@ export interface Slice {
   lastArrivalNs: number;
   /** For an activity under processor sharing: how much of a core it has had. The rest counts as `queue`. */
   coreNs: number | undefined;
+  /** For an activity that was held back on its core: the time that it lost to each part, such as `throttled`. */
+  lost: [part: string, ns: number][] | undefined;
 }
 
 /** A message from one track to another. */

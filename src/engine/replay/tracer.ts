@@ -93,6 +93,7 @@ export class Tracer {
       timedOutAtNs: undefined,
       lastArrivalNs: 0,
       coreNs: undefined,
+      lost: undefined,
     };
     parent?.children.push(slice);
     this.listener.onBegin?.(slice);

@@ -12,6 +12,10 @@ type Typed = FaultTimes & { type: keyof typeof EPISODES };
 export interface PlannedFault<Options> {
   options: Options;
   nodes: readonly number[];
+  /** Where it strikes only some of its nodes, such as those that are on one machine at the time. */
+  strikes?: (node: number) => boolean;
+  /** Called when it begins (1) or ends (−1), before any node is told. */
+  onChange?: (change: 1 | -1) => void;
   /** These draw `every` and `for` in whole nanoseconds, given how many times the fault has begun before. */
   gapNs?: (begun: number) => number;
   lengthNs?: (begun: number) => number;
@@ -20,17 +24,20 @@ export interface PlannedFault<Options> {
 export interface FaultTarget<Options> {
   /** A fault has begun (1) or ended (−1) at a node. `inForce` counts those of its type that the node has now. */
   apply(node: number, options: Options, change: 1 | -1, inForce: number): void;
-  /** Called after `apply`, once for all the fault's nodes. */
-  onApplied?(options: Options, change: 1 | -1): void;
   /** A fault at a node that does not exist yet leaves no mark on charts. */
   exists?(node: number): boolean;
 }
+
+/** A fault that recurs can overlap itself, so `inForce` is a count. */
+type Scheduled<Options> = PlannedFault<Options> & { begun: number; inForce: number };
 
 /** Schedules faults and marks their episodes, of which overlapping faults make one. None begins at or after `durationNs`. */
 export class FaultSchedule<Options extends Typed> {
   /** How many crashes are scheduled and have not begun. */
   crashesAhead = 0;
-  private readonly faults: (PlannedFault<Options> & { begun: number })[] = [];
+  private readonly faults: Scheduled<Options>[] = [];
+  /** The faults with `strikes` that are in force, each with the nodes that it has struck. */
+  private readonly struck = new Map<Scheduled<Options>, Set<number>>();
   private readonly inForce = new Map<`${Episode['kind']} ${number}`, { count: number; episode: number }>();
 
   /** The model passes events of the two `kinds` on to `onBegin` and `onEnd`. */
@@ -43,7 +50,7 @@ export class FaultSchedule<Options extends Typed> {
   ) {}
 
   add(fault: PlannedFault<Options>): void {
-    const id = this.faults.push({ ...fault, begun: 0 }) - 1;
+    const id = this.faults.push({ ...fault, begun: 0, inForce: 0 }) - 1;
     if (fault.options.at === undefined) this.repeat(id);
     else this.schedule(id, fault.options.at);
   }
@@ -61,6 +68,17 @@ export class FaultSchedule<Options extends Typed> {
     this.change(this.faults[id], -1);
   }
 
+  /** Call when a node has moved, so that the faults at its old place let go of it, and those at its new place strike it. */
+  reconsider(node: number): void {
+    for (const [fault, nodes] of this.struck) {
+      const isStruck = fault.strikes?.(node) === true;
+      if (isStruck === nodes.has(node)) continue;
+      if (isStruck) nodes.add(node);
+      else nodes.delete(node);
+      for (let left = fault.inForce; left > 0; left--) this.changeAt(node, fault.options, isStruck ? 1 : -1);
+    }
+  }
+
   private repeat(id: number): void {
     const { gapNs, begun } = this.faults[id];
     if (gapNs) this.schedule(id, this.events.nowNs + Math.max(1, gapNs(begun)));
@@ -72,24 +90,32 @@ export class FaultSchedule<Options extends Typed> {
     if (this.faults[id].options.type === 'crash') this.crashesAhead++;
   }
 
-  private change({ options, nodes }: PlannedFault<Options>, change: 1 | -1): void {
+  private change(fault: Scheduled<Options>, change: 1 | -1): void {
+    const { struck } = this;
+    const { options, nodes, strikes } = fault;
+    if (strikes && !struck.has(fault)) struck.set(fault, new Set(nodes.filter(strikes)));
+    const reached = [...(struck.get(fault) ?? nodes)];
+    fault.inForce += change;
+    if (fault.inForce === 0) struck.delete(fault);
+    fault.onChange?.(change);
+    for (const node of reached) this.changeAt(node, options, change);
+  }
+
+  private changeAt(node: number, options: Options, change: 1 | -1): void {
     const { inForce, episodes, target } = this;
     const kind = EPISODES[options.type];
-    for (const node of nodes) {
-      const key = `${kind} ${node}` as const;
-      const own = inForce.get(key) ?? {
-        count: 0,
-        episode: target.exists?.(node) === false ? -1 : episodes.begin(node, kind),
-      };
-      own.count += change;
-      if (own.count > 0) inForce.set(key, own);
-      else {
-        episodes.end(own.episode);
-        inForce.delete(key);
-      }
-      target.apply(node, options, change, own.count);
+    const key = `${kind} ${node}` as const;
+    const own = inForce.get(key) ?? {
+      count: 0,
+      episode: target.exists?.(node) === false ? -1 : episodes.begin(node, kind),
+    };
+    own.count += change;
+    if (own.count > 0) inForce.set(key, own);
+    else {
+      episodes.end(own.episode);
+      inForce.delete(key);
     }
-    target.onApplied?.(options, change);
+    target.apply(node, options, change, own.count);
   }
 }
 

@@ -54,7 +54,9 @@ export type Declared = Pick<Model<never>, 'fields' | 'lists'>;
 
 /** Every list of members, by its key. */
 export function listsOf({ members }: RunDetails, { lists = {} }: Declared): [string, Mapping[]][] {
-  return ['nodes', ...Object.keys(lists)].map((key) => [key, childOf(members, key) as Mapping[]]);
+  return ['nodes', ...Object.keys(lists)]
+    .map((key): [string, Mapping[]] => [key, childOf(members, key) as Mapping[]])
+    .filter(([, list]) => list);
 }
 
 /** Merges neighbouring members into one row, in the same groups as the series' tracks. */

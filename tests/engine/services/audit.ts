@@ -83,7 +83,10 @@ export class Audit {
   }
 
   send(attempt, replica) {
-    insist(replica.isReady && (attempt.call.target || replica.seemsUp), 'only listed replicas are chosen');
+    insist(
+      (replica.isReady || replica.isStillListed) && (attempt.call.target || replica.seemsUp),
+      'only listed replicas are chosen',
+    );
     this.sent.add(attempt);
     this.useConnection(attempt, 1);
   }
@@ -139,6 +142,7 @@ export class Audit {
   reply() {}
   cancel() {}
   setCoreTime() {}
+  addLostTime() {}
   lookUp() {}
 
   private useConnection({ call }, change) {

@@ -6,7 +6,7 @@ import { journeyListener } from '../../../src/engine/replay/journey';
 import { simulate } from '../../../src/engine/run';
 import { scenarioOf } from '../../../src/scenario/point';
 import { Audit } from './audit';
-import { randomSystem } from './random-systems';
+import { randomDeployment, randomSystem } from './random-systems';
 
 const SEEDS = Number(process.env.SERVICES_SEEDS ?? 200);
 const BATCH = 40;
@@ -49,6 +49,9 @@ function checkAccounts({ summary, members, scopes }, audit, scenario) {
     if (!counted) return expect(visits.arrived).toBe(0);
     const { arrived, completed, failed, rejected, cancelled } = counted.visits;
     expect(visits).toEqual({ ...counted.visits, inSystem: arrived - completed - failed - rejected - cancelled });
+    const { host, cpu, pauses } = scenario.services[index];
+    // A step that is held back keeps its core without using it, which `checkCpuTime` allows for.
+    if (host ?? cpu ?? pauses) return expect(wastedCpuSeconds).toBeLessThanOrEqual(cpuSeconds + 1e-6);
     if (scenario.services[index].discipline.switchCost) expect(cpuSeconds).toBeGreaterThanOrEqual(counted.cpuNs / 1e9);
     else expect(cpuSeconds).toBeCloseTo(counted.cpuNs / 1e9, 9);
     expect(wastedCpuSeconds).toBeLessThanOrEqual(cpuSeconds + 1e-9);
@@ -59,10 +62,10 @@ function checkAccounts({ summary, members, scopes }, audit, scenario) {
   });
 }
 
-function checkNothingRemains({ kernel, records, fleet, calls, visits }, { series }) {
+function checkNothingRemains({ kernel, records, fleet, calls, visits }, { series }, scenario) {
   expect(['requests', 'calls', 'attempts', 'visits', 'strands'].filter((pool) => records[pool].size > 0)).toEqual([]);
   const starting = series.episodes.filter(({ kind, to }) => kind === 'starting' && to === series.endSeconds);
-  expect(kernel.timers.size).toBeLessThanOrEqual(starting.length);
+  if (!scenario.deploys) expect(kernel.timers.size).toBeLessThanOrEqual(starting.length);
   expect(fleet.replicas.filter(({ queued, isLeaving }) => queued || isLeaving)).toEqual([]);
   expect(visits.servers.filter(({ threads }) => threads.inUse)).toEqual([]);
   expect(calls.connections.pools.filter(({ inUse }) => inUse)).toEqual([]);
@@ -84,9 +87,46 @@ function checkJourneys(scenario, { summary }) {
   expect(tasks.size).toBe(summary.tasks.arrived);
 }
 
+/** No host or quota is overdrawn, and the CPU time that is recorded is that which steps were given. */
+function checkCpuTime(scenario, { summary, members, series }) {
+  for (const { kind, cluster } of summary.scopes)
+    if (kind === 'host') expect(cluster.cpuUtilizationRange[1]).toBeLessThanOrEqual(1 + 1e-5);
+  const cpuNs = new Map();
+  const onJourney = ({ spans }) => {
+    for (const { service, segments } of spans)
+      for (const { part, fromNs, toNs } of segments)
+        if (part === 'cpu') cpuNs.set(service, (cpuNs.get(service) ?? 0) + toNs - fromNs);
+  };
+  const uses = members.nodes.map(() => []);
+  const onCounter = ({ signal, node, value, atNs }) =>
+    signal === 'cpuUtilization' && uses[node].push([atNs, value ?? 0]);
+  simulate(scenario, 0, { listener: { ...journeyListener(onJourney), onCounter } });
+
+  scenario.services.forEach(({ name, cpu = {}, discipline }, index) => {
+    // Use is recorded to a millionth of a core, and each step's end is rounded to a nanosecond.
+    if (scenario.drain && !cpu.idle && !discipline.switchCost) {
+      const gapNs = Math.abs(members.services[index].cpuSeconds * 1e9 - (cpuNs.get(name) ?? 0));
+      expect(gapNs, name).toBeLessThan(2000 + 1e-4 * (cpuNs.get(name) ?? 0));
+    }
+    // A limit below one core is what utilization is a share of. Replica 0 begins its periods at time 0.
+    const isRestarted = series.episodes.some(({ node }) => node === `${name}-0`);
+    if (!(cpu.limit < 1) || isRestarted) return;
+    const changes = uses[summary.scopes.find((scope) => scope.name === name).nodes.first];
+    for (let fromNs = 0; fromNs < scenario.duration; fromNs += cpu.period) {
+      const within = (atNs) => Math.max(fromNs, Math.min(fromNs + cpu.period, atNs));
+      const usedNs = changes.reduce(
+        (sum, [atNs, share], at) =>
+          sum + share * cpu.limit * (within(changes[at + 1]?.[0] ?? series.endSeconds * 1e9) - within(atNs)),
+        0,
+      );
+      expect(usedNs, name).toBeLessThanOrEqual(cpu.limit * cpu.period + (cpu.burst ?? 0) + 50);
+    }
+  });
+}
+
 /** Returns the canary's successes. */
-function checkSeed(seed) {
-  const scenario = scenarioOf(randomSystem(seed));
+function checkSeed(seed, make) {
+  const scenario = scenarioOf(make(seed));
   let run;
   try {
     run = audited(scenario);
@@ -102,21 +142,29 @@ function checkSeed(seed) {
   }
   const { result, system, audit } = run;
   checkAccounts(result, audit, scenario);
-  if (scenario.drain) checkNothingRemains(system, result);
+  if (scenario.drain) checkNothingRemains(system, result, scenario);
   if (scenario.drain) expect([...audit.links].filter(({ unanswered }) => unanswered?.some(Boolean))).toEqual([]);
+  if (scenario.deploys) checkCpuTime(scenario, result);
   if (seed % 2 === 0) checkJourneys(scenario, result);
   const { failures, tasks } = result.members.clients.at(-1);
   expect({ ...failures, rejection: 0 }).toEqual({ timeout: 0, rejection: 0, error: 0, crash: 0, breaker: 0 });
   return tasks.completed;
 }
 
-test.each(Array.from({ length: Math.ceil(SEEDS / BATCH) }, (_, batch) => batch * BATCH))(
-  'the systems from seed %i keep every rule under faults, work again after them, and leave nothing behind',
-  (first) => {
+const firsts = Array.from({ length: Math.ceil(SEEDS / BATCH) }, (_, batch) => batch * BATCH);
+
+test.each(
+  firsts.flatMap((first) => [
+    ['systems', first, randomSystem],
+    ['deployments', first, randomDeployment],
+  ]),
+)(
+  'the %s from seed %i keep every rule under faults, work again after them, and leave nothing behind',
+  (_, first, make) => {
     let answered = 0;
     for (let seed = first; seed < first + BATCH; seed++) {
       try {
-        answered += checkSeed(seed);
+        answered += checkSeed(seed, make);
       } catch (error) {
         error.message = `Seed ${seed}: ${error.message}`;
         throw error;

@@ -179,3 +179,70 @@ export function randomSystem(seed) {
     faults: several(0, 4, fault),
   };
 }
+
+/** The same system on hosts, with limits, pauses, cold starts, deploys and long-lived connections. All deploys end early. */
+export function randomDeployment(seed) {
+  const system = randomSystem(seed);
+  const random = new Random(`deployment ${seed}`);
+  const between = (low, high) => low + random.below(high - low + 1);
+  const oneOf = (...values) => values[random.below(values.length)];
+  const maybe = (chance, make) => (random.chance(chance) ? make() : {});
+  const time = (low, high) => `${between(low * 10, high * 10) * 100}us`;
+  const drawn = (low, high) => oneOf(time(low, high), { type: 'exponential', mean: time(low, high) });
+
+  const own = system.services.slice(0, -1).map(({ cores, ...service }) => ({
+    ...service,
+    ...maybe(0.6, () => ({ cores })),
+    ...maybe(0.6, () => ({ host: oneOf('h', 'h', 'g') })),
+    cpu: {
+      ...maybe(0.5, () => ({ request: oneOf(0.1, '250m', 0.5) })),
+      ...maybe(0.5, () => ({
+        limit: oneOf(0.5, '700m', 1.5),
+        period: time(1, 5),
+        ...maybe(0.3, () => ({ burst: time(0, 2) })),
+      })),
+      ...maybe(0.3, () => ({ idle: oneOf(0.01, 0.03) })),
+    },
+    ...maybe(0.4, () => ({ pauses: { [oneOf('every', 'perCpu')]: drawn(2, 10), for: drawn(0.1, 2) } })),
+    ...maybe(0.4, () => ({ coldStart: { speed: oneOf(0.3, 0.5), for: time(0.1, 10) } })),
+    ...maybe(0.3, () => ({ price: 2 })),
+    ...maybe(0.3, () => ({ callers: { sticky: oneOf(true, time(1, 10)) } })),
+  }));
+  const hosts = [...new Set(own.flatMap(({ host }) => host ?? []))].map((name) => ({
+    name,
+    count: between(1, 3),
+    cores: between(1, 3),
+    ...maybe(0.3, () => ({ price: 5 })),
+  }));
+  const deploy = () => ({
+    service: oneOf(...own).name,
+    at: time(0, 15),
+    ...oneOf({}, { surge: 1, unavailable: 0 }, { surge: 0, unavailable: 1 }, { surge: '100%', unavailable: '100%' }),
+    startup: time(0, 3),
+    preStop: time(0, 4),
+    grace: time(0, 6),
+    speed: oneOf(1, 0.8, 2),
+  });
+  const hostFaults = hosts.flatMap(({ name }) =>
+    random.chance(0.5)
+      ? {
+          ...oneOf({ type: 'crash' }, { type: 'slowdown', factor: 3 }),
+          host: oneOf(name, `${name}-0`),
+          at: time(0, 20),
+          for: time(0, 10),
+        }
+      : [],
+  );
+  const slowStart = () => ({
+    policy: oneOf('weighted-round-robin', 'weighted-random', 'least-request'),
+    slowStart: time(1, 20),
+  });
+  return {
+    ...system,
+    hosts,
+    clients: system.clients.map((client) => ({ ...client, ...maybe(0.3, slowStart) })),
+    services: [...own, system.services.at(-1)],
+    faults: [...system.faults, ...hostFaults],
+    deploys: Array.from({ length: between(0, 2) }, deploy),
+  };
+}

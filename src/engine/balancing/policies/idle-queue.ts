@@ -14,6 +14,7 @@ export const idleQueue = defineSharedPolicy({
     'A node with a free core registers with one random dispatcher. A dispatcher picks the earliest registered node, or ' +
     "else picks at random by weight. A registration is instant in a live view, and otherwise crosses the node's link.",
   roles: ['dispatcher'],
+  readsWeights: () => true,
   options: {},
   create(_, { nodes, choosers, weights, view, isLive, own, random, send }) {
     const lottery = new Lottery(weights, view.roster, random);

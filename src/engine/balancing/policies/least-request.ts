@@ -7,15 +7,18 @@ export const leastRequest = defineSharedPolicy({
     "Envoy's rule, which counts only this dispatcher's own unanswered attempts, each until its timeout. " +
     'With equal weights, the better of two samples with replacement. Otherwise weighted round-robin on weight / (unanswered + 1).',
   roles: ['dispatcher'],
+  readsWeights: () => true,
   options: {},
   keepsPairs: true,
   create(_, context) {
-    const { nodes, choosers, weights, view, random, firstTurn } = context;
+    const { nodes, choosers, weights, view, random, firstTurn, isWarming } = context;
     const { roster } = view;
     const unanswered = new Int32Array(choosers * nodes);
     const areEqual = weights.every((weight) => weight === weights[0]);
     // Envoy's round-robin: a node's next turn comes 1 / weight after its last, and the earliest turn goes first.
-    const turns = new Float64Array(areEqual ? 0 : choosers * nodes).map((_, pair) => 1 / weights[pair % nodes]);
+    const turns = new Float64Array(areEqual && !isWarming ? 0 : choosers * nodes).map(
+      (_, pair) => 1 / weights[pair % nodes],
+    );
     const latestTurns = new Float64Array(choosers);
 
     function betterOfTwo(dispatcher: number): number {
@@ -56,9 +59,10 @@ export const leastRequest = defineSharedPolicy({
     }
 
     // A tournament breaks ties the same way for every chooser.
-    const scans = nodes <= MAX_SCANNED || (firstTurn && choosers > 1);
+    const scans = nodes <= MAX_SCANNED || (firstTurn && choosers > 1) || isWarming;
+    const pick = areEqual ? betterOfTwo : scans ? nextInTurn : byTournament();
     return {
-      pick: areEqual ? betterOfTwo : scans ? nextInTurn : byTournament(),
+      pick: isWarming ? (dispatcher) => (areEqual && !isWarming() ? betterOfTwo : nextInTurn)(dispatcher) : pick,
       onSent: (dispatcher, node) => void unanswered[dispatcher * nodes + node]++,
       onEnded: (dispatcher, node) => void unanswered[dispatcher * nodes + node]--,
     };

@@ -16,6 +16,7 @@ export const powerOfD = defineSharedPolicy({
     countOwnSends,
   },
   readsLoads: true,
+  readsWeights: ({ weighted }) => weighted,
   create({ d, replacement, weighted }, context) {
     const { nodes, weights, random, held } = context;
     const { roster } = context.view;

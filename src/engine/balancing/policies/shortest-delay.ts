@@ -7,6 +7,7 @@ export const shortestDelay = defineSharedPolicy({
     'Picks the smallest (c + max(0, n − c + 1)) / w, for a node with c cores, weight w and n tasks waiting or ' +
     'running. Ties go to the larger weight, and then break at random.',
   roles: ['dispatcher', 'balancer'],
+  readsWeights: () => true,
   options: { countOwnSends },
   readsLoads: true,
   create(_, context) {

@@ -80,6 +80,7 @@ function overShelves({ weights, random }: SharedContext, index: LoadIndex): Pour
 export const liveWaterFill = defineSharedPolicy({
   help: 'Works out how to split one task so as to level the loads (tasks / weight), and picks a node at random in those proportions.',
   roles: ['dispatcher'],
+  readsWeights: () => true,
   options: {},
   create(_, context) {
     const pour = overNodes(context);
@@ -92,6 +93,7 @@ export const waterFill = defineSharedPolicy({
     "Estimates the cluster's arrivals in one heartbeat interval, as the chooser's own smoothed count × the number of " +
     'choosers. It splits them so as to level the loads (tasks / weight), and picks a node at random in those proportions.',
   roles: ['dispatcher', 'balancer'],
+  readsWeights: () => true,
   options: { countOwnSends },
   needs: ['heartbeats'],
   create(_, context) {

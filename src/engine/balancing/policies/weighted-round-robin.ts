@@ -27,13 +27,15 @@ export const weightedRoundRobin = defineSharedPolicy({
     'Interleaves the nodes smoothly by weight. For each task every node gains its weight in credit, and the one with ' +
     'the most, the first among equals, gets the task and pays the sum of the weights.',
   roles: ['dispatcher', 'balancer'],
+  readsWeights: () => true,
   options: {},
   keepsPairs: true,
   create(_, context) {
     const { nodes, choosers, weights, view, firstTurn } = context;
     const credits = new Float64Array(choosers * nodes);
     // A tournament breaks ties the same way for every chooser.
-    if (nodes > MAX_SCANNED && (!firstTurn || choosers === 1)) return byTournament(context, credits);
+    if (nodes > MAX_SCANNED && !context.isWarming && (!firstTurn || choosers === 1))
+      return byTournament(context, credits);
     return {
       pick(chooser) {
         const row = chooser * nodes;

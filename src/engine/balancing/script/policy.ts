@@ -10,6 +10,7 @@ import { heartbeatFix, unfedIn } from './unfed';
 export const script = defineSharedPolicy({
   help: 'Your own rule, as JavaScript that defines `pick(nodes)`. It runs in a sandbox, with the same view as the others.',
   roles: ['dispatcher', 'balancer'],
+  readsWeights: () => true,
   options: {
     code: z.string().max(SCRIPT_LIMITS.characters).describe('The script. Write `code: |`, and indent its lines below.'),
     params: z

@@ -40,6 +40,14 @@ export enum Event {
   Autoscale,
   /** A replica. */
   StartupEnds,
+  /** A replica. */
+  ColdStartEnds,
+  /** An entry of `deploys`. */
+  Deploy,
+  /** A replica that a deploy has told to leave. */
+  Terminating,
+  /** A replica, whose `CpuClock` rings. */
+  CpuClock,
   /** None. */
   DeadlockCheck,
 }

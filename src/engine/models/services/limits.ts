@@ -6,6 +6,8 @@ export const SERVICES_LIMITS = {
   endpoints: 2000,
   steps: 50_000,
   replicas: 100_000,
+  /** Machines, of all entries of `hosts` together. */
+  hosts: 1000,
   /** One client's `count`. */
   callers: 100_000,
   /** Of all clients together. */

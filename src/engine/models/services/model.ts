@@ -3,40 +3,45 @@ import type { Model } from '../../model';
 import { Population } from '../../recording/population';
 import { CPU } from '../../resources';
 import type { Scope } from '../../result';
-import { CLIENTS, SERVICES } from '../../scope-kinds';
+import { CLIENTS, HOSTS, SERVICES } from '../../scope-kinds';
 import { WAITING } from '../../timings';
 import { SERVICES_CHARTS, SERVICES_FIELDS, SERVICES_METRICS, SERVICES_SIGNALS } from './results/declarations';
 import { SERVICES_REVISIONS } from './revisions';
 import { inheritedFromCallers } from './scenario/call-options';
 import { checkServices } from './scenario/check';
-import { Topology, possibleReplicas } from './scenario/topology';
+import { numberedReplicas } from './scenario/replicas';
+import { Topology } from './scenario/topology';
 import { type ServicesOptions, servicesOptions } from './scenario/options';
 import { outlineServices } from './scenario/outline';
 import { System } from './system';
 import { servicesTheory } from './theory/theory';
 
-function replicasOf({ services }: ServicesOptions): Population {
+function replicasOf(options: ServicesOptions): Population {
   return new Population(
-    services.map((service) => {
-      const count = possibleReplicas(service);
+    options.services.map((service) => {
+      const count = numberedReplicas(service, options);
       return { name: count === 1 ? `${service.name}-0` : service.name, count };
     }),
   );
 }
 
-function scopesOf({ clients, services }: ServicesOptions): Scope[] {
+function scopesOf(options: ServicesOptions): Scope[] {
+  const { clients, services, hosts = [] } = options;
   let end = 0;
   return [
     ...clients.map(({ name }) => ({ kind: 'client', name })),
     ...services.map((service) => {
-      const count = possibleReplicas(service);
+      const count = numberedReplicas(service, options);
       return { kind: 'service', name: service.name, nodes: { first: (end += count) - count, count } };
     }),
+    ...hosts.flatMap(({ name, count }) =>
+      Array.from({ length: count }, (_, number) => ({ kind: 'host', name: `${name}-${number}` })),
+    ),
   ];
 }
 
-function defaultWindowNs({ faults, clients, duration, warmup }: ServicesOptions): number | undefined {
-  const changes = faults?.length || clients.some(({ profile }) => profile?.length);
+function defaultWindowNs({ faults, deploys, clients, duration, warmup }: ServicesOptions): number | undefined {
+  const changes = faults?.length || deploys?.length || clients.some(({ profile }) => profile?.length);
   return changes ? Math.min(1e9, Math.ceil((duration - warmup) / 10)) : undefined;
 }
 
@@ -58,8 +63,8 @@ export const servicesModel: Model<ServicesOptions> = {
   charts: SERVICES_CHARTS,
   metrics: SERVICES_METRICS,
   fields: SERVICES_FIELDS,
-  lists: { clients: 'client', services: 'service' },
-  scopes: { kinds: [CLIENTS, SERVICES], of: scopesOf },
+  lists: { clients: 'client', services: 'service', hosts: 'host' },
+  scopes: { kinds: [CLIENTS, SERVICES, HOSTS], of: scopesOf },
   traceOwners: [
     { key: 'clients', replaces: {}, keepsFailures: (settings) => JSON.stringify(settings).includes('"fail":"trace"') },
   ],

@@ -160,7 +160,9 @@ export class Visit {
   threadWaitNs = 0;
   /** How many of its strands wait for a thread or a core. */
   queuedStrands = 0;
-  /** For how long at least one of them has waited. */
+  /** How many are on a core. Kept only on a replica with a `CpuClock`. */
+  runningStrands = 0;
+  /** For how long it has had a strand that waited, or that was held back on its core. */
   waitedNs = 0;
   /** Its time on cores, not counting a step that is still on one. */
   cpuNs = 0;
@@ -216,6 +218,7 @@ export class Strand {
   ticket = 0;
   workNs = 0;
   sinceNs = 0;
+  wantsCoreSinceNs = 0;
 
   parent: Strand | null = null;
   previousSibling: Strand | null = null;

@@ -22,4 +22,5 @@ export const SERVICES_REVISIONS: readonly Revision<ServicesOptions>[] = [
     touches: () => true,
     isOfRecords: true,
   },
+  { what: 'runs record their cost', touches: () => true, isOfRecords: true },
 ];

@@ -1,6 +1,7 @@
 import type { Slice } from '../../replay/stream';
 import type { Tracer } from '../../replay/tracer';
 import { callerName } from './calls/route';
+import type { LostTime } from './cpu/clock';
 import type { Replica } from './fleet/service';
 import { Outcome, OUTCOME_NAMES } from './outcome';
 import type { Attempt, AttemptKind, Call, Request, Strand, Visit } from './records';
@@ -16,6 +17,7 @@ export class RequestSlices {
   private readonly attempts: (Slice | undefined)[] = [];
   private readonly visits: (Slice | undefined)[] = [];
   private readonly activities: (Slice | undefined)[] = [];
+  private readonly lostBefore: LostTime[] = [];
 
   constructor(private readonly tracer: Tracer) {}
 
@@ -97,6 +99,18 @@ export class RequestSlices {
   setCoreTime({ id }: Strand, coreNs: number): void {
     const slice = this.activities[id];
     if (slice) slice.coreNs = coreNs;
+  }
+
+  /** Call with the sign −1 when the strand gets a core, and with 1 when it leaves it. */
+  addLostTime({ id }: Strand, soFar: LostTime, sign: number): void {
+    const slice = this.activities[id];
+    if (!slice) return;
+    if (sign < 0) this.lostBefore[id] = soFar;
+    else
+      slice.lost = (['throttled', 'paused', 'shared'] as const).map((part) => [
+        part,
+        soFar[part] - this.lostBefore[id][part],
+      ]);
   }
 
   /** The strand may have no activity, as after a call. */

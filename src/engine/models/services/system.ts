@@ -8,10 +8,13 @@ import { fixedLatencyNs, Network } from './calls/network';
 import { Probes } from './calls/probes';
 import { RouteBuilder } from './calls/routes';
 import { Requests } from './clients/requests';
+import { Machines } from './cpu/machines';
 import { Event } from './events';
 import { Autoscaler } from './fleet/autoscaler';
 import { Faults } from './fleet/faults';
 import { Fleet } from './fleet/fleet';
+import { Lifecycle } from './fleet/lifecycle';
+import { ReplicaSet } from './fleet/replica-set';
 import { Agenda, type Kernel } from './kernel';
 import { SERVICES_LIMITS } from './limits';
 import { Records } from './records';
@@ -44,12 +47,18 @@ export class System implements Simulation {
   private readonly probes: Probes;
   private readonly steps: Steps;
   private readonly faults: Faults;
-  /** By service. */
+  private readonly lifecycle: Lifecycle;
+  // By service.
+  private readonly replicaSets: ReplicaSet[];
   private readonly autoscalers: (Autoscaler | undefined)[];
   private readonly requests: Requests;
   private readonly mayDeadlock: boolean;
 
-  constructor(options: ServicesOptions, run: RunContext, slices = run.tracer && new RequestSlices(run.tracer)) {
+  constructor(
+    private readonly options: ServicesOptions,
+    run: RunContext,
+    slices = run.tracer && new RequestSlices(run.tracer),
+  ) {
     const { events, streams, recorder } = run;
     const topology = new Topology(options);
     const timers = new Timers(events, Event.Timer, fixedLatencyNs(options));
@@ -57,7 +66,7 @@ export class System implements Simulation {
     const onGrowth = (id: number, kind: string): number => this.withinLimit(id, kind);
     const records = (this.records = new Records({ onGrowth, onRequestReleased: slices?.endRequest.bind(slices) }));
     const meters = (this.meters = new Meters(topology, recorder, events));
-    const fleet = (this.fleet = new Fleet(kernel, meters, options, run));
+    const fleet = (this.fleet = new Fleet(kernel, meters, new Machines(kernel, meters, options), options, run));
     const network = new Network(kernel, records, meters, slices, options);
     const probes = (this.probes = new Probes(network, onGrowth));
     const strands = new Strands(kernel.agenda, records, slices);
@@ -83,12 +92,26 @@ export class System implements Simulation {
     for (const replica of fleet.replicas) fleet.startAfresh(replica);
     this.steps = new Steps(kernel, strands, calls, visits, meters, slices, firstSteps);
 
+    const lifecycle = (this.lifecycle = new Lifecycle(kernel, fleet, visits, recorder.episodes));
+    this.replicaSets = fleet.services.map((service) => new ReplicaSet(lifecycle, recorder.episodes, service));
+
     // Before the clients, so that a fault at time 0 meets the first request.
-    this.faults = new Faults(kernel, fleet, visits, meters, slices, topology, recorder.episodes);
-    this.autoscalers = fleet.services.map((service) => {
-      const { autoscale } = service.options;
-      return autoscale && new Autoscaler(kernel, fleet, recorder.episodes, service, autoscale, options.duration);
+    this.faults = new Faults(
+      kernel,
+      fleet,
+      visits,
+      lifecycle,
+      this.replicaSets,
+      meters,
+      slices,
+      topology,
+      recorder.episodes,
+    );
+    this.autoscalers = this.replicaSets.map((replicas) => {
+      const { autoscale } = replicas.service.options;
+      return autoscale && new Autoscaler(kernel, replicas, autoscale, options.duration);
     });
+    options.deploys?.forEach(({ at }, index) => at < options.duration && events.schedule(at, Event.Deploy, index));
     this.requests = new Requests(kernel, records, calls, meters, options, clientRoutes, run);
     this.mayDeadlock = deadlockRisks(topology).length > 0;
     for (let check = 1; this.mayDeadlock && check <= DEADLOCK_CHECKS; check++) {
@@ -128,14 +151,20 @@ export class System implements Simulation {
 
   report(): ServicesReport {
     this.visits.chargeUnfinished();
-    return reportOf(this.meters, this.fleet);
+    return reportOf(this.meters, this.fleet, this.kernel.events.nowNs);
   }
 
-  /** A crash that is still to come may break a deadlock. */
+  /** A crash or a deploy that is still to come may break a deadlock. */
   protected checkForDeadlock(): void {
-    if (!this.mayDeadlock || this.faults.schedule.crashesAhead > 0) return;
+    if (!this.mayDeadlock || this.faults.schedule.crashesAhead > 0 || this.isDeployAhead()) return;
     const deadlock = findDeadlock(this.kernel.events.nowNs, this.records, this.calls.connections);
     if (deadlock) throw new RunLimitError(deadlock);
+  }
+
+  private isDeployAhead(): boolean {
+    const { deploys = [], duration } = this.options;
+    const isPlanned = deploys.some(({ at }) => at >= this.kernel.events.nowNs && at < duration);
+    return isPlanned || this.replicaSets.some((each) => each.isDeploying) || this.lifecycle.isAnyTerminating;
   }
 
   private dispatch(kind: Event, subject: number): void {
@@ -180,7 +209,21 @@ export class System implements Simulation {
       case Event.Autoscale:
         return this.autoscalers[subject]?.decide();
       case Event.StartupEnds:
-        return this.autoscalers[fleet.replicas[subject].service.index]?.onStarted(fleet.replicas[subject]);
+        this.lifecycle.onStartupEnded(fleet.replicas[subject]);
+        return this.replicaSets[fleet.replicas[subject].service.index].continueRollout();
+      case Event.Terminating:
+        this.lifecycle.continueTerminating(fleet.replicas[subject]);
+        return this.replicaSets[fleet.replicas[subject].service.index].continueRollout();
+      case Event.ColdStartEnds:
+        return this.lifecycle.onColdStartEnded(fleet.replicas[subject]);
+      case Event.Deploy: {
+        const deploy = this.options.deploys?.[subject];
+        return deploy && this.replicaSets.find(({ service }) => service.name === deploy.service)?.deploy(deploy);
+      }
+      case Event.CpuClock: {
+        const alarm = fleet.machines.clocks[subject]?.ring();
+        return alarm ? this.dispatch(alarm.kind, alarm.subject) : undefined;
+      }
       case Event.DeadlockCheck:
         return this.checkForDeadlock();
     }

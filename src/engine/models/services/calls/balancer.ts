@@ -9,6 +9,8 @@ import type { Link } from './link';
 
 /** Stands for unlimited cores in a policy's arithmetic. */
 const MANY_CORES = 1e9;
+/** The share of its weight that a replica starts with under `slowStart`. */
+const FIRST_SHARE = 0.1;
 
 /** By `Outcome`. An attempt that a breaker stops is never sent. */
 const ENDINGS = [
@@ -21,7 +23,7 @@ const ENDINGS = [
   Ending.Abandoned,
 ];
 
-type BalancerOptions = Pick<CallOptions, 'policy' | 'view' | 'locality'>;
+type BalancerOptions = Pick<CallOptions, 'policy' | 'view' | 'locality' | 'slowStart'>;
 
 /** All that a balancer needs besides its link. */
 export interface BalancerPort {
@@ -43,6 +45,9 @@ export class Balancer {
   /** What the policy sees, where the roster to choose from depends on the caller. */
   private readonly mirror: Roster | null;
   private readonly replicas: number;
+  private readonly weights: Float64Array;
+  private readonly slowStartNs: number;
+  private isWarming = false;
 
   constructor(
     private readonly port: BalancerPort,
@@ -51,6 +56,8 @@ export class Balancer {
   ) {
     const { service } = link;
     this.replicas = service.replicas.length;
+    this.weights = Float64Array.from(service.replicas, ({ weight }) => weight);
+    this.slowStartNs = options.slowStart ?? 0;
     this.mirror = options.locality === 'zone' ? new Roster(0) : null;
     this.mirror?.mirror(service.roster);
     this.policy = POLICIES[options.policy.type].create(options.policy, this.policyContext(options));
@@ -61,6 +68,7 @@ export class Balancer {
   /** The roster is not empty. */
   pick(roster: Roster, { caller, request }: Choosing): number {
     this.mirror?.mirror(roster);
+    if (this.slowStartNs > 0) this.updateWeights();
     this.task.key = request.key;
     this.task.priority = request.client.priority;
     return this.policy.pick(caller, 0, 0, 0);
@@ -78,6 +86,17 @@ export class Balancer {
     this.policy.onEnded?.(caller, replica, ENDINGS[outcome], this.port.clock.nowNs - attempt.sentAtNs);
   }
 
+  private updateWeights(): void {
+    const { nowNs } = this.port.clock;
+    const { replicas, lastStartAtNs } = this.link.service;
+    const wasWarming = this.isWarming;
+    this.isWarming = nowNs - lastStartAtNs < this.slowStartNs;
+    if (!this.isWarming && !wasWarming) return;
+    for (const { number, weight, startedAtNs } of replicas)
+      this.weights[number] =
+        weight * Math.min(1, FIRST_SHARE + ((1 - FIRST_SHARE) * (nowNs - startedAtNs)) / this.slowStartNs);
+  }
+
   private policyContext({ view }: BalancerOptions): SharedContext {
     const { clock, streams, probes } = this.port;
     const { service, callers, unanswered } = this.link;
@@ -87,7 +106,8 @@ export class Balancer {
       role: 'dispatcher',
       nodes: replicas.length,
       choosers: callers.count,
-      weights: Float64Array.from(replicas, ({ weight }) => weight),
+      weights: this.weights,
+      ...(this.slowStartNs > 0 && { isWarming: () => this.isWarming }),
       cores: Float64Array.from(replicas, ({ cores }) => Math.min(cores, MANY_CORES)),
       view: {
         roster: this.mirror ?? service.roster,

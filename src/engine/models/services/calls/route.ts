@@ -7,6 +7,7 @@ import type { Breaker } from './breaker';
 import type { Budget } from './budget';
 import type { Hedge } from './hedge';
 import type { Link } from './link';
+import type { StickyConnections } from './sticky';
 
 /** What a route reads of a call, and where it notes the replicas that the call has tried. */
 interface Routed extends Choosing {
@@ -24,6 +25,7 @@ export class Route {
   readonly hedge: Hedge | null;
   readonly budget: Budget | null;
   readonly breaker: Breaker | null;
+  readonly sticky: StickyConnections | null;
   /** Each zone's own roster, with `locality: zone`. */
   readonly zoneRosters: Roster[] | null;
   readonly retry: RetryOptions | null;
@@ -40,7 +42,7 @@ export class Route {
     readonly link: Link,
     readonly endpoint: Endpoint,
     options: CallOptions,
-    state: Pick<Route, 'balancer' | 'connections' | 'hedge' | 'budget' | 'breaker' | 'zoneRosters'>,
+    state: Pick<Route, 'balancer' | 'connections' | 'hedge' | 'budget' | 'breaker' | 'sticky' | 'zoneRosters'>,
   ) {
     this.service = link.service;
     this.balancer = state.balancer;
@@ -48,6 +50,7 @@ export class Route {
     this.hedge = state.hedge;
     this.budget = state.budget;
     this.breaker = state.breaker;
+    this.sticky = state.sticky;
     this.zoneRosters = state.zoneRosters;
     this.retry = options.retry ?? null;
     this.timeoutNs = options.timeout ?? 0;
@@ -56,17 +59,27 @@ export class Route {
     this.redraw = options.redraw;
     this.isTied = options.hedge?.tied ?? false;
     this.mayTryAgain = this.retry !== null || this.hedge !== null;
-    this.isPlain = !this.mayTryAgain && this.breaker === null && this.zoneRosters === null;
+    this.isPlain = !this.mayTryAgain && this.breaker === null && this.sticky === null && this.zoneRosters === null;
   }
 
-  /** The replica for a call's next attempt. One that it has not tried comes first, and then one in its own zone. */
+  /** The replica for a call's next attempt. */
   choose(call: Routed): Replica | null {
-    const { service, breaker, zoneRosters } = this;
+    const { service, breaker, sticky } = this;
     const { target, caller } = call;
     if (target !== null) return target.isReady && !breaker?.isOut(caller, target.number) ? target : null;
     if (this.isPlain)
       return service.roster.size === 0 ? null : service.replicas[this.balancer.pick(service.roster, call)];
-    const local = zoneRosters === null ? null : zoneRosters[caller % zoneRosters.length];
+    const connected = sticky?.replicaOf(caller) ?? null;
+    if (connected !== null && !breaker?.isOut(caller, connected.number)) return connected;
+    const replica = this.chooseAnew(call);
+    if (replica !== null) sticky?.connect(caller, replica);
+    return replica;
+  }
+
+  /** One that the call has not tried comes first, and then one in the caller's own zone. */
+  private chooseAnew(call: Routed): Replica | null {
+    const { service, zoneRosters } = this;
+    const local = zoneRosters === null ? null : zoneRosters[call.caller % zoneRosters.length];
     let replica = this.chooseFrom(local, call, true) ?? this.chooseFrom(service.roster, call, true);
     if (replica === null) replica = this.chooseFrom(local, call, false) ?? this.chooseFrom(service.roster, call, false);
     else if (this.mayTryAgain) (call.tried ??= [])[call.triedCount++] = replica.number;

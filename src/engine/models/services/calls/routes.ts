@@ -8,6 +8,7 @@ import type { Connections } from './connections';
 import { Hedge } from './hedge';
 import type { Link } from './link';
 import { Route } from './route';
+import { StickyConnections } from './sticky';
 
 /**
  * Builds the route of each client and step that calls. Routes of one link that give an option the same value share its
@@ -26,7 +27,7 @@ export class RouteBuilder {
 
   routeOf(written: CallKeys): Route {
     const site = this.topology.siteOf(written);
-    const { policy, view, locality, connections, hedge, budget, breaker } = site.options;
+    const { policy, view, locality, slowStart, sticky, connections, hedge, budget, breaker } = site.options;
     const [key, link] = this.linkOf(site);
     const { service, callers } = link;
     const shared = <State>(options: object, create: () => State): State => {
@@ -36,7 +37,7 @@ export class RouteBuilder {
     };
     if (view === 'own') link.unanswered ??= new Int32Array(callers.count * service.replicas.length);
     return new Route(link, site.to, site.options, {
-      balancer: shared({ policy, view, locality }, () => new Balancer(this.port, link, site.options)),
+      balancer: shared({ policy, view, locality, slowStart }, () => new Balancer(this.port, link, site.options)),
       connections:
         connections === Infinity
           ? null
@@ -47,6 +48,10 @@ export class RouteBuilder {
       breaker: breaker
         ? shared({ breaker }, () => new Breaker(breaker, this.port.clock, service, callers.count))
         : null,
+      sticky:
+        sticky === undefined || sticky === false
+          ? null
+          : shared({ sticky }, () => new StickyConnections(this.port.clock, sticky === true ? Infinity : sticky)),
       zoneRosters: locality === 'zone' ? this.fleet.zoneRostersOf(service) : null,
     });
   }

@@ -11,6 +11,8 @@ import type { FaultOptions } from '../scenario/options';
 import type { Topology } from '../scenario/topology';
 import type { RequestSlices } from '../slices';
 import type { Fleet } from './fleet';
+import type { Lifecycle } from './lifecycle';
+import type { ReplicaSet } from './replica-set';
 import type { Replica } from './service';
 
 /** What crashes, slowdowns and errors do to a replica, and the health checks that notice crashes. */
@@ -23,7 +25,10 @@ export class Faults implements FaultTarget<FaultOptions> {
     private readonly kernel: Kernel,
     private readonly fleet: Fleet,
     private readonly visits: Visits,
-    private readonly meters: Meters,
+    private readonly lifecycle: Lifecycle,
+    /** By service. */
+    private readonly replicaSets: readonly ReplicaSet[],
+    meters: Meters,
     private readonly slices: RequestSlices | undefined,
     topology: Topology,
     episodes: Episodes,
@@ -31,6 +36,7 @@ export class Faults implements FaultTarget<FaultOptions> {
     const { faults = [], duration } = topology.options;
     const kinds = { begins: Event.FaultBegins, ends: Event.FaultEnds };
     this.schedule = new FaultSchedule(kernel.events, kinds, duration, episodes, this);
+    lifecycle.onPlaced = ({ id }) => this.schedule.reconsider(id);
     faults.forEach((options, index) => {
       const named = topology
         .placesOf(options)
@@ -39,12 +45,22 @@ export class Faults implements FaultTarget<FaultOptions> {
         );
       const gaps = options.every && new KeyedSampler(options.every, kernel.draws);
       const lengths = options.for && new KeyedSampler(options.for, kernel.draws);
-      // A zone fails as a whole, while each replica of a service draws its own times.
-      (options.node === undefined ? [named] : named.map((id) => [id])).forEach((nodes, place) => {
+      const { first = 0, count = 0 } = topology.machinesNamed(options.host ?? '') ?? {};
+      const hosts = fleet.machines.hosts.slice(first, first + count);
+      // A zone fails as a whole, while each replica of a service and each machine of a group draws its own times.
+      const places =
+        hosts.length > 0 ? hosts.map(() => named) : options.node === undefined ? [named] : named.map((id) => [id]);
+      places.forEach((nodes, place) => {
+        const host = hosts.at(place);
         const path = pathOf(`fault ${index} ${place}`);
         this.schedule.add({
           options,
           nodes,
+          strikes: host && ((id) => fleet.replicas[id].host === host),
+          onChange: (change) => {
+            meters.addFault(change, options.for !== undefined);
+            if (host && options.type === 'crash') host.crashes += change;
+          },
           gapNs: gaps && ((begun) => gaps.wholeAt(begun, path)),
           lengthNs: lengths && ((begun) => lengths.wholeAt(begun, path ^ 1)),
         });
@@ -75,14 +91,11 @@ export class Faults implements FaultTarget<FaultOptions> {
     }
   }
 
-  onApplied(fault: FaultOptions, change: 1 | -1): void {
-    this.meters.addFault(change, fault.for !== undefined);
-  }
-
   onHealthCheck(replica: Replica): void {
     replica.healthCheck = NO_TIMER;
     replica.seemsUp = !replica.isDown;
     this.fleet.updateRosters(replica);
+    this.replicaSets[replica.service.index].continueRollout();
   }
 
   private setDown(replica: Replica, isDown: boolean): void {
@@ -91,7 +104,10 @@ export class Faults implements FaultTarget<FaultOptions> {
     replica.isDown = isDown;
     if (isDown && this.exists(replica.id)) replica.service.meters.crashes++;
     this.visits.loseAll(replica);
+    replica.connectionResets++;
+    this.fleet.updateClock(replica);
     this.fleet.startAfresh(replica);
+    if (!isDown && this.exists(replica.id)) this.lifecycle.startCold(replica);
     this.fleet.onReached(replica);
     this.slices?.setDown(replica);
     // A change that is undone before the health check has seen it goes unnoticed.

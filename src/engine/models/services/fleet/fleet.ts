@@ -1,5 +1,6 @@
 import { Roster } from '../../../balancing/roster';
 import type { RunContext } from '../../../model';
+import type { Machines } from '../cpu/machines';
 import type { Dispenser } from '../dispenser';
 import type { Kernel } from '../kernel';
 import { concurrencyLimitOf, waitLimitOf } from '../replicas/admission/admission';
@@ -8,7 +9,7 @@ import { RecentVisits } from '../replicas/recent-visits';
 import type { Meters } from '../results/meters';
 import type { ServicesOptions } from '../scenario/options';
 import type { ServiceOptions } from '../scenario/service-options';
-import { initialReplicas, possibleReplicas, replicaGroupsOf } from '../scenario/topology';
+import { initialReplicas, mostReplicas, numberedReplicas, replicaGroupsOf } from '../scenario/replicas';
 import { Replica, type Service } from './service';
 
 /** Tells the policies that listen what has happened on a replica, once the event has settled. */
@@ -42,16 +43,19 @@ export class Fleet {
   /** By id. */
   readonly replicas: Replica[] = [];
   private readonly zones: number;
+  private readonly isBeingBuilt: boolean = true;
   private readonly notices = new Map<Replica, Notice>();
 
   constructor(
     private readonly kernel: Kernel,
     private readonly meters: Meters,
-    { services, zones }: ServicesOptions,
+    readonly machines: Machines,
+    all: ServicesOptions,
     run: RunContext,
   ) {
-    this.zones = zones?.length ?? 1;
-    this.services = services.map((options, index) => this.newService(options, index, run));
+    this.zones = all.zones?.length ?? 1;
+    this.services = all.services.map((options, index) => this.newService(options, index, all, run));
+    this.isBeingBuilt = false;
   }
 
   zoneRostersOf(service: Service): Roster[] {
@@ -73,18 +77,46 @@ export class Fleet {
 
   /** A replica that leaves keeps its cores until it has finished what it was sent. */
   setReady(replica: Replica, isReady: boolean): void {
-    if (isReady && !replica.isLeaving) this.meters.setCores(replica, true);
+    const isNew = isReady && !replica.isLeaving;
+    if (isNew) {
+      this.claim(replica, 1);
+      this.meters.setExists(replica, true);
+    }
     replica.isReady = isReady;
     replica.isLeaving = !isReady;
+    if (isNew) this.updateClock(replica);
     replica.service.ready += isReady ? 1 : -1;
     this.meters.addReady(replica.service, isReady ? 1 : -1);
     this.updateRosters(replica);
     this.removeIfDrained(replica);
   }
 
+  /** A replica that refuses visits does not wait for the attempts that are on their way to it. */
+  removeIfDrained(replica: Replica): void {
+    if (!replica.isLeaving || replica.isInPreStop) return;
+    if ((replica.refusesVisits ? replica.visitCount : replica.service.held[replica.number]) > 0) return;
+    replica.isLeaving = false;
+    this.updateClock(replica);
+    this.meters.setExists(replica, false);
+    this.claim(replica, -1);
+  }
+
+  /** See `Replica.claims`. */
+  claim(replica: Replica, change: 1 | -1): void {
+    replica.claims += change;
+    if (replica.claims !== (change === 1 ? 1 : 0)) return;
+    this.meters.addPrice(replica, change);
+    if (change === 1) this.machines.place(replica, this.isBeingBuilt);
+    else this.machines.remove(replica);
+  }
+
+  updateClock(replica: Replica): void {
+    this.machines.clocks[replica.id]?.setRunning((replica.isReady || replica.isLeaving) && !replica.isDown);
+  }
+
   updateRosters(replica: Replica): void {
     const { roster, zoneRosters } = replica.service;
-    const isListed = replica.isReady && replica.seemsUp;
+    const isListed = (replica.isReady || replica.isStillListed) && replica.seemsUp;
     for (const each of [roster, zoneRosters.at(replica.zone)]) {
       if (isListed) each?.add(replica.number);
       else each?.remove(replica.number);
@@ -113,14 +145,13 @@ export class Fleet {
     return notice;
   }
 
-  private removeIfDrained(replica: Replica): void {
-    if (!replica.isLeaving || replica.service.held[replica.number] > 0) return;
-    replica.isLeaving = false;
-    this.meters.setCores(replica, false);
-  }
-
-  private newService(options: ServiceOptions, index: number, { streams, recorder }: RunContext): Service {
-    const count = possibleReplicas(options);
+  private newService(
+    options: ServiceOptions,
+    index: number,
+    all: ServicesOptions,
+    { streams, recorder }: RunContext,
+  ): Service {
+    const count = numberedReplicas(options, all);
     const service: Service = {
       index,
       name: options.name,
@@ -132,17 +163,21 @@ export class Fleet {
       zoneRosters: [],
       held: new Int32Array(count),
       ready: 0,
+      version: null,
+      lastStartAtNs: -Infinity,
       cacheSizes: [],
       listeners: [],
       isProbed: false,
     };
-    const groups = replicaGroupsOf(options).flatMap((group) => Array<typeof group>(group.count).fill(group));
+    const groups = replicaGroupsOf(options, all).flatMap((group) => Array<typeof group>(group.count).fill(group));
+    const places = count > mostReplicas(options) ? count / 2 : count;
     for (let number = 0; number < count; number++) {
       const id = this.replicas.length;
       const name = recorder.nodes.names[id];
-      const replica = new Replica(service, id, number, name, number % this.zones, groups[number] ?? groups[0]);
+      const replica = new Replica(service, id, number, name, number % this.zones, groups[number % places] ?? groups[0]);
       service.replicas.push(replica);
       this.replicas.push(replica);
+      this.machines.add(replica);
     }
     for (const replica of service.replicas.slice(0, initialReplicas(options))) this.setReady(replica, true);
     return service;

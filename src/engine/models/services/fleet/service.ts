@@ -3,12 +3,14 @@ import type { Policy } from '../../../balancing/policy';
 import type { Roster } from '../../../balancing/roster';
 import type { Random } from '../../../kernel/random';
 import { NO_TIMER } from '../../../kernel/timers';
+import type { Host } from '../cpu/host';
 import type { ConcurrencyLimit, WaitLimit } from '../replicas/admission/admission';
 import type { Cache } from '../replicas/cache';
 import type { RecentVisits } from '../replicas/recent-visits';
 import type { ServiceMeters } from '../results/service-meters';
+import type { DeployOptions } from '../scenario/deploy-options';
 import type { ServiceOptions } from '../scenario/service-options';
-import type { ReplicaGroup } from '../scenario/topology';
+import type { ReplicaGroup } from '../scenario/replicas';
 
 export interface Service {
   readonly index: number;
@@ -26,6 +28,9 @@ export interface Service {
   readonly held: Int32Array;
   /** How many replicas are ready. */
   ready: number;
+  /** The latest deploy, whose version new replicas get. */
+  version: DeployOptions | null;
+  lastStartAtNs: number;
 
   // Filled in while the steps and routes are compiled.
   readonly cacheSizes: number[];
@@ -37,6 +42,9 @@ export interface Service {
 /** One copy of a service. */
 export class Replica {
   readonly cores: number;
+  /** See `ReplicaGroup`. */
+  readonly capacity: number;
+  readonly price: number;
   readonly weight: number;
   /** Before anything slows it down. */
   readonly fullSpeed: number;
@@ -57,6 +65,10 @@ export class Replica {
   isReady = false;
   /** Whether it is out of service, and only finishes what it has been sent. */
   isLeaving = false;
+  // After a deploy has told it to leave: callers go on choosing it for a while, and it takes their visits for a while.
+  isStillListed = false;
+  isInPreStop = false;
+  refusesVisits = false;
   isDown = false;
   isSilent = false;
   /** What the callers believe. */
@@ -65,6 +77,15 @@ export class Replica {
   /** The share of visits that `errors` faults make fail. */
   failingShare = 0;
 
+  /** One while it is starting, and one while it is ready or leaving. With any, it has a place and is paid for. */
+  claims = 0;
+  host: Host | null = null;
+  version: DeployOptions | null = null;
+  /** Those of time 0 count as having always run. */
+  startedAtNs = -Infinity;
+  /** How often it has crashed or stopped, each of which ends long-lived connections. */
+  connectionResets = 0;
+
   /** `id` counts over all services, and `number` within its own. */
   constructor(
     readonly service: Service,
@@ -72,9 +93,11 @@ export class Replica {
     readonly number: number,
     readonly name: string,
     readonly zone: number,
-    { cores, speed, weight }: ReplicaGroup,
+    { cores, capacity, speed, weight, price }: ReplicaGroup,
   ) {
     this.cores = cores;
+    this.capacity = capacity;
+    this.price = price;
     this.fullSpeed = speed;
     this.weight = weight;
   }

@@ -1,4 +1,5 @@
 import { Chain } from '../../../kernel/chain';
+import type { CpuClock } from '../cpu/clock';
 import type { Fleet } from '../fleet/fleet';
 import type { Replica } from '../fleet/service';
 import type { Kernel } from '../kernel';
@@ -22,14 +23,15 @@ interface ServerParts {
 
 /** One replica's threads and cores. It connects both to the rest of the system, and records what they do. */
 export class Server implements CpuPort, ThreadPort {
-  readonly kernel: Kernel;
+  readonly realTime: Kernel;
+  readonly kernel: CpuPort['kernel'];
   readonly threads: Threads;
   readonly discipline: Discipline;
   /** Its visits, kept only where a crash may have to end them. */
   readonly visits: Chain<Visit> | null;
 
   private slowdowns: Map<string, number> | undefined = undefined;
-  private isStopped = false;
+  private readonly clock: CpuClock | null;
   private recordedBusy = 0;
 
   constructor(
@@ -38,7 +40,9 @@ export class Server implements CpuPort, ThreadPort {
     readonly isInterruptible: boolean,
   ) {
     const { threads, discipline } = replica.service.options;
-    this.kernel = parts.kernel;
+    const clock = (this.clock = parts.fleet.machines.clocks[replica.id]);
+    this.realTime = parts.kernel;
+    this.kernel = clock ? { events: clock, timers: clock, agenda: parts.kernel.agenda } : parts.kernel;
     this.visits = isInterruptible ? new Chain() : null;
     this.threads = new Threads(this, threads, threadQueueOf(discipline));
     this.discipline = disciplineOf(discipline, this);
@@ -46,14 +50,24 @@ export class Server implements CpuPort, ThreadPort {
 
   /**
    * The replica's speed is its full speed over the product of one factor for each cause. A factor of 2 halves it,
-   * Infinity stops the replica, and 1 ends the slowdown.
+   * and 1 ends the slowdown. Limits, hosts and pauses act through its `CpuClock` instead, which can also stop it.
    */
   slowDown(cause: string, factor: number): void {
     const factors = (this.slowdowns ??= new Map()).set(cause, factor);
     const speed = this.replica.fullSpeed / [...factors.values()].reduce((product, each) => product * each);
     this.discipline.setSpeed(speed);
-    this.isStopped = speed === 0;
-    this.recordBusy();
+  }
+
+  /** The strand's `workNs` is set. */
+  compute(strand: Strand): void {
+    strand.wantsCoreSinceNs = this.realTime.events.nowNs;
+    this.discipline.add(strand);
+  }
+
+  /** Takes a strand off its core before its work is done. */
+  remove(strand: Strand): void {
+    this.discipline.remove(strand);
+    if (this.clock !== null) this.countLostTime(this.clock, strand, -1);
   }
 
   admits(strand: Strand): boolean {
@@ -66,6 +80,7 @@ export class Server implements CpuPort, ThreadPort {
   }
 
   onQueued(strand: Strand): void {
+    if (this.clock !== null && strand.state === StrandState.Computing) this.countLostTime(this.clock, strand, -1);
     strand.state = StrandState.WaitingForCore;
     this.changeQueued(strand, 1);
     this.parts.slices?.beginActivity(strand, 'queue');
@@ -84,6 +99,7 @@ export class Server implements CpuPort, ThreadPort {
   onStarted(strand: Strand): void {
     strand.state = StrandState.Computing;
     this.parts.slices?.beginActivity(strand, 'cpu');
+    if (this.clock !== null) this.countLostTime(this.clock, strand, 1);
   }
 
   onShareBegan(strand: Strand): void {
@@ -101,16 +117,18 @@ export class Server implements CpuPort, ThreadPort {
   }
 
   onFinished(strand: Strand): void {
+    if (this.clock !== null) this.countLostTime(this.clock, strand, -1);
     this.parts.strands.resume(strand, Outcome.Success);
   }
 
   recordBusy(): void {
     const { replica, parts } = this;
-    const change = (this.isStopped ? 0 : replica.busy) - this.recordedBusy;
+    const change = replica.busy - this.recordedBusy;
     if (change === 0) return;
     this.recordedBusy += change;
-    parts.meters.addBusy(replica, change);
-    if (change < 0 && !this.isStopped) parts.fleet.onCoreFree(replica);
+    if (this.clock === null) parts.meters.addBusy(replica, change);
+    else parts.kernel.agenda.add(this.clock);
+    if (change < 0) parts.fleet.onCoreFree(replica);
   }
 
   addThreads(change: number): void {
@@ -119,13 +137,23 @@ export class Server implements CpuPort, ThreadPort {
 
   onThreadFree(strand: Strand): void {
     this.parts.slices?.endActivity(strand, 'success');
-    this.kernel.agenda.start(strand);
+    this.realTime.agenda.start(strand);
+  }
+
+  /** A strand gets a core (1) or leaves it (−1). Time that it loses in between counts as waiting. */
+  private countLostTime(clock: CpuClock, strand: Strand, change: 1 | -1): void {
+    const { visit } = strand;
+    const signedNs = -change * clock.lagNs;
+    strand.waitedNs += signedNs;
+    visit.runningStrands += change;
+    if (visit.runningStrands === (change === 1 ? 1 : 0)) visit.waitedNs += signedNs;
+    this.parts.slices?.addLostTime(strand, clock.lostSoFar(), -change);
   }
 
   /** A wait is summed by subtracting the time at which it begins, and adding the time at which it ends. */
   private changeQueued(strand: Strand, change: 1 | -1): void {
     const { visit } = strand;
-    const signedNs = -change * this.kernel.events.nowNs;
+    const signedNs = -change * this.realTime.events.nowNs;
     strand.waitedNs += signedNs;
     visit.queuedStrands += change;
     if (visit.queuedStrands !== (change === 1 ? 1 : 0)) return;

@@ -5,7 +5,7 @@ import type { WaitQueue } from './wait-queues';
 
 /** All that a replica's threads can see and do. */
 export interface ThreadPort {
-  readonly kernel: Kernel;
+  readonly realTime: Kernel;
   onNoThreadFree(strand: Strand): void;
   onDequeued(strand: Strand): void;
   /** A strand that had to wait has its thread. */
@@ -47,7 +47,7 @@ export class Threads implements Dispenser {
   release(): void {
     this.inUse--;
     this.port.addThreads(-1);
-    if (this.queue.size > 0) this.port.kernel.agenda.add(this);
+    if (this.queue.size > 0) this.port.realTime.agenda.add(this);
   }
 
   handOut(): void {
@@ -55,7 +55,7 @@ export class Threads implements Dispenser {
     while (queue.size > 0 && this.inUse < this.limit) {
       const strand = queue.head() as Strand;
       this.withdraw(strand);
-      strand.visit.threadWaitNs = port.kernel.events.nowNs - strand.visit.arrivedAtNs;
+      strand.visit.threadWaitNs = port.realTime.events.nowNs - strand.visit.arrivedAtNs;
       this.give(strand.visit);
       port.onThreadFree(strand);
     }

@@ -13,11 +13,14 @@ import type { Step } from '../steps/step';
 import type { Strands } from '../steps/strands';
 import { Server } from './server';
 
-/** The services whose steps can be stopped on a core: by a fault, a cancellation, or the end of steps that run at once. */
+/** The services whose steps can be stopped or slowed on a core: by a fault, a start, a cancellation, or the end of steps that run at once. */
 function interruptibleServices(topology: Topology): Set<number> {
   const { options, sites, steps } = topology;
   return new Set([
     ...(options.faults ?? []).flatMap((fault) => topology.placesOf(fault).map(({ service }) => service)),
+    ...options.services.flatMap(({ name, coldStart }, service) =>
+      coldStart || options.deploys?.some((deploy) => deploy.service === name) ? service : [],
+    ),
     ...sites.flatMap(({ to, options: { cancel } }) => (cancel === 'always' ? to.service : [])),
     ...steps.flatMap(({ step, endpoint }) =>
       (step.parallel ?? step.atOnce) && step.call === undefined ? endpoint.service : [],
@@ -68,13 +71,16 @@ export class Visits {
     return server.threads.request(visit) ? visit.strand : null;
   }
 
-  /** A core is free for the first of a visit's strands to get one, which has wanted it since its `sinceNs`. */
+  /** A core is free for the first of a visit's strands to get one. */
   admitToCore(strand: Strand): boolean {
     const { visit } = strand;
     const { attempt, replica } = visit;
     const { waitLimit } = replica;
     if (attempt.isCancelled && this.isCalledOff(visit)) this.interrupt(visit, Outcome.Cancelled);
-    else if (waitLimit !== null && !waitLimit.admits(visit.threadWaitNs + this.kernel.events.nowNs - strand.sinceNs)) {
+    else if (
+      waitLimit !== null &&
+      !waitLimit.admits(visit.threadWaitNs + this.kernel.events.nowNs - strand.wantsCoreSinceNs)
+    ) {
       this.interrupt(visit, Outcome.Rejection);
     } else {
       visit.hasHadCore = true;
@@ -121,11 +127,12 @@ export class Visits {
   /** Ends a strand wherever it is, with its children and its call. Its parent is not told. */
   private abandon(strand: Strand): void {
     const { state } = strand;
-    const { threads, discipline } = this.servers[strand.visit.replica.id];
+    const server = this.servers[strand.visit.replica.id];
+    const { threads, discipline } = server;
     if (state === StrandState.Ready || state === StrandState.Joining) this.kernel.agenda.ready.remove(strand);
     else if (state === StrandState.WaitingForThread) threads.withdraw(strand);
     else if (state === StrandState.WaitingForCore) discipline.withdraw?.(strand);
-    else if (state === StrandState.Computing) discipline.remove(strand);
+    else if (state === StrandState.Computing) server.remove(strand);
     else if (state === StrandState.Waiting) this.kernel.timers.cancel(strand.timer);
     if (strand.call !== null) this.calls.abandon(strand.call);
     strand.timer = NO_TIMER;
@@ -144,7 +151,7 @@ export class Visits {
   private refusalOf(visit: Visit): Outcome {
     const { attempt, replica, request } = visit;
     const { failingShare, concurrencyLimit } = replica;
-    if (replica.isDown) return Outcome.Crash;
+    if (replica.isDown || replica.refusesVisits) return Outcome.Crash;
     if (attempt.isCancelled && this.isCalledOff(visit)) return Outcome.Cancelled;
     if (
       failingShare > 0 &&

@@ -24,51 +24,51 @@ export class NewestFirst extends Chain<Work> implements WaitQueue {
 }
 
 /** The lowest `rank` first and then the lowest `ticket`, or with `sign` −1 the highest. Neither may change meanwhile. */
-export class ByRank implements WaitQueue {
+export class ByRank<Entry extends Pick<Work, 'rank' | 'ticket' | 'heapPlace'> = Work> {
   size = 0;
-  private readonly heap: Work[] = [];
+  private readonly heap: Entry[] = [];
 
   constructor(private readonly sign: 1 | -1 = 1) {}
 
-  head(): Work | null {
+  head(): Entry | null {
     return this.size > 0 ? this.heap[0] : null;
   }
 
-  push(work: Work): void {
-    this.heap[this.size] = work;
-    this.settle(work, this.size++);
+  push(entry: Entry): void {
+    this.heap[this.size] = entry;
+    this.settle(entry, this.size++);
   }
 
-  remove(work: Work): void {
+  remove(entry: Entry): void {
     const last = this.heap[--this.size];
-    if (last !== work) this.settle(last, work.heapPlace);
+    if (last !== entry) this.settle(last, entry.heapPlace);
   }
 
-  toArray(): Work[] {
+  toArray(): Entry[] {
     return this.heap.slice(0, this.size);
   }
 
-  /** Fills the hole at `place`, by moving it up or down to where `work` belongs. */
-  private settle(work: Work, place: number): void {
+  /** Fills the hole at `place`, by moving it up or down to where `entry` belongs. */
+  private settle(entry: Entry, place: number): void {
     const { heap, size } = this;
-    for (; place > 0 && this.precedes(work, heap[(place - 1) >> 1]); place = (place - 1) >> 1) {
+    for (; place > 0 && this.precedes(entry, heap[(place - 1) >> 1]); place = (place - 1) >> 1) {
       this.put(heap[(place - 1) >> 1], place);
     }
     for (let child = 2 * place + 1; child < size; child = 2 * place + 1) {
       if (child + 1 < size && this.precedes(heap[child + 1], heap[child])) child++;
-      if (!this.precedes(heap[child], work)) break;
+      if (!this.precedes(heap[child], entry)) break;
       this.put(heap[child], place);
       place = child;
     }
-    this.put(work, place);
+    this.put(entry, place);
   }
 
-  private put(work: Work, place: number): void {
-    this.heap[place] = work;
-    work.heapPlace = place;
+  private put(entry: Entry, place: number): void {
+    this.heap[place] = entry;
+    entry.heapPlace = place;
   }
 
-  private precedes(first: Work, second: Work): boolean {
+  private precedes(first: Entry, second: Entry): boolean {
     return this.sign * (first.rank === second.rank ? first.ticket - second.ticket : first.rank - second.rank) < 0;
   }
 }

@@ -4,6 +4,7 @@ import type { Clock } from '../../../kernel/event-queue';
 import type { ElasticLevel } from '../../../recording/elastic-level';
 import { Fingerprint } from '../../../recording/fingerprint';
 import type { Level } from '../../../recording/level';
+import { MeanOverTime } from '../../../recording/mean-over-time';
 import type { Recorder } from '../../../recording/recorder';
 import type { TaskLog } from '../../../recording/task-log';
 import { CPU } from '../../../resources';
@@ -11,9 +12,11 @@ import type { Link } from '../calls/link';
 import type { Replica, Service } from '../fleet/service';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
 import type { AttemptKind, Call, Request, Visit } from '../records';
-import { type Topology, replicaGroupsOf } from '../scenario/topology';
+import { hostOf, replicaGroupsOf } from '../scenario/replicas';
+import type { Topology } from '../scenario/topology';
 import { ClientMeters } from './client-meters';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
+import { HostMeters } from './host-meters';
 import { recordWork, ServiceMeters } from './service-meters';
 import { Tally } from './tally';
 
@@ -23,12 +26,20 @@ const RECORDED_LINKS = 160;
 function canAbandon({ sites, steps, options }: Topology): boolean {
   const forks = steps.some(({ step }) => step.parallel ?? step.atOnce ?? step.to);
   const fails =
-    options.faults?.length || options.services.some((each) => (each.concurrencyLimit ?? each.maxWait) !== undefined);
+    options.faults?.length ||
+    options.deploys?.length ||
+    options.services.some((each) => (each.concurrencyLimit ?? each.maxWait) !== undefined);
   return (
     sites.some(({ options: { timeout, deadline, hedge } }) => timeout ?? deadline ?? hedge) ||
     steps.some(({ step }) => step.need ?? (forks && step.fail)) ||
     Boolean(fails)
   );
+}
+
+function logVisit(tasks: TaskLog, { number }: Request, arrivedAtNs: number, outcome: Outcome): void {
+  if (outcome === Outcome.Success) tasks.complete(number, 0, arrivedAtNs);
+  else if (outcome === Outcome.Cancelled) tasks.withdraw(arrivedAtNs);
+  else tasks.fail(arrivedAtNs);
 }
 
 /** All that the model tells the recorder. Each thing counts for its client or service, and for the whole system. */
@@ -45,6 +56,9 @@ export class Meters {
   readonly requests: ClientMeters;
   readonly clients: ClientMeters[];
   readonly services: ServiceMeters[];
+  /** By machine, over all groups. */
+  readonly hosts: HostMeters[];
+  readonly paused: ElasticLevel | null;
   messages = 0;
 
   constructor(
@@ -68,13 +82,30 @@ export class Meters {
       (client, index) => new ClientMeters(recorder.scopes[index], clock, options, [client], [tallies[index]]),
     );
     this.services = services.map((service, index) => {
-      const isLimited = replicaGroupsOf(service).every(({ cores }) => cores < Infinity);
-      return new ServiceMeters(recorder.scopes[clients.length + index], clock, isLimited, {
-        wastes,
-        caches: withCache.has(index),
-      });
+      const isLimited = replicaGroupsOf(service, options).every(({ capacity }) => capacity < Infinity);
+      return new ServiceMeters(
+        recorder.scopes[clients.length + index],
+        clock,
+        isLimited,
+        {
+          wastes,
+          caches: withCache.has(index),
+          throttles: service.cpu?.limit !== undefined,
+          pauses: service.pauses !== undefined,
+        },
+        new MeanOverTime(clock, options),
+        options,
+      );
     });
     recordWork(recorder, this.services);
+    this.paused = services.some(({ pauses }) => pauses) ? recorder.elasticLevel(SIGNALS.paused) : null;
+    this.hosts = (options.hosts ?? [])
+      .flatMap((host) => Array<typeof host>(host.count).fill(host))
+      .map(
+        ({ cores, price = 0 }, index) =>
+          new HostMeters(recorder.scopes[clients.length + services.length + index], cores, price),
+      );
+    for (const { cores } of this.hosts) this.running.addShared(cores);
   }
 
   /** Returns the request's number. */
@@ -128,28 +159,40 @@ export class Meters {
   beginVisit({ replica }: Visit): void {
     replica.service.meters.arrived++;
     replica.service.meters.ledger.tasks.arrive();
+    replica.host?.meters.ledger.tasks.arrive();
   }
 
   endVisit({ replica, request, attempt, arrivedAtNs, cpuNs, waitedNs }: Visit, outcome: Outcome): void {
     const { meters } = replica.service;
-    const { tasks } = meters.ledger;
     meters.ended[outcome]++;
     if (!attempt.isOpen) meters.wastedNs += cpuNs;
-    if (outcome === Outcome.Cancelled) return tasks.withdraw(arrivedAtNs);
-    if (outcome !== Outcome.Success) return tasks.fail(arrivedAtNs);
-    tasks.complete(request.number, 0, arrivedAtNs);
-    meters.waitingTime.add(waitedNs, arrivedAtNs);
+    logVisit(meters.ledger.tasks, request, arrivedAtNs, outcome);
+    if (replica.host !== null) logVisit(replica.host.meters.ledger.tasks, request, arrivedAtNs, outcome);
+    if (outcome !== Outcome.Success) return;
+    // Strands that run at once may each have added the same time.
+    meters.waitingTime.add(Math.min(waitedNs, this.clock.nowNs - arrivedAtNs), arrivedAtNs);
     this.visits.complete(request.number, replica.id, arrivedAtNs);
   }
 
   addBusy(replica: Replica, change: number): void {
     replica.service.meters.running.shift(change);
-    if (replica.cores < Infinity) this.running.add(replica.id, change);
+    replica.host?.meters.running.shift(change);
+    if (replica.capacity < Infinity) this.running.add(replica.id, change);
+  }
+
+  addPaused({ service, id }: Replica, change: number): void {
+    service.meters.paused?.shift(change);
+    this.paused?.add(id, change);
+  }
+
+  addPrice({ service, price }: Replica, change: number): void {
+    service.meters.cost.add(change * price);
   }
 
   addQueued(replica: Replica, change: number): void {
     replica.service.meters.waiting.shift(change);
     this.waiting.add(replica.id, change);
+    replica.host?.meters.waiting.shift(change);
   }
 
   addThreads(replica: Replica, change: number): void {
@@ -171,12 +214,18 @@ export class Meters {
     this.ready.shift(change);
   }
 
-  setCores({ service: { meters }, id, cores }: Replica, exist: boolean): void {
-    if (cores < Infinity) this.running.resize(id, exist ? cores : 0);
+  /** A replica has become ready, or is gone. Replicas on hosts together have no more cores than those. */
+  setExists({ service: { meters, options }, id, capacity, host }: Replica, exists: boolean): void {
+    const change = exists ? 1 : -1;
+    const group = hostOf(options, this.topology.options);
+    if (capacity < Infinity) this.running.resize(id, exists ? capacity : 0, host !== null);
+    if (meters.paused) this.paused?.resize(id, Number(exists));
+    meters.replicas += change;
+    meters.paused?.resize(0, meters.replicas);
     if (!meters.isLimited) return;
-    meters.cores += exist ? cores : -cores;
-    meters.running.resize(0, meters.cores);
-    meters.provision(exist ? cores : -cores);
+    meters.cores = meters.replicas === 0 ? 0 : meters.cores + change * capacity;
+    meters.running.resize(0, Math.min(meters.cores, group ? group.count * group.cores : Infinity));
+    meters.provision(change * capacity);
   }
 
   addFault(change: 1 | -1, willEnd: boolean): void {

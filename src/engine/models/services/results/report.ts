@@ -1,3 +1,4 @@
+import type { Level } from '../../../recording/level';
 import { usageOf } from '../../../resources';
 import type { Account, LatencySummary, ModelReport, TaskCounts } from '../../../result';
 import type { Fleet } from '../fleet/fleet';
@@ -28,6 +29,9 @@ export interface ServiceSummary {
   /** Provisioned, whether busy or not. */
   coreSeconds: number | null;
   cacheHitShare: number | null;
+  /** With a CPU limit: the share of periods with work in which it ran out. */
+  throttledShare?: number | null;
+  pausedShare?: number | null;
   visits: Record<'arrived' | 'completed' | 'failed' | 'rejected' | 'cancelled' | 'inSystem', number>;
   replicas: { mean: number; max: number; final: number };
   /** The failed attempts that were meant for it, by cause. */
@@ -37,6 +41,7 @@ export interface ServiceSummary {
 export interface ServicesReport extends ModelReport {
   clients: ClientSummary[];
   services: ServiceSummary[];
+  hosts?: { name: string; cpuUtilization: number | null }[];
 }
 
 const shareOf = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
@@ -59,6 +64,33 @@ function workValues(
   };
 }
 
+/** Only where some of the services have a limit, or pauses. */
+function stopValues(
+  services: readonly ServiceMeters[],
+  paused: Level | null,
+): Pick<ServiceSummary, 'throttledShare' | 'pausedShare'> {
+  const periods = (what: 'worked' | 'throttled'): number =>
+    sumOf(services, ({ measuredPeriods }) => measuredPeriods[what]);
+  return {
+    ...(services.some(({ traits }) => traits.throttles) && {
+      throttledShare: shareOf(periods('throttled'), periods('worked')),
+    }),
+    ...(paused && { pausedShare: paused.summary(paused.total)?.mean ?? null }),
+  };
+}
+
+/** The cores of hosts count once, in place of those of the replicas on them. */
+function systemValues({ services, hosts, paused }: Meters, fleet: Fleet, nowNs: number): Account['values'] {
+  const unhosted = fleet.services.flatMap(({ options, meters }) => (options.host === undefined ? meters : []));
+  const hostSeconds = (sumOf(hosts, ({ cores }) => cores) * nowNs) / 1e9;
+  return {
+    ...workValues(services),
+    ...(hosts.length > 0 && { coreSeconds: (workValues(unhosted).coreSeconds ?? 0) + hostSeconds }),
+    ...stopValues(services, paused),
+    cost: sumOf(services, ({ cost }) => cost.mean()) + sumOf(hosts, ({ price }) => price),
+  };
+}
+
 function serviceSummary({ name, meters, replicas }: Service): ServiceSummary {
   const { ledger, ended, running, ready } = meters;
   const { mean = 0, max = 0, final = 0 } = ready.summary(ready.total) ?? {};
@@ -72,6 +104,7 @@ function serviceSummary({ name, meters, replicas }: Service): ServiceSummary {
     wastedCpuSeconds: meters.wastedNs / 1e9,
     coreSeconds,
     cacheHitShare: cacheHits,
+    ...stopValues([meters], meters.paused),
     visits: {
       arrived: meters.arrived,
       completed: ended[Outcome.Success],
@@ -89,12 +122,22 @@ function serviceAccount({ meters }: Service): Account {
   return {
     counters: { ...countersOf([meters.tally]), crashes: meters.crashes },
     cluster: usageOf(meters.running.total, { cpu: meters }),
-    values: { ...workValues([meters]), replicas: meters.ready.summary(meters.ready.total)?.mean ?? null },
+    values: {
+      ...workValues([meters]),
+      ...stopValues([meters], meters.paused),
+      cost: meters.cost.mean(),
+      replicas: meters.ready.summary(meters.ready.total)?.mean ?? null,
+    },
   };
 }
 
 /** Call once, when the run has ended. */
-export function reportOf(meters: Meters, fleet: Fleet): ServicesReport {
+export function reportOf(meters: Meters, fleet: Fleet, nowNs: number): ServicesReport {
+  const hostAccounts = meters.hosts.map((host) => ({
+    counters: {},
+    cluster: usageOf(host.running.total, { cpu: host }),
+    values: { cost: host.price },
+  }));
   return {
     fingerprint: meters.fingerprint.toString(),
     counters: {
@@ -104,7 +147,7 @@ export function reportOf(meters: Meters, fleet: Fleet): ServicesReport {
     },
     cluster: usageOf(meters.running.total, { cpu: meters }),
     values: {
-      ...workValues(meters.services),
+      ...systemValues(meters, fleet, nowNs),
       replicas: meters.ready.summary(meters.ready.total)?.mean ?? null,
       ...meters.requests.recovery?.values(),
     },
@@ -115,6 +158,12 @@ export function reportOf(meters: Meters, fleet: Fleet): ServicesReport {
       return { name, tasks, measured: measuredTasks.completed, latency, throughput, failures: failuresOf(tallies[0]) };
     }),
     services: fleet.services.map(serviceSummary),
+    ...(meters.hosts.length > 0 && {
+      hosts: meters.hosts.map(({ ledger }, index) => ({
+        name: ledger.nodes.names[0],
+        cpuUtilization: hostAccounts[index].cluster.cpuUtilization,
+      })),
+    }),
     scopes: [
       ...meters.clients.map(({ tallies, recovery }) => ({
         counters: countersOf(tallies),
@@ -122,6 +171,7 @@ export function reportOf(meters: Meters, fleet: Fleet): ServicesReport {
         values: { ...recovery?.values() },
       })),
       ...fleet.services.map(serviceAccount),
+      ...hostAccounts,
     ],
   };
 }

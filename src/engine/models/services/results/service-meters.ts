@@ -2,6 +2,7 @@ import type { Clock } from '../../../kernel/event-queue';
 import type { ElasticLevel } from '../../../recording/elastic-level';
 import type { Ledger } from '../../../recording/ledger';
 import type { Level } from '../../../recording/level';
+import type { MeanOverTime } from '../../../recording/mean-over-time';
 import type { TimingLog } from '../../../recording/timing-log';
 import { CPU } from '../../../resources';
 import { WAITING } from '../../../timings';
@@ -13,6 +14,8 @@ import { recordTallies, sumOf, Tally } from './tally';
 export interface Traits {
   wastes: boolean;
   caches: boolean;
+  throttles: boolean;
+  pauses: boolean;
 }
 
 /** What is measured of one service. The tasks of its ledger are its visits, but for those that were cancelled. */
@@ -32,8 +35,14 @@ export class ServiceMeters {
   crashes = 0;
   /** Over the whole run, and from the warm-up on. */
   readonly cache = { lookups: 0, hits: 0, measuredLookups: 0, measuredHits: 0 };
+  /** The periods of its CPU limit in which a replica had work, and those in which it was throttled. */
+  readonly periods = { worked: 0, throttled: 0 };
+  readonly measuredPeriods = { worked: 0, throttled: 0 };
+  /** The share of its replicas that are paused. */
+  readonly paused: ElasticLevel | null;
   /** Of its ready and leaving replicas. */
   cores = 0;
+  replicas = 0;
 
   private provisioned = 0;
   private provisionedAtNs = 0;
@@ -45,6 +54,9 @@ export class ServiceMeters {
     /** Whether all its replicas have a number of cores. */
     readonly isLimited: boolean,
     readonly traits: Traits,
+    /** The price of its replicas. */
+    readonly cost: MeanOverTime,
+    private readonly measuredNs: { warmup: number; duration: number },
   ) {
     this.running = ledger.elasticLevel(CPU.utilization);
     this.waiting = ledger.level(CPU.queue);
@@ -53,10 +65,17 @@ export class ServiceMeters {
     this.waitingTime = ledger.timing(WAITING);
     recordTallies(ledger, [this.tally]);
     recordWork(ledger, [this]);
+    this.paused = traits.pauses ? ledger.elasticLevel(SIGNALS.paused) : null;
   }
+
+  readonly countPeriod = (what: 'worked' | 'throttled', beganAtNs: number): void => {
+    this.periods[what]++;
+    if (beganAtNs >= this.measuredNs.warmup && beganAtNs < this.measuredNs.duration) this.measuredPeriods[what]++;
+  };
 
   /** Cores that are paid for: those of starting replicas too. */
   provision(change: number): void {
+    if (!this.isLimited) return;
     this.provisionedNs += this.provisioned * (this.clock.nowNs - this.provisionedAtNs);
     this.provisionedAtNs = this.clock.nowNs;
     this.provisioned += change;
@@ -73,10 +92,16 @@ export class ServiceMeters {
   }
 }
 
-/** Gives a ledger the signals of these services' wasted CPU, which counts when its visit ends, and of their caches. */
+/** Gives a ledger the signals of these services' wasted CPU, which counts when its visit ends, their throttling and their caches. */
 export function recordWork(ledger: Ledger, services: readonly ServiceMeters[]): void {
   if (services.some(({ traits }) => traits.wastes))
     ledger.ratio(SIGNALS.wastedCpu, () => sumOf(services, ({ wastedNs }) => wastedNs) / 1e9);
+  if (services.some(({ traits }) => traits.throttles))
+    ledger.ratio(
+      SIGNALS.throttled,
+      () => sumOf(services, ({ periods }) => periods.throttled),
+      () => sumOf(services, ({ periods }) => periods.worked),
+    );
   if (!services.some(({ traits }) => traits.caches)) return;
   ledger.ratio(
     SIGNALS.cacheHits,

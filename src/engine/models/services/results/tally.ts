@@ -10,8 +10,8 @@ const CAUSES = [
   [Outcome.Breaker, SIGNALS.failedByBreaker],
 ] as const;
 
-export function sumOf<Entry>(entries: readonly Entry[], pick: (entry: Entry) => number): number {
-  return entries.reduce((total, entry) => total + pick(entry), 0);
+export function sumOf<Entry>(entries: readonly Entry[], pick: (entry: Entry, index: number) => number): number {
+  return entries.reduce((total, entry, index) => total + pick(entry, index), 0);
 }
 
 /** Of a client, the attempts made at any depth for its requests. Of a service, those that were meant for it. */

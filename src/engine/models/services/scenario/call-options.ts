@@ -109,6 +109,17 @@ export const callKeys = {
       'A retry budget: each caller has a token bucket. A retry or hedge costs one token, and is not sent without one.',
     ),
   breaker: breaker.optional().describe('A circuit breaker: each caller ejects a replica whose attempts keep failing.'),
+  sticky: z
+    .union([timeOr('`true`'), z.boolean()])
+    .optional()
+    .describe(
+      "One long-lived connection, as gRPC's. Each caller keeps the replica that its policy chose until that one leaves or crashes (`true`), or at most for this time.",
+    ),
+  slowStart: period()
+    .optional()
+    .describe(
+      "A replica's weight grows in a straight line from a tenth over this time after it starts. It needs a policy that reads weights.",
+    ),
   locality: choice(['any', 'zone'])
     .optional()
     .describe("`zone` keeps calls in the caller's zone as long as a replica is available there. Defaults to `any`."),

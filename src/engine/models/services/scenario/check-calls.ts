@@ -4,7 +4,8 @@ import { SERVICES_LIMITS } from '../limits';
 import { sumOf } from '../results/tally';
 import { POLICIES } from './call-options';
 import { overLimit } from './forms';
-import { type CallSite, type Topology, possibleReplicas } from './topology';
+import { numberedReplicas } from './replicas';
+import type { CallSite, Topology } from './topology';
 import { clientsByEndpoint } from './loops';
 
 export function checkCalls(topology: Topology): Finding[] {
@@ -51,12 +52,16 @@ function checkPolicy(topology: Topology, site: CallSite, clientNumbers: number[]
 
 /** Options that can have no effect. */
 function checkOptions(topology: Topology, site: CallSite): Finding[] {
-  const { locality, budget, retry, hedge, timeout = Infinity, deadline = Infinity } = site.options;
+  const { policy, slowStart, locality, budget, retry, hedge, timeout = Infinity, deadline = Infinity } = site.options;
   const findings: Finding[] = [];
   if (locality === 'zone' && !topology.options.zones) {
     findings.push(
       warning(topology.pathOf(site, 'locality'), '`locality: zone` has no effect without zones; add `zones: [a, b]`'),
     );
+  }
+  if (slowStart !== undefined && !POLICIES[policy.type].readsWeights?.(policy)) {
+    const message = `\`slowStart\` changes weights, which \`${policy.type}\` does not read; use a policy such as \`weighted-round-robin\` or \`least-request\``;
+    findings.push(error(topology.pathOf(site, 'slowStart'), message));
   }
   if (budget && site.written.budget && !retry && !hedge) {
     findings.push(
@@ -83,7 +88,7 @@ function checkState(topology: Topology): Finding[] {
     const { from, to, options } = site;
     const { policy, view, locality, breaker, hedge, connections } = options;
     const callers = topology.callersAt(site);
-    const replicas = possibleReplicas(topology.options.services[to.service]);
+    const replicas = numberedReplicas(topology.options.services[to.service], topology.options);
     const ends = typeof from === 'number' ? `client ${from} ${to.service}` : `${from.service} ${to.service}`;
     const keep = (state: Map<string, number>, what: unknown, size: number): void =>
       void state.set(`${ends} ${JSON.stringify(what)}`, size);

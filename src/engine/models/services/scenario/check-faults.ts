@@ -4,7 +4,8 @@ import { checkFaultTimes } from '../../../workload/checks';
 import { SERVICES_LIMITS } from '../limits';
 import { sumOf } from '../results/tally';
 import { overLimit } from './forms';
-import { type Topology, possibleReplicas } from './topology';
+import { numberedReplicas } from './replicas';
+import type { Topology } from './topology';
 import type { FaultOptions } from './options';
 
 export function checkFaults(topology: Topology): Finding[] {
@@ -21,20 +22,29 @@ export function checkFaults(topology: Topology): Finding[] {
 }
 
 function checkPlace(topology: Topology, fault: FaultOptions, index: number): Finding[] {
-  const { node, zone } = fault;
-  const { services, zones } = topology.options;
+  const { node, zone, host } = fault;
+  const { services, zones, hosts } = topology.options;
   const path = ['faults', index];
-  if (node !== undefined && zone !== undefined)
-    return [error([...path, 'zone'], '`zone` cannot stand beside `node`; keep one of them')];
+  const [first, second] = (['node', 'zone', 'host'] as const).filter((key) => fault[key] !== undefined);
+  if (second) return [error([...path, second], `\`${second}\` cannot stand beside \`${first}\`; keep one of them`)];
+  if (host !== undefined) {
+    if (topology.machinesNamed(host)) return [];
+    const known = hosts?.flatMap(({ name, count }) => [name, `${name}-${count - 1}`]);
+    const fix = known?.length ? suggestion(host, known) : 'add `hosts` at the top level';
+    return [error([...path, 'host'], `no host is named ${quoted(host)}; ${fix}`)];
+  }
   if (zone !== undefined) {
     if (zones?.includes(zone)) return [];
     const fix = zones ? suggestion(zone, zones) : `add \`zones: [${zone}, …]\` at the top level`;
     return [error([...path, 'zone'], `no zone is named ${quoted(zone)}; ${fix}`)];
   }
   if (node === undefined)
-    return [error(path, `a fault needs a place; add \`node: ${services[0].name}-0\`, or a \`zone\``)];
+    return [error(path, `a fault needs a place; add \`node: ${services[0].name}-0\`, or a \`zone\` or \`host\``)];
   if (topology.placesOf(fault).length > 0) return [];
-  const known = services.flatMap((service) => [service.name, `${service.name}-${possibleReplicas(service) - 1}`]);
+  const known = services.flatMap((service) => [
+    service.name,
+    `${service.name}-${numberedReplicas(service, topology.options) - 1}`,
+  ]);
   return [error([...path, 'node'], `no service or replica is named ${quoted(node)}; ${suggestion(node, known)}`)];
 }
 

@@ -6,7 +6,8 @@ import { SERVICES_LIMITS } from '../limits';
 import { sumOf } from '../results/tally';
 import { CALL_KEYS } from './call-options';
 import { overLimit } from './forms';
-import { type Topology, type PlacedStep, possibleReplicas } from './topology';
+import { numberedReplicas } from './replicas';
+import type { Topology, PlacedStep } from './topology';
 import { clientsByEndpoint } from './loops';
 import type { ClientOptions } from './options';
 
@@ -16,7 +17,7 @@ export function checkSteps(topology: Topology): Finding[] {
   const cachedKeys = sumOf(topology.steps, ({ step, endpoint }) => {
     if (!step.cache) return 0;
     const keys = sumOf(clientsAt[endpoint.index], ({ key, trace }) => key?.count ?? trace?.facts.rows ?? 0);
-    return Math.min(step.cache.size, keys) * possibleReplicas(services[endpoint.service]);
+    return Math.min(step.cache.size, keys) * numberedReplicas(services[endpoint.service], topology.options);
   });
   return [
     ...topology.steps.flatMap((placed) => [
@@ -71,7 +72,7 @@ function checkCounts(topology: Topology, { step, path }: PlacedStep): Finding[] 
   const site = to && topology.siteOf(step);
   if (to && !site) return [];
   const [most, what] = site
-    ? [possibleReplicas(topology.options.services[site.to.service]), 'replicas']
+    ? [numberedReplicas(topology.options.services[site.to.service], topology.options), 'replicas']
     : [parallel?.length ?? (times && Math.ceil(largestOf(times))), parallel ? 'parallel steps' : 'repetitions'];
   if (most === undefined)
     return [error(at, '`need` needs `times`, `parallel` or `to: all` beside it; add one, or remove it')];

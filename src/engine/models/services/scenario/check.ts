@@ -6,11 +6,13 @@ import { sumOf } from '../results/tally';
 import { checkCalls } from './check-calls';
 import { checkClients, checkClosedLoops } from './check-clients';
 import { checkFaults } from './check-faults';
+import { checkMachines } from './check-machines';
 import { checkSteps } from './check-steps';
 import { Demand } from './demand';
 import { Flows } from './flows';
 import { overLimit } from './forms';
-import { initialReplicas, Topology, possibleReplicas, replicaGroupsOf } from './topology';
+import { initialReplicas, numberedReplicas, replicaGroupsOf } from './replicas';
+import { Topology } from './topology';
 import { callBackTo } from './loops';
 import { classicMistakes } from './mistakes';
 import type { ServicesOptions } from './options';
@@ -26,6 +28,7 @@ export function checkServices(options: ServicesOptions): Finding[] {
     ...checkNames(topology),
     ...checkClients(topology),
     ...options.services.flatMap((service, index) => checkService(topology, service, index)),
+    ...checkMachines(topology),
     ...checkSteps(topology),
     ...checkCalls(topology),
     ...checkFaults(topology),
@@ -48,14 +51,19 @@ function checkSizes({ options, endpoints, steps }: Topology): Finding[] {
       SERVICES_LIMITS.users,
       'users',
     ),
-    ...overLimit(['services'], sumOf(services, possibleReplicas), SERVICES_LIMITS.replicas, 'replicas'),
+    ...overLimit(
+      ['services'],
+      sumOf(services, (service) => numberedReplicas(service, options)),
+      SERVICES_LIMITS.replicas,
+      'replicas',
+    ),
     ...overLimit(['services'], endpoints.length, SERVICES_LIMITS.endpoints, 'endpoints'),
     ...overLimit(['services'], steps.length, SERVICES_LIMITS.steps, 'steps'),
   ];
 }
 
 function checkNames(topology: Topology): Finding[] {
-  const { clients, services, zones = [] } = topology.options;
+  const { clients, services, zones = [], hosts = [] } = topology.options;
   const twice = (key: string, names: string[], last: string[]): Finding[] =>
     names.flatMap((name, index) =>
       names.indexOf(name) < index
@@ -66,6 +74,16 @@ function checkNames(topology: Topology): Finding[] {
   return [
     ...twice('clients', clientNames, ['name']),
     ...twice('services', serviceNames, ['name']),
+    ...twice(
+      'hosts',
+      hosts.map(({ name }) => name),
+      ['name'],
+    ),
+    ...hosts.flatMap(({ name }, index) =>
+      !hosts.some((other) => name.replace(/-\d+$/, '') === other.name && name !== other.name)
+        ? []
+        : error(['hosts', index, 'name'], `${quoted(name)} also names a machine of another entry; change it`),
+    ),
     ...twice('zones', zones, []),
     ...serviceNames.flatMap((name, index) => {
       const isAnEndpoint = topology.endpoints.some((each) => each.name === name && serviceNames[each.service] !== name);
@@ -87,12 +105,20 @@ function checkService(topology: Topology, service: ServiceOptions, index: number
       findings.push(warning(at(key), `\`${key}\` goes by the cores, which no step here uses; add a \`cpu\` step`));
   }
   if (!autoscale) return findings;
-  const groups = replicaGroupsOf(service);
+  const groups = replicaGroupsOf(service, topology.options);
   const count = initialReplicas(service);
   if (typeof replicas !== 'number' && groups.length > 1) {
     findings.push(error(at('replicas'), '`autoscale` needs replicas that are alike; make `replicas` a number'));
-  } else if (groups[0].cores === Infinity) {
-    findings.push(error(at('cores'), '`autoscale` needs a number of `cores`, since it goes by their utilization'));
+  } else if (autoscale.target > 1 && service.cpu?.request === undefined) {
+    const message = '`target` can be above 1 only as a share of a `cpu.request`; add one, or lower it';
+    findings.push(error([...at('autoscale'), 'target'], message));
+  } else if ((service.cpu?.request ?? groups[0].capacity) === Infinity) {
+    findings.push(
+      error(
+        at('cores'),
+        '`autoscale` needs a number of `cores` or a `cpu.request`, since it goes by their utilization',
+      ),
+    );
   } else if (count < autoscale.min || count > autoscale.max) {
     const message = `the service starts with ${count} \`replicas\`, outside the autoscaler's ${autoscale.min} to ${autoscale.max}; start within them`;
     findings.push(warning(at('replicas'), message));

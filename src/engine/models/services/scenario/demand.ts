@@ -1,10 +1,12 @@
 // What a scenario asks of its services, from the means of its distributions. Retries and hedges are not counted.
+import { sum } from 'd3-array';
 import { meanOf } from '../../../quantities/distribution';
 import { meanGapNs } from '../../../traces';
 import { Profile } from '../../../workload/profile';
 import { Keys } from '../clients/keys';
 import { Flows } from './flows';
-import { type Endpoint, initialReplicas, type Topology, replicaGroupsOf } from './topology';
+import { initialPlacement, initialReplicas, type ReplicaGroup, replicaGroupsOf } from './replicas';
+import type { Endpoint, Topology } from './topology';
 import { clientsByEndpoint } from './loops';
 import type { ClientOptions, ServicesOptions } from './options';
 import type { StepOptions } from './step-options';
@@ -38,6 +40,8 @@ export interface OfferedWork {
   /** For each service, the share of its CPU capacity at the start, and of its threads if nothing had to queue. */
   loads: number[];
   threadLoads: number[];
+  /** For each entry of `hosts`, the same share for each of its machines. */
+  hostLoads: number[][];
 }
 
 export class Demand {
@@ -46,8 +50,9 @@ export class Demand {
   /** As much as the users ask for if nothing has to queue, or as the open clients leave room for. */
   readonly closed: OfferedWork;
   readonly all: OfferedWork;
-  /** For each service, its cores × speed at the start. */
-  readonly capacities: number[];
+  /** For each service, the cores that are free for work at the start, and those × their speed. */
+  private readonly capacities: { cores: number; work: number }[];
+  private readonly placement: number[][];
   private readonly clientsAt: number[][];
   private readonly timesNs: Float64Array;
 
@@ -58,9 +63,12 @@ export class Demand {
     this.clientsAt = clientsByEndpoint(topology);
     const missShare = (step: StepOptions, endpoint: Endpoint): number => this.missShare(step, endpoint);
     this.flows = new Flows(topology, missShare);
-    this.capacities = services.map((service) =>
-      replicaGroupsOf(service).reduce((total, { count, cores, speed }) => total + count * cores * speed, 0),
-    );
+    this.capacities = services.map((service) => {
+      const groups = replicaGroupsOf(service, options);
+      const coresOf = ({ count, capacity }: ReplicaGroup): number => count * (capacity - (service.cpu?.idle ?? 0));
+      return { cores: sum(groups, coresOf), work: sum(groups, (group) => coresOf(group) * group.speed) };
+    });
+    this.placement = initialPlacement(options);
     this.timesNs = unloadedTimesNs(topology, missShare, (endpoint) => this.traceCpuNs(endpoint));
 
     const openRates = clients.map(
@@ -71,10 +79,13 @@ export class Demand {
       clients.map((client) => ((client.users ?? 0) * 1e9) / Math.max(1, this.cycleNs(client))),
     );
     const awaited = awaitedServices(topology, ({ users }) => users !== undefined);
-    const rooms = (['loads', 'threadLoads'] as const).flatMap((key) =>
-      eager[key].map((load, service) =>
-        load > 0 && awaited.has(service) ? Math.max(0, 1 - this.open[key][service]) / load : 1,
-      ),
+    const rooms = [(offer: OfferedWork) => this.cpuLoadsOf(offer), (offer: OfferedWork) => offer.threadLoads].flatMap(
+      (loadsOf) => {
+        const taken = loadsOf(this.open);
+        return loadsOf(eager).map((load, service) =>
+          load > 0 && awaited.has(service) ? Math.max(0, 1 - taken[service]) / load : 1,
+        );
+      },
     );
     this.closed = this.offerOf(eager.rates.map((rate) => rate * Math.min(1, ...rooms)));
     this.all = this.offerOf(openRates.map((rate, client) => rate + this.closed.rates[client]));
@@ -89,6 +100,15 @@ export class Demand {
       (client.think ? meanOf(client.think) : 0) +
       Math.min(tripNs, options.timeout ?? Infinity, options.deadline ?? Infinity)
     );
+  }
+
+  /** For each service, the higher of its own load and that of the fullest machine that it is on. */
+  cpuLoadsOf({ loads, hostLoads }: OfferedWork): number[] {
+    const { services, hosts = [] } = this.topology.options;
+    return loads.map((load, index) => {
+      const machines = hostLoads[hosts.findIndex(({ name }) => name === services[index].host)];
+      return this.placement[index].reduce((most, machine) => Math.max(most, machines[machine]), load);
+    });
   }
 
   private offerOf(rates: number[]): OfferedWork {
@@ -112,12 +132,29 @@ export class Demand {
     for (const { index, service } of topology.endpoints)
       if (visits[index] > 0) heldNs[service] += visits[index] * this.timesNs[index];
     const shareOf = (ns: number, capacity: number): number => (capacity === Infinity ? 0 : ns / 1e9 / capacity);
+    const loads = cpuNs.map((ns, service) => shareOf(ns, this.capacities[service].work));
     return {
       rates,
       visits,
-      loads: cpuNs.map((ns, service) => shareOf(ns, this.capacities[service])),
+      loads,
+      hostLoads: this.hostLoadsOf(loads),
       threadLoads: services.map((service, index) => shareOf(heldNs[index], service.threads * initialReplicas(service))),
     };
+  }
+
+  /** A service's work is taken to be spread evenly over its replicas. */
+  private hostLoadsOf(loads: number[]): number[][] {
+    const { services, hosts = [] } = this.topology.options;
+    return hosts.map(({ name, count, cores }) => {
+      const [work, free] = [Array<number>(count).fill(0), Array<number>(count).fill(cores)];
+      services.forEach(({ host, cpu }, index) => {
+        for (const machine of host === name ? this.placement[index] : []) {
+          work[machine] += (loads[index] * this.capacities[index].cores) / this.placement[index].length;
+          free[machine] -= cpu?.idle ?? 0;
+        }
+      });
+      return work.map((each, machine) => each / free[machine]);
+    });
   }
 
   private traceCpuNs({ index }: Endpoint): number {

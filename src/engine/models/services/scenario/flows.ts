@@ -1,5 +1,6 @@
 import { meanOf } from '../../../quantities/distribution';
-import { type CallSite, type Endpoint, initialReplicas, innerSteps, type Topology } from './topology';
+import { initialReplicas } from './replicas';
+import { type CallSite, type Endpoint, innerSteps, type Topology } from './topology';
 import type { StepOptions } from './step-options';
 
 /** A loop must lose at least this share of its visits in each round. */

@@ -8,9 +8,22 @@ export function share(): z.ZodNumber {
 }
 
 /** A whole number from 1, or a word that stands for Infinity. */
-export function countOr<const Word extends string>(word: Word, max: number): z.ZodType<number, number | Word> {
+export function countOr<const Word extends string>(
+  word: Word,
+  max: number,
+  forFraction?: string,
+): z.ZodType<number, number | Word> {
+  const isFraction = (count: number): boolean => count > 0 && !Number.isInteger(count);
+  const whole = forFraction
+    ? z
+        .number()
+        .refine((count) => !isFraction(count), { message: `must be a whole number; ${forFraction}`, abort: true })
+        .int()
+        .min(1)
+        .max(max)
+    : wholeNumber(1, max);
   return z
-    .union([wholeNumber(1, max), z.literal(word, `must be a whole number or \`${word}\``)])
+    .union([whole, z.literal(word, `must be a whole number or \`${word}\``)])
     .transform((value) => (typeof value === 'number' ? value : Infinity));
 }
 

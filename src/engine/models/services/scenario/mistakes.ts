@@ -2,9 +2,11 @@
 import { type Finding, warning } from '../../../findings';
 import { quoted } from '../../../options';
 import { formatQuantity } from '../../../quantities/units';
+import { DEFAULT_PERIOD_NS } from './cpu-options';
 import type { Demand } from './demand';
 import { Flows } from './flows';
-import { type CallSite, initialReplicas, type Topology, possibleReplicas, replicaGroupsOf } from './topology';
+import { hostOf, initialReplicas, mostReplicas, replicaGroupsOf } from './replicas';
+import type { CallSite, Topology } from './topology';
 import { callBackTo, deadlockRisks, type InnerSite, innerSites } from './loops';
 
 const percent = (share: number): string =>
@@ -16,6 +18,8 @@ export function classicMistakes(topology: Topology, demand: Demand): Finding[] {
   for (const site of innerSites(topology)) if (site.written.await !== false) awaitedBy[site.from.index].push(site);
   return [
     ...overloads(topology, demand),
+    ...overloadedHosts(topology, demand),
+    ...drainedLimits(topology, demand),
     ...multipliedRetries(topology, awaitedBy),
     ...amplifiedLoops(topology),
     ...invertedTimeouts(topology, awaitedBy),
@@ -28,7 +32,7 @@ function overloads({ options, steps }: Topology, { open }: Demand): Finding[] {
   const isGuess = options.clients.some(({ key }) => key?.column !== undefined) && steps.some(({ step }) => step.cache);
   const proviso = isGuess ? " if the trace's keys always miss the caches" : '';
   return options.services.flatMap((service, index) => {
-    const growth = possibleReplicas(service) / initialReplicas(service);
+    const growth = mostReplicas(service) / initialReplicas(service);
     const [load, threadLoad] = [open.loads[index] / growth, open.threadLoads[index] / growth];
     const sheds = service.concurrencyLimit !== undefined || service.maxWait !== undefined;
     const effect = sheds ? 'visits will be rejected' : 'its queue will not settle';
@@ -39,6 +43,34 @@ function overloads({ options, steps }: Topology, { open }: Demand): Finding[] {
     }
     const message = `${name} needs ${percent(threadLoad)} of its \`threads\` even if nothing queues${proviso && `, and${proviso}`}, so ${effect}; raise them`;
     return threadLoad >= 1 ? warning(['services', index, 'threads'], message) : [];
+  });
+}
+
+function overloadedHosts({ options: { hosts = [] } }: Topology, { open }: Demand): Finding[] {
+  return hosts.flatMap(({ name }, index) => {
+    const load = Math.max(...open.hostLoads[index]);
+    const message = `the offered CPU load on a machine of ${quoted(name)} is ${percent(load)}, so its replicas will not keep up; lower it or add machines`;
+    return load >= 1 ? warning(['hosts', index, 'name'], message) : [];
+  });
+}
+
+/** With this many times its limit in steps that can run at once, a replica can empty its pool within a quarter of a period. */
+const DRAINING_RATIO = 4;
+/** Below this load, the work that comes in one period seldom empties the pool. */
+const DRAINING_LOAD = 0.3;
+
+function drainedLimits({ options }: Topology, { all }: Demand): Finding[] {
+  return options.services.flatMap((service, index) => {
+    const { limit = Infinity, period = DEFAULT_PERIOD_NS } = service.cpu ?? {};
+    const [{ cores }] = replicaGroupsOf(service, options);
+    const atOnce = Math.min(cores, service.threads, hostOf(service, options)?.cores ?? Infinity);
+    if (!(atOnce >= DRAINING_RATIO * limit) || all.loads[index] < DRAINING_LOAD || all.loads[index] >= 1) return [];
+    const drain =
+      atOnce === Infinity
+        ? 'any number of steps can run at once, and use up this limit early in'
+        : `${atOnce} steps at once use up this limit in ${time((period * limit) / atOnce)} of`;
+    const message = `${drain} each ${time(period)}, and then all of them stall; expect throttling in bursts, and try a higher \`limit\`, a \`burst\` or fewer \`cores\``;
+    return limit < Infinity ? warning(['services', index, 'cpu', 'limit'], message) : [];
   });
 }
 
@@ -113,10 +145,10 @@ function zoneLosses({ options }: Topology, { open, all }: Demand): Finding[] {
   const { zones = [], services } = options;
   if (zones.length < 2) return [];
   return services.flatMap((service, index) => {
-    const groups = replicaGroupsOf(service).flatMap((group) =>
-      Array<number>(group.count).fill(group.cores * group.speed),
+    const groups = replicaGroupsOf(service, options).flatMap((group) =>
+      Array<number>(group.count).fill((group.capacity - (service.cpu?.idle ?? 0)) * group.speed),
     );
-    const capacities = Array.from({ length: possibleReplicas(service) }, (_, number) => groups[number] ?? groups[0]);
+    const capacities = Array.from({ length: mostReplicas(service) }, (_, number) => groups[number] ?? groups[0]);
     const totalOf = (each: number[]): number => each.reduce((total, capacity) => total + capacity, 0);
     const left = zones.map((_, zone) => totalOf(capacities.filter((_, number) => number % zones.length !== zone)));
     const least = Math.min(...left);

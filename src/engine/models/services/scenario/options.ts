@@ -15,6 +15,8 @@ import { faultTimes } from '../../../workload/fault-options';
 import { profileOption } from '../../../workload/profile';
 import { SERVICES_LIMITS } from '../limits';
 import { callKeys } from './call-options';
+import { hostOption } from './cpu-options';
+import { deployOption } from './deploy-options';
 import { exactlyOne, share } from './forms';
 import { serviceOption } from './service-options';
 import { callTarget } from './step-options';
@@ -65,8 +67,13 @@ const client = section({
 const placeAndTime = {
   node: label()
     .optional()
-    .describe('A replica such as `web-0`, or a service for all its replicas. Give this or `zone`.'),
+    .describe('A replica such as `web-0`, or a service for all its replicas. Give this, `zone` or `host`.'),
   zone: label().optional().describe('One of `zones`, for its replicas of every service.'),
+  host: label()
+    .optional()
+    .describe(
+      'A machine such as `node-1`, or an entry of `hosts` for all its machines. It strikes the replicas that are there.',
+    ),
   ...faultTimes,
   every: faultTimes.every.describe(
     "Repeats the fault, with this time from one start to the next. A service's replicas each draw their own times, and a zone's share theirs.",
@@ -97,7 +104,7 @@ export const servicesOptions = section({
   ...commonOptions,
   model: z.literal('services').describe('Clients call services, and services call one another.'),
   window: commonOptions.window.describe(
-    'Also measures latency and failures in the worst sliding window of this length, as `worstP99` and the like. With faults or a `profile` it defaults to `1s`, or to a tenth of a shorter run.',
+    'Also measures latency and failures in the worst sliding window of this length, as `worstP99` and the like. With faults, deploys or a `profile` it defaults to `1s`, or to a tenth of a shorter run.',
   ),
   traffic: factor().default(1).describe("Multiplies every open-loop client's rate, and speeds up traces."),
   zones: z
@@ -114,6 +121,11 @@ export const servicesOptions = section({
   })
     .prefault({})
     .describe('The network between all callers and replicas.'),
+  hosts: z
+    .array(hostOption)
+    .max(SERVICES_LIMITS.hosts)
+    .optional()
+    .describe('Groups of machines, whose cores the replicas on them share.'),
   clients: groupList(client, 'client').describe(
     `The sources of requests. Give \`call\`, and one of ${ARRIVAL_KEYS.join(', ')}.`,
   ),
@@ -123,6 +135,11 @@ export const servicesOptions = section({
     .max(SERVICES_LIMITS.services)
     .describe('The services that clients and other services call.'),
   faults: z.array(fault).max(10_000).optional().describe('Crashes, slowdowns and errors of replicas.'),
+  deploys: z
+    .array(deployOption)
+    .max(1000)
+    .optional()
+    .describe('Rolling updates, as a Kubernetes Deployment makes them.'),
 });
 
 export type ServicesOptions = z.output<typeof servicesOptions>;

@@ -4,8 +4,11 @@ import { meanOf } from '../../../quantities/distribution';
 import { isUnsteady } from '../../../workload/checks';
 import { sumOf } from '../results/tally';
 import { awaitedServices, Demand } from './demand';
-import { type CallSite, initialReplicas, Topology, possibleReplicas, replicaGroupsOf } from './topology';
+import { initialReplicas, mostReplicas, replicaGroupsOf } from './replicas';
+import { type CallSite, Topology } from './topology';
+import { DEFAULT_PERIOD_NS } from './cpu-options';
 import type { ServicesOptions } from './options';
+import type { ServiceOptions } from './service-options';
 
 export function outlineServices(options: ServicesOptions): Outline {
   const topology = new Topology(options);
@@ -16,30 +19,33 @@ export function outlineServices(options: ServicesOptions): Outline {
     tiers: [],
     graph: graphOf(topology, demand),
     arrivalsPerSecond,
-    offeredLoad: Math.max(...demand.all.loads),
+    offeredLoad: Math.max(...demand.cpuLoadsOf(demand.all)),
     openLoads: openLoadsOf(topology, demand),
     expectedTasks: (arrivalsPerSecond * duration) / 1e9,
     expectedEvents: (eventsPerSecond(topology, demand) * duration) / 1e9 + plannedEvents(topology),
-    isUnsteady: isUnsteady(
-      faults,
-      clients.flatMap(({ profile = [] }) => profile),
-      warmup,
-    ),
+    isUnsteady:
+      Boolean(options.deploys?.length) ||
+      isUnsteady(
+        faults,
+        clients.flatMap(({ profile = [] }) => profile),
+        warmup,
+      ),
   };
 }
 
-function openLoadsOf(topology: Topology, { open }: Demand): Outline['openLoads'] {
+function openLoadsOf(topology: Topology, demand: Demand): Outline['openLoads'] {
   const { options, sites } = topology;
+  const own = demand.cpuLoadsOf(demand.open);
   const awaiting = options.services.map((): number[] => []);
   for (const { from, to, written } of sites)
     if (typeof from !== 'number' && written.await !== false) awaiting[to.service].push(from.service);
   // From the fullest service down, each passes its load to all that wait for it and have none yet.
   const loads: number[] = [];
-  for (const source of [...open.loads.keys()].sort((a, b) => open.loads[b] - open.loads[a] || 0)) {
+  for (const source of [...own.keys()].sort((a, b) => own[b] - own[a] || 0)) {
     for (const reached = [source]; reached.length > 0;) {
       const service = reached.pop() as number;
       if (loads[service] !== undefined) continue;
-      loads[service] = open.loads[source];
+      loads[service] = own[source];
       for (const caller of awaiting[service]) reached.push(caller);
     }
   }
@@ -47,10 +53,11 @@ function openLoadsOf(topology: Topology, { open }: Demand): Outline['openLoads']
   for (const { from, to } of sites) if (typeof from === 'number') ofClients[from] = loads[to.service];
   const awaited = awaitedServices(topology, () => true);
   return {
-    whole: Math.max(...open.loads),
+    whole: Math.max(...own),
     scopes: [
       ...ofClients.map((load) => ({ load, isOwn: false, isAwaited: true })),
-      ...loads.map((load, service) => ({ load, isOwn: load === open.loads[service], isAwaited: awaited.has(service) })),
+      ...loads.map((load, service) => ({ load, isOwn: load === own[service], isAwaited: awaited.has(service) })),
+      ...demand.open.hostLoads.flat().map((load) => ({ load, isOwn: true, isAwaited: true })),
     ],
   };
 }
@@ -66,14 +73,29 @@ function eventsPerSecond(topology: Topology, demand: Demand): number {
   const turns = services.map((service, index) => {
     const { discipline } = service;
     if (discipline.type !== 'round-robin') return 0;
-    const cores = sumOf(replicaGroupsOf(service), (group) => group.count * group.cores);
+    const cores = sumOf(replicaGroupsOf(service, topology.options), (group) => group.count * group.capacity);
     return cores === Infinity ? 0 : (Math.min(1, all.loads[index]) * cores * 1e9) / discipline.quantum;
   });
   return (
     sumOf(all.rates, (rate) => rate) +
     sumOf(topology.steps, ({ step, endpoint }) => all.visits[endpoint.index] * (flows.runs.get(step) ?? 0)) +
     sumOf(topology.sites, (site) => callsPerSecond(site, demand) * 2 * (1 + Number(site.options.policy.probes ?? 0))) +
-    sumOf(turns, (count) => count)
+    sumOf(turns, (count) => count) +
+    sumOf(services, (service, index) => stopsPerSecond(service, all.loads[index], topology.options))
+  );
+}
+
+/** The events of a service's periods and pauses. */
+function stopsPerSecond(service: ServiceOptions, load: number, options: ServicesOptions): number {
+  const { cpu, pauses } = service;
+  const busy =
+    Math.min(1, load) *
+    sumOf(replicaGroupsOf(service, options), ({ count, capacity }) => count * Math.min(capacity, 1e3));
+  const replicas = initialReplicas(service);
+  return (
+    (cpu?.limit && load > 0 ? (replicas * 1e9) / (cpu.period ?? DEFAULT_PERIOD_NS) : 0) +
+    (pauses?.every ? (2e9 * replicas) / (meanOf(pauses.every) + meanOf(pauses.for)) : 0) +
+    (pauses?.perCpu ? (2e9 * busy) / meanOf(pauses.perCpu) : 0)
   );
 }
 
@@ -89,7 +111,7 @@ function plannedEvents(topology: Topology): number {
 }
 
 function graphOf(topology: Topology, demand: Demand): CallGraph {
-  const { clients, services } = topology.options;
+  const { clients, services, hosts } = topology.options;
   const { all } = demand;
   const calls = new Map<string, CallGraph['calls'][number]>();
   for (const site of topology.sites) {
@@ -112,29 +134,55 @@ function graphOf(topology: Topology, demand: Demand): CallGraph {
       name: service.name,
       replicas: initialReplicas(service),
       ...(service.autoscale && { maxReplicas: service.autoscale.max }),
-      cores: sumOf(replicaGroupsOf(service), ({ count, cores }) => count * cores),
+      cores: sumOf(replicaGroupsOf(service, topology.options), ({ count, capacity }) => count * capacity),
+      ...(service.host !== undefined && { host: service.host }),
       visitsPerSecond: sumOf(topology.endpoints, (endpoint) =>
         endpoint.service === index ? all.visits[endpoint.index] : 0,
       ),
       load: all.loads[index],
       ...(service.threads < Infinity && { threadLoad: all.threadLoads[index] }),
     })),
+    ...(hosts && {
+      hosts: hosts.map(({ name, count, cores }, index) => ({
+        name,
+        count,
+        cores,
+        load: Math.max(...all.hostLoads[index]),
+      })),
+    }),
     calls: [...calls.values()],
     bottleneck: bottleneckOf(topology, demand),
   };
 }
 
+function isLimitTightest(service: ServiceOptions, options: ServicesOptions): boolean {
+  return replicaGroupsOf(service, options).every(
+    ({ capacity, cores }) => capacity === service.cpu?.limit && capacity < cores,
+  );
+}
+
 /** Closed loops give way as open traffic rises, so they count only where there is none. */
 function bottleneckOf({ options }: Topology, { open, closed }: Demand): CallGraph['bottleneck'] {
   for (const offer of [open, closed]) {
+    const ofHosts = (options.hosts ?? []).map(({ name }, index) => {
+      // An autoscaler's new replicas fill the emptiest machines first.
+      const scales = options.services.some(({ host, autoscale }) => host === name && autoscale);
+      const machines = offer.hostLoads[index];
+      const load = scales ? sumOf(machines, (each) => each) / machines.length : Math.max(...machines);
+      return { service: name, resource: 'host' as const, load };
+    });
     const loads = options.services.flatMap((service, index) => {
-      const growth = possibleReplicas(service) / initialReplicas(service);
+      const growth = mostReplicas(service) / initialReplicas(service);
       return [
-        { service: service.name, resource: 'cores' as const, load: offer.loads[index] / growth },
+        {
+          service: service.name,
+          resource: isLimitTightest(service, options) ? ('limit' as const) : ('cores' as const),
+          load: offer.loads[index] / growth,
+        },
         { service: service.name, resource: 'threads' as const, load: offer.threadLoads[index] / growth },
       ];
     });
-    const { load, ...fullest } = loads.reduce((most, each) => (each.load > most.load ? each : most));
+    const { load, ...fullest } = [...ofHosts, ...loads].reduce((most, each) => (each.load > most.load ? each : most));
     if (load === 0) continue;
     const perSecond = sumOf(offer.rates, (rate) => rate) / load;
     return { ...fullest, ...(offer === open && { traffic: options.traffic / load }), perSecond };

@@ -3,6 +3,7 @@ import { byType, choice, delay, factor, label, period, section, wholeNumber } fr
 import { SERVICES_LIMITS } from '../limits';
 import { DISCIPLINE_SCHEMAS } from '../replicas/disciplines/table';
 import { callKeys } from './call-options';
+import { cpuOption, pausesOption, priceOption } from './cpu-options';
 import { countOr, exactlyOne, timeOr } from './forms';
 import { stepList } from './step-options';
 
@@ -67,7 +68,13 @@ const maxWait = z.union([timeOr('`codel`'), codel, z.literal('codel').transform(
 const autoscale = section({
   min: wholeNumber(1, SERVICES_LIMITS.replicas).default(1).describe('The minimum number of replicas.'),
   max: wholeNumber(1, SERVICES_LIMITS.replicas).describe('The maximum number of replicas.'),
-  target: z.number().gt(0).max(1).describe('The target CPU utilization, such as `0.6`.'),
+  target: z
+    .number()
+    .gt(0)
+    .max(100)
+    .describe(
+      'The target CPU utilization, such as `0.6`. With `cpu.request` it is a share of the request, and may be above 1.',
+    ),
   every: period().prefault('15s').describe('Time between decisions.'),
   startup: delay().prefault('30s').describe('How long a new replica takes before it gets traffic.'),
   downAfter: delay()
@@ -77,7 +84,7 @@ const autoscale = section({
     ),
 }).refine(({ min, max }) => max >= min, { path: ['max'], message: 'must be at least `min`' });
 
-const cores = countOr('unlimited', 1_000_000);
+const cores = countOr('unlimited', 1_000_000, 'for part of a core, use `cpu: { limit: 0.5 }`');
 
 const replicaGroup = section({
   count: wholeNumber(1, SERVICES_LIMITS.replicas).default(1).describe('How many replicas are like this one.'),
@@ -94,11 +101,31 @@ export const serviceOption = section({
     .union([wholeNumber(1, SERVICES_LIMITS.replicas), z.array(replicaGroup).min(1).max(SERVICES_LIMITS.replicas)])
     .prefault(1)
     .describe('The initial number of replicas. A list of `{ count, cores, speed, weight }` makes them unequal.'),
-  cores: cores.prefault(1).describe('CPU cores of each replica, or `unlimited`.'),
+  cores: cores
+    .optional()
+    .describe(
+      "How many `cpu` steps of one replica can run at once, or `unlimited`. Defaults to 1. With a `host` the default is the host's cores, and with only a `cpu.limit` it is `unlimited`.",
+    ),
+  host: label().optional().describe('The entry of `hosts` whose machines its replicas share with others.'),
+  cpu: cpuOption.optional().describe("Each replica's CPU request and limit, as in Kubernetes."),
+  pauses: pausesOption
+    .optional()
+    .describe("Stops all of a replica's `cpu` steps now and then, as a garbage collector does."),
+  coldStart: section({
+    speed: z.number().min(0.001).max(1).describe('The share of its speed that it has meanwhile.'),
+    for: period().describe('How long it stays slow.'),
+  })
+    .optional()
+    .describe('A replica is slow for a while after scaling up, a deploy or a crash. Those of time 0 are warm.'),
+  price: priceOption.describe(
+    'What one replica costs for an hour, in any unit. Defaults to its `cpu.request`, or else its `cpu.limit`, or else `cores` × `speed`.',
+  ),
   speed: factor().default(1).describe('A `cpu` step needs a core for its time / `speed`.'),
   weight: factor()
     .optional()
-    .describe('The capacity that policies assume. Defaults to `cores` × `speed`, or to `speed` for unlimited cores.'),
+    .describe(
+      'The capacity that policies assume. Defaults to `speed` × the cores that a replica can use, or to `speed` where those are unlimited.',
+    ),
   threads: countOr('unlimited', 1e9)
     .prefault('unlimited')
     .describe(

@@ -3,6 +3,7 @@ import type { Path } from '../../../findings';
 import { quoted, suggestion } from '../../../options';
 import { type CallKeys, type CallOptions, callOptionsOf } from './call-options';
 import type { FaultOptions, ServicesOptions } from './options';
+import { numberedReplicas } from './replicas';
 import type { ServiceOptions } from './service-options';
 import type { StepOptions } from './step-options';
 
@@ -15,13 +16,6 @@ export interface Endpoint {
   steps: StepOptions[];
   /** Of its list of steps. */
   path: Path;
-}
-
-export interface ReplicaGroup {
-  count: number;
-  cores: number;
-  speed: number;
-  weight: number;
 }
 
 /** A client or a step that calls. */
@@ -40,33 +34,6 @@ export interface PlacedStep {
   endpoint: Endpoint;
   /** 1 for a step of the endpoint's own list. */
   depth: number;
-}
-
-/** The replicas at the start. */
-export function replicaGroupsOf(service: ServiceOptions): ReplicaGroup[] {
-  const groups = typeof service.replicas === 'number' ? [{ count: service.replicas }] : service.replicas;
-  return groups.map(
-    ({
-      count,
-      cores = service.cores,
-      speed = service.speed,
-      weight = service.weight,
-    }: Partial<ReplicaGroup> & { count: number }) => ({
-      count,
-      cores,
-      speed,
-      weight: weight ?? (cores === Infinity ? speed : cores * speed),
-    }),
-  );
-}
-
-export function initialReplicas({ replicas }: ServiceOptions): number {
-  return typeof replicas === 'number' ? replicas : replicas.reduce((total, { count }) => total + count, 0);
-}
-
-/** Those that an autoscaler may add included. */
-export function possibleReplicas(service: ServiceOptions): number {
-  return Math.max(initialReplicas(service), service.autoscale?.max ?? 0);
 }
 
 /** The steps inside a step, and their path from it. */
@@ -118,19 +85,38 @@ export class Topology {
   replicaNamed(name: string): { service: number; replica: number } | undefined {
     const [, stem, number] = /^(.*)-(0|[1-9]\d*)$/.exec(name) ?? [];
     const service = this.serviceNumbers.get(stem);
-    const exists = service !== undefined && Number(number) < possibleReplicas(this.options.services[service]);
+    const exists =
+      service !== undefined && Number(number) < numberedReplicas(this.options.services[service], this.options);
     return exists ? { service, replica: Number(number) } : undefined;
   }
 
-  /** The replicas that a fault names: in each service, every `stride`-th from `first`. */
-  placesOf({ node, zone }: FaultOptions): { service: number; first: number; stride: number; count: number }[] {
+  /** The machines that a name such as `node-1` or `node` stands for. `first` counts over all groups. */
+  machinesNamed(name: string): { group: string; first: number; count: number } | undefined {
+    const [, stem, number] = /^(.*)-(0|[1-9]\d*)$/.exec(name) ?? [];
+    let first = 0;
+    for (const { name: group, count } of this.options.hosts ?? []) {
+      if (group === name) return { group, first, count };
+      if (group === stem && Number(number) < count) return { group, first: first + Number(number), count: 1 };
+      first += count;
+    }
+    return undefined;
+  }
+
+  /** The replicas that a fault may strike: in each service, every `stride`-th from `first`. */
+  placesOf({ node, zone, host }: FaultOptions): { service: number; first: number; stride: number; count: number }[] {
     const { services, zones = [] } = this.options;
     const from = (service: number, first: number, stride: number): ReturnType<Topology['placesOf']>[number] => ({
       service,
       first,
       stride,
-      count: Math.max(0, Math.ceil((possibleReplicas(services[service]) - first) / stride)),
+      count: Math.max(0, Math.ceil((numberedReplicas(services[service], this.options) - first) / stride)),
     });
+    if (host !== undefined) {
+      const group = this.machinesNamed(host)?.group;
+      return services.flatMap((each, service) =>
+        group !== undefined && each.host === group ? from(service, 0, 1) : [],
+      );
+    }
     if (node === undefined) {
       const first = zones.indexOf(zone ?? '');
       return first < 0 ? [] : services.map((_, service) => from(service, first, zones.length));
@@ -144,7 +130,7 @@ export class Topology {
   /** How many callers share a site's options. */
   callersAt({ from }: CallSite): number {
     const { clients, services } = this.options;
-    return typeof from === 'number' ? clients[from].count : possibleReplicas(services[from.service]);
+    return typeof from === 'number' ? clients[from].count : numberedReplicas(services[from.service], this.options);
   }
 
   /** Where an option that holds at a site is written: there, or in the `callers` of its service. */

@@ -1,6 +1,7 @@
 import { meanOf } from '../../../quantities/distribution';
 import type { MissShare } from './flows';
-import { type Endpoint, innerSteps, type Topology, replicaGroupsOf } from './topology';
+import { replicaGroupsOf } from './replicas';
+import { type Endpoint, innerSteps, type Topology } from './topology';
 import type { StepOptions } from './step-options';
 
 /** Each round follows loops and calls to earlier endpoints one step further. */
@@ -15,7 +16,7 @@ export function unloadedTimesNs(
   const { services, network } = topology.options;
   const timesNs = new Float64Array(topology.endpoints.length);
   const speeds = services.map((service) =>
-    replicaGroupsOf(service).reduce((most, { speed }) => Math.max(most, speed), 0),
+    replicaGroupsOf(service, topology.options).reduce((most, { speed }) => Math.max(most, speed), 0),
   );
   const missShares = new Map(
     topology.steps.map(({ step, endpoint }) => [step, step.cache ? missShare(step, endpoint) : 1]),

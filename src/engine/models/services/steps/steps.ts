@@ -63,10 +63,10 @@ export class Steps {
       switch (step.op) {
         case Op.Cpu:
           strand.workNs = step.amount.at(request.serial, path ^ step.place);
-          return this.visits.servers[replica.id].discipline.add(strand);
+          return this.visits.servers[replica.id].compute(strand);
         case Op.TraceCpu:
           strand.workNs = request.cpuNs;
-          return this.visits.servers[replica.id].discipline.add(strand);
+          return this.visits.servers[replica.id].compute(strand);
         case Op.Wait:
           strand.state = StrandState.Waiting;
           strand.timer = this.kernel.timers.set(

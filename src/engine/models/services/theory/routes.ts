@@ -1,6 +1,7 @@
 // A system of services as a network of queues, where it is one: each request is in one place at a time, and succeeds.
 import { CALL_KEYS } from '../scenario/call-options';
-import { type CallSite, initialReplicas, Topology, replicaGroupsOf } from '../scenario/topology';
+import { initialReplicas, replicaGroupsOf } from '../scenario/replicas';
+import { type CallSite, Topology } from '../scenario/topology';
 import type { ServicesOptions } from '../scenario/options';
 import type { StepOptions } from '../scenario/step-options';
 import { commonOptions } from '../../../options';
@@ -43,9 +44,9 @@ export interface Routes {
   hasOneStop: boolean;
 }
 
-function isPlainCall({ options: call, to }: CallSite, { services }: ServicesOptions): boolean {
-  const service = services[to.service];
-  const weights = new Set(replicaGroupsOf(service).map(({ weight }) => weight));
+function isPlainCall({ options: call, to }: CallSite, options: ServicesOptions): boolean {
+  const service = options.services[to.service];
+  const weights = new Set(replicaGroupsOf(service, options).map(({ weight }) => weight));
   const isSplit = call.policy.type === 'random' || (call.policy.type === 'weighted-random' && weights.size === 1);
   return (
     hasOnly(call, CALL_OPTION_KEYS) &&
@@ -70,7 +71,8 @@ function isNetworkOfQueues(options: ServicesOptions, { sites, steps }: Topology)
       (client) => hasOnly(client, CLIENT_KEYS) && (client.gap?.type ?? 'exponential') === 'exponential',
     ) &&
     options.services.every(
-      (service) => hasOnly(service, [...SERVICE_KEYS, 'callers', 'healthCheck']) && service.threads === Infinity,
+      (service) =>
+        hasOnly(service, [...SERVICE_KEYS, 'callers', 'healthCheck', 'price']) && service.threads === Infinity,
     ) &&
     sites.every((site) => isPlainCall(site, options)) &&
     steps.every(({ step }) => isPlainStep(step))
@@ -122,7 +124,7 @@ function mostStops(topology: Topology): number[] | undefined {
   const { endpoints, options } = topology;
   return settled(endpoints.length, (known) =>
     endpoints.map(({ service, steps }) => {
-      const queues = replicaGroupsOf(options.services[service]).some(({ cores }) => cores < Infinity);
+      const queues = replicaGroupsOf(options.services[service], options).some(({ cores }) => cores < Infinity);
       const stopsOf = (step: StepOptions): number => {
         const once =
           Number(queues && step.cpu !== undefined) +

@@ -1,5 +1,5 @@
 // Formulas for a system of services: one queue, a random split over several, or an open or closed network.
-import { replicaGroupsOf } from '../scenario/topology';
+import { replicaGroupsOf } from '../scenario/replicas';
 import type { ServicesOptions } from '../scenario/options';
 import { meanOf } from '../../../quantities/distribution';
 import type { ScopeName } from '../../../result';
@@ -19,9 +19,10 @@ interface Pool extends Station {
 }
 
 /** `rates` are the clients' requests a second. */
-function poolsOf({ services, clients }: ServicesOptions, routes: Routes, rates: readonly number[]): Pool[] {
+function poolsOf(scenario: ServicesOptions, routes: Routes, rates: readonly number[]): Pool[] {
+  const { services, clients } = scenario;
   return services.flatMap((options, service) => {
-    const groups = replicaGroupsOf(options);
+    const groups = replicaGroupsOf(options, scenario);
     const replicas = sumOf(groups, ({ count }) => count);
     const streams = routes.visits.flatMap((visit, endpoint) =>
       routes.clients.flatMap(({ counts }, client) =>

@@ -29,7 +29,6 @@ export class Cores implements Discipline, Dispenser {
 
   add(work: Work): void {
     work.ticket = this.nextTicket++;
-    work.sinceNs = this.kernel.events.nowNs;
     if (this.replica.busy >= this.replica.cores || this.queue.size > 0) return this.enqueue(work);
     this.offerCore(work);
     this.port.recordBusy();
@@ -63,7 +62,7 @@ export class Cores implements Discipline, Dispenser {
   }
 
   unchargedNs(work: Work): number {
-    return this.speed === 0 ? 0 : this.kernel.events.nowNs - work.sinceNs;
+    return this.kernel.events.nowNs - work.sinceNs;
   }
 
   handOut(): void {
@@ -91,7 +90,7 @@ export class Cores implements Discipline, Dispenser {
     const { events, timers } = this.kernel;
     work.sinceNs = events.nowNs;
     if (this.running === null) return events.scheduleAfter(this.takesNs(work), Event.CpuEnds, work.id);
-    if (this.speed > 0) work.timer = timers.set(this.keepsCoreNs(work), Event.CpuEnds, work.id);
+    work.timer = timers.set(this.keepsCoreNs(work), Event.CpuEnds, work.id);
     this.running.push(work);
   }
 

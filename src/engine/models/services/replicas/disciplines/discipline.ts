@@ -17,7 +17,7 @@ export interface Discipline {
   onTimer(work: Work): void;
   /** For `Event.SwitchEnds`. */
   onSwitched?(): void;
-  /** What is running does the rest of its work at this speed. At 0 it keeps its core, and uses no CPU time. */
+  /** What is running does the rest of its work at this speed. */
   setSpeed(speed: number): void;
   /** The time on a core that a running strand has had, and that its visit's `cpuNs` does not include yet. */
   unchargedNs(work: Work): number;
@@ -25,7 +25,12 @@ export interface Discipline {
 
 /** All that a discipline can see and do. */
 export interface CpuPort {
-  readonly kernel: { events: EventQueue; timers: Timers; agenda: { add(dispenser: Dispenser): void } };
+  /** On a replica with a `CpuClock`, `events` and `timers` are that clock, so all times are CPU times. */
+  readonly kernel: {
+    events: Pick<EventQueue, 'nowNs' | 'scheduleAfter'>;
+    timers: Pick<Timers, 'set' | 'cancel'>;
+    agenda: { add(dispenser: Dispenser): void };
+  };
   /** The discipline keeps `busy`, the number of cores in use. */
   readonly replica: { readonly id: number; readonly cores: number; readonly fullSpeed: number; busy: number };
   /** Whether a step on a core can ever be removed, or have its speed changed. */

@@ -51,11 +51,11 @@ class ShortestRemaining extends Preemptive {
   }
 
   protected override runningRankOf(work: Work): number {
-    return this.speed === 0 ? work.workNs : this.kernel.events.nowNs + this.takesNs(work);
+    return this.kernel.events.nowNs + this.takesNs(work);
   }
 
-  protected override displaces(best: Work, worst: Work, leftNs: number): boolean {
-    return this.speed === 0 ? best.workNs < worst.workNs : this.takesNs(best) < leftNs;
+  protected override displaces(best: Work, _worst: Work, leftNs: number): boolean {
+    return this.takesNs(best) < leftNs;
   }
 }
 

@@ -26,7 +26,6 @@ class ProcessorSharing implements Discipline {
   add(work: Work): void {
     const { port } = this;
     const { replica } = port;
-    work.sinceNs = port.kernel.events.nowNs;
     if (!port.admits(work)) return;
     this.readClocks();
     work.rank = this.workNs + work.workNs;
@@ -72,7 +71,7 @@ class ProcessorSharing implements Discipline {
   private readClocks(): void {
     const { nowNs } = this.port.kernel.events;
     const { size } = this.strands;
-    const eachNs = size === 0 || this.speed === 0 ? 0 : ((nowNs - this.readAtNs) * this.port.replica.busy) / size;
+    const eachNs = size === 0 ? 0 : ((nowNs - this.readAtNs) * this.port.replica.busy) / size;
     // Starting each busy period from 0 keeps the clocks precise.
     this.coreNs = size === 0 ? 0 : this.coreNs + eachNs;
     this.workNs = size === 0 ? 0 : this.workNs + eachNs * this.speed;
@@ -84,7 +83,7 @@ class ProcessorSharing implements Discipline {
     const first = this.strands.head();
     kernel.timers.cancel(this.timer);
     this.timer = NO_TIMER;
-    if (first === null || this.speed === 0) return;
+    if (first === null) return;
     const takesNs = ((first.rank - this.workNs) * this.strands.size) / (this.speed * replica.busy);
     this.timer = kernel.timers.set(Math.max(0, Math.floor(takesNs + 0.5)), Event.CpuEnds, first.id);
   }

@@ -40,9 +40,8 @@ class RoundRobin extends Cores {
     super.offerCore(work);
   }
 
-  /** A turn goes by the clock, so it may have run out while the replica was stopped. */
   protected override keepsCoreNs(work: Work): number {
-    return Math.min(this.takesNs(work), Math.max(0, work.rank - this.kernel.events.nowNs));
+    return Math.min(this.takesNs(work), work.rank - this.kernel.events.nowNs);
   }
 
   /** A running strand's rank is when its turn ends. */
