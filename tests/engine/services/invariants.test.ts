@@ -1,5 +1,5 @@
 // SERVICES_SEEDS=10000 runs many more systems than the usual few hundred.
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { servicesModel } from '../../../src/engine/models/services/model';
 import { System } from '../../../src/engine/models/services/system';
 import { journeyListener } from '../../../src/engine/replay/journey';
@@ -10,8 +10,6 @@ import { randomDeployment, randomSystem } from './random-systems';
 
 const SEEDS = Number(process.env.SERVICES_SEEDS ?? 200);
 const BATCH = 40;
-
-afterEach(() => vi.restoreAllMocks());
 
 function audited(scenario, { findsDeadlocks = true } = {}) {
   let system, audit;
@@ -26,13 +24,19 @@ function audited(scenario, { findsDeadlocks = true } = {}) {
       if (findsDeadlocks) super.checkForDeadlock();
     }
   }
-  vi.spyOn(servicesModel, 'start').mockImplementationOnce((options, context) => {
+  // Not a spy, which would keep every system that it has returned: gigabytes, after a few hundred seeds.
+  const { start } = servicesModel;
+  servicesModel.start = (options, context) => {
     audit = new Audit(context.events, (call) => system.calls.connections.poolOf(call));
     return (system = new Audited(options, context, audit));
-  });
-  const result = simulate(scenario, 0);
-  audit.passTime();
-  return { result, system, audit };
+  };
+  try {
+    const result = simulate(scenario, 0);
+    audit.passTime();
+    return { result, system, audit };
+  } finally {
+    servicesModel.start = start;
+  }
 }
 
 const integralOf = ({ signals }, id) =>
