@@ -34,7 +34,7 @@ test('a section with a key for each metric has one row for them all', () => {
   const keysUnder = (path) =>
     tables.flat().flatMap(([key]) => (key.startsWith(`\`${path}.`) ? key.slice(path.length + 2, -1) : []));
   expect(keysUnder('precision')).toEqual(['METRIC', 'maxReplications']);
-  expect(keysUnder('search.objective')).toEqual(['METRIC', 'lost', 'window', 'client', 'service']);
+  expect(keysUnder('search.objective')).toEqual(['METRIC', 'lost', 'window', 'client', 'service', 'host']);
 });
 
 test('policies show their roles', () => {

@@ -20,6 +20,7 @@ export const SERVICES_LIMIT_NAMES = {
   services: 'Services',
   endpoints: 'Endpoints of all services',
   replicas: 'Replicas of all services, each at its `max`',
+  hosts: 'Machines of all `hosts`',
   steps: 'Steps of all services',
   nesting: "Steps within steps, as far as the file's own nesting allows",
   times: 'Repetitions of a step',
