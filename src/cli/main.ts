@@ -68,15 +68,28 @@ program
   .option('-o, --output <file>', 'where to write it (default: standard output)')
   .action(async (file, flags) => (await import('./commands/convert')).convert(file, flags));
 
+const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
 const fit = program
   .command('fit')
-  .description('make a scenario of an access log, or of Jaeger, OTLP or Zipkin spans')
-  .argument('<file...>', 'several files, or a folder, are one recording')
+  .description("make a scenario of an access log, of Jaeger, OTLP or Zipkin spans, or of a dashboard's figures")
+  .argument('[file...]', 'several files, or a folder, are one recording')
+  .option('--cores <[service=]n>', 'the cores of each replica; may be repeated', repeated)
+  .option('--threads <[service=]n>', 'the workers or threads of each replica; may be repeated', repeated)
+  .option('--limit <[service=]cores>', 'the CPU limit of each replica, such as 500m; may be repeated', repeated)
   .option(
-    '--cores <[service=]n>',
-    'the cores of each replica, which takes the waiting out; may be repeated',
-    (text, earlier: string[] = []) => [...earlier, text],
+    '--cpu <file|[service=]cores>',
+    'CPU use as Prometheus JSON or Grafana CSV, or the mean over all replicas; may be repeated',
+    repeated,
   )
+  .option('--match <label=service>', "whose a CPU series is, by a label's value, or none; may be repeated", repeated)
+  .option('--host-cores <n>', 'the cores of a machine that replicas share', wholeNumber(1, 1e6))
+  .option('--sampled <share>', 'the share of the requests that were recorded, such as 1%')
+  .addOption(setOption())
+  .option('--rate <rate>', 'with no file: the requests of one service, such as 200/s')
+  .option('--latency <figures>', 'with no file: two or more of mean, p50, p95 and p99, such as p50=40ms,p99=300ms')
+  .option('--replicas <n>', 'with no file: how many replicas it has (default: 1)', wholeNumber(1, 10_000))
+  .option('--json', 'print the scenario, its capacity, its errors and its notes as JSON')
   .option('-o, --output <file>', 'where to write it (default: standard output)')
   .action(async (files, flags) => (await import('./commands/fit')).fit(files, flags));
 addReadingFlags(fit);

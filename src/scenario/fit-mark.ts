@@ -5,7 +5,18 @@ import { parseSource } from './source';
 
 const MARK = /^# As fitted, its settings have the sum ([\da-f]{8})\.\r?$/m;
 /** These describe the run, or where a file lies, and not the system. */
-const IGNORED = ['name', 'description', 'seed', 'replications', 'precision', 'duration', 'warmup', 'file', 'sha256'];
+const IGNORED = [
+  'name',
+  'description',
+  'seed',
+  'replications',
+  'precision',
+  'duration',
+  'warmup',
+  'file',
+  'sha256',
+  'fitted',
+];
 
 function sumOf(text: string): string | undefined {
   const source = parseSource(text);

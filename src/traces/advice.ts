@@ -27,6 +27,10 @@ const SPELLINGS: Record<string, [flag: string, field: string] | undefined> = {
   window: ['--from and --to', 'From and To'],
   keepNames: ['--keep-names', 'Keep the names of hosts'],
   format: ['--format', 'Format'],
+  threads: ['--threads', 'Threads'],
+  sampled: ['--sampled', 'Share recorded'],
+  hostCores: ['--host-cores', 'Cores of a shared host'],
+  match: ['--match', 'Service of a series'],
 };
 
 /**

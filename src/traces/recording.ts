@@ -40,6 +40,8 @@ export interface LogRecording extends Described {
 export interface SpanRecording extends Described {
   kind: 'spans';
   spans: number;
+  /** Time 0 of the visits, since 1970. */
+  beganAtSeconds: number;
   /** In order of arrival. */
   requests: RecordedVisit[];
   clients: Map<string, RecordedVisit[]>;
@@ -159,7 +161,7 @@ async function spanRecording(
   const names = new SafeNames(reading.keepNames);
   const read = await readSpans(files, reading, names, onProgress);
   const visits = visitsOf(read, names);
-  const { requests, orphans } = visits;
+  const { requests, orphans, beganAtSeconds } = visits;
   const notes = [...read.omissions].map(([reason, count]) => `skipped: ${some(count, 'span')} ${reason}`);
   if (read.brokenLines > 0) notes.push(`skipped: ${some(read.brokenLines, 'line')} that cannot be read`);
   if (requests.length === 0)
@@ -171,7 +173,8 @@ async function spanRecording(
   if (orphans > 0) notes.push(`taken as requests: ${some(orphans, 'span')} whose parent is missing`);
   const services = servicesOf(visits);
   const format = [...read.formats].join(' and ');
-  return { kind: 'spans', format, notes, names, spans: read.spans, requests, clients: clientsOf(requests), services };
+  const clients = clientsOf(requests);
+  return { kind: 'spans', format, notes, names, spans: read.spans, beganAtSeconds, requests, clients, services };
 }
 
 /** The neutral names in the fitted scenario, each with the real name. These are only shown, and never stored. */

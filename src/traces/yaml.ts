@@ -29,5 +29,21 @@ export function yamlOf(value: unknown, remarks: readonly string[] = []): string 
   });
   const lines = remarks.flatMap((remark) => remark.replace(/[\p{Cc}\s]+/gu, ' ').match(COMMENT_LINE) ?? []);
   (document.contents as Node).commentBefore = lines.map((line) => ` ${line}`).join('\n');
-  return document.toString(PRINTING);
+  return printed(document);
+}
+
+const LONGEST_LINE = 100;
+const LONG_PERCENTILES = /^( *)(- )?(\w+): \{ type: empirical, percentiles: \{ (.*) \} \}$/gm;
+
+/** A long list of percentiles gets lines of its own. */
+export function printed(document: Document): string {
+  const folded = (line: string, spaces: string, dash = '', key: string, list: string): string => {
+    if (line.length <= LONGEST_LINE) return line;
+    const indent = ' '.repeat(spaces.length + dash.length + 2);
+    const room = Math.max(30, LONGEST_LINE - indent.length - 6);
+    const rows = list.match(new RegExp(`\\S.{0,${room}}(?:,|$)`, 'g')) ?? [list];
+    const body = `${indent}  { ${rows.join(`\n${indent}    `)} }`;
+    return `${spaces}${dash}${key}:\n${indent}type: empirical\n${indent}percentiles:\n${body}`;
+  };
+  return document.toString(PRINTING).replace(LONG_PERCENTILES, folded);
 }

@@ -16,7 +16,7 @@ import type { TraceProfile } from '../analysis/trace-profile';
 import type { Trial } from '../analysis/trial';
 import type { Mapping } from '../scenario/data';
 import type { TraceAnswer } from '../scenario/trace-sections';
-import type { Fit } from '../traces/fit/fit';
+import type { Fit } from '../analysis/fitting/written';
 import type { TracePreview } from '../traces/preview';
 import type { exportRequest, linkedFile, PARAMETERS } from './parameters';
 
@@ -172,7 +172,7 @@ export interface OfferedFile {
   spans?: 'json' | 'table';
 }
 
-export interface FittedRecording extends Omit<Fit, 'replayed'> {
+export interface FittedRecording extends Omit<Fit, 'graph'> {
   name: string;
   calls: { diagram: Diagram; layout: DiagramLayout; bottleneck?: string };
   /** These three are of the requests. */

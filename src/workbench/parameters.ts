@@ -5,6 +5,7 @@ import { LABEL_LIMITS } from '../analysis/experiment-labels';
 import { openComparison } from '../analysis/open-comparison';
 import { TRACE_LIMITS } from '../engine/trace-options';
 import { FILE_LIMITS } from '../scenario/limits';
+import { knownSchema } from '../traces/fit/known';
 
 const id = z.number().int().min(0);
 export const name = z
@@ -91,7 +92,7 @@ export const PARAMETERS = {
   }),
 
   /** These take files that the host was handed. */
-  'recordings.fit': recording.extend({ cores: z.array(z.object({ service: z.string(), cores: id.min(1).max(1e6) })) }),
+  'recordings.fit': recording.extend({ known: knownSchema }),
   /** Queues the measured run, unless the workspace has it. */
   'recordings.keep': recording,
   /** The first rows of the first file, as these keys read them. */

@@ -1,5 +1,5 @@
 import { traceKeys } from '../../src/engine/traces';
-import { fitRecording } from '../../src/traces/fit/fit';
+import { fitRecording } from '../../src/analysis/fitting/fit';
 import { readTrace } from '../../src/traces/read';
 import { readRecording } from '../../src/traces/recording';
 import { readingOf } from '../../src/workbench/traces/recordings';
@@ -35,10 +35,10 @@ export function recorded(texts, keys = {}) {
   return readRecording(filesOf(texts), readingOf(keys));
 }
 
-export async function fit(texts, cores = {}, keys = {}) {
+export async function fit(texts, cores = {}, keys = {}, known = {}) {
   return fitRecording(await recorded(texts, keys), {
     name: 'fitted',
-    cores: Object.entries(cores).map(([service, count]) => ({ service, cores: count })),
+    known: { cores, ...known },
     source: { file: 'file', sha256: '0'.repeat(12), ...keys },
   });
 }

@@ -39,9 +39,13 @@ export function useFitting(files: OfferedFile[], keys: () => Mapping): Fitting {
   const request = computed((): Input<'recordings.fit'> => ({
     files: files.map(({ name, sha256 }) => ({ name, sha256 })),
     keys: JSON.parse(written.value) as Input<'recordings.fit'>['keys'],
-    cores: [...cores].flatMap(([service, text]) =>
-      isCoreCount(text) && Number(text) > 0 ? { service, cores: Number(text) } : [],
-    ),
+    known: {
+      cores: Object.fromEntries(
+        [...cores].flatMap(([service, text]) =>
+          isCoreCount(text) && Number(text) > 0 ? [[service, Number(text)]] : [],
+        ),
+      ),
+    },
   }));
 
   let isClosed = false;

@@ -15,31 +15,44 @@ export function rounded(value: number, digits = 3): number {
   return Number(value.toPrecision(digits));
 }
 
-function time(ns: number, digits = 4): string | 0 {
+export function time(ns: number, digits = 4): string | 0 {
   return ns < 1 ? 0 : formatQuantity('time', ns, digits);
 }
 
+type Spelling = (value: number, digits?: number) => string | number;
+
 export function timesLike(samplesNs: ArrayLike<number>): Written {
+  return distributionLike(samplesNs, time);
+}
+
+/** The samples as multiples of their mean, for a step's `scale`. Undefined where they hardly vary. */
+export function scaleLike(samplesNs: ArrayLike<number>): Written | undefined {
+  const meanNs = sum(samplesNs as number[]) / samplesNs.length;
+  const written = distributionLike(samplesNs, (ns, digits = 3) => rounded(ns / meanNs, digits));
+  return typeof written === 'object' ? written : undefined;
+}
+
+function distributionLike(samplesNs: ArrayLike<number>, spell: Spelling): Written {
   const sorted = Float64Array.from(samplesNs).sort();
   const { length } = sorted;
   const mean = sum(sorted) / length;
   const sd = Math.sqrt(sum(sorted, (ns) => (ns - mean) ** 2) / length);
-  if (sd <= 0.02 * mean || mean < 1) return time(mean);
+  if (sd <= 0.02 * mean || mean < 1) return spell(mean);
 
   // A Kolmogorov-Smirnov test. Both candidates also match the variance, on which waiting times depend.
   const allowed = Math.max(0.02, 1.1 / Math.sqrt(length));
   const fits = (shareBelow: (ns: number) => number): boolean =>
     length >= ENOUGH && sorted.every((ns, rank) => Math.abs(shareBelow(ns) - (rank + 0.5) / length) <= allowed);
   if (Math.abs(sd / mean - 1) < 0.1 && fits((ns) => 1 - Math.exp(-ns / mean)))
-    return { type: 'exponential', mean: time(mean) };
+    return { type: 'exponential', mean: spell(mean) };
   const variance = Math.log(1 + (sd / mean) ** 2);
   if (fits((ns) => erfc((Math.log(mean / ns) - variance / 2) / Math.sqrt(2 * variance)) / 2)) {
-    return { type: 'lognormal', mean: time(mean), sd: time(sd, 3) };
+    return { type: 'lognormal', mean: spell(mean), sd: spell(sd, 3) };
   }
-  return empirical(sorted, mean);
+  return empirical(sorted, mean, spell);
 }
 
-function empirical(sorted: Float64Array, mean: number): Written {
+function empirical(sorted: Float64Array, mean: number, spell: Spelling): Written {
   const { length } = sorted;
   const percents = PERCENTILES.filter((each) => each % 50 === 0 || Math.min(each, 100 - each) * length >= 200);
   const values = percents.map(
@@ -55,7 +68,7 @@ function empirical(sorted: Float64Array, mean: number): Written {
   const drawn = sum(values.slice(1), (value, at) => ((percents[at + 1] - percents[at]) * (value + values[at])) / 200);
   return {
     type: 'empirical',
-    percentiles: new Map(percents.map((percent, at) => [percent, time((values[at] * mean) / drawn, 3)])),
+    percentiles: new Map(percents.map((percent, at) => [percent, spell((values[at] * mean) / drawn, 3)])),
   };
 }
 

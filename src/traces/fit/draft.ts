@@ -5,17 +5,28 @@ import type { Trace } from '../../engine/trace-options';
 import { some } from '../error';
 import type { Pauses, ActiveServers } from '../together';
 import { inline } from '../yaml';
+import type { Calibration, CpuModel, IsKept } from './calibration';
 import { rounded } from './distribution';
+import type { OwnTimes } from './own-times';
+import type { Split } from './steps';
 
-/** The cores of each replica of a service, where the user has given them. */
-export type CoresOf = (service: string) => number | undefined;
+/** What a draft is made of, beside the recording. */
+export interface DraftSource {
+  /** In the order of the recording's services. */
+  ownTimes: OwnTimes[];
+  calibration: Calibration;
+  /** The stretches whose times are fitted. */
+  isKept: IsKept;
+  /** The share of the requests that were recorded, as the user gave it. */
+  sampled: number;
+}
 
 /** A fitted scenario before it is written, and what to tell the user about it. */
 export interface FitDraft {
   /** What was read, such as "27,242 requests to 8 servers". */
   read: string;
-  /** The scenario's keys after `name` and `model`. */
-  settings: object;
+  /** The scenario's keys after `name` and `model`, with every fitted `wait` multiplied by `stretch`. */
+  settingsWith(stretch: number): object;
   /** What had to be assumed. */
   notes: string[];
   services: FittedService[];
@@ -29,12 +40,10 @@ export interface FittedService {
   name: string;
   /** Its replicas. */
   active: ActiveServers;
-  cores: number | undefined;
+  /** Where its cores are known. */
+  model: CpuModel | undefined;
   /** The share of the recording's time in which a core was busy, where the cores are known. */
   utilization?: number;
-  /** Why the given cores look wrong, or how the work was estimated. */
-  doubt?: string;
-  isContradicted: boolean;
   /** Undefined where the recording does not tell. */
   policy: string | undefined;
   /** The comment after its name in the scenario. */
@@ -48,16 +57,45 @@ export function assumedPolicy(policies: (string | undefined)[]): string {
 }
 
 export function serviceSettings(
-  { name, active: { size: replicas }, cores, policy, remark }: FittedService,
+  { name, active: { size: replicas }, model, policy, remark }: FittedService,
   assumed: string,
 ): object {
   const why = policy ? 'as the recorded choices look' : 'assumed';
   return {
     name: inline(name, remark),
     replicas,
-    cores: cores ?? inline('unlimited', 'not known, so nothing ever waits here'),
+    cores: model?.cores ?? inline('unlimited', 'not known, so nothing ever waits here'),
+    ...(model && cpuSettings(model)),
     callers: replicas > 1 ? inline({ policy: policy ?? assumed }, why) : undefined,
   };
+}
+
+export function cpuSettings({ basis, threads, limit, host, idle }: Omit<CpuModel, 'share' | 'aloneNs'>): object {
+  const cpu = { limit, idle: idle >= 0.001 ? rounded(idle, 2) : undefined };
+  return {
+    threads,
+    host,
+    cpu: (cpu.limit ?? cpu.idle) && inline(cpu),
+    discipline: basis === 'order' ? undefined : inline('ps', 'requests share the cores'),
+  };
+}
+
+export function splitOf(model: CpuModel | undefined, stretch: number): Split {
+  if (!model || model.basis === 'order') return { cpu: 1, wait: 0 };
+  const { basis, share } = model;
+  return { cpu: basis === 'nothing' ? share * Math.min(1, stretch) : share, wait: Math.max(0, 1 - share) * stretch };
+}
+
+/** The share of what its replicas may use. `aloneNs` is the time of all its visits, had each been alone. */
+export function utilizationOf(model: CpuModel, active: ActiveServers, aloneNs: number, recordedNs: number): number {
+  const { share, idle, cores, limit = Infinity } = model;
+  return ((share * aloneNs) / (recordedNs * active.meanSize) + idle) / Math.min(cores, limit);
+}
+
+export function hostSettings({ hosts, hostCores: cores }: Calibration): object[] | undefined {
+  return cores && hosts.length > 0
+    ? hosts.map(({ name, machines }) => inline({ name, count: machines.length, cores }))
+    : undefined;
 }
 
 export function policyNotes(services: FittedService[], assumed: string): string[] {

@@ -1,19 +1,23 @@
-// A log becomes a service for each of its backends, which replays that backend's arrivals and work.
-import { max, sum } from 'd3-array';
+// A log becomes a service for each of its backends, and a client for each.
+import { max, mean, sum } from 'd3-array';
 import { formatQuantity } from '../../engine/quantities/units';
-import { isFailure, serverIn, type TraceReading } from '../../engine/trace-options';
-import { type Backend, clientOf } from '../backends';
+import { isFailure, type Trace, type TraceReading } from '../../engine/trace-options';
+import { clientOf } from '../backends';
 import { some } from '../error';
 import type { LogRecording } from '../recording';
-import { replayOf, rowsWith } from '../replay';
+import { replayOf } from '../replay';
 import type { Rows } from '../rows/collector';
-import { pausesIn, activeServersOf } from '../together';
+import { pausesIn } from '../together';
 import { inline, linePerKey } from '../yaml';
+import type { IsKept } from './calibration';
 import { type ClosedLoop, closedLoopIn } from './closed-loop';
-import { rounded, timesLike } from './distribution';
+import { rounded, scaleLike, timesLike } from './distribution';
 import {
   assumedPolicy,
-  type CoresOf,
+  type DraftSource,
+  hostSettings,
+  splitOf,
+  utilizationOf,
   type FitDraft,
   type FittedService,
   runLength,
@@ -23,22 +27,16 @@ import {
   serverCountNotes,
   TRAFFIC,
 } from './draft';
-import { doubtInWords, staysOf } from './log-waiting';
+import { staysOf } from './log-waiting';
+import { servedBy } from './own-times';
 import { steadyPolicy } from './policy';
-
-/** The rows that reached one of the backend's servers. */
-function servedBy({ rows, backends }: LogRecording, { servers, named }: Backend): Rows {
-  const own = new Set(servers.slice(0, named));
-  return backends.all.length === 1 && !rows.shed
-    ? rows.trace
-    : rowsWith(rows.trace, (outcome) => own.has(serverIn(outcome)));
-}
+import { type FittedStep, scaled, stepSettings, withSplit } from './steps';
 
 function failuresIn({ outcomes }: Rows): number {
   return sum(outcomes ?? [], (outcome) => Number(isFailure(outcome)));
 }
 
-function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | undefined): string[] {
+function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | undefined, replays: boolean): string[] {
   const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
   const shed = rows.shed?.count ?? 0;
   const [served, failed] = [arrivalsNs.length - shed, failuresIn(rows.trace) - shed];
@@ -55,12 +53,12 @@ function notesOn({ rows, backends, format }: LogRecording, loop: ClosedLoop | un
       `${some(rows.retried, 'request')} went to another server first; only the time on the last one counts`,
     failed > 0 && `${some(failed, 'request')} failed on a server; in the scenario they do their work and fail too`,
     shed > 0 &&
-      `${some(shed, 'request')} failed before reaching a server, and are turned away in the scenario too; to size for all that arrived, set \`traffic: ${rounded(arrivalsNs.length / served)}\``,
+      `${some(shed, 'request')} failed before reaching a server, and are ${replays ? 'turned away in the scenario too' : 'left out of the scenario'}; to size for all that arrived, set \`traffic: ${rounded(arrivalsNs.length / served)}\``,
     loop &&
       `the test had ${some(loop.users, 'user')} who each awaited their answers, so it is a closed loop; change \`users\` for more load`,
     !loop &&
       isLoadTest &&
-      'the load test shows no one number of users, so the requests arrive as they did, however slow the answers; for a fixed number of users, write `users` in place of the trace',
+      'the load test shows no one number of users, so the requests keep arriving, however slow the answers; for a fixed number of users, give the client `users`',
   ].flatMap((note) => note || []);
 }
 
@@ -80,77 +78,112 @@ function otherCauses({ rows, keys }: LogRecording): string[] {
   ].flatMap((note) => note || []);
 }
 
-/** `source` has the trace's `file` and `sha256`, and any reading keys that the user gave. */
-export function draftOfLog(recording: LogRecording, coresOf: CoresOf, source: Record<string, unknown>): FitDraft {
+/** Steps that need no trace: the times of the requests that succeeded, and the share of those that failed. */
+function standingSteps(served: Rows, aloneNs: Float64Array, isScaled: boolean, isKept: IsKept): FittedStep[] {
+  const { arrivalsNs, outcomes } = served;
+  const kept = aloneNs.filter((_, row) => !isFailure(outcomes?.[row] ?? 0) && isKept(arrivalsNs[row], arrivalsNs[row]));
+  const timesNs = kept.length > 0 ? kept : aloneNs;
+  const failed = failuresIn(served) / arrivalsNs.length;
+  const own = isScaled
+    ? scaled([{ keys: {}, ownNs: mean(timesNs) ?? 0 }], scaleLike(timesNs))
+    : [{ keys: { cpu: timesLike(timesNs) } }];
+  return failed > 0 ? [...own, { keys: { fail: rounded(failed) } }] : own;
+}
+
+/**
+ * `file` has the trace's `file` and `sha256`, and any reading keys that the user gave. The scenario replays the log,
+ * unless a service is calibrated or `standsAlone`: it then has rates and distributions.
+ */
+export function draftOfLog(
+  recording: LogRecording,
+  { ownTimes, calibration, isKept, sampled }: DraftSource,
+  file: Record<string, unknown>,
+  standsAlone: boolean,
+): FitDraft {
   const { rows, keys, backends } = recording;
   const isSplit = backends.all.length > 1;
   const loop = isSplit ? undefined : closedLoopIn(rows.trace);
+  const isCalibrated = [...calibration.models.values()].some(({ basis }) => basis !== 'order');
+  const replays = !loop && !standsAlone && !isCalibrated && sampled === 1;
   const pauses = pausesIn(rows.trace.arrivalsNs);
   const skipPauses = (pauses.after.length > 0 && !loop) || undefined;
   const keepsFailures = failuresIn(rows.trace) > 0 || undefined;
   const { arrivalsNs, cpuNs = new Float64Array() } = rows.trace;
   const endNs = Math.max(1, max(arrivalsNs, (atNs, row) => atNs + cpuNs[row]) ?? 0) + (rows.spreadNs ?? 0);
   const recordedNs = endNs - pauses.pausedNs;
+  const estimates = new Set<string>();
 
-  const parts = backends.all.map((backend) => {
+  const parts = backends.all.map((backend, index) => {
     const { name } = backend;
-    const [cores, served] = [coresOf(name), servedBy(recording, backend)];
-    const stays = staysOf(served);
-    const active = activeServersOf(served.arrivalsNs, stays.serverOf);
+    const [model, served, { active }] = [calibration.models.get(name), servedBy(recording, backend), ownTimes[index]];
+    const isScaled = (model?.basis ?? 'order') !== 'order';
+    const cores = isScaled ? undefined : model?.cores;
     const own: Pick<TraceReading, 'time' | 'service'> = {
       ...(skipPauses && { time: { ...recording.reading.time, skipPauses } }),
       ...(isSplit && { service: { ...recording.reading.service, name } }),
     };
-    const { trace, doubt } = replayOf(rows, { ...recording.reading, ...own, cores, keepsFailures });
+    // Whole seconds need the estimate of the work that a replay makes.
+    const replay =
+      replays || (cores && rows.spreadNs)
+        ? replayOf(rows, { ...recording.reading, ...own, cores, keepsFailures: replays ? keepsFailures : undefined })
+        : undefined;
+    if (typeof replay?.doubt === 'string') estimates.add(replay.doubt);
+    const aloneNs = replay?.trace.cpuNs ?? model?.aloneNs ?? ownTimes[index].periods.takenNs;
     const service: FittedService = {
       name,
       active,
-      cores,
-      policy: rows.spreadNs ? undefined : steadyPolicy(stays, active),
+      model,
+      policy: rows.spreadNs ? undefined : steadyPolicy(staysOf(served), active),
       remark: some(served.arrivalsNs.length, 'request'),
-      utilization: cores && sum(trace.cpuNs ?? []) / (recordedNs * active.meanSize * cores),
-      doubt: doubt && cores ? doubtInWords(doubt, cores, isSplit ? `a server of \`${name}\`` : undefined) : undefined,
-      isContradicted: typeof doubt === 'object',
+      utilization: model && utilizationOf(model, active, sum(aloneNs) / sampled, recordedNs),
     };
+    if (!replays) {
+      const rate = `${rounded((1e9 * served.arrivalsNs.length) / (sampled * recordedNs), 4)}/s`;
+      const arrivals = loop ? { users: loop.users, think: inline(timesLike(loop.thinksNs)) } : { rate };
+      return { service, arrivals, steps: standingSteps(served, aloneNs, isScaled, isKept) };
+    }
     // `service` and `keepNames` only select one service of a log, so a log of one service leaves them out.
-    const written = { ...source, ...keys, ...own, ...(!isSplit && { service: undefined, keepNames: undefined }) };
+    const written = { ...file, ...keys, ...own, ...(!isSplit && { service: undefined, keepNames: undefined }) };
     const section = linePerKey(written);
     if (cores)
       section.cores = inline(cores, 'of each server as it was recorded, which takes the waiting out of the durations');
-    return { service, trace, section };
+    const steps = [{ keys: { cpu: 'trace' } }, ...(keepsFailures ? [{ keys: { fail: 'trace' } }] : [])];
+    return { service, arrivals: { trace: section }, steps, trace: replay?.trace };
   });
 
   const services = parts.map(({ service }) => service);
   const assumed = assumedPolicy(services.map(({ policy }) => policy));
-  const failed = failuresIn(rows.trace) / arrivalsNs.length;
-  const steps = loop
-    ? [{ cpu: inline(timesLike(parts[0].trace.cpuNs ?? [])) }, ...(failed > 0 ? [{ fail: rounded(failed) }] : [])]
-    : [{ cpu: 'trace' }, ...(keepsFailures ? [{ fail: 'trace' }] : [])];
-  const clients = parts.map(({ service: { name }, section }) => ({
-    name: clientOf(name, backends),
-    call: name,
-    ...(loop ? { users: loop.users, think: inline(timesLike(loop.thinksNs)) } : { trace: section }),
-  }));
   const named = rows.servers.filter(({ name, requests }) => name !== '' && requests > 0).length;
   const servers = named > 0 ? ` to ${some(named, 'server')}` : '';
   const longestNs = max(cpuNs) ?? 0;
   return {
     read: `${some(arrivalsNs.length, 'request')}${servers}${isSplit ? ` of ${some(parts.length, 'service')}` : ''}`,
-    settings: {
-      ...(loop && runLength(recordedNs / arrivalsNs.length, longestNs, 1)),
+    settingsWith: (stretch) => ({
+      ...(!replays && runLength((sampled * recordedNs) / arrivalsNs.length, longestNs, 1)),
       drain: true,
       traffic: loop ? undefined : TRAFFIC,
-      clients,
-      services: services.map((service) => ({ ...serviceSettings(service, assumed), steps })),
-    },
+      hosts: hostSettings(calibration),
+      clients: parts.map(({ service: { name }, arrivals }) => ({
+        name: clientOf(name, backends),
+        call: name,
+        ...arrivals,
+      })),
+      services: parts.map(({ service, steps }) => ({
+        ...serviceSettings(service, assumed),
+        steps: withSplit(steps, splitOf(service.model, stretch)).map(stepSettings),
+      })),
+    }),
     notes: [
       ...serverCountNotes(services),
       ...policyNotes(services, assumed),
       ...(skipPauses ? [pauseNote(pauses)] : []),
-      ...notesOn(recording, loop),
-      ...(services.some(({ isContradicted }) => isContradicted) ? otherCauses(recording) : []),
+      ...notesOn(recording, loop, replays),
+      ...(services.some(({ model }) => model?.overtaking) ? otherCauses(recording) : []),
+      ...estimates,
     ],
     services,
-    replayed: new Map(parts.map(({ service, trace }) => [isSplit ? service.name : undefined, trace])),
+    replayed: replays
+      ? new Map(parts.map(({ service, trace }) => [isSplit ? service.name : undefined, trace as Trace]))
+      : undefined,
   };
 }

@@ -3,13 +3,15 @@ import { group as groupBy, maxIndex, sum } from 'd3-array';
 import { type RecordedCall, targetOf, type RecordedVisit } from '../spans/recorded';
 import { variantsOf } from '../spans/variants';
 import { inline, linePerKey, yamlOf } from '../yaml';
-import { countsLike, rounded, timesLike, type Written } from './distribution';
+import { countsLike, rounded, scaleLike, time, timesLike, type Written } from './distribution';
 import { type Item, itemsOf, mostAtOnce, type Sequence, callOrderOf } from './shape';
 
 export interface FittedStep {
   keys: Record<string, unknown>;
   /** For a step that holds a list of steps: that list, and the key that it stands under. */
   inner?: ['steps' | 'parallel' | 'oneOf', FittedStep[]];
+  /** The mean of a part of the visit's own time, which is yet to be split into `cpu` and `wait`. */
+  ownNs?: number;
 }
 
 export interface StepSource {
@@ -17,6 +19,8 @@ export interface StepSource {
   workOf(visit: RecordedVisit): ArrayLike<number>;
   /** Whether each call carries its own network time, in place of the scenario's `network`. */
   waitsForNetwork: boolean;
+  /** Whether own times are means under one `scale`, and not a distribution for each `cpu` step. */
+  isScaled: boolean;
 }
 
 /**
@@ -67,7 +71,11 @@ function atOnceOf({ calls }: Item): number | 'all' | undefined {
 }
 
 /** One step for the work before the first part, and one for that after each. */
-function workSteps(visits: RecordedVisit[], shape: Sequence, { workOf }: StepSource): (FittedStep | undefined)[] {
+function workSteps(
+  visits: RecordedVisit[],
+  shape: Sequence,
+  { workOf, isScaled }: StepSource,
+): { steps: (FittedStep | undefined)[]; scale?: Written } {
   const slotOf = new Map<RecordedCall, number>();
   shape.forEach((part, at) =>
     itemsOf(part).forEach(({ calls }) => calls.flat().forEach((call) => slotOf.set(call, at + 1))),
@@ -83,6 +91,7 @@ function workSteps(visits: RecordedVisit[], shape: Sequence, { workOf }: StepSou
   const [whole, largest] = [sum(totals), maxIndex(totals)];
 
   const samples = totals.map((): number[] => []);
+  const wholesNs: number[] = [];
   for (const visit of visits) {
     const own = new Map<number, number>();
     eachSlot(visit, (slot, ns) => {
@@ -90,12 +99,16 @@ function workSteps(visits: RecordedVisit[], shape: Sequence, { workOf }: StepSou
       own.set(kept, (own.get(kept) ?? 0) + ns);
     });
     for (const [slot, ns] of own) samples[slot].push(ns);
+    wholesNs.push(sum(own.values()));
   }
-  return samples.map((work, slot) =>
-    slot === largest || sum(work) > 0
-      ? { keys: { cpu: timesLike(work), chance: chanceOf(work.length, visits.length) } }
-      : undefined,
-  );
+  const stepOf = (work: number[]): FittedStep =>
+    isScaled
+      ? { keys: {}, ownNs: sum(work) / visits.length }
+      : { keys: { cpu: timesLike(work), chance: chanceOf(work.length, visits.length) } };
+  return {
+    steps: samples.map((work, slot) => (slot === largest || sum(work) > 0 ? stepOf(work) : undefined)),
+    scale: isScaled ? scaleLike(wholesNs) : undefined,
+  };
 }
 
 export function stepsOf(all: RecordedVisit[], source: StepSource): FittedStep[] {
@@ -140,16 +153,35 @@ export function stepsOf(all: RecordedVisit[], source: StepSource): FittedStep[] 
 
   function listOf(own: RecordedVisit[]): FittedStep[] {
     const shape = callOrderOf(own);
-    const [first, ...after] = workSteps(own, shape, source);
+    const { steps: work, scale } = workSteps(own, shape, source);
+    const [first, ...after] = work;
     const parts = shape.flatMap((part, at) => [...unwrapped(partStep(part, own)), after[at]]);
     const failed = whole.length > 0 ? own.filter(({ hasFailed }) => hasFailed).length : 0;
     const failure = failed > 0 ? { keys: { fail: rounded(failed / own.length) } } : undefined;
-    return [first, ...parts, failure].filter((step) => step !== undefined);
+    return scaled(
+      [first, ...parts, failure].filter((step) => step !== undefined),
+      scale,
+    );
   }
   const variants = variantsOf(visits);
   if (variants.length === 1) return listOf(visits);
   const choices = variants.map((own): FittedStep => ({ keys: { weight: own.length }, inner: ['steps', listOf(own)] }));
   return [{ keys: {}, inner: ['oneOf', choices] }];
+}
+
+export function scaled(steps: FittedStep[], scale: Written | undefined): FittedStep[] {
+  return scale ? [{ keys: { scale }, inner: ['steps', steps] }] : steps;
+}
+
+/** The shares of a visit's own time that become `cpu` and `wait`. */
+export type Split = Record<'cpu' | 'wait', number>;
+
+export function withSplit(steps: FittedStep[], split: Split): FittedStep[] {
+  return steps.flatMap(({ keys, inner, ownNs }): FittedStep[] => {
+    if (ownNs === undefined) return [{ keys, inner: inner && [inner[0], withSplit(inner[1], split)] }];
+    const wait = time(split.wait * ownNs, 3);
+    return [{ keys: { cpu: time(split.cpu * ownNs, 3) } }, ...(wait ? [{ keys: { wait } }] : [])];
+  });
 }
 
 /** A plain list within a list needs no step of its own. */

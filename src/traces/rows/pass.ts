@@ -22,6 +22,8 @@ export interface TraceResult {
   skipped: SkippedRows[];
   /** Where the trace's time 0 lies, in the time since the file's first arrival that `window` uses. */
   startNs: number;
+  /** The same on the file's own clock, in seconds: since 1970, if it has dates. */
+  beganAtSeconds: number;
   /** Readings that are allowed, but likely not what was meant. */
   warnings: TraceNote[];
   /** The stamps are whole seconds, and a run is to spread the arrivals over this time. */
@@ -202,6 +204,7 @@ export class Pass implements RowSink {
       rowsRead: rows + tally.count('aside', 'malformed', 'faulty', 'filtered', 'outside'),
       skipped: tally.skipped(),
       startNs: nsBetween(all.first, kept.first),
+      beganAtSeconds: kept.first.seconds + kept.first.ns / 1e9,
       warnings: this.warnings(isSpread),
       ...(isSpread && { spreadNs: 1e9 }),
       servers: this.servers.all,

@@ -5,6 +5,8 @@ export interface RecordedVisit {
   endpoint: string;
   /** Undefined for a peer that recorded nothing itself. */
   instance: string | undefined;
+  /** Where the spans name it. */
+  machine?: string;
   /** By the replica's clock, since the recording began. */
   startNs: number;
   durationNs: number;

@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from '../values/json';
 import type { SafeNames } from '../names';
 import { type Peer, peerIn } from './peers';
-import { firstOf, instanceOf, type Tags, asText, samplingWeightOf } from './tags';
+import { firstOf, instanceOf, machineOf, type Tags, asText, samplingWeightOf } from './tags';
 
 export type SpanKind = 'server' | 'client' | 'consumer' | 'producer' | 'internal';
 
@@ -10,6 +10,7 @@ export type SpanKind = 'server' | 'client' | 'consumer' | 'producer' | 'internal
 export interface Origin {
   service: string;
   instance: string;
+  machine?: string;
 }
 
 export interface RecordedSpan {
@@ -69,7 +70,7 @@ export function objectAt(value: unknown): JsonObject {
 }
 
 export function originOf(service: unknown, tags: Tags): Origin {
-  return { service: asText(service), instance: instanceOf(tags) };
+  return { service: asText(service), instance: instanceOf(tags), machine: machineOf(tags) };
 }
 
 const KINDS: SpanKind[] = ['internal', 'internal', 'server', 'client', 'producer', 'consumer'];

@@ -25,6 +25,12 @@ export function instanceOf(tags: Tags): string {
   return firstOf(tags, ['service.instance.id']) || firstOf(tags, HOSTS) + firstOf(tags, ['process.pid']);
 }
 
+/** The machine that a process runs on, or empty. In a container, the host's name is that of the container. */
+export function machineOf(tags: Tags): string {
+  const isContained = firstOf(tags, ['k8s.pod.name', 'container.id']) !== '';
+  return firstOf(tags, isContained ? ['k8s.node.name', 'host.id'] : ['k8s.node.name', 'host.name', 'host.id']);
+}
+
 /** OpenTelemetry's `tracestate` gives the share of requests that sampling drops, as a hexadecimal fraction. */
 const THRESHOLD = /(?:^|,)\s*ot=(?:[^,]*;)?th:([\da-f]{1,14})/;
 

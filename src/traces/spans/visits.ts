@@ -14,6 +14,8 @@ export interface RecordedVisits {
   all: RecordedVisit[];
   /** Requests whose first span names a parent that is missing. */
   orphans: number;
+  /** When the earliest span began, since 1970. */
+  beganAtSeconds: number;
 }
 
 /** Some libraries cut a span's start at milliseconds, so less than this shows neither overlap nor outliving. */
@@ -34,7 +36,7 @@ export function visitsOf({ spanTrees, omissions }: SpanFiles, names: SafeNames):
   const peers = new Peers(names);
   let firstUs = Infinity;
   for (const spans of spanTrees.values()) for (const { startUs } of spans) firstUs = Math.min(firstUs, startUs);
-  const found: RecordedVisits = { requests: [], all: [], orphans: 0 };
+  const found: RecordedVisits = { requests: [], all: [], orphans: 0, beganAtSeconds: firstUs / 1e6 };
   const pending: [RecordedVisit, SpanNode][] = [];
   const givenUp: GivenUp[] = [];
 
@@ -46,6 +48,7 @@ export function visitsOf({ spanTrees, omissions }: SpanFiles, names: SafeNames):
       service: caller ? peer : (services.get(span.origin.service) as string),
       endpoint: span.operation,
       instance: caller ? undefined : span.origin.instance,
+      machine: caller ? undefined : span.origin.machine,
       weight: span.weight,
       startNs: Math.round((span.startUs - firstUs) * 1e3),
       durationNs: Math.round(span.durationUs * 1e3),

@@ -1,20 +1,18 @@
 // What the app and the commands do with a recording: fit it, and keep it as a measured run.
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { mean } from 'd3-array';
 import { stringify } from 'yaml';
 import { bottleneckInWords, callDiagram } from '../../analysis/diagram/calls';
 import { layOut, shapeOf } from '../../analysis/diagram/layout';
+import { fitRecording } from '../../analysis/fitting/fit';
+import type { Fit } from '../../analysis/fitting/written';
 import { shapesOf } from '../../analysis/trace-profile';
-import type { CallGraph } from '../../engine/call-graph';
 import type { Mapping } from '../../scenario/data';
 import { isError } from '../../scenario/diagnostics';
-import { withFitMark } from '../../scenario/fit-mark';
-import { readScenario } from '../../scenario/read';
-import { type TraceRequest, withTraces } from '../../scenario/trace-sections';
-import { fileError } from '../../traces/error';
-import { type GivenCores, type Fit, fitRecording } from '../../traces/fit/fit';
+import { readCpuFile } from '../../traces/cpu/series';
+import type { Known } from '../../traces/fit/known';
 import { requestRows } from '../../traces/measured';
-import { type Recording, servicesIn } from '../../traces/recording';
+import type { Recording } from '../../traces/recording';
 import type { OnProgress } from '../../traces/source';
 import type { FittedRecording, Params } from '../api';
 import { WorkbenchError } from '../errors';
@@ -22,8 +20,8 @@ import { readWithTraces } from '../planning';
 import type { Database } from '../store/database';
 import { FinishedRuns } from '../store/finished-runs';
 import { insertExperiment } from '../store/submission';
-import { factsOf, rememberedFiles, rememberFile } from '../store/traces';
-import { nameOf } from './file';
+import { rememberedFiles, rememberFile } from '../store/traces';
+import { fileAt, nameOf } from './file';
 import type { TraceFinder, TracePlace } from './finder';
 import { withFileName, readingOf, recordingAt, sourceOf, sumOfRecording, titleOf } from './recordings';
 import { sumOf } from './sums';
@@ -60,52 +58,55 @@ export async function rememberTogether(database: Database, files: RecordingFiles
   return sha256;
 }
 
-/**
- * Fits the files and validates the scenario. `ignoresStrayCores` is for the dialog, which keeps the cores of services
- * that a new mapping has removed.
- */
-export function validatedFit(
+/** What the user knows, with the path of the file that `known.cpuFile` names. */
+export interface Facts {
+  known: Known;
+  cpuPath?: string;
+}
+
+/** The share of a fit's progress that reading the recording stands for. */
+const READING = 0.7;
+
+/** `dropsStrays` is for the dialog, which keeps the facts of services that a new mapping has removed. */
+export async function fitOfFiles(
   files: RecordingFiles,
-  cores: GivenCores,
+  { known, cpuPath }: Facts,
   onProgress?: OnProgress,
-  ignoresStrayCores = false,
-): Promise<{ fit: Omit<Fit, 'replayed'>; name: string; graph: CallGraph; recording: Recording }> {
+  dropsStrays = false,
+): Promise<{ fit: Fit; name: string; recording: Recording }> {
   const { names, keys, title: name = titleOf(names[0]) } = files;
+  const cpuName = basename(known.cpuFile?.file ?? '');
+  const cpuFile =
+    cpuPath === undefined ? undefined : await withFileName(cpuName, () => readCpuFile(fileAt(cpuPath, cpuName)));
   return withFileName(nameOf(names), async () => {
-    const { recording, sha256 } = await recordingAt(files, readingOf(keys), onProgress);
-    const { replayed, ...fit } = fitRecording(recording, {
+    const { recording, sha256 } = await recordingAt(files, readingOf(keys), (share) => onProgress?.(READING * share));
+    const fit = fitRecording(recording, {
       name,
-      cores: cores.filter(({ service }) => !ignoresStrayCores || servicesIn(recording).includes(service ?? '')),
+      known,
+      cpuFile,
       source: { ...sourceOf(names, sha256), ...keys },
+      dropsStrays,
+      onProgress: (share) => onProgress?.(READING + (1 - READING) * share),
     });
-    const spreadNs = recording.kind === 'log' ? recording.rows.spreadNs : undefined;
-    const { plan, diagnostics } = await withTraces(
-      (answers) => readScenario(fit.text, [], answers),
-      async (request) => {
-        const rows = replayed?.get((JSON.parse(request) as TraceRequest).reading.service?.name);
-        return { facts: rows && factsOf(rows, sha256, { spreadNs }), findings: [] };
-      },
-    );
-    const graph = plan?.points[0].outline.graph;
-    if (graph) return { fit: { ...fit, text: withFitMark(fit.text) }, name, graph, recording };
-    const fix =
-      recording.kind === 'log' ? 'keep fewer rows with `filter` or `window`' : 'export the traces of one entry point';
-    throw fileError(`a scenario of this recording could not run (${diagnostics.find(isError)?.message}); ${fix}`);
+    return { fit, name, recording };
   });
 }
 
 export async function fitFiles(
   database: Database,
   files: RecordingFiles,
-  cores: GivenCores,
+  known: Known,
   onProgress: OnProgress,
 ): Promise<FittedRecording> {
-  const { fit, name, graph, recording } = await validatedFit(files, cores, onProgress, true);
+  const { cpuFile } = known;
+  const offered = cpuFile && (await offeredFiles(database, { files: [{ ...cpuFile, name: cpuFile.file }], keys: {} }));
+  const { fit, name, recording } = await fitOfFiles(files, { known, cpuPath: offered?.paths[0] }, onProgress, true);
   await rememberTogether(database, files);
+  const { graph, ...rest } = fit;
   const diagram = callDiagram(graph);
   const { arrivalsNs, cpuNs = new Float64Array() } = requestRows(recording);
   return {
-    ...fit,
+    ...rest,
     name,
     calls: { diagram, layout: layOut(shapeOf(diagram)), bottleneck: bottleneckInWords(graph) },
     shapes: shapesOf({ arrivalsNs, cpuNs }),

@@ -2,11 +2,11 @@
 import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import type { FitOptions } from '../../analysis/fitting/fit';
 import { readingKeys, type TraceReading } from '../../engine/trace-options';
 import type { Mapping } from '../../scenario/data';
 import { findingsOf } from '../../scenario/issues';
 import { fileError, TraceError, within } from '../../traces/error';
-import type { FitOptions } from '../../traces/fit/fit';
 import { readRecording, type Recording } from '../../traces/recording';
 import type { OnProgress, TraceFile } from '../../traces/source';
 import { WorkbenchError } from '../errors';

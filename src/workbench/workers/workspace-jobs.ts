@@ -117,11 +117,11 @@ export const WORKSPACE_JOBS = {
   },
 
   async fitRecording(
-    { workspace, cores, ...files }: In<Params<'recordings.fit'>>,
+    { workspace, known, ...files }: In<Params<'recordings.fit'>>,
     onProgress: OnProgress,
   ): Promise<Result<'recordings.fit'>> {
     const [{ fitFiles, offeredFiles }, { database }] = [await import('../traces/fitting'), await open(workspace)];
-    return fitFiles(database, await offeredFiles(database, files), cores, onProgress);
+    return fitFiles(database, await offeredFiles(database, files), known, onProgress);
   },
 
   async previewRecording({

@@ -7,7 +7,8 @@ import { sumOf } from '../results/tally';
 import { CALL_KEYS } from './call-options';
 import { overLimit } from './forms';
 import { numberedReplicas } from './replicas';
-import type { Topology, PlacedStep } from './topology';
+import type { StepOptions } from './step-options';
+import { innerSteps, type PlacedStep, type Topology } from './topology';
 import { clientsByEndpoint } from './loops';
 import type { ClientOptions } from './options';
 
@@ -46,8 +47,11 @@ function checkKeys({ step, path, depth }: PlacedStep): Finding[] {
   if (step.weight !== undefined && path.at(-2) !== 'oneOf')
     refuse('weight', '`weight` is for the steps of a `oneOf`; use `chance`, or remove it');
   if (step.atOnce !== undefined && !step.times) refuse('atOnce', '`atOnce` needs `times`; add it, such as `times: 4`');
+  if (step.scale && !hasTimes(step))
+    refuse('scale', '`scale` multiplies `cpu` and `wait`, and this step holds neither; remove it');
   return [
     ...findings,
+    ...clampingWarnings(step.scale, 'count', [...path, 'scale']),
     ...clampingWarnings(step.cpu === 'trace' ? undefined : step.cpu, 'time', [...path, 'cpu']),
     ...clampingWarnings(step.wait, 'time', [...path, 'wait']),
     ...clampingWarnings(step.times, 'count', [...path, 'times']),
@@ -103,4 +107,8 @@ function checkAgainstClients({ step, path }: PlacedStep, clients: ClientOptions[
       `\`cpu: trace\` needs a \`trace\` that maps \`cpu\`, and client ${quoted(workless.name)} has none; give it one, or write a time here`,
     ),
   ];
+}
+
+function hasTimes(step: StepOptions): boolean {
+  return Boolean(step.cpu ?? step.wait) || innerSteps(step)[0].some(hasTimes);
 }

@@ -123,11 +123,11 @@ export class Demand {
     const traceCpuNs = flowOf(clients.map(({ trace }, index) => rates[index] * (trace?.facts.meanCpuNs ?? 0)));
     const cpuNs = services.map(() => 0);
     const heldNs = services.map(() => 0);
-    for (const { step, endpoint } of topology.steps) {
+    for (const { step, endpoint, scale } of topology.steps) {
       const runs = flows.runs.get(step) ?? 0;
       if (!step.cpu || runs * visits[endpoint.index] === 0) continue;
       cpuNs[endpoint.service] +=
-        runs * (step.cpu === 'trace' ? traceCpuNs[endpoint.index] : visits[endpoint.index] * meanOf(step.cpu));
+        runs * scale * (step.cpu === 'trace' ? traceCpuNs[endpoint.index] : visits[endpoint.index] * meanOf(step.cpu));
     }
     for (const { index, service } of topology.endpoints)
       if (visits[index] > 0) heldNs[service] += visits[index] * this.timesNs[index];

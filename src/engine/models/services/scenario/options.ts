@@ -16,6 +16,7 @@ import { profileOption } from '../../../workload/profile';
 import { SERVICES_LIMITS } from '../limits';
 import { callKeys } from './call-options';
 import { hostOption } from './cpu-options';
+import { fittedOption } from './fitted-options';
 import { deployOption } from './deploy-options';
 import { exactlyOne, share } from './forms';
 import { serviceOption } from './service-options';
@@ -140,6 +141,7 @@ export const servicesOptions = section({
     .max(1000)
     .optional()
     .describe('Rolling updates, as a Kubernetes Deployment makes them.'),
+  fitted: fittedOption.optional(),
 });
 
 export type ServicesOptions = z.output<typeof servicesOptions>;

@@ -20,6 +20,7 @@ export interface StepOptions extends CallKeys {
   cache?: { size: number; miss: StepOptions[] };
   to?: 'all';
   await?: boolean;
+  scale?: Distribution;
   chance?: number;
   times?: Distribution;
   atOnce?: number;
@@ -56,6 +57,11 @@ const step: z.ZodType<StepOptions> = section({
   })
     .optional()
     .describe("Looks the request's key up in a least-recently-used cache."),
+  scale: distribution('count')
+    .optional()
+    .describe(
+      'Multiplies every `cpu` and `wait` in this step by one number, drawn once for each visit. So a long request is long in all its steps.',
+    ),
   chance: share().optional().describe('The chance that the step runs. Otherwise it is skipped. Defaults to 1.'),
   times: distribution('count')
     .optional()

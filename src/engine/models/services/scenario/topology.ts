@@ -1,4 +1,5 @@
 // What the names in a scenario stand for.
+import { meanOf } from '../../../quantities/distribution';
 import type { Path } from '../../../findings';
 import { quoted, suggestion } from '../../../options';
 import { type CallKeys, type CallOptions, callOptionsOf } from './call-options';
@@ -34,6 +35,8 @@ export interface PlacedStep {
   endpoint: Endpoint;
   /** 1 for a step of the endpoint's own list. */
   depth: number;
+  /** The mean of its own `scale`, and of those around it. */
+  scale: number;
 }
 
 /** The steps inside a step, and their path from it. */
@@ -156,12 +159,13 @@ export class Topology {
     }
   }
 
-  private addSteps(steps: StepOptions[], listPath: Path, endpoint: Endpoint, depth: number): void {
+  private addSteps(steps: StepOptions[], listPath: Path, endpoint: Endpoint, depth: number, outer = 1): void {
     steps.forEach((step, index) => {
       const path = [...listPath, index];
       const [inner, keys] = innerSteps(step);
-      this.steps.push({ step, path, endpoint, depth });
-      this.addSteps(inner, [...path, ...keys], endpoint, depth + 1);
+      const scale = outer * (step.scale ? meanOf(step.scale) : 1);
+      this.steps.push({ step, path, endpoint, depth, scale });
+      this.addSteps(inner, [...path, ...keys], endpoint, depth + 1, scale);
     });
   }
 

@@ -21,12 +21,14 @@ export function unloadedTimesNs(
   const missShares = new Map(
     topology.steps.map(({ step, endpoint }) => [step, step.cache ? missShare(step, endpoint) : 1]),
   );
+  const scales = new Map(topology.steps.map(({ step, scale }) => [step, scale]));
   const part = (share: number, ns: number): number => (share === 0 ? 0 : share * ns);
 
   function onceNs(step: StepOptions, endpoint: Endpoint): number {
     const { cpu, wait, call, parallel, oneOf, need } = step;
-    if (cpu) return (cpu === 'trace' ? traceCpuNs(endpoint) : meanOf(cpu)) / speeds[endpoint.service];
-    if (wait) return meanOf(wait);
+    const scale = scales.get(step) ?? 1;
+    if (cpu) return (scale * (cpu === 'trace' ? traceCpuNs(endpoint) : meanOf(cpu))) / speeds[endpoint.service];
+    if (wait) return scale * meanOf(wait);
     if (call !== undefined) {
       const { to, options } = topology.siteOf(step);
       const tripNs = 2 * meanOf(network.latency) + timesNs[to.index];

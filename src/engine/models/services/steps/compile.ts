@@ -14,9 +14,12 @@ const END: Exits = [SUCCEED, GIVE_UP];
 const CHANCE = -1;
 const TIMES = -2;
 const REPLICAS = -3;
+const SCALE = -4;
 
 /** Turns the steps of one service into linked entries, from the last to the first. */
 export class Compiler {
+  private scales: Step['scales'] = null;
+
   constructor(
     private readonly draws: PathDraws,
     private readonly routes: RouteBuilder,
@@ -34,8 +37,11 @@ export class Compiler {
   }
 
   private step(step: StepOptions, place: number, [next, otherwise]: Exits): Step {
-    const { chance = 1, optional } = step;
+    const { chance = 1, optional, scale } = step;
+    const outer = this.scales;
+    if (scale) this.scales = [...(outer ?? []), [this.sampler(scale), branch(place, SCALE)]];
     const first = this.repeated(step, place, [next, optional ? next : otherwise]);
+    this.scales = outer;
     return chance === 1 ? first : entry(Op.Chance, branch(place, CHANCE), [first, next], { chance });
   }
 
@@ -52,11 +58,12 @@ export class Compiler {
 
   private once(step: StepOptions, place: number, exits: Exits): Step {
     const { cpu, wait, fail, steps, parallel, oneOf, cache, need = 0 } = step;
+    const { scales } = this;
     const each = (parts: StepOptions[], partExits: Exits): Step[] =>
       parts.map((part, index) => this.step(part, branch(place, index), partExits));
-    if (cpu === 'trace') return entry(Op.TraceCpu, place, exits);
-    if (cpu) return entry(Op.Cpu, place, exits, { amount: this.sampler(cpu) });
-    if (wait) return entry(Op.Wait, place, exits, { amount: this.sampler(wait) });
+    if (cpu === 'trace') return entry(Op.TraceCpu, place, exits, { scales });
+    if (cpu) return entry(Op.Cpu, place, exits, { amount: this.sampler(cpu), scales });
+    if (wait) return entry(Op.Wait, place, exits, { amount: this.sampler(wait), scales });
     if (fail === 'trace') return entry(Op.TraceFail, place, exits);
     if (fail !== undefined) return entry(Op.Fail, place, exits, { chance: fail });
     if (steps) return this.list(steps, place, exits);

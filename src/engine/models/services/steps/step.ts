@@ -32,6 +32,8 @@ export class Step {
   otherwise: Step = UNSET;
   /** The work, the wait, or the number of repetitions. */
   amount: KeyedSampler = UNSET;
+  /** The `scale` of each step that it lies in, with the place of its draw. Null where there is none. */
+  scales: readonly (readonly [KeyedSampler, number])[] | null = null;
   chance = 0;
   /** The first step of each part. */
   parts: Step[] = UNSET;

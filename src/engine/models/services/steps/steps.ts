@@ -5,7 +5,7 @@ import { Event } from '../events';
 import type { Replica } from '../fleet/service';
 import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
-import { type Attempt, type Strand, StrandState } from '../records';
+import { type Attempt, type Strand, StrandState, type Visit } from '../records';
 import type { Visits } from '../replicas/visits';
 import type { Meters } from '../results/meters';
 import type { RequestSlices } from '../slices';
@@ -63,14 +63,18 @@ export class Steps {
       switch (step.op) {
         case Op.Cpu:
           strand.workNs = step.amount.at(request.serial, path ^ step.place);
+          if (step.scales !== null) strand.workNs *= scaleOf(step, visit);
           return this.visits.servers[replica.id].compute(strand);
         case Op.TraceCpu:
           strand.workNs = request.cpuNs;
+          if (step.scales !== null) strand.workNs *= scaleOf(step, visit);
           return this.visits.servers[replica.id].compute(strand);
         case Op.Wait:
           strand.state = StrandState.Waiting;
           strand.timer = this.kernel.timers.set(
-            step.amount.wholeAt(request.serial, path ^ step.place),
+            step.scales === null
+              ? step.amount.wholeAt(request.serial, path ^ step.place)
+              : Math.round(step.amount.at(request.serial, path ^ step.place) * scaleOf(step, visit)),
             Event.WaitEnds,
             strand.id,
           );
@@ -132,4 +136,10 @@ export class Steps {
     if (strand.parent === null) this.visits.finish(strand.visit, cause);
     else this.strands.endChild(strand, strand.parent, cause);
   }
+}
+
+function scaleOf({ scales }: Step, { request, strand }: Visit): number {
+  let product = 1;
+  for (const [sampler, place] of scales ?? []) product *= sampler.at(request.serial, strand.path ^ place);
+  return product;
 }

@@ -65,7 +65,7 @@ function isPlainStep(step: StepOptions): boolean {
 
 function isNetworkOfQueues(options: ServicesOptions, { sites, steps }: Topology): boolean {
   return (
-    hasOnly(options, [...SCENARIO_KEYS, 'zones', 'network', 'clients', 'services']) &&
+    hasOnly(options, [...SCENARIO_KEYS, 'zones', 'network', 'clients', 'services', 'fitted']) &&
     hasOnly(options.network, ['latency']) &&
     options.clients.every(
       (client) => hasOnly(client, CLIENT_KEYS) && (client.gap?.type ?? 'exponential') === 'exponential',
