@@ -1,6 +1,7 @@
 // What a fit took for granted about CPU time, in words.
 import { group as groupBy } from 'd3-array';
-import type { Basis, Calibration, CpuModel } from '../../traces/fit/calibration';
+import type { Calibration } from '../../traces/fit/calibration';
+import type { Basis, CpuModel } from '../../traces/fit/cpu-model';
 import { quotedNames } from '../../traces/fit/draft';
 import type { Known } from '../../traces/fit/known';
 import type { OwnTimes } from '../../traces/fit/own-times';
@@ -46,7 +47,7 @@ export function assumptionsOf(
     ...[...groupBy(models.values(), ({ basis }) => basis).keys()].map((basis) =>
       BASES[basis](namesWith((model) => model.basis === basis)),
     ),
-    overdrawn && `${overdrawn} used more CPU time than its recorded times hold, so its simulated latency is too long`,
+    overdrawn && `${overdrawn} also used CPU outside its recorded times, which the scenario puts within them`,
     Math.abs(stretch - 1) > 0.1 &&
       `the waits are multiplied by ${stretch.toFixed(2)}, since that reproduces the mean latency`,
     ...hosts.map(({ name, machines, services }) => {

@@ -1,7 +1,7 @@
 // The rate at which a fitted system saturates, with the least and the most that its recording allows.
 import type { CallGraph } from '../../engine/call-graph';
 import { isMapping, type Mapping } from '../../scenario/data';
-import type { Basis, CpuModel } from '../../traces/fit/calibration';
+import type { Basis, CpuModel } from '../../traces/fit/cpu-model';
 import { rounded } from '../../traces/fit/distribution';
 import { type Candidate, checked } from './trials';
 
@@ -40,7 +40,7 @@ export function capacityOf(candidate: Candidate, graph: CallGraph, models: Map<s
       if (!bound) return service;
       const speed = Math.min(FASTEST, Number(service.speed ?? 1) / bound.factor);
       const cpu = isMapping(service.cpu) ? service.cpu : {};
-      return { ...service, speed, ...(bound.idle > Number(cpu.idle ?? 0) && { cpu: { ...cpu, idle: bound.idle } }) };
+      return { ...service, speed, ...(Boolean(bound.idle || cpu.idle) && { cpu: { ...cpu, idle: bound.idle } }) };
     });
     const { valid } = checked({ ...candidate, settings: { ...candidate.settings, services } });
     return valid?.outline.graph?.bottleneck?.perSecond;

@@ -5,7 +5,7 @@ import { positiveQuantity } from '../../engine/options';
 import { isError } from '../../scenario/diagnostics';
 import { costOfMean } from '../../traces/cpu/per-visit';
 import { TraceError } from '../../traces/error';
-import { ALLOWANCES, type CpuModel } from '../../traces/fit/calibration';
+import { ALLOWANCES, type CpuModel, FULLEST } from '../../traces/fit/cpu-model';
 import { rounded } from '../../traces/fit/distribution';
 import { cpuSettings, runLength, TRAFFIC } from '../../traces/fit/draft';
 import { factOf, inScenarioNames, type Known } from '../../traces/fit/known';
@@ -34,8 +34,6 @@ interface Lognormal {
 
 const SERVICE = 'app';
 const ROUNDS = 4;
-/** With no CPU use given, the cores are taken to have been at most this busy. */
-const FULLEST = 0.8;
 
 /** The lognormal distribution that is nearest to these figures, on a log scale. */
 function lognormalOf(figures: [keyof Figures, number][]): Lognormal {

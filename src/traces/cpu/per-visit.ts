@@ -24,6 +24,8 @@ export interface CostEstimate extends Cost {
   isFlat: boolean;
   /** The time over which each value seems to be a mean. */
   windowSeconds?: number;
+  /** The mean of the visits a second. */
+  rate: number;
   /** The highest use. */
   peak: number;
 }
@@ -79,7 +81,7 @@ export function costOfMean(cores: number, rate: number, mostIdle = MOST_IDLE): C
     perVisitNs: (1e9 * cores * (1 - idleShare)) / rate,
     idle: cores * idleShare,
   });
-  return { ...costWith(0), most: costWith(0), least: costWith(mostIdle), isFlat: true, peak: cores };
+  return { ...costWith(0), most: costWith(0), least: costWith(mostIdle), isFlat: true, rate, peak: cores };
 }
 
 /** Undefined where no interval lies within the recording. */
@@ -110,7 +112,7 @@ export function costOf(use: CpuUse, visits: Arrivals, beganAtSeconds: number): C
     return { perVisitNs: 1e9 * kept, idle: line.cores - kept * line.rate };
   };
   const [least, most] = [-1, 1].map((side) => costWith(line.slope + side * SPREAD * error));
-  return { ...costWith(line.slope), least, most, isFlat: false, windowSeconds, peak };
+  return { ...costWith(line.slope), least, most, isFlat: false, rate, windowSeconds, peak };
 }
 
 const HALF_HOUR = 1800;

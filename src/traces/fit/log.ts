@@ -9,7 +9,7 @@ import { replayOf } from '../replay';
 import type { Rows } from '../rows/collector';
 import { pausesIn } from '../together';
 import { inline, linePerKey } from '../yaml';
-import type { IsKept } from './calibration';
+import type { IsKept } from './cpu-model';
 import { type ClosedLoop, closedLoopIn } from './closed-loop';
 import { rounded, scaleLike, timesLike } from './distribution';
 import {
