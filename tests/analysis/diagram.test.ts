@@ -77,3 +77,29 @@ test('a graph too large to draw keeps its fullest services, and says what is lef
   expect([boxes.length, boxes[0].name]).toEqual([MOST_DRAWN.services, 'service-20']);
   expect(notes.at(-1)).toMatch(/left out: 20 services and \d+ arrows/);
 });
+
+const HOSTED = {
+  ...SMALL,
+  services: [service('web', 0.2, { host: 'db', cores: 1.5 }), service('db', 0.8, { maxReplicas: 6 })],
+  hosts: ['db', 'b', 'c', 'd'].map((name) => ({ name, count: 3, cores: 8, load: 0.9 })),
+  bottleneck: { ...SMALL.bottleneck, resource: 'host' },
+};
+
+test('hosts stand below the calls, and are not taken for a service of their name', () => {
+  const diagram = callDiagram(HOSTED);
+  expect(diagram.boxes.filter(({ badge }) => badge)).toMatchObject([{ name: 'Host db', detail: '3 × 8 cores' }]);
+  expect(diagram.boxes[1]).toMatchObject({ detail: '× 2 on db', description: expect.stringContaining('1.5 cores') });
+  const { boxes, width, height } = layOut(shapeOf(diagram));
+  for (const box of boxes.slice(3)) {
+    expect(box.y).toBeGreaterThan(Math.max(...boxes.slice(0, 3).map((each) => each.y + each.height)));
+    expect([box.x >= 0, box.x + box.width <= width, box.y + box.height <= height]).toEqual([true, true, true]);
+  }
+  expect(new Set(boxes.map(({ x, y }) => `${x} ${y}`)).size).toBe(7);
+});
+
+test.each([
+  ['host', 'The host `db` runs out of cores at `traffic: 3.75`, which is 1,500 requests/s.'],
+  ['limit', '`db` reaches its CPU limit at `traffic: 3.75`, which is 1,500 requests/s, with all 6 replicas.'],
+])('a %s is named as the bottleneck', (resource, words) => {
+  expect(bottleneckInWords({ ...HOSTED, bottleneck: { ...SMALL.bottleneck, resource } })).toBe(words);
+});

@@ -4,9 +4,10 @@ import { counted, largest } from '../format';
 import type { Box, Diagram } from './diagram';
 
 type Service = CallGraph['services'][number];
+type Host = NonNullable<CallGraph['hosts']>[number];
 
 /** A larger drawing could not be read, and would take seconds to lay out. */
-export const MOST_DRAWN = { clients: 20, services: 80, calls: 160 } as const;
+export const MOST_DRAWN = { clients: 20, services: 80, calls: 160, hosts: 12 } as const;
 
 const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat('en', { maximumSignificantDigits: 3, notation: 'compact' });
@@ -27,13 +28,19 @@ function fullnessOf({ load, threadLoad = 0 }: Service): number {
   return Math.max(load, threadLoad);
 }
 
+/** A CPU limit can make this a fraction. */
+function coresOf(cores: number): string {
+  return Number.isInteger(cores) ? counted(cores, 'core') : `${Number(cores.toFixed(3))} cores`;
+}
+
 function serviceBox(service: Service, isBottleneck: boolean, warnings?: string[]): Box {
-  const { name, replicas, maxReplicas = replicas, cores, visitsPerSecond, load, threadLoad } = service;
+  const { name, replicas, maxReplicas = replicas, cores, host, visitsPerSecond, load, threadLoad } = service;
   const isUnlimited = cores === Infinity;
   const isOfThreads = threadLoad !== undefined && threadLoad > load;
   const size = maxReplicas > replicas ? `${replicas}–${maxReplicas}` : replicas.toLocaleString('en');
   const facts = [
-    `${name}: ${size} ${size === '1' ? 'replica' : 'replicas'}, with ${isUnlimited ? 'unlimited cores' : `${counted(cores, 'core')} in all`}`,
+    `${name}: ${size} ${size === '1' ? 'replica' : 'replicas'}, with ${isUnlimited ? 'unlimited cores' : `${coresOf(cores)} in all`}`,
+    host !== undefined && `It runs on ${host}`,
     `It gets ${rateOf(visitsPerSecond).replace('/s', ' visits/s')}${isUnlimited ? '' : `, which offer ${percentOf(load)} of its CPU`}`,
     threadLoad !== undefined && `They hold at least ${percentOf(threadLoad)} of its threads`,
     isBottleneck && 'It is the bottleneck',
@@ -42,10 +49,28 @@ function serviceBox(service: Service, isBottleneck: boolean, warnings?: string[]
   return {
     id: `service:${name}`,
     name,
-    detail: `× ${size}${isOfThreads ? ' · threads' : ''}`,
+    detail: `× ${size}${host === undefined ? '' : ` on ${host}`}${isOfThreads ? ' · threads' : ''}`,
     ...((!isUnlimited || isOfThreads) && { value: percentOf(fullnessOf(service)), share: fullnessOf(service) }),
     ...(isBottleneck && { badge: 'bottleneck' }),
     warnings,
+    description: `${facts.filter(Boolean).join('.\n')}.`,
+  };
+}
+
+function hostBox({ name, count, cores, load }: Host, isBottleneck: boolean): Box {
+  const facts = [
+    `${name}: ${counted(count, 'machine')} of ${counted(cores, 'core')}`,
+    `The replicas on ${count > 1 ? 'the fullest' : 'it'} offer ${percentOf(load)} of its CPU`,
+    isBottleneck && 'It is the bottleneck',
+  ];
+  return {
+    id: `host:${name}`,
+    name: `Host ${name}`,
+    isApart: true,
+    detail: `${count.toLocaleString('en')} × ${counted(cores, 'core')}`,
+    value: percentOf(load),
+    share: load,
+    ...(isBottleneck && { badge: 'bottleneck' }),
     description: `${facts.filter(Boolean).join('.\n')}.`,
   };
 }
@@ -70,7 +95,10 @@ function top<Item>(items: readonly Item[], count: number, amountOf: (item: Item)
 
 /** `warnings` has the messages about each service, by its name. */
 export function callDiagram(graph: CallGraph, warnings: ReadonlyMap<string, string[]> = new Map()): Diagram {
-  const isBottleneck = ({ name }: Service): boolean => name === graph.bottleneck?.service;
+  const { service: fullest, resource } = graph.bottleneck ?? {};
+  const isBottleneck = ({ name }: Service): boolean => resource !== 'host' && name === fullest;
+  const isFullestHost = ({ name }: Host): boolean => resource === 'host' && name === fullest;
+  const hosts = top(graph.hosts ?? [], MOST_DRAWN.hosts, (each) => (isFullestHost(each) ? Infinity : each.load));
   const clients = top(graph.clients, MOST_DRAWN.clients, ({ perSecond }) => perSecond);
   const services = top(graph.services, MOST_DRAWN.services, (each) =>
     isBottleneck(each) ? Infinity : fullnessOf(each),
@@ -78,6 +106,7 @@ export function callDiagram(graph: CallGraph, warnings: ReadonlyMap<string, stri
   const boxes = [
     ...clients.map(clientBox),
     ...services.map((service) => serviceBox(service, isBottleneck(service), warnings.get(service.name))),
+    ...hosts.map((host) => hostBox(host, isFullestHost(host))),
   ];
   const ids = new Set(boxes.map(({ id }) => id));
   const between = graph.calls
@@ -88,6 +117,7 @@ export function callDiagram(graph: CallGraph, warnings: ReadonlyMap<string, stri
   const leftOut = Object.entries({
     client: graph.clients.length - clients.length,
     service: graph.services.length - services.length,
+    host: (graph.hosts?.length ?? 0) - hosts.length,
     arrow: graph.calls.length - calls.length,
   }).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
   return {
@@ -102,6 +132,7 @@ export function callDiagram(graph: CallGraph, warnings: ReadonlyMap<string, stri
     notes: [
       'Rates and loads come from the means, without retries or hedges.',
       ...(calls.some(({ isAsync }) => isAsync) ? ['A dashed call is not awaited.'] : []),
+      ...(hosts.some(({ count }) => count > 1) ? ["A host's load is that of its fullest machine."] : []),
       ...(leftOut.length > 0 ? [`The least busy are left out: ${new Intl.ListFormat('en').format(leftOut)}.`] : []),
     ],
   };
@@ -113,7 +144,14 @@ export function bottleneckInWords({ bottleneck, services }: CallGraph): string |
   const { service, resource, traffic, perSecond } = bottleneck;
   const { replicas = 0, maxReplicas = 0 } = services.find(({ name }) => name === service) ?? {};
   const rate = rateOf(perSecond).replace('/s', ' requests/s');
-  const scaled = maxReplicas > replicas ? `, with all ${maxReplicas} replicas` : '';
+  const scaled = resource !== 'host' && maxReplicas > replicas ? `, with all ${maxReplicas} replicas` : '';
   const point = traffic === undefined ? rate : `\`traffic: ${Number(traffic.toPrecision(3))}\`, which is ${rate}`;
-  return `\`${service.replaceAll('`', "'")}\` runs out of ${resource} at ${point}${scaled}.`;
+  const name = `\`${service.replaceAll('`', "'")}\``;
+  const what = {
+    cores: `${name} runs out of cores`,
+    threads: `${name} runs out of threads`,
+    limit: `${name} reaches its CPU limit`,
+    host: `The host ${name} runs out of cores`,
+  }[resource];
+  return `${what} at ${point}${scaled}.`;
 }

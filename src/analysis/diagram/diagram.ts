@@ -6,6 +6,8 @@ export interface Box {
   name: string;
   /** A source of work has round ends. */
   isSource?: boolean;
+  /** It has no arrows, and stands in a row below the others. Such boxes come last. */
+  isApart?: boolean;
   /** A few words under the name. */
   detail: string;
   /** Beside the name. */

@@ -17,6 +17,7 @@ export interface DiagramLayout {
 }
 
 const BOX = { height: 44, leastWidth: 88, mostWidth: 190 };
+const GAP = 12;
 const LABEL = { width: 44, height: 14 };
 /** A layout from the top down is kept if it is no wider than this. One from left to right suits a screen better. */
 const COLUMN_WIDTH = 520;
@@ -27,6 +28,8 @@ export interface DiagramShape {
   widths: number[];
   heights: number[];
   arrows: [from: number, to: number][];
+  /** How many of the last boxes stand below the others. */
+  apart?: number;
 }
 
 export function shapeOf({ boxes, arrows }: Diagram): DiagramShape {
@@ -39,12 +42,47 @@ export function shapeOf({ boxes, arrows }: Diagram): DiagramShape {
     }),
     heights: boxes.map(() => BOX.height),
     arrows: arrows.map(({ from, to }) => [indexes.get(from) as number, indexes.get(to) as number]),
+    apart: boxes.filter(({ isApart }) => isApart).length,
   };
 }
 
-export function layOut(shape: DiagramShape): DiagramLayout {
-  const column = shape.widths.length <= MOST_BOXES_IN_A_COLUMN ? layOutIn('TB', shape) : undefined;
-  return column && column.width <= COLUMN_WIDTH ? column : layOutIn('LR', shape);
+export function layOut({ widths, heights, arrows, apart = 0 }: DiagramShape): DiagramLayout {
+  const count = widths.length - apart;
+  const joined = { widths: widths.slice(0, count), heights, arrows };
+  const column = count <= MOST_BOXES_IN_A_COLUMN ? layOutIn('TB', joined) : undefined;
+  const above = column && column.width <= COLUMN_WIDTH ? column : layOutIn('LR', joined);
+  return apart > 0 ? withRowsBelow(above, widths.slice(count)) : above;
+}
+
+/** Adds boxes of these widths in centred rows, which are no wider than the layout, unless one box is. */
+function withRowsBelow(above: DiagramLayout, widths: number[]): DiagramLayout {
+  const width = Math.max(above.width, ...widths.map((each) => each + GAP));
+  const widthOf = (row: number[]): number => row.reduce((total, each) => total + each + GAP, 0);
+  const rows: number[][] = [];
+  for (const each of widths) {
+    const row = rows.at(-1);
+    if (row && widthOf([...row, each]) <= width) row.push(each);
+    else rows.push([each]);
+  }
+  const topOf = (row: number): number => above.height + GAP + row * (BOX.height + GAP);
+  const below = rows.flatMap((row, index) =>
+    row.map((each, at) => ({
+      x: (width - widthOf(row) + GAP) / 2 + widthOf(row.slice(0, at)),
+      y: topOf(index),
+      width: each,
+      height: BOX.height,
+    })),
+  );
+  const centred = <Point extends Position>(point: Point): Point => ({
+    ...point,
+    x: point.x + (width - above.width) / 2,
+  });
+  return {
+    width,
+    height: topOf(rows.length),
+    boxes: [...above.boxes.map(centred), ...below],
+    arrows: above.arrows.map(({ curve, label }) => ({ curve: curve.map(centred), label: centred(label) })),
+  };
 }
 
 /** Room beside a box for its call to itself. */
@@ -56,7 +94,7 @@ export function layOutIn(rankdir: 'TB' | 'LR', { widths, heights, arrows }: Diag
   const isColumn = rankdir === 'TB';
   graph.setGraph({
     rankdir,
-    nodesep: 12,
+    nodesep: GAP,
     edgesep: isColumn ? 8 : 4,
     ranksep: isColumn ? 30 : 44,
     marginx: 4,
