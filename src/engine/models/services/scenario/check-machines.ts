@@ -121,7 +121,7 @@ function checkDeploy(deploy: DeployOptions, path: Path, { services, duration }: 
   const key = preStop <= grace ? 'preStop' : 'grace';
   if (deploy[key] >= service.healthCheck) return [];
   const message =
-    `callers go on choosing an old replica for the \`healthCheck\` of ${time(service.healthCheck)}, but it refuses them after ` +
-    `${time(deploy[key])}, so attempts will fail; make \`${key}\` at least ${time(service.healthCheck)}`;
+    `callers go on choosing an old replica for the \`healthCheck\` of ${time(service.healthCheck)}, but it refuses them ` +
+    `${deploy[key] > 0 ? `after ${time(deploy[key])}` : 'at once'}, so attempts will fail; make \`${key}\` at least ${time(service.healthCheck)}`;
   return [warning([...path, key], message)];
 }
