@@ -9,6 +9,7 @@ const LABELS = new Map([
   ['traffic', 'Traffic'],
   ['client', 'Client'],
   ['service', 'Service'],
+  ['host', 'Host'],
 ]);
 
 function inWords(path: string): string {

@@ -24,6 +24,7 @@ export interface ExportFlags extends WorkspaceFlags {
   perReplication?: boolean;
   client?: string;
   service?: string;
+  host?: string;
   metric?: string;
   x?: string;
   y?: string;
@@ -75,6 +76,7 @@ function usesOf({ kind, name, format }: Exported): Partial<Record<keyof ExportFl
     perReplication: [kind !== 'bundle' && kind !== 'data', 'figures, tables and reports'],
     client: part,
     service: part,
+    host: part,
     node,
     perNode: node,
     metric: [

@@ -122,6 +122,7 @@ program
   .option('--per-replication', 'a line or a row for each replication, in place of their mean')
   .option('--client <name>', "one client's requests, in a system of services")
   .addOption(new Option('--service <name>', 'one service').conflicts('client'))
+  .addOption(new Option('--host <name>', 'one machine of `hosts`, such as node-0').conflicts(['client', 'service']))
   .option('--metric <name>', 'for sweep charts: mean, p50, p95, p99, p999, throughput, ...')
   .option('--x <path>', 'the parameter on the horizontal axis')
   .option('--y <path>', 'the second parameter of sweep-map')

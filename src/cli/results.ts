@@ -78,18 +78,18 @@ export function printTables(runs: FinishedRun[]): void {
   printTable(
     only(
       TABLES.summary(groups, VIEW),
-      /^(Runs?|Mean latency|p(50|99) latency|Failed.*|Unawaited.*|CPU.*|Time to recover)$/,
+      /^(Runs?|Mean latency|p(50|99) latency|Failed.*|Unawaited.*|CPU.*|Throttled periods|Time paused|Time to recover)$/,
       targetedMetrics(groups).map((id) => metricFor(id, groups).label),
     ),
   );
   if (all.length > groups.length) console.log(`The first ${groups.length} of ${all.length} points; an export has all.`);
   const isAlone = all.length === 1;
   const scopes = isAlone ? SCOPE_TABLES.map((name) => TABLES[name](groups, VIEW)) : [];
-  // One client is the whole system.
-  for (const table of scopes.filter(({ columns }) => columns[0]?.cells.length > 1)) {
+  // One client or service is the whole system, but one host may carry only a part of it.
+  for (const table of scopes.filter(({ columns: [names] }) => names?.cells.length > 1 || names?.title === 'Host')) {
     const shown = only(
       table,
-      /^(Client|Service|Mean latency|p99 latency|Failed( or unfinished)?|Unawaited.*|CPU.*|Throughput)$/,
+      /^(Client|Service|Host|Mean latency|p99 latency|Failed( or unfinished)?|Unawaited.*|CPU.*|Throttled periods|Time paused|Throughput)$/,
     );
     console.log();
     printTable({ ...shown, note: daggerNote(shown.columns, groups) });

@@ -59,7 +59,8 @@ async function viewOf(
     refuse(`${deletedNote(deleted)} Restore it in the app, or name the runs that are left before --comparison.`);
   const defined = (values: object): object =>
     Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
-  const { metric, x, y, where, theory, node, title, size, dpi, task, baseline, client, service } = flags;
+  const { metric, x, y, where, theory, node, title, size, dpi, task, baseline } = flags;
+  const scopeKind = (['client', 'service', 'host'] as const).find((each) => flags[each]);
   const at = flags.at === undefined ? undefined : parseQuantity('time', flags.at);
   if (at && 'problem' in at) refuse(`--at ${at.problem}.`);
   const store = new FinishedRuns(workbench.database);
@@ -75,7 +76,7 @@ async function viewOf(
       where,
       theory,
       node,
-      part: client ? { kind: 'client', name: client } : service && { kind: 'service', name: service },
+      part: scopeKind && { kind: scopeKind, name: flags[scopeKind] },
       follow: task && { task },
       task,
       replication: task && null,
