@@ -169,6 +169,13 @@ export interface Episode {
   to: number;
 }
 
+export type NodeEpisode = Episode & { kind: Exclude<Episode['kind'], 'deploy'> };
+
+/** A deploy happens to a whole service, although its episode names the first replica. */
+export function isOfOneNode(episode: Episode): episode is NodeEpisode {
+  return episode.kind !== 'deploy';
+}
+
 export interface TimingDetails {
   histogram: SparseHistogram;
   /** For each bucket, a coarse histogram of the times that ended in it. */

@@ -2,9 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { comparison } from '../../src/analysis/comparison';
 import { buildFigure, prepareFigure } from '../../src/analysis/figures/charts';
 import { present } from '../../src/analysis/figures/presentation';
+import { playbackOf } from '../../src/analysis/playback/playback';
 import { figureRows, summaryRows } from '../../src/analysis/tables/csv-rows';
 import { showing } from '../../src/analysis/view';
-import { finishedRuns } from '../support/runs';
+import { compared, finishedRuns } from '../support/runs';
 
 async function figureOf(chart, runs, choices = {}, isComplete = false) {
   const { groups, view } = showing(runs, comparison.parse(choices));
@@ -165,4 +166,32 @@ test('the summary CSV has each figure of a client or a service once, in a declar
   const lines = rows.map((row) => row.slice(header.indexOf('scope')));
   expect(new Set(lines.map((line) => line.slice(0, 3).join())).size).toBe(lines.length);
   expect(lines).toContainEqual(['client', 'crawlers', 'latency.mean', expect.closeTo(0.005, 9), 's']);
+});
+
+describe('a deploy on hosts', () => {
+  const hosts = [{ name: 'node', count: 2, cores: 2 }];
+  const deploys = [{ service: 'db', at: '200ms', startup: '100ms' }];
+  const deployed = finishedRuns(withDb({ host: 'node' }, { hosts, deploys }), 1, 'shop');
+
+  test('is marked over time, for each replica of its service and for no other', async () => {
+    const { marks, note } = await figureOf('latency', deployed);
+    expect(marks.filter(({ kind }) => kind === 'deploy')).toMatchObject([{ from: 0.2, to: 0.4 }]);
+    expect(note).toContain('A bar along the top marks a deploy.');
+    const kindsOn = async (node) =>
+      (await figureOf('cpuQueue', deployed, { scope: 'node', node })).marks.map(({ kind }) => kind);
+    expect([await kindsOn('db-1'), await kindsOn('web-0')]).toEqual([['deploy'], []]);
+  });
+
+  test('is no state of one replica', async () => {
+    expect((await figureOf('modes', deployed)).states).toEqual(['normal', 'starting']);
+    expect(playbackOf(...compared(deployed)).look.faults).toEqual(['starting']);
+  });
+
+  test('has a line for each host, and no breakdown of one', async () => {
+    const { lines } = await figureOf('cpuUtilization', deployed, { part: { kind: 'host', name: '*' } });
+    expect(lines.map(({ name }) => name)).toEqual(['node-0', 'node-1'].map((name) => expect.stringContaining(name)));
+    await expect(figureOf('breakdown', deployed, { part: { kind: 'host', name: 'node-0' } })).rejects.toThrow(
+      'by host',
+    );
+  });
 });

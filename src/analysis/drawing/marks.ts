@@ -1,4 +1,4 @@
-// The markers along the top of a line chart: faults, added replicas, and "never" for an event that did not happen.
+// The markers along the top of a line chart: faults, deploys, added replicas, and "never" for an event that did not happen.
 import { group as groupBy } from 'd3-array';
 import type { LineFigure, Mark } from '../figures/figure';
 import { colorOf } from '../palette';
@@ -37,9 +37,10 @@ export function markShapes(
   const isShared = lines.every(({ group }) => simultaneous.some((mark) => mark.group === group));
   const fill = isShared ? stateColor(kind, theme) : colorOf(slot, theme);
   const outline = SIGNS[kind];
+  const isLower = kind === 'deploy' && marks.some((other) => other.kind === 'slowdown');
   const sign = outline
     ? marker(outline, isFault ? left : right, plot.y + em * 0.3, em * 0.6, { fill })
-    : rectangle(left, plot.y, width, em * 0.25, { fill });
+    : rectangle(left, plot.y + (isLower ? em * 0.4 : 0), width, em * 0.25, { fill });
   const overlapping = marks.length <= MAX_SHADES && isFault ? simultaneous.length : 0;
   return overlapping > 0
     ? [rectangle(left, plot.y, width, plot.height, { fill: theme.mutedText, opacity: 0.12 / overlapping }), sign]

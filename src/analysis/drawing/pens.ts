@@ -39,6 +39,7 @@ export function stateColor(state: string, theme: Theme): string {
     slowdown: theme.series[5],
     errors: theme.series[3],
     starting: theme.series[2],
+    deploy: theme.series[7],
     running: theme.series[0],
     IO: theme.series[2],
   };

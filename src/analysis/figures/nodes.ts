@@ -1,6 +1,6 @@
 // Charts that set nodes beside each other.
 import { sum } from 'd3-array';
-import { EPISODE_KINDS, type Series } from '../../engine/result';
+import { EPISODE_KINDS, isOfOneNode, type Series } from '../../engine/result';
 import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { foldGroups } from '../folding';
@@ -125,13 +125,11 @@ function modes(groups: readonly Group[], view: Comparison): CellFigure {
   const { series, members } = group.runs[0].details();
   const x = timeAxis(series.endSeconds);
   const isLarge = members.nodes.length > MAX_PLAIN_LANES;
-  const affected = unique(series.episodes.map(({ node }) => node));
+  const ofNodes = series.episodes.filter(isOfOneNode);
+  const affected = unique(ofNodes.map(({ node }) => node));
   const lanes = isLarge ? affected.slice(0, MAX_LANES) : members.nodes.map(({ name }) => name);
-  const states = [
-    'normal' as const,
-    ...EPISODE_KINDS.filter((state) => series.episodes.some(({ kind }) => kind === state)),
-  ];
-  const episodes = series.episodes
+  const states = ['normal' as const, ...EPISODE_KINDS.filter((state) => ofNodes.some(({ kind }) => kind === state))];
+  const episodes = ofNodes
     .map(({ node, kind, from, to }) => ({
       from: from * x.perSecond,
       to: to * x.perSecond,
@@ -232,7 +230,7 @@ function transferChart(way: 'forwarded' | 'stolen'): Chart {
 export const UTILIZATION_MAP = mapChart('utilization-map', 'cpuUtilization');
 export const QUEUE_MAP = mapChart('queue-map', 'cpuQueue');
 export const MODES: Chart = {
-  ...focusChart('modes', modes, ({ series }) => series.episodes.length > 0),
+  ...focusChart('modes', modes, ({ series }) => series.episodes.some(isOfOneNode)),
   onRunPage: 'top',
 };
 export const FORWARDED = transferChart('forwarded');

@@ -1,5 +1,5 @@
 import { group as groupBy, sum } from 'd3-array';
-import type { Signal } from '../../engine/result';
+import type { Episode, Signal } from '../../engine/result';
 import { phraseOf } from '../../engine/timings';
 import { memberCoding } from '../coding';
 import { unique } from '../collections';
@@ -27,6 +27,11 @@ interface Part {
   tracks: number[];
 }
 
+/** The name of its group or service. */
+function kindOfNode(name: string): string {
+  return name.replace(/-\d+( … .*)?$/, '');
+}
+
 /**
  * Splits tracks into lines: one line for each node if they are few, else one for each kind of node, else one for all.
  */
@@ -37,7 +42,7 @@ function partsOf(tracks: Signal['tracks'], { scope, node }: Comparison): Part[] 
   if (scope === 'node')
     return members.filter((track) => tracks[track].name === node).map((track) => ({ tracks: [track] }));
   if (members.length <= MAX_NODE_LINES) return members.map((track) => ({ name: tracks[track].name, tracks: [track] }));
-  const kinds = groupBy(members, (track) => tracks[track].name.replace(/-\d+( … .*)?$/, ''));
+  const kinds = groupBy(members, (track) => kindOfNode(tracks[track].name));
   if (kinds.size > MAX_NODE_LINES) return [{ name: 'all', tracks: members }];
   return [...kinds].map(([name, own]) => ({ name, tracks: own }));
 }
@@ -200,8 +205,11 @@ function theoryLines(groups: readonly Group[], id: string, end: number): Line[] 
 
 /** Only episodes that every replication has are marked, since the lines show the mean over replications. */
 function marksOf({ key, slot }: Group, { sharedEpisodes }: Folded, view: Comparison): Mark[] {
+  // A deploy names its service's first replica, and concerns them all.
+  const concerns = ({ kind, node }: Episode): boolean =>
+    kind === 'deploy' ? kindOfNode(node) === kindOfNode(view.node) : node === view.node;
   return sharedEpisodes
-    .filter(({ node }) => view.scope !== 'node' || node === view.node)
+    .filter((episode) => view.scope !== 'node' || concerns(episode))
     .flatMap(({ kind, from, to }) => (kind === 'reboot' ? [] : { group: key, slot, kind, from, to }))
     .slice(0, MAX_MARKS + 1);
 }
@@ -210,13 +218,15 @@ const MARK_WORDS: Record<string, string> = {
   failure: '▼ marks a crash.',
   slowdown: 'A bar along the top marks a slowdown.',
   errors: '◆ marks the start of errors.',
+  deploy: 'A bar along the top marks a deploy.',
   starting: '▲ marks an added replica, once it is ready.',
 };
 
 function marksNote(marks: readonly Mark[]): string {
-  const kinds = unique(marks.map(({ kind }) => MARK_WORDS[kind]));
+  const kinds = unique(marks.map(({ kind }) => kind));
+  const hasBothBars = kinds.includes('deploy') && kinds.includes('slowdown');
   return joinNotes(
-    ...kinds,
+    ...kinds.map((kind) => (hasBothBars && kind === 'deploy' ? 'A lower bar marks a deploy.' : MARK_WORDS[kind])),
     marks.length > MAX_MARKS && `Only the first ${MAX_MARKS.toLocaleString('en')} are marked.`,
   );
 }

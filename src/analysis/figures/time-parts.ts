@@ -37,10 +37,12 @@ export function partPhrase(part: string, service: string | undefined): string {
 }
 
 export function isExplainable(group: Group): boolean {
-  return !isMeasured(group) && !group.runs[0].summary.outdated;
+  return !isMeasured(group) && !group.runs[0].summary.outdated && group.part?.kind !== 'host';
 }
 
-export function refuseToExplain({ name, runs }: Group): never {
+export function refuseToExplain({ name, runs, part }: Group): never {
+  if (part?.kind === 'host')
+    throw new AnalysisError('Time is not broken down by host. Choose a service, a client or the whole system.');
   throw new AnalysisError(
     runs[0].summary.outdated ?? `“${name}” is a measured run, which does not say where its time goes.`,
   );

@@ -1,6 +1,6 @@
 // Prepares one or two runs for playing.
 import { prepareEngine } from '../../engine/prepare';
-import { EPISODE_KINDS } from '../../engine/result';
+import { EPISODE_KINDS, isOfOneNode } from '../../engine/result';
 import { scenarioOf } from '../../scenario/point';
 import type { OnProgress } from '../../traces/source';
 import { AnalysisError, type Comparison } from '../comparison';
@@ -37,10 +37,13 @@ function faultsOf(run: FinishedRun, { stage, firsts, nodeNames }: Staged): Fault
   const units = new Map(
     stage.units.flatMap(({ members }, unit) => (members === 1 ? [[nodeNames[firsts[unit]], unit]] : [])),
   );
-  return run.details().series.episodes.flatMap(({ node, ...episode }) => {
-    const unit = units.get(node);
-    return unit === undefined ? [] : [{ ...episode, unit }];
-  });
+  return run
+    .details()
+    .series.episodes.filter(isOfOneNode)
+    .flatMap(({ node, ...episode }) => {
+      const unit = units.get(node);
+      return unit === undefined ? [] : [{ ...episode, unit }];
+    });
 }
 
 function peaksOf(films: readonly Film[], from: number, to: number): Peaks {
@@ -63,7 +66,7 @@ function lookOf(films: readonly Film[], from: number, to: number): Look {
   );
   return {
     peaks: peaksOf(films, from, to),
-    faults: EPISODE_KINDS.filter((kind) => faults.some((fault) => fault.kind === kind)),
+    faults: EPISODE_KINDS.flatMap((kind) => faults.find((fault) => fault.kind === kind)?.kind ?? []),
     moves: MOVE_KINDS.filter((kind) => moves.some((move) => move.kind === kind && move.sent <= to)),
     hasCoreless: shares.includes(null),
   };

@@ -1,5 +1,5 @@
 // A playback as plain data: what stands where, what it does over time, and one moment of that.
-import type { Episode } from '../../engine/result';
+import type { NodeEpisode } from '../../engine/result';
 import type { DiagramLayout } from '../diagram/layout';
 
 /** A source of tasks, or a group of units such as a service. */
@@ -29,7 +29,7 @@ export interface Stage {
 /** Null where the unit has no cores to count, as before a replica starts. */
 export type Share = number | null;
 
-export interface Fault extends Omit<Episode, 'node'> {
+export interface Fault extends Omit<NodeEpisode, 'node'> {
   unit: number;
 }
 
@@ -87,7 +87,7 @@ export interface Peaks {
 export interface Look {
   peaks: Peaks;
   /** The kinds that occur. */
-  faults: Episode['kind'][];
+  faults: Fault['kind'][];
   moves: Move['kind'][];
   hasCoreless: boolean;
 }
@@ -101,7 +101,7 @@ export interface Playback {
 }
 
 export interface Frame {
-  units: { busy: Share; waiting: number; fault?: Episode['kind'] }[];
+  units: { busy: Share; waiting: number; fault?: Fault['kind'] }[];
   /** For each link. Absent where single tasks are shown. */
   rates?: number[];
   moves: (Pick<Move, 'kind' | 'from' | 'to'> & { progress: number })[];

@@ -14,6 +14,7 @@ import TimeSpent from './TimeSpent.vue';
 const props = defineProps<{ report: Report }>();
 const { view } = useAnalysis();
 const hasClients = computed(() => props.report.parts.filter(({ kind }) => kind === 'client').length > 1);
+const hasHosts = computed(() => props.report.parts.some(({ kind }) => kind === 'host'));
 const showsAll = ref(false);
 
 function placedAt(place: Chart['onRunPage']): string[] {
@@ -43,7 +44,9 @@ const others = computed(() => {
   </div>
   <ChartCard v-for="chart in placedAt('top')" :key="chart" :chart="chart" />
   <div class="pairs">
-    <ChartCard v-for="chart in leading" :key="chart" :chart="chart" />
+    <ChartCard v-for="chart in report.leadingSignals" :key="chart" :chart="chart" />
+    <ChartCard v-if="hasHosts && !view.part" chart="cpuUtilization" :part="{ kind: 'host', name: EVERY }" />
+    <ChartCard v-for="chart in placedAt('main')" :key="chart" :chart="chart" />
   </div>
   <NButton v-if="others.length > 0" size="small" secondary :aria-expanded="showsAll" @click="showsAll = !showsAll">
     {{ showsAll ? 'Hide' : 'Show' }} {{ counted(others.length, 'more chart') }}

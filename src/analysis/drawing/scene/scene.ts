@@ -22,7 +22,6 @@ const FAULT_WORDS = {
   slowdown: 'slowed',
   errors: 'failing',
   starting: 'starting',
-  deploy: 'in a deploy',
 } as const;
 const MOVE_WORDS = {
   first: 'sent',
