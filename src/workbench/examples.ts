@@ -10,6 +10,7 @@ const QUESTIONS: [question: string, starts: string[]][] = [
   ['How much capacity is enough?', ['3']],
   ['Where does a system of services spend its time?', ['4']],
   ['What happens when something fails?', ['15', '24', '25', '5']],
+  ['What do CPU limits, pauses and deploys do?', ['7']],
   ['What would my own traffic do?', ['31', '6']],
   ['Does it agree with queueing theory?', ['05', '07', '08']],
   ['What did the two original simulators find?', ['0', '1']],

@@ -29,9 +29,13 @@ function parted({ summary, series, scopes, ...rest }) {
       timings,
       inSystem,
       cost,
-      own.signals?.filter(({ id }) => id in timings),
+      own.signals?.filter(({ id }) => id in (timings ?? {})),
     );
-    return { ...own, signals: own.signals?.filter(({ id }) => !(id in timings)), scopes: own.scopes?.map(without) };
+    return {
+      ...own,
+      signals: own.signals?.filter(({ id }) => !(id in (timings ?? {}))),
+      scopes: own.scopes?.map(without),
+    };
   };
   return [{ ...rest, summary: without(summary), series: without(series), scopes: scopes?.map(without) }, later];
 }

@@ -81,3 +81,9 @@ export function meanBetween({ series }, id, from, to, track = 'cluster') {
   const total = (values) => values.subarray(first, end).reduce((all, value) => all + value, 0);
   return total(sum) / total(count);
 }
+
+/** The figures and the series of one client, service or host. */
+export function scopeOf({ summary, scopes, series }, name) {
+  const index = summary.scopes.findIndex((scope) => scope.name === name);
+  return { ...summary.scopes[index], series: { ...series, ...scopes[index] } };
+}

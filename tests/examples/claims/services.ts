@@ -1,10 +1,5 @@
 import { expect } from 'vitest';
-import { meanBetween } from '../../support/examples';
-
-const scopeOf = ({ summary, scopes, series }, name) => {
-  const index = summary.scopes.findIndex((scope) => scope.name === name);
-  return { ...summary.scopes[index], series: { ...series, ...scopes[index] } };
-};
+import { meanBetween, scopeOf } from '../../support/examples';
 
 export const claims = {
   async 'The tail at scale'({ at }) {
