@@ -36,6 +36,7 @@ interface Results {
   'recordings.keep': number;
   'recordings.preview': TracePreview;
   'recordings.sum': string;
+  'recordings.series': string[];
   'trials.run': TrialAnswer;
   'scenarios.list': SavedScenario[];
   'scenarios.create': SavedScenario;
@@ -170,6 +171,8 @@ export interface OfferedFile {
   /** Absent for spans, and for a log that needs its `format`. */
   preview?: TracePreview;
   spans?: 'json' | 'table';
+  /** It is the answer to a Prometheus query, and no recording. */
+  isCpuUse?: boolean;
 }
 
 export interface FittedRecording extends Omit<Fit, 'graph'> {

@@ -92,13 +92,15 @@ export const PARAMETERS = {
   }),
 
   /** These take files that the host was handed. */
-  'recordings.fit': recording.extend({ known: knownSchema }),
+  'recordings.fit': recording.extend({ known: knownSchema.default({}) }),
   /** Queues the measured run, unless the workspace has it. */
   'recordings.keep': recording,
   /** The first rows of the first file, as these keys read them. */
   'recordings.preview': recording,
   /** The sum by which a scenario names the files together. */
   'recordings.sum': recording,
+  /** The names of the series in a file of CPU use. */
+  'recordings.series': recording,
 
   'experiments.submit': z.object({
     text,

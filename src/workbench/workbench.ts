@@ -205,6 +205,7 @@ export class Workbench {
       'recordings.fit': (request, job) => this.run('fitRecording', request, job),
       'recordings.keep': (request, job) => this.run('keepRecording', request, job).finally(afterQueueEdit),
       'recordings.preview': (request, job) => this.run('previewRecording', request, job),
+      'recordings.series': (request, job) => this.run('listSeries', request, job),
       'recordings.sum': (request, job) => this.run('sumRecording', request, job),
 
       'experiments.submit': async (request, job) => {

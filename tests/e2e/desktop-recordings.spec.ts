@@ -27,7 +27,7 @@ test('dropped spans become a scenario, a measured run and a figure of latency ag
     await dialog.getByLabel('Unit', { exact: true }).selectOption({ label: 'ms' });
     await dialog.getByText('Model the system').click();
     await dialog.getByLabel('Cores of app').fill('1');
-    await expect(dialog.getByRole('region', { name: 'Cores' })).toContainText('6%');
+    await expect(dialog.getByRole('region', { name: 'What you know' })).toContainText('6%');
     await button(dialog, 'Cancel').click();
   });
 

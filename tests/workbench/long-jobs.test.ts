@@ -24,10 +24,11 @@ test('a scenario is queued during a fit, and the next fit finds the recording in
   writeFileSync(path, WRITERS.zipkin(Array.from({ length: 40 }, () => request(30, [call('db', 10, 20)]))));
   const files = [(await workbench.receive('trace', path, 'spans.json')).trace];
   const events = [];
-  const fit = (cores) => workbench.call('recordings.fit', { files, cores }).then(() => events.push('fitted'));
+  const fit = (cores) =>
+    workbench.call('recordings.fit', { files, known: { cores } }).then(() => events.push('fitted'));
 
   held.add('fitRecording');
-  const fits = [fit([]), fit([{ service: 'db', cores: 2 }])];
+  const fits = [fit({}), fit({ db: 2 })];
   await submit(QUICK).then(() => events.push('queued'));
   held.clear();
   processesOf('fitRecording')[0].release();

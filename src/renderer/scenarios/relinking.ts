@@ -29,3 +29,14 @@ export async function relinkTraces(text: string, dropped: OfferedFile[]): Promis
     note: `The scenario now reads this ${new Intl.ListFormat('en').format(dropped.map(({ name }) => name))}.`,
   };
 }
+
+/**
+ * The file of CPU use among those dropped, beside any that a dialog has `open`. Grafana's CSV is a table like any
+ * other, so it counts only beside a recording that is not of its kind.
+ */
+export function cpuFileAmong(dropped: OfferedFile[], open: OfferedFile[] = []): OfferedFile | undefined {
+  const isPanel = ({ preview }: OfferedFile): boolean => !preview?.known && preview?.columns[0] === 'Time';
+  const [panel, ...others] = [...dropped, ...open].filter(isPanel);
+  const isApart = others.length === 0 && dropped.length + open.length > 1 && dropped.includes(panel);
+  return dropped.find(({ isCpuUse }) => isCpuUse) ?? (isApart ? panel : undefined);
+}

@@ -55,6 +55,8 @@ export const useScenarios = defineStore('scenarios', () => {
 
   /** The files that wait in the import dialog. */
   const offered = shallowRef<OfferedFile[]>();
+  /** The file of CPU use that goes with them. */
+  const offeredCpu = shallowRef<OfferedFile>();
 
   // Any edits that are overdue at this point were recovered from an earlier page.
   if (late.value.length > 0) show(late.value[0].id);
@@ -165,9 +167,16 @@ export const useScenarios = defineStore('scenarios', () => {
   }
 
   /** If the scenario in view is missing these files, it is linked to them. Otherwise they go to the import dialog. */
-  async function offer(traces: OfferedFile[]): Promise<void> {
-    const { relinkTraces } = await import('./relinking');
+  async function offer(dropped: OfferedFile[]): Promise<void> {
+    const { cpuFileAmong, relinkTraces } = await import('./relinking');
     await loaded;
+    const cpu = cpuFileAmong(dropped, offered.value);
+    const traces = dropped.filter((file) => file !== cpu);
+    if (traces.length === 0) {
+      if (offered.value) return void (offeredCpu.value = cpu);
+      const text = `${cpu?.name} holds CPU use. Drop it together with the log or the spans of the same time.`;
+      return notify({ kind: 'info', text });
+    }
     // Use the earlier check if there is one. The workspace now knows the paths, so a new check would not report a file
     // as missing.
     if (checked.value?.text !== current.value?.text) await recheck();
@@ -176,7 +185,7 @@ export const useScenarios = defineStore('scenarios', () => {
     const { text, note } = scenario && isLacking ? await relinkTraces(scenario.text, traces) : {};
     shell.screen = 'scenarios';
     if (note) notify({ kind: text === undefined ? 'warning' : 'info', text: note });
-    if (!scenario || text === undefined) return void (offered.value = traces);
+    if (!scenario || text === undefined) return void ([offered.value, offeredCpu.value] = [traces, cpu]);
     update(scenario, { text });
     await recheck();
   }
@@ -281,6 +290,7 @@ export const useScenarios = defineStore('scenarios', () => {
     remove,
     restore,
     offered,
+    offeredCpu,
     refresh,
     offer,
     adopt,

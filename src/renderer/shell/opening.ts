@@ -5,7 +5,7 @@ import { counted, countsInWords } from '../../analysis/format';
 import { capitalized } from '../../analysis/labels';
 import { missingShardsNote } from '../../analysis/shards';
 import type { FileKind } from '../../scenario/file-kinds';
-import type { Opened } from '../../workbench/api';
+import type { OfferedFile, Opened } from '../../workbench/api';
 import type { Reply } from '../../workbench/errors';
 import { useScenarios } from '../scenarios/store';
 import { asJob, host } from '../shared/host';
@@ -58,6 +58,17 @@ async function show(replies: Reply<Opened | null>[]): Promise<void> {
 export async function openFile(kind: Exclude<FileKind, 'workspace'>): Promise<void> {
   await host.pickFiles(kind);
   await takeOpened();
+}
+
+/** Asks for one file for a dialog's own use. */
+export async function pickTrace(): Promise<OfferedFile | undefined> {
+  await host.pickFiles('trace');
+  const replies = await whileBusy('Opening', (options) => asJob(options, host.takeOpened));
+  const [first] = replies;
+  if (replies.length === 1 && first.ok && first.value?.kind === 'trace') return first.value.trace;
+  if (replies.length > 1) notify({ kind: 'warning', text: 'Choose one file.' });
+  else await show(replies);
+  return undefined;
 }
 
 export async function takeOpened(): Promise<void> {

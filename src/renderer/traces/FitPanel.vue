@@ -8,17 +8,27 @@ import DiagramCard from '../diagram/DiagramCard.vue';
 import CheckField from '../shared/CheckField.vue';
 import JobProgress from '../shared/JobProgress.vue';
 import MessageText from '../shared/MessageText.vue';
-import CoresTable from './CoresTable.vue';
-import { isCoreCount, useFitting } from './fitting';
+import TextField from '../shared/TextField.vue';
+import { pickTrace } from '../shell/opening';
+import { FACTS, mistakeIn } from './answers';
+import CapacityRange from './CapacityRange.vue';
+import CpuSeries from './CpuSeries.vue';
+import FactsTable from './FactsTable.vue';
+import { useFitting } from './fitting';
 import TraceShapes from './TraceShapes.vue';
 
 const props = defineProps<{ files: OfferedFile[]; keys: Mapping }>();
 const keepNames = defineModel<boolean>('keepNames', { required: true });
 const emit = defineEmits<{ close: [] }>();
-const { cores, fitted, error, isStale, job, finish } = useFitting(props.files, () => props.keys);
+const { answers, cpuFile, matches, fitted, error, isStale, job, finish } = useFitting(props.files, () => props.keys);
 const finishing = ref<'fit' | 'keep'>();
 const sentence = (text: string): string => `${text[0].toUpperCase()}${inFields(text).slice(1)}.`;
-const isReady = computed(() => !isStale.value && !error.value && [...cores.values()].every(isCoreCount));
+const problem = computed(() => mistakeIn(answers.value) ?? (error.value && inFields(error.value)));
+const isReady = computed(() => !isStale.value && !problem.value);
+
+async function chooseCpuFile(): Promise<void> {
+  cpuFile.value = (await pickTrace()) ?? cpuFile.value;
+}
 
 async function end(way: 'fit' | 'keep'): Promise<void> {
   if (finishing.value) return;
@@ -32,7 +42,7 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
   <div class="stack">
     <div class="stack body" :aria-busy="isStale">
       <slot :problem="error ?? ''" />
-      <template v-if="fitted && !error">
+      <template v-if="fitted">
         <p>Read {{ fitted.read }}.</p>
         <div class="row shapes">
           <TraceShapes :shapes="fitted.shapes" :span-ns="fitted.spanNs" :mean-ns="fitted.meanNs" noun="Durations" />
@@ -41,7 +51,36 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
           <DiagramCard title="Calls" :diagram="fitted.calls.diagram" :layout="fitted.calls.layout" scrolls>
             <p v-if="fitted.calls.bottleneck" class="small"><MessageText :text="fitted.calls.bottleneck" /></p>
           </DiagramCard>
-          <CoresTable :fitted="fitted" :cores="cores" @type="(service, text) => cores.set(service, text)" />
+          <FactsTable v-model="answers" :services="fitted.services">
+            <div class="row">
+              <span class="muted label">CPU use over time</span>
+              <span v-if="cpuFile" class="grow clip" :title="cpuFile.name">{{ cpuFile.name }}</span>
+              <span v-else class="grow muted small">Drop Prometheus' JSON or Grafana's CSV.</span>
+              <NButton v-if="cpuFile" size="small" @click="cpuFile = undefined">Remove</NButton>
+              <NButton v-else size="small" @click="chooseCpuFile">Choose a file…</NButton>
+            </div>
+            <CpuSeries
+              v-if="matches.length > 0"
+              :matches="matches"
+              :services="fitted.services.map(({ name }) => name)"
+              :corrected="answers.match"
+              @correct="(series, service) => answers.match.set(series, service)"
+            />
+            <div class="row wrap">
+              <TextField
+                v-model="answers.hostCores"
+                :label="FACTS.hostCores.label"
+                :title="FACTS.hostCores.help"
+                placeholder="none"
+              />
+              <TextField
+                v-model="answers.sampled"
+                :label="FACTS.sampled.label"
+                :title="FACTS.sampled.help"
+                placeholder="100%"
+              />
+            </div>
+          </FactsTable>
         </div>
         <div v-if="fitted.realNames.length > 0 || keepNames" class="row wrap small">
           <span class="grow muted">{{ fitted.realNames.map(([name, real]) => `${name} is ${real}`).join(', ') }}</span>
@@ -54,7 +93,8 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
       <JobProgress v-else-if="!error" class="reading" text="Reading the recording" :share="job.share" />
     </div>
     <!-- Outside what scrolls, so that it is read before the buttons are pressed. -->
-    <p v-if="error" class="danger" role="alert"><MessageText :text="inFields(error)" /></p>
+    <CapacityRange v-if="fitted?.capacity" v-show="!problem" :capacity="fitted.capacity" />
+    <p v-if="problem" class="danger" role="alert"><MessageText :text="problem" /></p>
     <p v-else-if="fitted?.caveat" class="small caveat" role="status">
       <MessageText :text="sentence(fitted.caveat)" />
     </p>
@@ -78,7 +118,7 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
 
 <style scoped>
 .body {
-  max-height: calc(100vh - 230px);
+  max-height: calc(100vh - 280px);
   overflow: auto;
 }
 .reading {
@@ -91,13 +131,16 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
 }
 .system {
   display: grid;
-  grid-template-columns: minmax(0, 1fr) 360px;
+  grid-template-columns: minmax(0, 1fr) 530px;
   gap: 12px;
 }
 /* A large graph needs the whole width for its names, and the question comes first. */
 .system.is-large {
   display: flex;
   flex-direction: column-reverse;
+}
+.label {
+  white-space: nowrap;
 }
 .caveat {
   padding-left: 8px;

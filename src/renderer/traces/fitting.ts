@@ -1,20 +1,25 @@
 // From dropped files to a scenario, a measured run and their comparison.
-import { computed, onScopeDispose, reactive, type Ref, ref, shallowRef, watch } from 'vue';
+import { computed, onScopeDispose, type Ref, ref, shallowRef, toRef, watch } from 'vue';
 import { comparison } from '../../analysis/comparison';
 import type { Mapping } from '../../scenario/data';
+import type { SeriesMatch } from '../../traces/cpu/matching';
+import type { Known } from '../../traces/fit/known';
 import type { FittedRecording, Input, OfferedFile } from '../../workbench/api';
 import { useCompare } from '../compare/store';
 import { useScenarios } from '../scenarios/store';
 import { call } from '../shared/host';
 import { type Job, useJob } from '../shared/job';
 import { coalesced } from '../shared/query';
+import { type Answers, answersOf, knownOf } from './answers';
 
 /** A change of mapping reads the files again, so wait for a pause in typing. */
 const SETTLE_MS = 250;
 
 export interface Fitting {
-  /** By service, as they are typed. */
-  cores: Map<string, string>;
+  answers: Ref<Answers>;
+  cpuFile: Ref<OfferedFile | undefined>;
+  /** Where the fit failed, the series have no service yet. */
+  matches: Ref<SeriesMatch[]>;
   /** The last that succeeded. */
   fitted: Ref<FittedRecording | undefined>;
   error: Ref<string | undefined>;
@@ -25,12 +30,15 @@ export interface Fitting {
   finish(fits: boolean): Promise<void>;
 }
 
-export function isCoreCount(text = ''): boolean {
-  return /^\s*(?:[1-9]\d{0,5})?\s*$/.test(text);
-}
-
-export function useFitting(files: OfferedFile[], keys: () => Mapping): Fitting {
-  const cores = reactive(new Map<string, string>());
+/** `given` has the answers to start from. */
+export function useFitting(files: OfferedFile[], keys: () => Mapping, given: Known = {}): Fitting {
+  const answers = ref(answersOf(given));
+  const cpuFile = toRef(useScenarios(), 'offeredCpu');
+  const matches = shallowRef<SeriesMatch[]>([]);
+  watch(cpuFile, () => {
+    answers.value.match.clear();
+    matches.value = [];
+  });
   const written = computed(() => JSON.stringify(keys()));
   const fitted = shallowRef<FittedRecording>();
   const error = ref<string>();
@@ -39,14 +47,18 @@ export function useFitting(files: OfferedFile[], keys: () => Mapping): Fitting {
   const request = computed((): Input<'recordings.fit'> => ({
     files: files.map(({ name, sha256 }) => ({ name, sha256 })),
     keys: JSON.parse(written.value) as Input<'recordings.fit'>['keys'],
-    known: {
-      cores: Object.fromEntries(
-        [...cores].flatMap(([service, text]) =>
-          isCoreCount(text) && Number(text) > 0 ? [[service, Number(text)]] : [],
-        ),
-      ),
-    },
+    known: { ...knownOf(answers.value, cpuFile.value), set: given.set },
   }));
+
+  /** A wrong answer can be corrected only where its field is shown, which takes the services and the series. */
+  async function findFields({ known, ...recording }: Input<'recordings.fit'>): Promise<void> {
+    const file = cpuFile.value;
+    if (!fitted.value && Object.values(known ?? {}).some(Boolean))
+      fitted.value = await job.run((options) => call('recordings.fit', recording, options)).catch(() => undefined);
+    if (!file || matches.value.length > 0) return;
+    const names = await call('recordings.series', { files: [file] }).catch(() => []);
+    if (file === cpuFile.value) matches.value = names.map((series) => ({ series, service: undefined }));
+  }
 
   let isClosed = false;
   const refit = coalesced(async () => {
@@ -54,7 +66,9 @@ export function useFitting(files: OfferedFile[], keys: () => Mapping): Fitting {
     const asked = request.value;
     const [outcome] = await Promise.allSettled([job.run((options) => call('recordings.fit', asked, options))]);
     if (asked !== request.value) return;
-    if (outcome.status === 'fulfilled') fitted.value = outcome.value;
+    if (outcome.status === 'fulfilled') [fitted.value, matches.value] = [outcome.value, outcome.value.matches];
+    else if (!isClosed) await findFields(asked);
+    if (asked !== request.value) return;
     error.value = outcome.status === 'rejected' ? (outcome.reason as Error).message : undefined;
     isStale.value = false;
   });
@@ -65,7 +79,7 @@ export function useFitting(files: OfferedFile[], keys: () => Mapping): Fitting {
     clearTimeout(timer);
     timer = window.setTimeout(refit, SETTLE_MS);
   });
-  // A change of cores does not cancel the fit, since that would kill the process that holds the recording.
+  // A change of an answer does not cancel the fit, since that would kill the process that holds the recording.
   watch(written, () => job.cancel());
   onScopeDispose(() => (isClosed = true));
   void refit();
@@ -86,5 +100,5 @@ export function useFitting(files: OfferedFile[], keys: () => Mapping): Fitting {
     );
   }
 
-  return { cores, fitted, error, isStale, job, finish };
+  return { answers, cpuFile, matches, fitted, error, isStale, job, finish };
 }

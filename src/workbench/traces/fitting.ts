@@ -9,7 +9,7 @@ import type { Fit } from '../../analysis/fitting/written';
 import { shapesOf } from '../../analysis/trace-profile';
 import type { Mapping } from '../../scenario/data';
 import { isError } from '../../scenario/diagnostics';
-import { readCpuFile } from '../../traces/cpu/series';
+import { type CpuFile, readCpuFile } from '../../traces/cpu/series';
 import type { Known } from '../../traces/fit/known';
 import { requestRows } from '../../traces/measured';
 import type { Recording } from '../../traces/recording';
@@ -44,7 +44,8 @@ export async function offeredFiles(
   const paths: string[] = [];
   for (const { name, sha256 } of files) {
     let found: string[] | undefined;
-    for (const each of rememberedFiles(database, sha256)) if (!found && (await sumOf(each)) === sha256) found = each;
+    for (const each of rememberedFiles(database, sha256))
+      if (!found && sha256 && (await sumOf(each))?.startsWith(sha256)) found = each;
     if (!found) throw new WorkbenchError('input', `${name} has changed or moved. Drop it here again.`);
     paths.push(found[0]);
   }
@@ -64,6 +65,10 @@ export interface Facts {
   cpuPath?: string;
 }
 
+export function cpuFileAt(path: string, name: string): Promise<CpuFile> {
+  return withFileName(basename(name), () => readCpuFile(fileAt(path, basename(name))));
+}
+
 /** The share of a fit's progress that reading the recording stands for. */
 const READING = 0.7;
 
@@ -75,9 +80,7 @@ export async function fitOfFiles(
   dropsStrays = false,
 ): Promise<{ fit: Fit; name: string; recording: Recording }> {
   const { names, keys, title: name = titleOf(names[0]) } = files;
-  const cpuName = basename(known.cpuFile?.file ?? '');
-  const cpuFile =
-    cpuPath === undefined ? undefined : await withFileName(cpuName, () => readCpuFile(fileAt(cpuPath, cpuName)));
+  const cpuFile = cpuPath === undefined ? undefined : await cpuFileAt(cpuPath, known.cpuFile?.file ?? '');
   return withFileName(nameOf(names), async () => {
     const { recording, sha256 } = await recordingAt(files, readingOf(keys), (share) => onProgress?.(READING * share));
     const fit = fitRecording(recording, {

@@ -1,6 +1,7 @@
 import { TraceError } from '../../traces/error';
 import { inspectTrace } from '../../traces/inspect';
 import type { TracePreview } from '../../traces/preview';
+import { startOf } from '../../traces/source';
 import { spanSourceOf } from '../../traces/spans/read';
 import type { OfferedFile } from '../api';
 import type { Database } from '../store/database';
@@ -10,15 +11,19 @@ import type { RecordingFiles } from './fitting';
 import { withFileName, readingOf } from './recordings';
 import { sumOf } from './sums';
 
+/** The start of the answer to a query, of its `data`, or of its `result`. */
+const PROMETHEUS = /^\{[^[]*"(?:resultType"\s*:|result"\s*:\s*\[\s*\{\s*"metric")|^\[\s*\{\s*"metric"\s*:\s*\{/;
+
 /** Looks at a file that the user chose, and remembers where it is, so that the page can name it by its sum. */
 export async function offerFile(database: Database, path: string, name: string): Promise<OfferedFile> {
   return withFileName(name, async () => {
     const file = fileAt(path, name);
-    const spans = await spanSourceOf(file, {});
-    const preview = spans ? undefined : await inspectTrace(file).catch(unlessFormatIsMissing);
+    const isCpuUse = PROMETHEUS.test((await startOf(file)).slice(0, 2000)) || undefined;
+    const spans = isCpuUse ? undefined : await spanSourceOf(file, {});
+    const preview = (isCpuUse ?? spans) ? undefined : await inspectTrace(file).catch(unlessFormatIsMissing);
     const sha256 = (await sumOf([path])) ?? '';
     await database.write(() => rememberFile(database, sha256, [path]));
-    return { name, sha256, preview, spans: spans && ('sample' in spans ? 'table' : 'json') };
+    return { name, sha256, preview, isCpuUse, spans: spans && ('sample' in spans ? 'table' : 'json') };
   });
 }
 

@@ -40,6 +40,7 @@ export const SCHEDULING: { [Name in PooledJob]: (input: JobInput<Name>) => Sched
   offerFile: () => READING,
   filesIn: () => READING,
   previewRecording: () => READING,
+  listSeries: () => READING,
   sumRecording: () => READING,
   fitRecording: ({ files }) => ({ priority: 'low', cache: 'recordings', locks: [files[0].sha256], graceMs: GRACE_MS }),
   keepRecording: ({ files }) => ({ priority: 'normal', cache: 'recordings', locks: [files[0].sha256, 'keep'] }),

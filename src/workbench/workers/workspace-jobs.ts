@@ -132,6 +132,12 @@ export const WORKSPACE_JOBS = {
     return previewOf(await offeredFiles((await open(workspace)).database, files));
   },
 
+  async listSeries({ workspace, ...files }: In<Params<'recordings.series'>>): Promise<string[]> {
+    const { offeredFiles, cpuFileAt } = await import('../traces/fitting');
+    const { paths, names } = await offeredFiles((await open(workspace)).database, files);
+    return (await cpuFileAt(paths[0], names[0])).series.map(({ name }) => name);
+  },
+
   async sumRecording({ workspace, ...files }: In<Params<'recordings.sum'>>): Promise<string> {
     const [{ offeredFiles, rememberTogether }, { database }] = [
       await import('../traces/fitting'),
