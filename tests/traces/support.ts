@@ -1,5 +1,6 @@
 import { traceKeys } from '../../src/engine/traces';
 import { fitRecording } from '../../src/analysis/fitting/fit';
+import { readCpuFile } from '../../src/traces/cpu/series';
 import { readTrace } from '../../src/traces/read';
 import { readRecording } from '../../src/traces/recording';
 import { readingOf } from '../../src/workbench/traces/recordings';
@@ -40,5 +41,15 @@ export async function fit(texts, cores = {}, keys = {}, known = {}) {
     name: 'fitted',
     known: { cores, ...known },
     source: { file: 'file', sha256: '0'.repeat(12), ...keys },
+  });
+}
+
+/** `cpu` is the text of a CPU file. */
+export async function calibrated(texts, { match, ...known }, cpu) {
+  return fitRecording(await recorded(texts), {
+    name: 'fitted',
+    known: { ...known, ...(cpu !== undefined && { cpuFile: { file: 'cpu', sha256: '0', match } }) },
+    cpuFile: cpu === undefined ? undefined : await readCpuFile(fileOf(cpu, 'cpu')),
+    source: { file: 'file', sha256: '0'.repeat(12) },
   });
 }

@@ -141,11 +141,12 @@ function matched(
   const sample = sampleOf(requests, stretches, most);
   const { arrivalsPerSecond = 1, graph } = checked(first).valid?.outline ?? {};
   const hasOwnArrivals = isWhole && graph?.clients.every(({ users }) => !users) && sample.latenciesNs.length > 1;
-  const length = { duration: `${Math.ceil((1e9 * most) / arrivalsPerSecond)}ns`, warmup: 0 };
+  const count = Math.min(most, Math.max(1000, 10 * sample.latenciesNs.length));
+  const length = { duration: `${Math.ceil((1e9 * count) / arrivalsPerSecond)}ns`, warmup: 0 };
   const real = measured(sample);
   const errorsWith = (stretch: number): Figures | undefined => {
     const candidate = candidateWith(stretch);
-    const trial = hasOwnArrivals ? withArrivals(candidate, sample) : { settings: { ...candidate.settings, ...length } };
+    const trial = hasOwnArrivals ? withArrivals(candidate, sample, most) : { settings: { ...candidate.settings, ...length } };
     return errorsOf(simulated(trial), real);
   };
   const hasWaits = [...calibration.models.values()].some(({ basis }) => basis !== 'order');
@@ -180,6 +181,7 @@ function predicted(
     throw error;
   }
   const candidate = part.candidateWith(matched(part, requests, quiet, true)[0]);
-  const sample = sampleOf(requests, busy, affordableRequests(candidate));
-  return errorsOf(simulated(withArrivals(candidate, sample)), measured(sample));
+  const most = affordableRequests(candidate);
+  const sample = sampleOf(requests, busy, most);
+  return errorsOf(simulated(withArrivals(candidate, sample, most)), measured(sample));
 }

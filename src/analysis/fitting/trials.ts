@@ -41,8 +41,10 @@ export function checked({ settings, rowsOf, spreadNs }: Candidate): CheckedPoint
 
 /** A trial simulates about this many events, and at most this many requests. */
 const EVENTS = 400_000;
-export const MOST_REQUESTS = 20_000;
-const MOST_REPLICATIONS = 8;
+const MOST_REQUESTS = 20_000;
+/** A short recording is repeated up to this many times, to steady the figures, unless it is too short to be steady itself. */
+const MOST_REPEATS = 5;
+const FEWEST_REPEATED = 200;
 
 /** How many requests a trial of this scenario can afford. */
 export function affordableRequests(candidate: Candidate): number {
@@ -52,13 +54,12 @@ export function affordableRequests(candidate: Candidate): number {
 
 /** Undefined where the scenario cannot run, or no request succeeds. */
 export function simulated(candidate: Candidate): Figures | undefined {
-  const { scenario, outline } = checked(candidate).valid ?? {};
-  if (!scenario || !outline) return undefined;
-  const count = Math.min(MOST_REPLICATIONS, Math.round(affordableRequests(candidate) / outline.expectedTasks));
+  const { scenario } = checked(candidate).valid ?? {};
+  if (!scenario) return undefined;
   const traces = (hash: string): Trace => candidate.rowsOf?.(JSON.parse(hash) as TraceRequest) as Trace;
   try {
-    const runs = range(Math.max(1, count)).map((at) => simulate(scenario, at, { traces }).summary.latency);
-    const figures = figuresFrom((figure) => mean(runs, (latency) => latency[figure]) ?? NaN);
+    const { latency } = simulate(scenario, 0, { traces }).summary;
+    const figures = figuresFrom((figure) => latency[figure] ?? NaN);
     return figures.mean > 0 ? figures : undefined;
   } catch (error) {
     if (error instanceof RunLimitError) return undefined;
@@ -67,11 +68,16 @@ export function simulated(candidate: Candidate): Figures | undefined {
 }
 
 /** The scenario with the sample's arrivals in place of its clients' rates. */
-export function withArrivals({ settings }: Candidate, { arrivalsNs }: Sample): Candidate {
+export function withArrivals({ settings }: Candidate, { arrivalsNs, lengthNs }: Sample, most: number): Candidate {
+  const count = sum(arrivalsNs.values(), ({ length }) => length);
+  const repeats = range(count < FEWEST_REPEATED ? 1 : Math.max(1, Math.min(MOST_REPEATS, Math.floor(most / count))));
+  const repeated = (own: number[]): Trace => ({
+    arrivalsNs: Float64Array.from(repeats.flatMap((turn) => own.map((ns) => ns + turn * lengthNs))).sort(),
+  });
   const clients = (settings.clients as Mapping[]).flatMap(({ rate, ...client }) =>
     arrivalsNs.has(String(client.name)) ? { ...client, trace: { file: client.name } } : [],
   );
-  const rows = new Map([...arrivalsNs].map(([name, own]) => [name, { arrivalsNs: Float64Array.from(own).sort() }]));
+  const rows = new Map([...arrivalsNs].map(([name, own]) => [name, repeated(own)]));
   const { duration, warmup, ...rest } = settings;
   return { settings: { ...rest, traffic: 1, clients }, rowsOf: ({ file }) => rows.get(String(file)) };
 }

@@ -110,14 +110,14 @@ export interface Sample {
   /** Of those that succeeded. */
   latenciesNs: number[];
   weights: number[];
+  lengthNs: number;
 }
 
 /** About `most` requests at most, from the start of each stretch. */
 export function sampleOf(requests: Requests, stretches: Stretch[], most: number): Sample {
   const share = Math.min(1, most / sum(stretches, ({ from, to }) => to - from));
-  const sample: Sample = { arrivalsNs: new Map(), latenciesNs: [], weights: [] };
+  const sample: Sample = { arrivalsNs: new Map(), latenciesNs: [], weights: [], lengthNs: 0 };
   const random = new Random('sample');
-  let offsetNs = 0;
   for (const { from, to, lengthNs } of stretches) {
     const end = from + Math.ceil(share * (to - from));
     for (let at = from; at < end; at++) {
@@ -125,12 +125,12 @@ export function sampleOf(requests: Requests, stretches: Stretch[], most: number)
       if (client === undefined) continue;
       if (!sample.arrivalsNs.has(client)) sample.arrivalsNs.set(client, []);
       const sinceNs = requests.arrivalsNs[at] - requests.arrivalsNs[from] + random.uniform() * requests.spreadNs;
-      sample.arrivalsNs.get(client)?.push(Math.round(offsetNs + sinceNs));
+      sample.arrivalsNs.get(client)?.push(Math.round(sample.lengthNs + sinceNs));
       if (Number.isNaN(latencyNs)) continue;
       sample.latenciesNs.push(latencyNs);
       sample.weights.push(requests.weightOf(at));
     }
-    offsetNs += (lengthNs * (end - from)) / (to - from);
+    sample.lengthNs += Math.round((lengthNs * (end - from)) / (to - from));
   }
   return sample;
 }
