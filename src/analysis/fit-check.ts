@@ -1,5 +1,6 @@
 // Compares a simulated run with the measured run that its scenario was fitted to.
 import type { CallGraph } from '../engine/call-graph';
+import { childOf } from '../scenario/data';
 import { isAsFitted } from '../scenario/fit-mark';
 import { checkStored } from '../scenario/point';
 import { comparison } from './comparison';
@@ -12,7 +13,8 @@ import type { FinishedRun } from './runs';
 export interface FitCheck {
   /** In seconds. `error` is a share of the measured figure. */
   figures: { label: string; measured: number | null; simulated: number | null; error: number | null }[];
-  isClose: boolean;
+  /** Agreement alone is `neutral`. It is `good` only where the fit has also predicted a higher load. */
+  mark: 'good' | 'neutral' | 'warning';
   /** The scenario has been changed since its fit, so that a difference is a prediction and no error. */
   isWhatIf: boolean;
   verdict: string;
@@ -35,7 +37,7 @@ function graphOf({ point }: FinishedRun): CallGraph | undefined {
 
 function limitOf(graph: CallGraph): string | undefined {
   if (!graph.bottleneck)
-    return 'Every service has unlimited cores, so nothing can be predicted about load. Import the recording again, with its cores.';
+    return 'Every service has unlimited cores, so nothing can be predicted about load. Give the cores with “Fit again”, above the scenario.';
   const isClosed = graph.bottleneck.traffic === undefined;
   return isClosed
     ? 'Its users await their answers, so `traffic` does nothing. Sweep `users` for more load.'
@@ -66,6 +68,15 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
   const { experiment, settings } = simulated.point;
   const asFitted = isAsFitted(textOf(experiment));
   const isWhatIf = asFitted === false || Number(settings.traffic ?? 1) !== 1;
+  const written = childOf(settings.fitted, 'busyError');
+  const busyError = typeof written === 'number' ? written : NaN;
+  const [hasPredicted, hasMissed] = [asFitted === true && busyError <= CLOSE, busyError > CLOSE];
+  const busyPercent = Math.max(1, Math.round(100 * busyError));
+  const prediction = hasPredicted
+    ? `Fitted to the quieter part alone, it predicted the busier part within ${busyPercent}%.`
+    : hasMissed
+      ? `But fitted to the quieter part alone, it missed the busier part by ${busyPercent}%, so doubt what it says of more load.`
+      : 'That proves little about load, since no prediction has been checked.';
   const lost = estimateOf(simulated, metricNamed('failed'))?.mean ?? 0;
   const sentences = [
     isWhatIf
@@ -73,6 +84,7 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
       : isClose
         ? `The scenario reproduces the recording${completed < FOR_P95 ? "'s mean" : ''} within ${Math.max(1, Math.ceil(100 * worst))}%.`
         : `The scenario does not reproduce the recording. ${asFitted ? 'Check' : 'If it is meant to, check'} each service's cores and policy before you trust a prediction.`,
+    !isWhatIf && isClose && prediction,
     !isWhatIf && completed < FOR_P99 && `${unjudged} not judged, on only ${counted(completed, 'request')}.`,
     failed > 0 &&
       `${lost > 0 ? 'Both leave out failed requests; the recording has' : 'Measured latency leaves out'} ${counted(failed, 'failed request')}.`,
@@ -80,7 +92,7 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
   const graph = Object.keys(simulated.point.params).length === 0 ? graphOf(simulated.runs[0]) : undefined;
   return {
     figures,
-    isClose,
+    mark: isWhatIf ? 'neutral' : !isClose || hasMissed ? 'warning' : hasPredicted ? 'good' : 'neutral',
     isWhatIf,
     verdict: sentences.filter(Boolean).join(' '),
     experiment: graph && experiment,

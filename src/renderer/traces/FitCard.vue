@@ -59,10 +59,9 @@ async function sweep(experiment: number): Promise<void> {
     </div>
     <div class="stack words">
       <p class="row verdict">
-        <Info v-if="fit.isWhatIf" class="muted" /><CircleCheck v-else-if="fit.isClose" class="close" /><TriangleAlert
-          v-else
-          class="far"
-        />
+        <CircleCheck v-if="fit.mark === 'good'" class="close" />
+        <TriangleAlert v-else-if="fit.mark === 'warning'" class="far" />
+        <Info v-else class="muted" />
         <span>{{ fit.verdict }}</span>
       </p>
       <template v-if="fit.experiment !== undefined">
