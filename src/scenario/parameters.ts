@@ -8,7 +8,7 @@ export type ParameterValue = string | number | boolean;
 export type ResolvedParameters = Record<string, ParameterValue>;
 
 /** These say nothing about what is simulated. */
-const LABELS = new Set(['version', 'name', 'description', 'replications', 'precision']);
+const LABELS = new Set(['version', 'name', 'description', 'replications', 'precision', 'fitted']);
 
 /**
  * Valid settings as a flat list by dotted path, with defaults filled in and each quantity in one spelling, so that

@@ -5,6 +5,7 @@ import type { Line, LineFigure } from '../figures/figure';
 import { extentOf, plotOption, tickCounts, type Ticks, ticksOf } from './axes';
 import type { Canvas } from './canvas';
 import { frameOf } from './frame';
+import { guideShapes, reachOf } from './guides';
 import { legendOf, legendShapes } from './legend';
 import { markShapes, neverShapes } from './marks';
 import { lineColor, lineDash, lineMarker } from './pens';
@@ -20,7 +21,7 @@ const CROWD = 16;
 const INTERVAL_REACH = 1.5;
 
 export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Canvas): EChartsCoreOption {
-  const { lines, spanned } = figure;
+  const { lines, spanned, guides = [] } = figure;
   const { graphic, margins } = frameOf(figure, canvas);
   const legend = legendOf(figure, canvas, margins);
   // An ECharts series costs far more than its pixels, so a crowd of curves is drawn as bare shapes.
@@ -28,17 +29,14 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
   const counts = tickCounts(margins, canvas);
   const xTicks = ticksOf(
     figure.x,
-    extentOf(
-      figure.x,
-      spanned.map(({ x }) => x),
-    ),
+    extentOf(figure.x, [...spanned.map(({ x }) => x), ...guides.map(reachOf)]),
     counts.x,
     true,
   );
   const swept = unique(spanned.flatMap(({ look, x }) => (look === 'points' ? x : []))).filter(
     (x) => x >= xTicks.min && x <= xTicks.max,
   );
-  if (swept.length > 1 && swept.length <= counts.x * 1.5)
+  if (guides.length === 0 && swept.length > 1 && swept.length <= counts.x * 1.5)
     Object.assign(xTicks, { values: swept.sort((a, b) => a - b), asPowers: false });
   const [lowest, highest] = heightsOf(figure);
   // Bars are only narrowed to stand side by side if some category has more than one.
@@ -58,6 +56,7 @@ export function linesOption(figure: LineFigure & { spanned: Line[] }, canvas: Ca
       ),
       shapeSeries(2, (plot) => crowdShapes(figure, lines.filter(isPlain), plot, canvas)),
       shapeSeries(1, (plot) => [
+        ...guideShapes(guides, plot, xTicks, yTicks, canvas),
         ...figure.marks.flatMap((mark) => markShapes(mark, figure, plot, yTicks, canvas)),
         ...lines
           .filter(({ look }) => look === 'curve')

@@ -65,6 +65,13 @@ export interface Mark {
   to: number;
 }
 
+/** A labelled place on the x axis. With a `band` it is an estimate, whose range may have no upper end. */
+export interface Guide {
+  at: number;
+  label: string;
+  band?: { from: number; to: number | null; slot: number };
+}
+
 /** The groups that are drawn together when a figure is split side by side. */
 export interface Panel {
   key: string;
@@ -97,6 +104,7 @@ export interface LineFigure extends Base {
   y: Axis;
   lines: Line[];
   marks: Mark[];
+  guides?: Guide[];
   panels?: Panel[];
 }
 

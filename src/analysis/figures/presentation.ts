@@ -146,6 +146,11 @@ export function present(figure: Figure, view: Comparison, chart: string, only?: 
     x,
     y,
     spanned,
+    guides: figure.guides?.map(({ at, label, band }) => ({
+      at: at * xFactor,
+      label,
+      band: band && { ...band, from: band.from * xFactor, to: band.to && band.to * xFactor },
+    })),
     lines: spanned.filter(isShown),
     marks: figure.marks.filter(isShown).map((mark) => ({ ...mark, from: mark.from * xFactor, to: mark.to * xFactor })),
   };

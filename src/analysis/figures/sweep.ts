@@ -13,6 +13,7 @@ import { nounOf } from '../nouns';
 import { describeParams, valueOf } from '../parameters';
 import { cautionsAbout } from '../statistics/cautions';
 import { theoryOf } from '../statistics/theory';
+import { capacityViewOf } from './capacity';
 import type { Chart } from './chart';
 import type { Axis, CellFigure, Line, LineFigure } from './figure';
 import { scaleY, withIntervals } from './lines';
@@ -64,14 +65,17 @@ export function sweep(chosen: readonly Group[], view: Comparison, limit?: { name
     );
   }
   const numbers = factor.values.map(quantityIn);
-  const scale = factor.dimension && scaleOf(factor.dimension, median(numbers));
+  const joined = sweepLinesOf(groups, factor.path);
+  const fitted = factor.path === 'traffic' && factor.dimension && !limit ? capacityViewOf(joined) : undefined;
+  const scale = fitted
+    ? { unit: '', factor: fitted.perTraffic }
+    : factor.dimension && scaleOf(factor.dimension, median(numbers));
   const isLog = spansWidely(numbers, 30) && median(numbers) < largest(numbers) / 3;
   const x: Axis = scale
-    ? { label: labelOf(factor.path), unit: scale.unit, log: isLog }
+    ? { label: fitted ? 'Requests a second' : labelOf(factor.path), unit: scale.unit, log: isLog }
     : { label: labelOf(factor.path), unit: '', categories: factor.values };
   const placeOf = (value: string): number => (scale ? quantityIn(value) * scale.factor : factor.values.indexOf(value));
 
-  const joined = sweepLinesOf(groups, factor.path);
   const families = scale ? joined : barsApart(joined);
   const lines = families.flatMap((family): Line[] => {
     const placed = family.groups
@@ -115,9 +119,11 @@ export function sweep(chosen: readonly Group[], view: Comparison, limit?: { name
     y: { ...scaled.y, log: scale !== undefined && spansWidely(heights, 30) && metric.unit !== 'share' },
     lines: scaled.lines,
     marks: [],
+    ...(fitted && { guides: fitted.guides, finding: fitted.finding }),
     warnings: omissions,
     note: joinNotes(
       ...omissions,
+      fitted?.note ?? false,
       intervalNote(groups, 'Bars'),
       lines.some(({ doubtful }) => doubtful?.includes(true)) && `Hollow: ${doubtsOf(groups)}`,
       neverNote(groups, metric),

@@ -4,6 +4,7 @@ import { notDoneShare, type Metric } from '../../engine/metrics';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { RunResult } from '../../engine/result';
 import { unique } from '../collections';
+import { fittedLoadOf } from '../fitted-load';
 import { counted, formatNumber, formatValue, largest, median } from '../format';
 import type { Group } from '../groups';
 import { metricNamed } from '../metrics';
@@ -22,7 +23,8 @@ export interface Caution {
     | 'few tasks'
     | 'missing tail'
     | 'warm-up'
-    | 'imprecise';
+    | 'imprecise'
+    | 'beyond the fit';
   text: string;
 }
 
@@ -31,6 +33,8 @@ const TASKS_IN_TAIL = 20;
 /** No policy needs this many forwards to place a task. */
 const STORM_FORWARDS = 100;
 const NOTICED_SHARE = 0.001;
+/** Fits have been checked up to this multiple of the highest load that they had seen. */
+const CHECKED_REACH = 2;
 
 export const UNAWAITED_OVERLOAD =
   'The calls with await: false overload a service. No task waits for them, but their work falls ever further behind.';
@@ -170,6 +174,13 @@ function precisionCautions(runs: readonly FinishedRun[]): Caution[] {
   });
 }
 
+function beyondFit({ point }: Group): Caution[] {
+  const { load = 0, recordedLoad, bottleneck } = fittedLoadOf(point.settings) ?? {};
+  if (!recordedLoad || load <= CHECKED_REACH * recordedLoad) return [];
+  const text = `This is far beyond what the fit has seen: the load on ${bottleneck} is over twice the highest recorded, which was ${formatValue(recordedLoad, 'share')}. Fit again with a busier recording.`;
+  return [{ kind: 'beyond the fit', text }];
+}
+
 /** What casts doubt on one metric of these replications. */
 export function cautionsAbout(runs: Runs, metric: Metric): Caution[] {
   if (metric.unit === 'tasks') return overload(runs);
@@ -181,7 +192,7 @@ export function cautionsAbout(runs: Runs, metric: Metric): Caution[] {
 
 export function cautionsOfGroup(group: Group): Caution[] {
   const all = [...cautionsOf(group.runs.map(({ summary }) => summary)), ...precisionCautions(group.runs)];
-  return all.map(({ kind, text }) => ({ kind, text: worded(text, nounOf([group])) }));
+  return [...all.map(({ kind, text }) => ({ kind, text: worded(text, nounOf([group])) })), ...beyondFit(group)];
 }
 
 /** All that is worth saying of these replications, judged by their p99. */
