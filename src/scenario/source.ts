@@ -56,14 +56,18 @@ function syntaxFix(code: YAMLError['code'], message: string): string {
   return SYNTAX_FIXES[code] ?? message;
 }
 
+/** YAML counts a lone carriage return as a line break, but the library does not. No offset moves. */
+export function withKnownBreaks(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
+}
+
 /** The documents in a text, errors and all, or else the offset at which it nests too deeply. */
 export function compose(text: string, lines = new LineCounter()): Document.Parsed[] | number {
   // The parser is fed token by token, so that deep nesting is refused before anything recurses into it.
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
   lines.addNewLine(0);
-  // YAML counts a lone carriage return as a line break, but the library does not.
-  for (const lexeme of new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'))) {
+  for (const lexeme of new Lexer().lex(withKnownBreaks(text))) {
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > FILE_LIMITS.nesting + 2) return parser.offset - 1;
   }

@@ -2,7 +2,7 @@
 import { type Document, isAlias, isMap, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import { childOf, isMapping, type Mapping, withValueAt } from './data';
 import type { Override } from './read';
-import { compose, parseSource } from './source';
+import { compose, parseSource, withKnownBreaks } from './source';
 
 const MAX_NAME_LETTERS = 200;
 
@@ -54,7 +54,7 @@ export function withOverrides(text: string, overrides: readonly Override[]): str
   const source = overrides.length > 0 ? parseSource(text) : [];
   if (Array.isArray(source)) return text;
   const wanted = overrides.reduce(overridden, source.data);
-  const document = parseDocument(text, { merge: true, uniqueKeys: false });
+  const document = parseDocument(withKnownBreaks(text), { merge: true, uniqueKeys: false });
   const comment = `# With the values that --set gave: ${overrides.map(({ path }) => path).join(', ')}`;
   rewrite(document, [], source.data, wanted);
   // A change to a part that has an anchor would reach its aliases too, or leave them with nothing to name.

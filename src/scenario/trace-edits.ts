@@ -6,7 +6,7 @@ import { MODELS } from '../engine/models';
 import { quoted } from '../engine/options';
 import { isMapping, type Mapping, startsWith, valueAt, withValueAt } from './data';
 import { jsonSchemaOf, modelNameOf, schemasAt } from './json-schema';
-import { parseSource, type Source } from './source';
+import { parseSource, type Source, withKnownBreaks } from './source';
 import { traceOwners } from './trace-sections';
 
 const ARRIVALS = ['rate', 'load', 'gap', 'perSlice', 'sliceRate', 'users', 'think', 'profile', 'trace'];
@@ -14,7 +14,7 @@ const PARSING = { merge: true, uniqueKeys: false };
 
 /** The whole lines of each top-level key and its value. Undefined where the scenario is in brackets, or indented. */
 function sectionsOf(text: string): Map<unknown, [start: number, end: number]> | undefined {
-  const { contents } = parseDocument(text, PARSING);
+  const { contents } = parseDocument(withKnownBreaks(text), PARSING);
   if (!isMap(contents) || contents.flow || text[contents.range[0] - 1] === ' ') return undefined;
   return new Map(
     contents.items.map(({ key, value }) => {
@@ -28,7 +28,7 @@ function sectionsOf(text: string): Map<unknown, [start: number, end: number]> | 
 function edited(text: string, edit: (document: Document, data: Mapping) => void): string | undefined {
   const source = parseSource(text);
   if (Array.isArray(source)) return undefined;
-  const document = parseDocument(text, PARSING);
+  const document = parseDocument(withKnownBreaks(text), PARSING);
   const before = document.toString({ lineWidth: 0 });
   edit(document, source.data);
   const after = document.toString({ lineWidth: 0 });

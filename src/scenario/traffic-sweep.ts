@@ -4,6 +4,7 @@ import { formatQuantity } from '../engine/quantities/units';
 import type { Mapping } from './data';
 import { checkStored } from './point';
 import { traceOwners } from './trace-sections';
+import { withKnownBreaks } from './source';
 
 /** Nearer to capacity, a run does not settle. */
 const FULLEST = 0.95;
@@ -27,7 +28,7 @@ export function withTrafficSweep(
   const { scenario, outline } = checkStored(settings).valid ?? {};
   const capacity = outline?.graph?.bottleneck?.traffic;
   if (!scenario || !capacity || !Number.isFinite(capacity)) return undefined;
-  const document = parseDocument(text, { merge: true, uniqueKeys: false });
+  const document = parseDocument(withKnownBreaks(text), { merge: true, uniqueKeys: false });
   const title = `${name.slice(0, 150)} against traffic`;
   document.set('name', title);
   document.set('sweep', { traffic: document.createNode(trafficValues(capacity), { flow: true }) });
