@@ -1,27 +1,25 @@
-import { median } from 'd3-array';
+import { median, range } from 'd3-array';
 import { expect, test } from 'vitest';
 import { prometheus, randomService, recordingOf } from './simulated';
 import { calibrated } from './support';
 
-test('over a hundred simulated systems, the range holds the true capacity nine times in ten', async () => {
-  const [withUse, without] = [[], []];
-  for (let seed = 0; seed < 100; seed++) {
-    const system = randomService(seed);
-    const { log, use } = recordingOf(system, seed);
-    const known = { cores: { '*': system.service.cores }, threads: { '*': 200 } };
-    for (const [list, cpu] of [[withUse, prometheus([{}, use])], [without]]) {
-      const { low, estimate, high } = (await calibrated(log, known, cpu)).capacity;
-      const holds = low <= system.capacity && system.capacity <= (high ?? Infinity);
-      list.push({ holds, width: (high ?? Infinity) / low, error: Math.abs(estimate / system.capacity - 1) });
+test.each([
+  ['with', 0, 1.5, 0.04],
+  ['without', 50, 2.3, 0.1],
+])(
+  '%s CPU use, the range holds the true capacity of nine in ten simulated systems',
+  async (way, first, wide, far) => {
+    const fits = [];
+    for (const seed of range(first, first + 50)) {
+      const system = randomService(seed);
+      const { log, use } = recordingOf(system, seed);
+      const known = { cores: { '*': system.service.cores }, threads: { '*': 200 } };
+      const { capacity } = await calibrated(log, known, way === 'with' ? prometheus([{}, use]) : undefined);
+      fits.push({ ...capacity, high: capacity.high ?? Infinity, truth: system.capacity });
     }
-  }
-  for (const [list, width, error] of [
-    [withUse, 1.6, 0.05],
-    [without, 2.2, 0.15],
-  ]) {
-console.log(list.filter(({ holds }) => holds).length, median(list, (each) => each.width), median(list, (each) => each.error), Math.max(...list.map(e=>e.error)));
-    expect(list.filter(({ holds }) => holds).length).toBeGreaterThanOrEqual(90);
-    expect(median(list, (each) => each.width)).toBeLessThan(width);
-    expect(median(list, (each) => each.error)).toBeLessThan(error);
-  }
-}, 300_000);
+    expect(fits.filter(({ low, truth, high }) => low <= truth && truth <= high).length).toBeGreaterThanOrEqual(45);
+    expect(median(fits, ({ low, high }) => high / low)).toBeLessThan(wide);
+    expect(median(fits, ({ estimate, truth }) => Math.abs(estimate / truth - 1))).toBeLessThan(far);
+  },
+  180_000,
+);

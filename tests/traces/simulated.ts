@@ -3,6 +3,7 @@ import { Random } from '../../src/engine/kernel/random';
 import { journeyListener } from '../../src/engine/replay/journey';
 import { simulate } from '../../src/engine/run';
 import { scenarioOf } from '../../src/scenario/point';
+import { WRITERS } from './spans';
 
 export const EPOCH = 1710407700;
 export const STEP = 5;
@@ -67,4 +68,37 @@ export function recordingOf({ service, capacity, loads }, seed, seconds = 80) {
 export function prometheus(...series) {
   const result = series.map(([metric, values]) => ({ metric, values: values.map(([at, value]) => [at, `${value}`]) }));
   return JSON.stringify({ status: 'success', data: { resultType: 'matrix', result } });
+}
+
+/** As OTLP: `web` calls `users` and then `posts`, each with 5 ms of CPU and a wait. With `hosts`, they share one. */
+export function spansOf(hosts, rate = 30) {
+  const steps = [{ cpu: { type: 'exponential', mean: '5ms' } }, { wait: { type: 'exponential', mean: '10ms' } }];
+  const place = { cores: 1, discipline: 'ps', ...(hosts && { host: 'node' }) };
+  const services = [
+    { name: 'web', ...place, steps: [...steps, { call: 'users' }, { call: 'posts' }] },
+    { name: 'users', ...place, steps },
+    { name: 'posts', ...place, steps },
+  ];
+  const clients = [{ name: 'requests', call: 'web', rate: `${rate}/s` }];
+  const roots = [];
+  const onJourney = ({ fromNs, spans: [web, ...calls] }) => {
+    const spanOf = (span, ...rest) => [
+      span.service,
+      'GET /',
+      'server',
+      (span.fromNs - fromNs) / 1e6,
+      span.awaitedNs / 1e6,
+      ...rest,
+    ];
+    roots.push(
+      spanOf(
+        web,
+        calls.map((call) => spanOf(call)),
+        { atMs: fromNs / 1e6 },
+      ),
+    );
+  };
+  const scenario = scenarioOf({ model: 'services', duration: '60s', drain: true, hosts, clients, services });
+  simulate(scenario, 0, { listener: journeyListener(onJourney) });
+  return WRITERS.otlp(roots);
 }

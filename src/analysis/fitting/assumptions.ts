@@ -27,8 +27,8 @@ const BASES: Record<Basis, (names: string) => string> = {
 };
 
 export function assumptionsOf(
-  { models, hosts, notes }: Calibration,
-  { sampled = 1, hostCores }: Known,
+  { models, hosts, hostCores, notes }: Calibration,
+  { sampled = 1 }: Known,
   stretch: number,
   ownTimes: OwnTimes[],
 ): string[] {

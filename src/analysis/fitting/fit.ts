@@ -5,6 +5,7 @@ import type { CpuFile } from '../../traces/cpu/series';
 import { fileError, TraceError } from '../../traces/error';
 import { calibrate, type Calibration } from '../../traces/fit/calibration';
 import type { IsKept } from '../../traces/fit/cpu-model';
+import { rounded } from '../../traces/fit/distribution';
 import { type FitDraft, quotedNames } from '../../traces/fit/draft';
 import { inScenarioNames, type Known } from '../../traces/fit/known';
 import { draftOfLog } from '../../traces/fit/log';
@@ -39,6 +40,11 @@ export interface FitOptions {
   dropsStrays?: boolean;
   onProgress?: OnProgress;
 }
+
+/** A busier part that is slower than predicted by this share shows a limit that the scenario lacks. */
+const MOST_MISSED = 0.15;
+const TOO_HOPEFUL =
+  'something that the scenario lacks slows the system under load, so the capacity may be as low as the recorded rate';
 
 interface Tried {
   draft: FitDraft;
@@ -91,15 +97,23 @@ export function fitRecording(recording: Recording, options: FitOptions): Fit {
   const candidate = whole.candidateWith(stretch);
   const graph = checked(candidate).valid?.outline.graph;
   if (!graph) throw cannotRun(recording, known, 'its waits are too long');
-  const capacity = capacityOf(candidate, graph, calibration.models);
+  const bounds = capacityOf(candidate, graph, calibration.models);
   const isOpen = graph.clients.every(({ users }) => !users);
-  const busyErrors = capacity && isWhole && isOpen ? predicted(tried, requests, loads) : undefined;
+  const busyErrors = bounds && isWhole && isOpen ? predicted(tried, requests, loads) : undefined;
+  const rates = loads.rates.map((rate) => (rate * weight) / sampled) as [number, number];
+  const isTooHopeful = bounds && (busyErrors?.mean ?? 0) < -MOST_MISSED;
+  const capacity = isTooHopeful ? { ...bounds, low: Math.min(bounds.low, rounded(rates[1])) } : bounds;
 
   const unknown = names.filter((service) => !calibration.models.has(service));
   const fit = {
     graph,
     read: `${recording.format}: ${draft.read}`,
-    notes: [...recording.notes, ...draft.notes, ...assumptionsOf(calibration, known, stretch, ownTimes)],
+    notes: [
+      ...recording.notes,
+      ...draft.notes,
+      ...assumptionsOf(calibration, known, stretch, ownTimes),
+      ...(isTooHopeful ? [TOO_HOPEFUL] : []),
+    ],
     caveat: unknown.length > 0 ? withoutCores(quotedNames(unknown), unknown.length === names.length) : undefined,
     services: draft.services.map(({ name: own, active, model, utilization }) => ({
       name: own,
@@ -111,7 +125,7 @@ export function fitRecording(recording: Recording, options: FitOptions): Fit {
     realNames,
     matches: calibration.matches,
     capacity,
-    rates: loads.rates.map((rate) => (rate * weight) / sampled) as [number, number],
+    rates,
     errors,
     busyErrors,
   };
@@ -146,7 +160,9 @@ function matched(
   const real = measured(sample);
   const errorsWith = (stretch: number): Figures | undefined => {
     const candidate = candidateWith(stretch);
-    const trial = hasOwnArrivals ? withArrivals(candidate, sample, most) : { settings: { ...candidate.settings, ...length } };
+    const trial = hasOwnArrivals
+      ? withArrivals(candidate, sample, most)
+      : { settings: { ...candidate.settings, ...length } };
     return errorsOf(simulated(trial), real);
   };
   const hasWaits = [...calibration.models.values()].some(({ basis }) => basis !== 'order');

@@ -24,6 +24,13 @@ function figuresFrom(valueOf: (figure: keyof Figures) => number): Figures {
   return Object.fromEntries(FIGURES.map((figure) => [figure, valueOf(figure)])) as Figures;
 }
 
+const means = new WeakMap<Float64Array, number | undefined>();
+
+function meanOf(values: Float64Array): number | undefined {
+  if (!means.has(values)) means.set(values, mean(values));
+  return means.get(values);
+}
+
 export function checked({ settings, rowsOf, spreadNs }: Candidate): CheckedPoint {
   return checkPoint(settings, (request) => {
     const rows = rowsOf?.(JSON.parse(request) as TraceRequest);
@@ -33,7 +40,7 @@ export function checked({ settings, rowsOf, spreadNs }: Candidate): CheckedPoint
       rows: rows.arrivalsNs.length,
       spanNs: rows.arrivalsNs[rows.arrivalsNs.length - 1] + (spreadNs ? spreadNs - 1 : 0),
       spreadNs,
-      meanCpuNs: rows.cpuNs && mean(rows.cpuNs),
+      meanCpuNs: rows.cpuNs && meanOf(rows.cpuNs),
     };
     return { facts, findings: [] };
   });

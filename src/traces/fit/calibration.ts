@@ -1,12 +1,15 @@
 // Decides how much of each service's own time is work on a core, and how sure that is.
+import { max, sum } from 'd3-array';
 import { type Costs, costsOf, type CpuEvidence } from '../cpu/costs';
 import type { CostEstimate } from '../cpu/per-visit';
-import { formatCount } from '../error';
+import { formatCount, some } from '../error';
 import { ALLOWANCES, type CpuModel, type IsKept } from './cpu-model';
+import { hiddenHostOf } from './hidden-host';
 import { hostsOf, type SharedHost } from './hosts';
 import { factOf } from './known';
 import { hiddenSharing, inOrder, timelineOfPart } from './order';
 import type { OwnTimes } from './own-times';
+import type { Periods } from './sharing';
 import { splitOwnTimes, type Tenant } from './split';
 
 export interface Calibration extends Pick<Costs, 'matches' | 'notes'> {
@@ -14,9 +17,46 @@ export interface Calibration extends Pick<Costs, 'matches' | 'notes'> {
   models: Map<string, CpuModel>;
   hosts: SharedHost[];
   hostCores?: number;
+  /** The highest CPU use of each service for which it was given. */
+  peaks: Map<string, number>;
 }
 
+/** An inferred host is less sure than a given one by this factor. */
+const HOST_ALLOWANCE = 1.15;
+
 export function calibrate(all: OwnTimes[], evidence: CpuEvidence, isKept: IsKept): Calibration {
+  const first = calibrateWith(all, evidence, isKept);
+  const [host, other] = hostsOf(all);
+  const modelOf = ({ name }: OwnTimes): CpuModel | undefined => first.models.get(name);
+  const isOneMachine = !other && host?.machines.length === 1 && host.services.length > 1;
+  if (first.hostCores || !isOneMachine || host.services.some((own) => own.isBlurred || !modelOf(own))) return first;
+  // A queue for a service's own workers is no sign of a shared machine.
+  const periodsOf = (own: OwnTimes): Periods => {
+    const model = modelOf(own);
+    return model?.basis === 'order' ? inOrder(own.periods, model.cores).periods : own.periods;
+  };
+  const ownCores = sum(host.services, (own) => own.active.size * (modelOf(own)?.cores ?? 0));
+  const hidden = hiddenHostOf(host, periodsOf, ownCores, isKept);
+  const used = sum(host.services, (own) => first.peaks.get(own.name));
+  const busiestNs = max(host.services, (own) => {
+    const { share, aloneNs, cores } = modelOf(own) as CpuModel;
+    return (share * sum(aloneNs)) / (cores * own.active.meanSize);
+  });
+  // Weaker evidence than a service's own must never raise the capacity.
+  if (!hidden || used > hidden.cores || hidden.busyNs < HOST_ALLOWANCE * (busiestNs ?? 0)) return first;
+
+  const { cores, loads } = hidden;
+  const second = calibrateWith(all, { ...evidence, known: { ...evidence.known, hostCores: cores } }, isKept);
+  for (const model of second.models.values()) {
+    if (!model.host) continue;
+    model.least = { ...model.least, factor: (model.least.factor * loads[0]) / HOST_ALLOWANCE };
+    model.most = { ...model.most, factor: model.most.factor * loads[1] * HOST_ALLOWANCE };
+  }
+  const note = `the services slow each other down as if they shared a machine of ${some(cores, 'core')}, so they do in the scenario; give its real cores, as in \`hostCores: ${cores}\``;
+  return { ...second, notes: [...second.notes, note] };
+}
+
+function calibrateWith(all: OwnTimes[], evidence: CpuEvidence, isKept: IsKept): Calibration {
   const { known } = evidence;
   const hosts = known.hostCores ? hostsOf(all) : [];
   const hostOf = (own: OwnTimes): SharedHost | undefined => hosts.find(({ services }) => services.includes(own));
@@ -54,6 +94,7 @@ export function calibrate(all: OwnTimes[], evidence: CpuEvidence, isKept: IsKept
     models: new Map(services.map(({ own, model }) => [own.name, model])),
     hosts,
     hostCores: known.hostCores,
+    peaks: new Map([...costs.byService].map(([name, { peak }]) => [name, peak])),
     matches: costs.matches,
     notes: [...costs.notes, ...notes],
   };
@@ -90,7 +131,7 @@ function serviceOf(
   model.aloneNs = periods.takenNs;
   const factor = own.isBlurred ? undefined : hiddenSharing(timelineOfPart(periods, isKept), cores);
   if (factor) {
-    model.most = { factor, idle: 0 };
+    model.most = { factor: ALLOWANCES.slope[1] * factor, idle: 0 };
     model.doubt = `requests to \`${own.name}\` are slower in company although each has a core, so its ${formatCount(cores)} cores may be workers that share fewer; if so, give them as \`threads: ${cores}\`, with the real cores`;
   }
   return Object.assign(service, ordered(model, hasQueued));

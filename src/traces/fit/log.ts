@@ -28,7 +28,7 @@ import {
   TRAFFIC,
 } from './draft';
 import { staysOf } from './log-waiting';
-import { servedBy } from './own-times';
+import { type OwnTimes, servedBy } from './own-times';
 import { steadyPolicy } from './policy';
 import { type FittedStep, scaled, stepSettings, withSplit } from './steps';
 
@@ -79,9 +79,15 @@ function otherCauses({ rows, keys }: LogRecording): string[] {
 }
 
 /** Steps that need no trace: the times of the requests that succeeded, and the share of those that failed. */
-function standingSteps(served: Rows, aloneNs: Float64Array, isScaled: boolean, isKept: IsKept): FittedStep[] {
-  const { arrivalsNs, outcomes } = served;
-  const kept = aloneNs.filter((_, row) => !isFailure(outcomes?.[row] ?? 0) && isKept(arrivalsNs[row], arrivalsNs[row]));
+function standingSteps(
+  served: Rows,
+  { periods: { startsNs }, hasFailed }: OwnTimes,
+  aloneNs: Float64Array,
+  isScaled: boolean,
+  isKept: IsKept,
+): FittedStep[] {
+  const { arrivalsNs } = served;
+  const kept = aloneNs.filter((_, at) => !hasFailed?.(at) && isKept(startsNs[at], startsNs[at]));
   const timesNs = kept.length > 0 ? kept : aloneNs;
   const failed = failuresIn(served) / arrivalsNs.length;
   const own = isScaled
@@ -128,19 +134,23 @@ export function draftOfLog(
         ? replayOf(rows, { ...recording.reading, ...own, cores, keepsFailures: replays ? keepsFailures : undefined })
         : undefined;
     if (typeof replay?.doubt === 'string') estimates.add(replay.doubt);
-    const aloneNs = replay?.trace.cpuNs ?? model?.aloneNs ?? ownTimes[index].periods.takenNs;
+    const { periods, coverage } = ownTimes[index];
+    const measuredNs = model?.aloneNs ?? periods.takenNs;
+    const totalNs = replay ? sum(replay.trace.cpuNs ?? []) : sum(measuredNs) / coverage;
+    const workShare = replay && !replays ? (totalNs * coverage) / sum(measuredNs) || 1 : 1;
     const service: FittedService = {
       name,
       active,
       model,
       policy: rows.spreadNs ? undefined : steadyPolicy(staysOf(served), active),
       remark: some(served.arrivalsNs.length, 'request'),
-      utilization: model && utilizationOf(model, active, sum(aloneNs) / sampled, recordedNs),
+      utilization: model && utilizationOf(model, active, totalNs / sampled, recordedNs),
     };
     if (!replays) {
+      const aloneNs = measuredNs.map((ns) => workShare * ns);
       const rate = `${rounded((1e9 * served.arrivalsNs.length) / (sampled * recordedNs), 4)}/s`;
       const arrivals = loop ? { users: loop.users, think: inline(timesLike(loop.thinksNs)) } : { rate };
-      return { service, arrivals, steps: standingSteps(served, aloneNs, isScaled, isKept) };
+      return { service, arrivals, steps: standingSteps(served, ownTimes[index], aloneNs, isScaled, isKept) };
     }
     // `service` and `keepNames` only select one service of a log, so a log of one service leaves them out.
     const written = { ...file, ...keys, ...own, ...(!isSplit && { service: undefined, keepNames: undefined }) };

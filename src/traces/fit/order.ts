@@ -46,7 +46,7 @@ export function timelineOfPart(periods: Periods, isKept: (fromNs: number, toNs: 
 }
 
 /** In standard errors. A slow spell alone makes long requests meet each other, so this asks for much. */
-const CLEAR_SLOPE = 6;
+export const CLEAR_SLOPE = 6;
 
 /**
  * Where requests that each had a worker still slowed each other down, the workers share fewer cores. Returns how much

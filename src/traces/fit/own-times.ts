@@ -1,5 +1,6 @@
 // The time that requests spent in each service itself, in one form for logs and for spans.
-import { serverIn } from '../../engine/trace-options';
+import { bisectLeft, range } from 'd3-array';
+import { isFailure, serverIn } from '../../engine/trace-options';
 import type { Backend } from '../backends';
 import type { LogRecording, Recording } from '../recording';
 import { rowsWith } from '../replay';
@@ -14,6 +15,10 @@ export interface OwnTimes {
   name: string;
   /** Their places are its replicas. For spans they are in the order of the visits, and of `ownPeriods` in each. */
   periods: Periods;
+  /** The share of its visits that the periods are of. It is below 1 for a long log. */
+  coverage: number;
+  /** For a log: whether the request of each period failed. */
+  hasFailed?(period: number): boolean;
   /** Of its visits, in order. */
   arrivalsNs: Float64Array;
   /** How many visits each recorded one stands for. */
@@ -34,18 +39,37 @@ export function servedBy({ rows, backends }: LogRecording, { servers, named }: B
     : rowsWith(rows.trace, (outcome) => own.has(serverIn(outcome)));
 }
 
+/** Of a longer log, this many rows are looked at, in stretches from all over it. */
+const MOST_ROWS = 300_000;
+const STRETCHES = 30;
+
 function ofBackend(recording: LogRecording, backend: Backend, sampled: number): OwnTimes {
   const { arrivalsNs, cpuNs = new Float64Array(), outcomes, leadsNs } = servedBy(recording, backend);
-  const places = new Int32Array(arrivalsNs.length).map((_, row) => serverIn(outcomes?.[row] ?? 0));
-  const startsNs = leadsNs ? arrivalsNs.map((ns, row) => ns + leadsNs[row]) : arrivalsNs;
+  const all = recording.rows.trace.arrivalsNs;
+  const share = MOST_ROWS / all.length;
+  const chosen = range(STRETCHES).flatMap((stretch) => {
+    const [from, to] = [stretch, stretch + Math.min(1, share)].map((at) =>
+      bisectLeft(arrivalsNs, all[Math.floor((at * all.length) / STRETCHES)] ?? Infinity),
+    );
+    return range(from, to);
+  });
+  const rows = chosen.length > 0 ? chosen : range(arrivalsNs.length);
+  const serverOf = (row: number): number => serverIn(outcomes?.[row] ?? 0);
   const machines: string[] = [];
   for (const server of backend.servers.slice(0, Math.max(1, backend.named))) machines[server] = '';
   return {
     name: backend.name,
-    periods: { startsNs, takenNs: cpuNs, places, kinds: new Int32Array(places.length) },
+    periods: {
+      startsNs: Float64Array.from(rows, (row) => arrivalsNs[row] + (leadsNs?.[row] ?? 0)),
+      takenNs: Float64Array.from(rows, (row) => cpuNs[row]),
+      places: Int32Array.from(rows, serverOf),
+      kinds: new Int32Array(rows.length),
+    },
+    coverage: rows.length / arrivalsNs.length || 1,
+    hasFailed: (period) => isFailure(outcomes?.[rows[period]] ?? 0),
     arrivalsNs,
     weight: 1 / sampled,
-    active: activeServersOf(arrivalsNs, (row) => places[row]),
+    active: activeServersOf(arrivalsNs, serverOf),
     machines,
     makesCalls: false,
     isBlurred: sampled < 1 || recording.rows.spreadNs !== undefined,
@@ -77,6 +101,7 @@ function ofService({ name, visits, replicas, endpoints }: RecordedService, sampl
       kinds: Int32Array.from(kinds),
     },
     arrivalsNs: Float64Array.from(visits, ({ startNs }) => startNs),
+    coverage: 1,
     weight,
     active: activeServersOf(
       Float64Array.from(placed, ({ startNs }) => startNs),

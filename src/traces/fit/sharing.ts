@@ -114,7 +114,11 @@ const FEWEST_CROWDED = 20;
  * In standard errors, how much longer periods are when they find more than `cores` in progress. A request's own length
  * does not depend on what it finds, so this is near 0 once the right slowdown has been taken out of `timesNs`.
  */
-export function slopeOf({ found, periods: { kinds } }: Timeline, timesNs: Float64Array, cores: number): number {
+export function slopeOf(
+  { found, periods: { kinds } }: Pick<Timeline, 'found' | 'periods'>,
+  timesNs: Float64Array,
+  cores: number,
+): number {
   let [total, squares] = [0, 0];
   for (const own of membersOf(kinds)) {
     const mostNs = LONGEST * (mean(own, (at) => timesNs[at]) ?? 0);

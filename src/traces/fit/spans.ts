@@ -57,7 +57,7 @@ function rateNote(requests: RecordedVisit[], given: number): string[] {
   }
   return requests.every(({ weight }) => weight === 1)
     ? []
-    : ['the rates are those of the recorded traces; if they were sampled, give the share, as in `sampled: 1%`'];
+    : ['the rates are those of the recorded traces; if they were sampled, give the share, as in `sampled: 0.01`'];
 }
 
 export function draftOfSpans(recording: SpanRecording, source: DraftSource): FitDraft {

@@ -41,7 +41,7 @@ export function splitOwnTimes(
     model.aloneNs = periods.takenNs;
     if (cost) return adopt(tenant, cost, 1);
     const capacityNs = recordedNs * own.active.meanSize * Math.min(model.cores, model.limit ?? Infinity, hostCores);
-    const most = Math.min(1, capacityNs / (own.weight * sum(periods.takenNs)));
+    const most = Math.min(1, (capacityNs * own.coverage) / (own.weight * sum(periods.takenNs)));
     const estimate = isBlurred ? { share: most < 1 ? FULLEST * most : 1, least: 0, most } : slopes[at];
     model.basis = slopes[at] === ANY_SHARE ? 'nothing' : 'slope';
     model.share = estimate.share;
@@ -93,7 +93,7 @@ function pullOf(slope: ShareEstimate, share: number, { least, most, perVisitNs }
 function adopt({ own, model }: Tenant, cost: CostEstimate, factor: number): void {
   const { arrivalsNs, active } = own;
   model.basis = cost.isFlat ? 'mean' : 'use';
-  model.share = (factor * cost.perVisitNs * arrivalsNs.length) / Math.max(1, sum(model.aloneNs));
+  model.share = (factor * cost.perVisitNs * arrivalsNs.length * own.coverage) / Math.max(1, sum(model.aloneNs));
   model.idle = (cost.idle + ((1 - factor) * cost.perVisitNs * cost.rate) / 1e9) / active.meanSize;
   [model.least, model.most] = (['least', 'most'] as const).map((side, end) => ({
     factor: (ALLOWANCES[model.basis][end] * cost[side].perVisitNs) / (factor * cost.perVisitNs),
