@@ -42,6 +42,7 @@ export function installMenu(window: BrowserWindow, session: Session): void {
         item('Save Scenario As…', 'save-as', 'Shift+S'),
         separator,
         item('Import Trace…', 'import-trace'),
+        item('Fit a Dashboard’s Figures…', 'fit-figures'),
         item('Import Bundle…', 'import-bundle'),
         separator,
         item('Export Bundle…', 'export-bundle'),

@@ -5,7 +5,7 @@ import { parseSource } from './source';
 
 const MARK = /^# As fitted, its settings have the sum ([\da-f]{8})\.\r?$/m;
 /** These describe the run, or where a file lies, and not the system. */
-const IGNORED = [
+export const UNMARKED = [
   'name',
   'description',
   'seed',
@@ -22,7 +22,7 @@ function sumOf(text: string): string | undefined {
   const source = parseSource(text);
   if (Array.isArray(source)) return undefined;
   const sorted = (key: string, value: unknown): unknown =>
-    IGNORED.includes(key) ? undefined : isMapping(value) ? Object.fromEntries(Object.entries(value).sort()) : value;
+    UNMARKED.includes(key) ? undefined : isMapping(value) ? Object.fromEntries(Object.entries(value).sort()) : value;
   const settings = JSON.stringify(source.data, sorted);
   let sum = 1;
   for (let at = 0; at < settings.length; at++) sum = scramble(sum + settings.charCodeAt(at));
@@ -31,6 +31,11 @@ function sumOf(text: string): string | undefined {
 
 export function withFitMark(text: string): string {
   return text.replace(/^(?!#)/m, `# As fitted, its settings have the sum ${sumOf(text)}.\n`);
+}
+
+/** Whether one fit wrote both, whatever has been edited since. */
+export function isSameFit(one: string, other: string): boolean {
+  return MARK.exec(one)?.[1] === MARK.exec(other)?.[1];
 }
 
 /** Undefined for a scenario that no fit wrote. */

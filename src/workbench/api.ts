@@ -36,6 +36,9 @@ interface Results {
   'recordings.keep': number;
   'recordings.preview': TracePreview;
   'recordings.sum': string;
+  'recordings.fitFigures': Omit<Fit, 'graph'> & { name: string };
+  /** Null where they have moved or changed. */
+  'recordings.recall': OfferedFile[] | null;
   'recordings.series': string[];
   'trials.run': TrialAnswer;
   'scenarios.list': SavedScenario[];

@@ -15,6 +15,7 @@ export type Command =
   | 'export-summary'
   | 'export-series'
   | 'import-trace'
+  | 'fit-figures'
   | 'import-bundle'
   | 'export-bundle'
   | 'back-up'

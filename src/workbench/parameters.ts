@@ -6,6 +6,7 @@ import { openComparison } from '../analysis/open-comparison';
 import { TRACE_LIMITS } from '../engine/trace-options';
 import { FILE_LIMITS } from '../scenario/limits';
 import { knownSchema } from '../traces/fit/known';
+import { figuresSchema, pinnedFiles } from '../scenario/fit-sources';
 
 const id = z.number().int().min(0);
 export const name = z
@@ -101,6 +102,10 @@ export const PARAMETERS = {
   'recordings.sum': recording,
   /** The names of the series in a file of CPU use. */
   'recordings.series': recording,
+  /** Finds the files that a fitted scenario names, by their sum or beside its own file. */
+  'recordings.recall': pinnedFiles.extend({ handle }),
+  /** Fits one service to a dashboard's figures. */
+  'recordings.fitFigures': z.object({ figures: figuresSchema, known: knownSchema }),
 
   'experiments.submit': z.object({
     text,

@@ -205,6 +205,9 @@ export class Workbench {
       'recordings.fit': (request, job) => this.run('fitRecording', request, job),
       'recordings.keep': (request, job) => this.run('keepRecording', request, job).finally(afterQueueEdit),
       'recordings.preview': (request, job) => this.run('previewRecording', request, job),
+      'recordings.fitFigures': (request, job) => this.run('fitFigures', request, job),
+      'recordings.recall': ({ handle, ...pinned }, job) =>
+        this.run('recallFiles', { pinned, place: this.placeOf(handle) }, job),
       'recordings.series': (request, job) => this.run('listSeries', request, job),
       'recordings.sum': (request, job) => this.run('sumRecording', request, job),
 

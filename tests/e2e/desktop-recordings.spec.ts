@@ -5,7 +5,7 @@ import { expect } from '@playwright/test';
 import { readPdf } from '../support/files';
 import { call, request, WRITERS } from '../traces/spans';
 import { test } from './desktop';
-import { button, chart } from './steps';
+import { button, chart, goTo, typeAtEnd } from './steps';
 
 test('dropped spans become a scenario, a measured run and a figure of latency against traffic', async ({ desktop }) => {
   const { page } = desktop;
@@ -107,5 +107,62 @@ test('dropped spans become a scenario, a measured run and a figure of latency ag
   await aboutSweep('queue.cancel');
   await button(chart(page, 'sweep'), 'Edit the figure').click();
   const pdf = await desktop.exported('traffic.pdf', () => button(page, 'Export PDF').click());
-  expect((await readPdf(pdf)).text).toMatch(/p99 latency against traffic/i);
+  const { text } = await readPdf(pdf);
+  expect(text).toMatch(/p99 latency against traffic/i);
+  expect(text).toMatch(/Requests a second/);
+  expect(text).toMatch(/Capacity: the cores of db/);
+});
+
+test('CPU use narrows the capacity, and fitting again keeps an edit and can be undone', async ({ desktop }) => {
+  const { page } = desktop;
+  const dialog = page.getByRole('dialog');
+  const capacity = dialog.getByRole('region', { name: 'Capacity' });
+  const written = (name, text) => (writeFileSync(join(desktop.folder, name), text), join(desktop.folder, name));
+  const scenarioText = async () =>
+    (await page.evaluate(() => window.rackbench.call('scenarios.list', {}))).value.at(-1).text;
+
+  // Five requests a second and then ten, each of 40 ms, of which 10 ms are on a core.
+  const start = 1_710_000_000;
+  const arrivals = Array.from({ length: 900 }, (_, at) => (at < 300 ? at / 5 : 30 + at / 10));
+  const rows = arrivals.map((at) => `${new Date(1000 * (start + at)).toISOString()},40`);
+  const values = Array.from({ length: 24 }, (_, at) => [start + 5 * (at + 1), at < 12 ? '0.05' : '0.1']);
+  const result = [{ metric: { container: 'app' }, values }];
+  await desktop.drop(written('site.csv', ['time,duration_ms', ...rows].join('\n')));
+  await dialog.getByText('Model the system').click();
+  await dialog.getByLabel('Cores of app').fill('1');
+  await expect(capacity).toContainText('the CPU use of app would narrow it most');
+  await desktop.drop(written('cpu.json', JSON.stringify({ data: { resultType: 'matrix', result } })));
+  await expect(capacity).toContainText(/about (9\d|10\d)\b.* a second.*was /);
+
+  await test.step('a wrong match is an error that leaves the fields', async () => {
+    await dialog.getByLabel('Service of {container="app"}').selectOption({ label: 'Left out' });
+    await expect(dialog.getByRole('alert')).toBeVisible();
+    await dialog.getByLabel('Service of {container="app"}').selectOption({ label: 'app' });
+  });
+  await button(dialog, 'Fit and compare').click();
+  await expect(page.getByRole('region', { name: 'Against the measured run' })).toBeVisible({ timeout: 30_000 });
+
+  await goTo(page, 'Scenarios');
+  await typeAtEnd(page, 'replications: 2');
+  await expect.poll(scenarioText).toContain('replications: 2');
+  const before = await scenarioText();
+  await button(page, 'Fit again').click();
+  await expect(dialog).toContainText('cpu.json');
+  await dialog.getByLabel('Cores of app').fill('2');
+  await button(dialog, 'Apply the new fit').click();
+  await expect(page.getByText(/Kept your edits of.*replications/)).toBeVisible();
+  await expect.poll(scenarioText).toMatch(/ {4}cores: 2\n[^]*\nreplications: 2/);
+  await page.locator('.monaco-editor').click();
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect.poll(scenarioText).toBe(before);
+
+  await test.step("a dashboard's figures need no file", async () => {
+    await desktop.menu('fit-figures');
+    const figures = { 'Requests a second': '200', Replicas: '6', p50: '40', p99: '300', Cores: '2', 'CPU use': '3' };
+    for (const [label, text] of Object.entries(figures)) await dialog.getByLabel(label, { exact: true }).fill(text);
+    await expect(capacity).toContainText('about 800 requests a second');
+    await button(dialog, 'Make the scenario').click();
+    await button(page, 'Fit again').click();
+    await expect(dialog.getByLabel('p99')).toHaveValue('300ms');
+  });
 });

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FilePlus, Import, LayoutGrid } from '@lucide/vue';
+import { FilePlus, Gauge, Import, LayoutGrid } from '@lucide/vue';
 import { group as groupBy } from 'd3-array';
 import { NButton, NInput } from 'naive-ui';
 import { computed, ref, useTemplateRef } from 'vue';
@@ -31,6 +31,12 @@ const WAYS = [
     title: 'Your own logs',
     text: 'Choose or drop a request log or traces.',
     go: () => openFile('trace'),
+  },
+  {
+    icon: Gauge,
+    title: 'A dashboard’s figures',
+    text: 'Type a rate, latencies and CPU use.',
+    go: () => scenarios.openFit('figures'),
   },
   {
     icon: FilePlus,
@@ -109,7 +115,7 @@ h2 {
 }
 .ways {
   display: grid;
-  grid-template-columns: repeat(3, 1fr);
+  grid-template-columns: repeat(4, 1fr);
   gap: 10px;
 }
 .way {

@@ -22,6 +22,8 @@ import VersionsDialog from './VersionsDialog.vue';
 
 const ScenarioEditor = lazily(() => import('./ScenarioEditor.vue'));
 const ImportDialog = lazily(() => import('../traces/ImportDialog.vue'));
+const RefitDialog = lazily(() => import('../traces/RefitDialog.vue'));
+const FiguresDialog = lazily(() => import('../traces/FiguresDialog.vue'));
 
 const scenarios = useScenarios();
 const diagnostics = computed(() => scenarios.checked?.diagnostics ?? []);
@@ -35,6 +37,7 @@ const whereKept = computed(() => {
   return file.text === text ? file.name : `${file.name}, edited`;
 });
 const undecided = computed(() => scenarios.undecided.at(0));
+const isFitted = computed(() => /^fitted:/m.test(scenarios.current?.text ?? ''));
 const showsVersions = ref(false);
 
 const byName = computed(() => groupBy(scenarios.all, ({ name }) => name));
@@ -95,11 +98,13 @@ function detailOf({ id, name, file, editedAt }: OpenScenario): string {
       @choose="(config) => undecided && scenarios.convert(undecided.file, config)"
       @close="scenarios.undecided = scenarios.undecided.slice(1)"
     />
+    <RefitDialog v-else-if="scenarios.fitting === 'again'" @close="scenarios.openFit()" />
+    <FiguresDialog v-else-if="scenarios.fitting === 'figures'" @close="scenarios.openFit()" />
     <ImportDialog
       v-else-if="scenarios.offered"
       :key="scenarios.offered.map(({ sha256 }) => sha256).join()"
       :files="scenarios.offered"
-      @close="scenarios.offered = undefined"
+      @close="scenarios.openFit()"
     />
     <VersionsDialog
       v-if="showsVersions && scenarios.current"
@@ -117,6 +122,7 @@ function detailOf({ id, name, file, editedAt }: OpenScenario): string {
           @rename="(name) => scenarios.current && scenarios.rename(scenarios.current, name)"
         />
         <span class="grow clip small where" :class="isUnsaved ? 'danger' : 'muted'">{{ whereKept }}</span>
+        <NButton v-if="isFitted" size="small" @click="scenarios.openFit('again')">Fit again</NButton>
         <IconButton :icon="History" label="Earlier versions" @click="showsVersions = true" />
         <IconButton :icon="Copy" label="Duplicate" @click="scenarios.duplicate(scenarios.current)" />
         <IconButton :icon="Trash2" label="Remove from the list" @click="scenarios.remove(scenarios.current)" />

@@ -57,6 +57,8 @@ export const useScenarios = defineStore('scenarios', () => {
   const offered = shallowRef<OfferedFile[]>();
   /** The file of CPU use that goes with them. */
   const offeredCpu = shallowRef<OfferedFile>();
+  /** The dialog that fits the scenario in view again, or the one that fits a dashboard's figures. */
+  const fitting = ref<'again' | 'figures'>();
 
   // Any edits that are overdue at this point were recovered from an earlier page.
   if (late.value.length > 0) show(late.value[0].id);
@@ -66,6 +68,7 @@ export const useScenarios = defineStore('scenarios', () => {
   watch(currentId, (value) => remember('scenario', value));
   watch(current, (shown, before) => {
     checked.value = preview.value = undefined;
+    if (fitting.value === 'again') openFit();
     if (shown || showsRemoved.value || before?.id !== currentId.value) return;
     notify({ kind: 'info', text: `“${before.name}” was removed in another window.`, action: undoFor(before) });
   });
@@ -172,6 +175,11 @@ export const useScenarios = defineStore('scenarios', () => {
     await loaded;
     const cpu = cpuFileAmong(dropped, offered.value);
     const traces = dropped.filter((file) => file !== cpu);
+    if (fitting.value === 'again') {
+      const earlier = offered.value ?? [];
+      const added = traces.filter(({ sha256 }) => !earlier.some((each) => each.sha256 === sha256));
+      return void ([offered.value, offeredCpu.value] = [[...earlier, ...added], cpu ?? offeredCpu.value]);
+    }
     if (traces.length === 0) {
       if (offered.value) return void (offeredCpu.value = cpu);
       const text = `${cpu?.name} holds CPU use. Drop it together with the log or the spans of the same time.`;
@@ -184,10 +192,18 @@ export const useScenarios = defineStore('scenarios', () => {
     const isLacking = checked.value?.diagnostics.some(({ message }) => /drop it|has changed since/.test(message));
     const { text, note } = scenario && isLacking ? await relinkTraces(scenario.text, traces) : {};
     shell.screen = 'scenarios';
+    fitting.value = undefined;
     if (note) notify({ kind: text === undefined ? 'warning' : 'info', text: note });
     if (!scenario || text === undefined) return void ([offered.value, offeredCpu.value] = [traces, cpu]);
     update(scenario, { text });
     await recheck();
+  }
+
+  /** With no argument, closes whichever dialog imports or fits. */
+  function openFit(kind?: typeof fitting.value): void {
+    offered.value = offeredCpu.value = undefined;
+    fitting.value = kind;
+    if (kind) shell.screen = 'scenarios';
   }
 
   async function adopt(file: LinkedFile): Promise<void> {
@@ -291,6 +307,8 @@ export const useScenarios = defineStore('scenarios', () => {
     restore,
     offered,
     offeredCpu,
+    fitting,
+    openFit,
     refresh,
     offer,
     adopt,

@@ -39,6 +39,7 @@ const themes = computed(() =>
 const files = [
   { label: 'Open a scenario…', run: () => perform('open') },
   { label: 'Import a trace…', run: () => perform('import-trace') },
+  { label: 'Fit a dashboard’s figures…', run: () => perform('fit-figures') },
   { label: 'Import a bundle…', run: () => perform('import-bundle') },
   null,
   { label: 'Export the workspace as a bundle…', run: () => perform('export-bundle') },

@@ -45,6 +45,7 @@ export async function perform(command: Command): Promise<void> {
     new: scenarios.showExamples,
     open: () => openFile('scenario'),
     'import-trace': () => openFile('trace'),
+    'fit-figures': () => scenarios.openFit('figures'),
     'import-bundle': () => openFile('bundle'),
     'export-bundle': () => exportBundle([]),
     'take-opened': takeOpened,

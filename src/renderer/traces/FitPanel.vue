@@ -3,7 +3,8 @@ import { NButton } from 'naive-ui';
 import { computed, ref } from 'vue';
 import type { Mapping } from '../../scenario/data';
 import { inFields } from '../../traces/advice';
-import type { OfferedFile } from '../../workbench/api';
+import type { Known } from '../../traces/fit/known';
+import type { JobOptions, OfferedFile } from '../../workbench/api';
 import DiagramCard from '../diagram/DiagramCard.vue';
 import CheckField from '../shared/CheckField.vue';
 import JobProgress from '../shared/JobProgress.vue';
@@ -17,10 +18,20 @@ import FactsTable from './FactsTable.vue';
 import { useFitting } from './fitting';
 import TraceShapes from './TraceShapes.vue';
 
-const props = defineProps<{ files: OfferedFile[]; keys: Mapping }>();
+/** For fitting again, `given` has the earlier answers, and `apply` takes the new scenario. */
+const props = defineProps<{
+  files: OfferedFile[];
+  keys: Mapping;
+  given?: Known;
+  apply?: (text: string, options: JobOptions) => Promise<void>;
+}>();
 const keepNames = defineModel<boolean>('keepNames', { required: true });
 const emit = defineEmits<{ close: [] }>();
-const { answers, cpuFile, matches, fitted, error, isStale, job, finish } = useFitting(props.files, () => props.keys);
+const { answers, cpuFile, matches, fitted, error, isStale, job, finish } = useFitting(
+  () => props.files,
+  () => props.keys,
+  props.given,
+);
 const finishing = ref<'fit' | 'keep'>();
 const sentence = (text: string): string => `${text[0].toUpperCase()}${inFields(text).slice(1)}.`;
 const problem = computed(() => mistakeIn(answers.value) ?? (error.value && inFields(error.value)));
@@ -33,7 +44,9 @@ async function chooseCpuFile(): Promise<void> {
 async function end(way: 'fit' | 'keep'): Promise<void> {
   if (finishing.value) return;
   finishing.value = way;
-  await finish(way === 'fit').finally(() => (finishing.value = undefined));
+  const { apply } = props;
+  const done = apply ? job.run((options) => apply(fitted.value?.text ?? '', options)) : finish(way === 'fit');
+  await done.finally(() => (finishing.value = undefined));
   emit('close');
 }
 </script>
@@ -99,19 +112,25 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
       <MessageText :text="sentence(fitted.caveat)" />
     </p>
     <div class="row">
-      <NButton size="small" quaternary :loading="finishing === 'keep'" :disabled="!isReady" @click="end('keep')"
+      <NButton
+        v-if="!apply"
+        size="small"
+        quaternary
+        :loading="finishing === 'keep'"
+        :disabled="!isReady"
+        @click="end('keep')"
         >Only keep the measured run</NButton
       >
       <span class="grow" />
       <JobProgress
         v-if="job.isSlow && (fitted || error)"
-        :text="finishing ? 'Queueing' : 'Fitting'"
+        :text="finishing && !apply ? 'Queueing' : 'Fitting'"
         :share="job.share"
       />
       <NButton size="small" @click="emit('close')">Cancel</NButton>
-      <NButton size="small" type="primary" :loading="finishing === 'fit'" :disabled="!isReady" @click="end('fit')"
-        >Fit and compare</NButton
-      >
+      <NButton size="small" type="primary" :loading="finishing === 'fit'" :disabled="!isReady" @click="end('fit')">{{
+        apply ? 'Apply the new fit' : 'Fit and compare'
+      }}</NButton>
     </div>
   </div>
 </template>

@@ -13,7 +13,7 @@ import { coalesced } from '../shared/query';
 import { type Answers, answersOf, knownOf } from './answers';
 
 /** A change of mapping reads the files again, so wait for a pause in typing. */
-const SETTLE_MS = 250;
+export const SETTLE_MS = 250;
 
 export interface Fitting {
   answers: Ref<Answers>;
@@ -31,7 +31,7 @@ export interface Fitting {
 }
 
 /** `given` has the answers to start from. */
-export function useFitting(files: OfferedFile[], keys: () => Mapping, given: Known = {}): Fitting {
+export function useFitting(files: () => OfferedFile[], keys: () => Mapping, given: Known = {}): Fitting {
   const answers = ref(answersOf(given));
   const cpuFile = toRef(useScenarios(), 'offeredCpu');
   const matches = shallowRef<SeriesMatch[]>([]);
@@ -45,7 +45,7 @@ export function useFitting(files: OfferedFile[], keys: () => Mapping, given: Kno
   const isStale = ref(true);
   const job = useJob();
   const request = computed((): Input<'recordings.fit'> => ({
-    files: files.map(({ name, sha256 }) => ({ name, sha256 })),
+    files: files().map(({ name, sha256 }) => ({ name, sha256 })),
     keys: JSON.parse(written.value) as Input<'recordings.fit'>['keys'],
     known: { ...knownOf(answers.value, cpuFile.value), set: given.set },
   }));

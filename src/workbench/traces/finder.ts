@@ -43,7 +43,7 @@ const OUTDATED: Finding = {
     'these rows were kept by a version that read some logs wrongly, as the changelog says; to read the file again, put it back or drop it on the window',
 };
 
-function pathOf(file: string, { folder, limit }: TracePlace): string | undefined {
+export function pathOf(file: string, { folder, limit }: TracePlace): string | undefined {
   const leaves = isAbsolute(file) || file.includes('..');
   return (limit && kindOf(file) !== 'trace' && !/\.(?:json|log\.\d+)$/i.test(file)) || (limit === 'inside' && leaves)
     ? undefined

@@ -4,6 +4,7 @@ import { mean } from 'd3-array';
 import { stringify } from 'yaml';
 import { bottleneckInWords, callDiagram } from '../../analysis/diagram/calls';
 import { layOut, shapeOf } from '../../analysis/diagram/layout';
+import { fitDashboard } from '../../analysis/fitting/dashboard';
 import { fitRecording } from '../../analysis/fitting/fit';
 import type { Fit } from '../../analysis/fitting/written';
 import { shapesOf } from '../../analysis/trace-profile';
@@ -14,8 +15,9 @@ import type { Known } from '../../traces/fit/known';
 import { requestRows } from '../../traces/measured';
 import type { Recording } from '../../traces/recording';
 import type { OnProgress } from '../../traces/source';
-import type { FittedRecording, Params } from '../api';
+import type { FittedRecording, Params, Result } from '../api';
 import { WorkbenchError } from '../errors';
+import type { DashboardFigures } from '../../scenario/fit-sources';
 import { readWithTraces } from '../planning';
 import type { Database } from '../store/database';
 import { FinishedRuns } from '../store/finished-runs';
@@ -116,6 +118,11 @@ export async function fitFiles(
     spanNs: arrivalsNs[arrivalsNs.length - 1],
     meanNs: mean(cpuNs) ?? NaN,
   };
+}
+
+export async function fitFigures(figures: DashboardFigures, known: Known): Promise<Result<'recordings.fitFigures'>> {
+  const name = 'app';
+  return { ...(await withFileName('The figures', () => fitDashboard(name, figures, known))), name };
 }
 
 /** Queues the measured run, unless the workspace has one of the same files that is not outdated. */

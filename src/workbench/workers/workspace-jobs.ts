@@ -23,12 +23,13 @@ import type { OnProgress } from '../../traces/source';
 import type { ExportRequest, FoundTrace, Imported, OfferedFile, Params, Result } from '../api';
 import { WorkbenchError } from '../errors';
 import type { Content } from '../exports/export';
+import type { PinnedFiles } from '../../scenario/fit-sources';
 import { readWithTraces } from '../planning';
 import { deletedAmong, textOf } from '../store/experiments';
 import { insertExperiment } from '../store/submission';
 import { backUp, compact } from '../store/upkeep';
 import type { TracePlace } from '../traces/finder';
-import { offerFile, previewOf } from '../traces/offer';
+import { offerFile, previewOf, recallFiles } from '../traces/offer';
 import { replaceable, writeWhole } from '../whole-file';
 import { type In, open } from './opened';
 import type { TrialRequest } from './trial';
@@ -130,6 +131,18 @@ export const WORKSPACE_JOBS = {
   }: In<Params<'recordings.preview'>>): Promise<Result<'recordings.preview'>> {
     const { offeredFiles } = await import('../traces/fitting');
     return previewOf(await offeredFiles((await open(workspace)).database, files));
+  },
+
+  async fitFigures({ figures, known }: In<Params<'recordings.fitFigures'>>): Promise<Result<'recordings.fitFigures'>> {
+    return (await import('../traces/fitting')).fitFigures(figures, known);
+  },
+
+  async recallFiles({
+    workspace,
+    pinned,
+    place,
+  }: In<{ pinned: PinnedFiles; place: TracePlace }>): Promise<Result<'recordings.recall'>> {
+    return recallFiles((await open(workspace)).database, pinned, place);
   },
 
   async listSeries({ workspace, ...files }: In<Params<'recordings.series'>>): Promise<string[]> {
