@@ -6,7 +6,7 @@ import { CHARTS } from './figures/charts';
 import { joinNotes, lackingNote, withPart } from './figures/notes';
 import { focusOf, type Group } from './groups';
 import { type FinishedRun, slowestRunOf } from './runs';
-import { type Caution, cautionsOfGroup } from './statistics/cautions';
+import { type Caution, cautionsOfGroups } from './statistics/cautions';
 import type { Table } from './tables/table';
 import { TABLES } from './tables/tables';
 import { groupsFor, type Offer, showing } from './view';
@@ -57,7 +57,7 @@ export function reportOn(runs: readonly FinishedRun[], chosen: Comparison, isCom
     hasReplications: runs.length > unique(runs.map(({ point }) => point)).length,
     charts: CHARTS.filter(isOffered).map(({ name }) => name),
     slowestReplication: all.length > 0 ? slowestRunOf(focusOf(all, view).runs).replication : null,
-    cautions: groups.flatMap((group) => cautionsOfGroup(group).map((caution) => ({ ...caution, group: group.name }))),
+    cautions: cautionsOfGroups(groups),
     tables: Object.fromEntries(tables) as Report['tables'],
   };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { capacityViewOf } from '../../src/analysis/figures/capacity';
 import { fittedLoadOf } from '../../src/analysis/fitted-load';
+import { beyondFit } from '../../src/analysis/statistics/cautions';
 
 const settingsOf = (traffic, replicas = 1, rate = '20/s') => ({
   model: 'services',
@@ -18,6 +19,13 @@ test('an edit moves the range of the capacity, and not the load that was recorde
     [180, 200, 240, 0.3, 0.3, 20].map((value) => expect.closeTo(value)),
   );
   expect(fittedLoadOf({ ...settingsOf(1), fitted: undefined })).toBeUndefined();
+});
+
+test('a run is beyond its fit by the load on its bottleneck, and not by its rate', () => {
+  const cautions = [settingsOf(2.9), settingsOf(3.1), settingsOf(3.1, 2)].map((settings) =>
+    beyondFit({ point: { settings } }),
+  );
+  expect(cautions.map(({ length }) => length)).toEqual([0, 1, 0]);
 });
 
 test('each capacity has a band, as long as traffic means one rate', () => {

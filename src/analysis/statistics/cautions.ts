@@ -1,5 +1,5 @@
 // Reasons not to take a figure at face value.
-import { min, sum } from 'd3-array';
+import { group as groupBy, min, sum } from 'd3-array';
 import { notDoneShare, type Metric } from '../../engine/metrics';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { RunResult } from '../../engine/result';
@@ -174,7 +174,7 @@ function precisionCautions(runs: readonly FinishedRun[]): Caution[] {
   });
 }
 
-function beyondFit({ point }: Group): Caution[] {
+export function beyondFit({ point }: Pick<Group, 'point'>): Caution[] {
   const { load = 0, recordedLoad, bottleneck } = fittedLoadOf(point.settings) ?? {};
   if (!recordedLoad || load <= CHECKED_REACH * recordedLoad) return [];
   const text = `This is far beyond what the fit has seen: the load on ${bottleneck} is over twice the highest recorded, which was ${formatValue(recordedLoad, 'share')}. Fit again with a busier recording.`;
@@ -193,6 +193,15 @@ export function cautionsAbout(runs: Runs, metric: Metric): Caution[] {
 export function cautionsOfGroup(group: Group): Caution[] {
   const all = [...cautionsOf(group.runs.map(({ summary }) => summary)), ...precisionCautions(group.runs)];
   return [...all.map(({ kind, text }) => ({ kind, text: worded(text, nounOf([group])) })), ...beyondFit(group)];
+}
+
+/** Every busier point of a sweep is beyond its fit, so those share one caution. */
+export function cautionsOfGroups(groups: readonly Group[]): (Caution & { group: string })[] {
+  const all = groups.flatMap((group) => cautionsOfGroup(group).map((caution) => ({ ...caution, group: group.name })));
+  const shared = groupBy(all, (caution) => (caution.kind === 'beyond the fit' ? caution.text : caution));
+  return [...shared.values()].map(([first, ...others]) =>
+    others.length > 0 ? { ...first, group: `${first.group} and ${others.length} more` } : first,
+  );
 }
 
 /** All that is worth saying of these replications, judged by their p99. */

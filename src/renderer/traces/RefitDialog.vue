@@ -29,7 +29,9 @@ const keys = computed(() => ({ ...oldKeys, keepNames: keepNames.value || undefin
 /** The files of the earlier fit, once they are all found. */
 const files = shallowRef<OfferedFile[]>();
 const missing = shallowRef<string[]>([]);
-const error = ref(from ? '' : 'This scenario does not say what it was fitted to. Undo the edits of `fitted`.');
+const error = ref(
+  from ? '' : 'What this scenario was fitted to cannot be read. Mend its errors, or undo the edits of `fitted`.',
+);
 const job = useJob();
 const namesIn = ({ file }: PinnedFiles): string[] => [file].flat().map((path) => path.split(/[\\/]/).at(-1) ?? '');
 const listed = (names: string[]): string => new Intl.ListFormat('en').format(names);
