@@ -23,13 +23,13 @@ const WAYS = [
   {
     icon: LayoutGrid,
     title: 'An example',
-    text: 'Find your question below, and edit it.',
+    text: 'Find your question below.',
     go: () => searchField.value?.focus(),
   },
   {
     icon: Import,
     title: 'Your own logs',
-    text: 'Choose or drop a request log or traces.',
+    text: 'Choose or drop a log or traces.',
     go: () => openFile('trace'),
   },
   {
