@@ -41,3 +41,8 @@ export async function within<Result>({ name }: { name: string }, work: () => Pro
 export function some(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export function quotedNames(names: string[]): string {
+  const shown = names.slice(0, 8).map((name) => `\`${name}\``);
+  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
+}

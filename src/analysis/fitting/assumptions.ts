@@ -1,8 +1,8 @@
 // What a fit took for granted about CPU time, in words.
 import { group as groupBy } from 'd3-array';
+import { quotedNames } from '../../traces/error';
 import type { Calibration } from '../../traces/fit/calibration';
 import type { Basis, CpuModel } from '../../traces/fit/cpu-model';
-import { quotedNames } from '../../traces/fit/draft';
 import type { Known } from '../../traces/fit/known';
 import type { OwnTimes } from '../../traces/fit/own-times';
 import { contradictionInWords } from '../../traces/fit/waiting';

@@ -2,11 +2,11 @@
 import { bisectLeft, range, sum } from 'd3-array';
 import { isError } from '../../scenario/diagnostics';
 import type { CpuFile } from '../../traces/cpu/series';
-import { fileError, TraceError } from '../../traces/error';
+import { fileError, quotedNames, TraceError } from '../../traces/error';
 import { calibrate, type Calibration } from '../../traces/fit/calibration';
 import type { IsKept } from '../../traces/fit/cpu-model';
 import { rounded } from '../../traces/fit/distribution';
-import { type FitDraft, quotedNames } from '../../traces/fit/draft';
+import type { FitDraft } from '../../traces/fit/draft';
 import { inScenarioNames, type Known } from '../../traces/fit/known';
 import { draftOfLog } from '../../traces/fit/log';
 import { ownTimesOf } from '../../traces/fit/own-times';

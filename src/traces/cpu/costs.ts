@@ -1,8 +1,7 @@
 // The CPU that a visit to each service costs, from the CPU use that the user gave.
 import { max, min } from 'd3-array';
 import { formatQuantity } from '../../engine/quantities/units';
-import { some, TraceError } from '../error';
-import { quotedNames } from '../fit/draft';
+import { quotedNames, some, TraceError } from '../error';
 import { factOf, type Known } from '../fit/known';
 import type { OwnTimes } from '../fit/own-times';
 import { matchesInWords, matchSeries, type SeriesMatch, useOf } from './matching';

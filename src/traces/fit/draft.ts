@@ -2,7 +2,7 @@
 import { RUN_LIMITS } from '../../engine/limits';
 import { formatQuantity } from '../../engine/quantities/units';
 import type { Trace } from '../../engine/trace-options';
-import { some } from '../error';
+import { quotedNames, some } from '../error';
 import type { Pauses, ActiveServers } from '../together';
 import { inline } from '../yaml';
 import type { Calibration } from './calibration';
@@ -150,9 +150,4 @@ export function runLength(gapNs: number, longestNs: number, visits: number): obj
     duration: inline(written(durationNs), `about ${some(rounded(durationNs / gapNs, 2), 'request')}`),
     warmup: written(durationNs / 20),
   };
-}
-
-export function quotedNames(names: string[]): string {
-  const shown = names.slice(0, 8).map((name) => `\`${name}\``);
-  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
 }

@@ -1,6 +1,6 @@
 // Spans become services with endpoints, and a client for each endpoint at which requests enter.
 import { max, sum } from 'd3-array';
-import { some } from '../error';
+import { quotedNames, some } from '../error';
 import type { SpanRecording } from '../recording';
 import { targetOf, type RecordedVisit } from '../spans/recorded';
 import { POOLED, type RecordedService } from '../spans/system';
@@ -18,7 +18,6 @@ import {
   type FitDraft,
   type FittedService,
   runLength,
-  quotedNames,
   pauseNote,
   policyNotes,
   serviceSettings,

@@ -190,6 +190,14 @@ export function randomDeployment(seed) {
   const time = (low, high) => `${between(low * 10, high * 10) * 100}us`;
   const drawn = (low, high) => oneOf(time(low, high), { type: 'exponential', mean: time(low, high) });
 
+  const scaled = (endpoints) =>
+    Object.fromEntries(
+      Object.entries(endpoints).map(([name, steps]) => [
+        name,
+        name === 'ping' ? steps : [{ scale: { type: 'exponential', mean: 1 }, steps: [{ wait: '10us' }, ...steps] }],
+      ]),
+    );
+
   const own = system.services.slice(0, -1).map(({ cores, ...service }) => ({
     ...service,
     ...maybe(0.6, () => ({ cores })),
@@ -206,6 +214,7 @@ export function randomDeployment(seed) {
     ...maybe(0.4, () => ({ pauses: { [oneOf('every', 'perCpu')]: drawn(2, 10), for: drawn(0.1, 2) } })),
     ...maybe(0.4, () => ({ coldStart: { speed: oneOf(0.3, 0.5), for: time(0.1, 10) } })),
     ...maybe(0.3, () => ({ price: 2 })),
+    ...maybe(0.3, () => ({ endpoints: scaled(service.endpoints) })),
     ...maybe(0.3, () => ({ callers: { sticky: oneOf(true, time(1, 10)) } })),
   }));
   const hosts = [...new Set(own.flatMap(({ host }) => host ?? []))].map((name) => ({
