@@ -3,7 +3,7 @@ import { Document, type Node, visit } from 'yaml';
 
 const CREATING = { aliasDuplicateObjects: false };
 const PRINTING = { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true };
-const COMMENT_LINE = /\S.{0,76}(?= |$)|\S+/g;
+const COMMENT_LINE = /\S.{0,65}(?= |$)|\S+/g;
 
 /** A value that is written on one line, with a comment after it if one is given. */
 export function inline(value: unknown, comment?: string): Node {

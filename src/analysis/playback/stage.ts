@@ -84,13 +84,14 @@ function graphStage(
       : clients.length + services.findIndex((each) => each.name === name);
   const places = [
     ...clients.map(({ name, users }) => ({ name, detail: users ? counted(users, 'user') : '', isSource: true })),
-    ...services.map(({ name }) => ({ name, detail: '', isSource: false })),
+    ...services.map(({ name, host }) => ({ name, detail: host ? `on ${host}` : '', isSource: false })),
   ];
   const units = tracks.map((track) => ({ name: track.name, members: track.members, place: placeOf(ownerOf(track)) }));
   const links = calls.map(({ from, to }) => ({ from: placeOf(from.name, from.kind), to: placeOf(to) }));
-  const widths = places.map(({ name, isSource }, place) => {
+  const widths = places.map(({ name, detail, isSource }, place) => {
     const needed = Math.max(
       7.4 * name.length + 24,
+      isSource || !detail ? 0 : 6.4 * detail.length + 96,
       GRAPH_BOX.unitWidth * units.filter((unit) => unit.place === place).length + 16,
     );
     return Math.min(GRAPH_BOX.mostWidth, Math.max(isSource ? 72 : GRAPH_BOX.leastWidth, needed));

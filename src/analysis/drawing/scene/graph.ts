@@ -85,11 +85,12 @@ export function graphMarks(
     const box = boxes[index];
     if (place.isSource) return sourceMarks(pen, box, place);
     const waiting = sum(members[index], (unit) => frame.units[unit].waiting * units[unit].members);
+    const words = [`${formatNumber(waiting, 0)} waiting`, place.detail];
     const [x, room] = [box.x + 0.6 * em, box.width - 1.2 * em];
     return [
       { kind: 'box', ...box, radius: em / 2, fill: theme.background, stroke: theme.axis, lineWidth: em / 12 },
       labelMark(pen, { x, y: box.y + em }, place.name, room, { isBold: true }),
-      labelMark(pen, { x, y: box.y + 2.15 * em }, `${formatNumber(waiting, 0)} waiting`, room, small),
+      labelMark(pen, { x, y: box.y + 2.15 * em }, words.filter(Boolean).join(' · '), room, small),
     ];
   });
   return [
