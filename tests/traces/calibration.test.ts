@@ -108,7 +108,7 @@ describe('a CPU file', () => {
     const smooth = use
       .slice(3)
       .map(([at], step) => [at, use.slice(step, step + 4).reduce((sum, [, cores]) => sum + cores / 4, 0)]);
-    expect((await fitWith(prometheus([{}, smooth]))).notes.join()).toContain('means over 20s');
+    expect((await fitWith(prometheus([{}, smooth]))).notes.join()).toContain('mean rate over 20s');
   });
 
   test.each([
@@ -161,4 +161,45 @@ test("a dashboard's figures give the CPU of a request, and contradictions are re
   expect(Math.max(Math.abs(errors.p50), Math.abs(errors.p99))).toBeLessThan(0.03);
   expect(() => fitDashboard('app', figures, { cores: { '*': 2 }, cpu: { '*': 31 } })).toThrow('below the 12 cores');
   expect(() => fitDashboard('app', { ...figures, latency: { p50: '40ms' } }, {})).toThrow('two figures');
+});
+
+describe('never a narrow range that misses', () => {
+  const holds = ({ capacity: { low, high } }, truth = 47.5) => low <= truth && truth <= (high ?? Infinity);
+  const tenth = log
+    .split('\n')
+    .filter((_, row) => (row * 7919) % 100 < 10)
+    .join('\n');
+  const whole = log.replace(/msec=(\d+)\.\d+/g, 'msec=$1.000');
+  const cpu = prometheus([{}, use]);
+
+  test.each([
+    ['whole seconds, with threads', whole, { threads: { '*': 64 } }],
+    ['a sample, with only the cores', tenth, { sampled: 0.1 }],
+    ['a sample, with CPU use', tenth, { sampled: 0.1 }, cpu],
+    ['a sample that was not declared', tenth, {}, cpu],
+    ['a third of the CPU use', log, {}, prometheus([{}, use.map(([at, cores]) => [at, cores / 3])])],
+    [
+      'the CPU use of another service too',
+      log,
+      {},
+      prometheus([{}, use], [{}, use.map(([at, cores]) => [at, 0.7 * cores])]),
+    ],
+  ])('for %s', async (_, text, known, file) => {
+    expect(await calibrated(text, { ...ONE_CORE, ...known }, file)).toSatisfy(holds);
+  });
+
+  test('for requests of nearly one length, which never overtake each other', async () => {
+    const even = { ...service, cpu: {}, steps: [{ cpu: '20ms' }, { wait: '60ms' }] };
+    expect(await calibrated(recordingOf({ service: even, capacity: 50, loads: [0.15] }, 3).log, ONE_CORE)).toSatisfy(
+      (fit) => holds(fit, 50),
+    );
+  });
+
+  test('for the CPU use of one pod of two', async () => {
+    const two = recordingOf({ service: { ...service, replicas: 2 }, capacity: 95, loads: [0.15, 0.5] }, 4);
+    const one = prometheus([{ pod: 'app-0' }, two.use.map(([at, cores]) => [at, cores / 2])]);
+    const fit = await calibrated(two.log, ONE_CORE, one);
+    expect(fit.notes.join()).toContain('1 of its 2 replicas');
+    expect(Math.abs(fit.capacity.estimate / 95 - 1)).toBeLessThan(0.1);
+  });
 });

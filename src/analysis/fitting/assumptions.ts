@@ -19,7 +19,7 @@ const BASES: Record<Basis, (names: string) => string> = {
   use: (names) =>
     `the CPU time of ${names} comes from how its use follows the rate, and the rest of its time is \`wait\``,
   mean: (names) =>
-    `the CPU time of ${names} comes from its mean use, none of which is taken as idle, and the rest of its time is \`wait\`; a changing load would tell idle use apart`,
+    `the CPU time of ${names} comes from its mean use, none of which is taken as idle, and the rest of its time is \`wait\`; the recording does not tell idle use apart`,
   slope: (names) =>
     `the CPU time of ${names} is inferred from how requests slow each other down, and the rest of its time is \`wait\``,
   nothing: (names) =>
@@ -49,7 +49,7 @@ export function assumptionsOf(
     ),
     overdrawn && `${overdrawn} also used CPU outside its recorded times, which the scenario puts within them`,
     Math.abs(stretch - 1) > 0.1 &&
-      `the waits are multiplied by ${stretch.toFixed(2)}, since that reproduces the mean latency`,
+      `the waits are multiplied by ${stretch.toFixed(2)}, to bring the mean latency nearer to the recorded one`,
     ...hosts.map(({ name, machines, services }) => {
       const names = quotedNames(services.map((service) => service.name));
       if (machines.length > 1)

@@ -5,7 +5,7 @@ import { positiveQuantity } from '../../engine/options';
 import { isError } from '../../scenario/diagnostics';
 import { costOfMean } from '../../traces/cpu/per-visit';
 import { TraceError } from '../../traces/error';
-import { ALLOWANCES, type CpuModel, FULLEST } from '../../traces/fit/cpu-model';
+import { ALLOWANCES, type CpuModel } from '../../traces/fit/cpu-model';
 import { rounded } from '../../traces/fit/distribution';
 import { cpuSettings, runLength, TRAFFIC } from '../../traces/fit/draft';
 import { factOf, inScenarioNames, type Known } from '../../traces/fit/known';
@@ -34,6 +34,8 @@ interface Lognormal {
 
 const SERVICE = 'app';
 const ROUNDS = 4;
+/** With no CPU use given, the cores are taken to have been at most this busy. */
+const FULLEST = 0.4;
 
 /** The lognormal distribution that is nearest to these figures, on a log scale. */
 function lognormalOf(figures: [keyof Figures, number][]): Lognormal {
@@ -74,6 +76,8 @@ export function fitDashboard(name: string, written: Dashboard, given: Known): Fi
     );
 
   const cost = used === undefined ? undefined : costOfMean(used, rate);
+  const whole = lognormalOf(wanted);
+  const mostCpuNs = Math.min(Math.exp(whole.mu + whole.sigma ** 2 / 2), (1e9 * available) / rate);
   const basis = cost ? 'mean' : 'nothing';
   const model: Omit<CpuModel, 'share' | 'aloneNs'> = {
     ...{ basis, cores, threads, limit, idle: 0 },
@@ -81,7 +85,7 @@ export function fitDashboard(name: string, written: Dashboard, given: Known): Fi
       factor: cost ? (ALLOWANCES.mean[0] * cost.least.perVisitNs) / cost.perVisitNs : 0,
       idle: (cost?.least.idle ?? 0) / replicas,
     },
-    most: { factor: cost ? ALLOWANCES.mean[1] : 1 / FULLEST, idle: 0 },
+    most: { factor: cost ? ALLOWANCES.mean[1] : 1, idle: 0 },
   };
   const cpuNsOf = (meanNs: number): number => cost?.perVisitNs ?? Math.min(meanNs, (1e9 * FULLEST * available) / rate);
   function settingsOf({ mu, sigma }: Lognormal): object {
@@ -101,7 +105,7 @@ export function fitDashboard(name: string, written: Dashboard, given: Known): Fi
   const candidateOf = (shape: Lognormal): Candidate => ({ settings: dataOf(name, settingsOf(shape), known.set) });
 
   // Sharing the cores adds to every figure, so the figures of a request alone are lowered until the simulation matches.
-  let [aims, shape] = [wanted, lognormalOf(wanted)];
+  let [aims, shape] = [wanted, whole];
   const { valid, findings } = checked(candidateOf(shape));
   if (!valid) throw new TraceError([], `a scenario of these figures could not run: ${findings.find(isError)?.message}`);
   const length = { duration: `${Math.ceil((1e9 * 60_000) / rate)}ns`, warmup: `${Math.ceil((1e9 * 3000) / rate)}ns` };
@@ -118,6 +122,7 @@ export function fitDashboard(name: string, written: Dashboard, given: Known): Fi
   if (!graph || !got) throw new TraceError([], 'a scenario of these figures could not run; check the rate');
   const errors = Object.fromEntries(wanted.map(([figure, ns]) => [figure, (1e9 * got[figure]) / ns - 1]));
   const missed = Object.values(errors).some((share) => Math.abs(share) > 0.15);
+  if (!cost) model.most.factor = Math.max(1, mostCpuNs / cpuNsOf(Math.exp(shape.mu + shape.sigma ** 2 / 2)));
   const fit = {
     graph,
     read: "a dashboard's figures",
@@ -125,7 +130,7 @@ export function fitDashboard(name: string, written: Dashboard, given: Known): Fi
       'requests are taken to arrive at random, to be spread by round-robin, and to have lognormal times',
       cost
         ? 'none of the CPU use is taken as idle, and the rest of the time is `wait`'
-        : 'no CPU use is given, so as much of the time as can be is taken to be on a core',
+        : 'no CPU use is given, so the cores are taken to have been up to 40% busy',
     ],
     services: [
       {

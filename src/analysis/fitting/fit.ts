@@ -43,6 +43,11 @@ export interface FitOptions {
 
 /** A busier part that is slower than predicted by this share shows a limit that the scenario lacks. */
 const MOST_MISSED = 0.15;
+/** A scenario whose mean latency is off by more than this share has not been fitted well. */
+const MOST_ERROR = 0.25;
+const FEWEST_JUDGED = 200;
+const TOO_SLOW =
+  'the scenario is far slower than the recording, so its capacity is too low; check the unit of the durations, the cores, that the CPU use is of these services alone, and whether the recording is a sample';
 const TOO_HOPEFUL =
   'something that the scenario lacks slows the system under load, so the capacity may be as low as the recorded rate';
 
@@ -101,8 +106,13 @@ export function fitRecording(recording: Recording, options: FitOptions): Fit {
   const isOpen = graph.clients.every(({ users }) => !users);
   const busyErrors = bounds && isWhole && isOpen ? predicted(tried, requests, loads) : undefined;
   const rates = loads.rates.map((rate) => (rate * weight) / sampled) as [number, number];
-  const isTooHopeful = bounds && (busyErrors?.mean ?? 0) < -MOST_MISSED;
-  const capacity = isTooHopeful ? { ...bounds, low: Math.min(bounds.low, rounded(rates[1])) } : bounds;
+  const missed = requests.arrivalsNs.length >= FEWEST_JUDGED && bounds ? (errors?.mean ?? 0) : 0;
+  const isTooHopeful = (busyErrors?.mean ?? 0) < -MOST_MISSED || missed < -MOST_ERROR;
+  const capacity = bounds && {
+    ...bounds,
+    low: isTooHopeful ? Math.min(bounds.low, rounded(rates[1])) : bounds.low,
+    high: missed > MOST_ERROR ? null : bounds.high,
+  };
 
   const unknown = names.filter((service) => !calibration.models.has(service));
   const fit = {
@@ -115,12 +125,12 @@ export function fitRecording(recording: Recording, options: FitOptions): Fit {
       ...(isTooHopeful ? [TOO_HOPEFUL] : []),
     ],
     caveat: unknown.length > 0 ? withoutCores(quotedNames(unknown), unknown.length === names.length) : undefined,
-    services: draft.services.map(({ name: own, active, model, utilization }) => ({
+    services: draft.services.map(({ name: own, active, model, utilization }, at) => ({
       name: own,
       replicas: active.size,
       cores: model?.cores,
       utilization,
-      contradiction: model?.doubt,
+      contradiction: model?.doubt ?? (at === 0 && missed > MOST_ERROR ? TOO_SLOW : undefined),
     })),
     realNames,
     matches: calibration.matches,

@@ -4,7 +4,7 @@ import { formatQuantity } from '../../engine/quantities/units';
 import { quotedNames, some, TraceError } from '../error';
 import { factOf, type Known } from '../fit/known';
 import type { OwnTimes } from '../fit/own-times';
-import { matchesInWords, matchSeries, type SeriesMatch, useOf } from './matching';
+import { matchesInWords, matchSeries, podsIn, type SeriesMatch, useOf } from './matching';
 import { type Arrivals, type CostEstimate, costOf, costOfMean, zoneShiftOf } from './per-visit';
 import type { CpuFile } from './series';
 
@@ -47,8 +47,10 @@ export function costsOf(
   const matches = file ? matchSeries(file.series, spellings, known.cpuFile?.match) : [];
   if (file && matches.every(({ service }) => service === undefined)) {
     const [{ labels, name }] = file.series;
-    const example = `${labels.get('container') ?? [...labels.values()][0] ?? name}=${services[0].name}`;
-    const names = quotedNames(services.map((service) => service.name));
+    const example = `${labels.get('container') ?? labels.get('pod')?.replace(/(?:-\w{5,10})?-\w+$/, '') ?? [...labels.values()][0] ?? name}=${services[0].name}`;
+    const names = quotedNames(
+      [...spellings].map(([spelling, own]) => (spelling === own ? own : `${spelling} (${own})`)),
+    );
     throw cpuError(
       `no series has a label that names ${names}; say whose each is, as in \`match: ${example}\``,
       fileName,
@@ -73,6 +75,13 @@ export function costsOf(
       cost = costOfMean(meanCores, (1e9 * weight * atNs.length) / recordedNs);
     } else {
       const [use, visits] = [useOf(series, OVERSHOOT * cores), { atNs, weight, isKept }];
+      const [pods = Infinity, { size }] = [podsIn(series), service.active];
+      if (pods < size) {
+        for (const sample of use.samples) sample.cores *= size / pods;
+        notes.add(
+          `the CPU use of \`${name}\` is that of ${pods} of its ${size} replicas, so the others are taken to use as much`,
+        );
+      }
       const shift = file?.hasDates ? zoneShiftOf(use, visits, beganAtSeconds) : 0;
       cost = costOf(use, visits, beganAtSeconds + shift);
       if (!cost) {
@@ -83,15 +92,22 @@ export function costsOf(
           fileName,
         );
       }
-      if (shift !== 0) notes.add(`the CPU file's dates are taken to be ${shift / 3600} hours ahead of the recording's`);
+      if (shift !== 0)
+        notes.add(
+          `the CPU file's dates are taken to be ${some(Math.abs(shift) / 3600, 'hour')} ${shift > 0 ? 'ahead of' : 'behind'} the recording's`,
+        );
       if (use.resets > 0)
         notes.add(`left out: ${some(use.resets, 'step')} in which a CPU counter of \`${name}\` was reset`);
       if ((cost.windowSeconds ?? 0) > 1.5 * use.stepSeconds)
-        notes.add(`the CPU values look like means over ${formatQuantity('time', 1e9 * (cost.windowSeconds ?? 0), 2)}`);
+        notes.add(
+          `the CPU values are compared with the mean rate over ${formatQuantity('time', 1e9 * (cost.windowSeconds ?? 0), 2)}, which fits them best`,
+        );
     }
     if (cost.peak > OVERSHOOT * cores || cost.peak === 0) {
       const used = `\`${name}\` is said to use ${Number(cost.peak.toPrecision(3))} cores, and its replicas have ${Number(cores.toPrecision(3))}`;
-      throw cpuError(`${used}; give CPU use in cores, not as a percentage, and check the cores and the limit`);
+      throw cpuError(
+        `${used}; give CPU use in cores, not as a percentage or in thousandths, and check the cores and the limit`,
+      );
     }
     byService.set(name, cost);
   }

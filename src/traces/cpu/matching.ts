@@ -23,6 +23,9 @@ export interface CpuUse {
 /** The likeliest first. Labels such as `namespace` and `job` are often alike in all series, and so come last. */
 const LABELS = ['container', 'service', 'service_name', 'app', 'deployment', 'workload', 'pod', 'name'];
 
+/** A panel often draws these beside the use. */
+const SETTING = /^(?:cpu[ _])?(?:requests?|limits?|quota)$|resource="cpu"/i;
+
 /** cAdvisor also reports each pod's total, with no container, and its sandbox as `POD`. */
 function isTotal({ labels }: CpuSeries, hasContainers: boolean): boolean {
   return hasContainers && ['', 'POD'].includes(labels.get('container') ?? '');
@@ -44,9 +47,12 @@ export function matchSeries(
   };
   const corrected = new Map<CpuSeries, string>();
   for (const [wanted, service] of Object.entries(corrections)) {
-    const named = all.filter(({ name, labels }) => name === wanted || [...labels.values()].includes(wanted));
+    const stem = wanted.replace(/-?\*$/, '');
+    const isNamed = (value: string): boolean => value === stem || value.startsWith(`${stem}-`);
+    const named = all.filter(({ name, labels }) => name === wanted || [...labels.values()].some(isNamed));
     const values = all.flatMap(({ labels }) => [...labels.values()]);
-    if (named.length === 0) throw fileError(`it has no series ${quoted(wanted)}; ${suggestion(wanted, values)}`);
+    if (named.length === 0)
+      throw fileError(`the CPU file has no series ${quoted(wanted)}; ${suggestion(wanted, values)}`);
     for (const series of named) corrected.set(series, service);
   }
   const hasContainers = all.some((series) => !isTotal(series, true));
@@ -54,7 +60,7 @@ export function matchSeries(
     const { name, labels } = series;
     const values = [...LABELS.flatMap((key) => labels.get(key) ?? []), ...labels.values()];
     const found = services.length === 1 ? services[0] : values.map(serviceIn).find(Boolean);
-    const service = corrected.get(series) ?? (isTotal(series, hasContainers) ? undefined : found);
+    const service = corrected.get(series) ?? (isTotal(series, hasContainers) || SETTING.test(name) ? undefined : found);
     return { series: name, service: service === NO_SERVICE ? undefined : service };
   });
   return matches;
@@ -65,7 +71,8 @@ function isCounter({ labels, samples }: CpuSeries, mostCores: number): boolean {
   if (labels.get('__name__')?.endsWith('_total')) return true;
   const falls = pairs(samples).filter(([[, before], [, after]]) => after < before).length;
   const rises = pairs(samples).filter(([[, before], [, after]]) => after > before).length;
-  return rises > 0 && falls <= 0.1 * rises && samples.some(([, value]) => value > mostCores);
+  const isSteady = pairs(samples).every(([[, before], [, after]]) => after >= before || after < before / 2);
+  return isSteady && rises > 0 && falls <= 0.1 * rises && samples.some(([, value]) => value > mostCores);
 }
 
 /** `mostCores` is more than the service can use. */
@@ -90,11 +97,20 @@ export function useOf(all: CpuSeries[], mostCores: number): CpuUse {
   return { samples, stepSeconds, isCounted: counters.size > 0, resets };
 }
 
+const MOST_NAMED = 6;
+
 export function matchesInWords(matches: SeriesMatch[]): string {
   const parts = [...groupBy(matches, ({ service }) => service)].map(([service, own]) => {
-    const series = own.length === 1 ? quoted(own[0].series) : `${quoted(own[0].series)} and ${own.length - 1} more`;
+    const shown = own.slice(0, MOST_NAMED).map((each) => quoted(each.series));
+    const series = shown.join(' + ') + (own.length > shown.length ? ` + ${own.length - shown.length} more` : '');
     return service === undefined ? `${series} left out` : `${series} for \`${service}\``;
   });
   const rest = parts.length > 12 ? `, and those of ${some(parts.length - 12, 'other service')}` : '';
   return `CPU series: ${parts.slice(0, 12).join(', ')}${rest}`;
+}
+
+/** How many pods or instances the series are of, where each names one. */
+export function podsIn(all: CpuSeries[]): number | undefined {
+  const pods = all.map(({ labels }) => labels.get('pod') ?? labels.get('pod_name') ?? labels.get('instance'));
+  return pods.includes(undefined) ? undefined : new Set(pods).size;
 }

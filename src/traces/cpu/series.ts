@@ -85,7 +85,7 @@ function labelsIn(heading: string): Map<string, string> {
 }
 
 /** Grafana writes a value with its panel's unit. */
-const UNITS = /\s*(%|m|mCPU|millicores|cores?)$/i;
+const UNITS = /\s*(%|m|mCPU|mCores?|millicores?|cores?)$/i;
 
 async function grafanaSeries(file: TraceFile): Promise<ReadSeries[]> {
   if ((await file.size()) > MOST_CHARACTERS) throw tooLarge();

@@ -2,7 +2,7 @@
 import { max, sum } from 'd3-array';
 import { type Costs, costsOf, type CpuEvidence } from '../cpu/costs';
 import type { CostEstimate } from '../cpu/per-visit';
-import { formatCount, some } from '../error';
+import { formatCount, some, TraceError } from '../error';
 import { ALLOWANCES, type CpuModel, type IsKept } from './cpu-model';
 import { hiddenHostOf } from './hidden-host';
 import { hostsOf, type SharedHost } from './hosts';
@@ -21,6 +21,8 @@ export interface Calibration extends Pick<Costs, 'matches' | 'notes'> {
   peaks: Map<string, number>;
 }
 
+/** A limit of this many cores is likelier to be one in thousandths. */
+const MOST_LIMIT = 100;
 /** An inferred host is less sure than a given one by this factor. */
 const HOST_ALLOWANCE = 1.15;
 
@@ -79,6 +81,11 @@ function calibrateWith(all: OwnTimes[], evidence: CpuEvidence, isKept: IsKept): 
     const [threads, limit] = [factOf(known, 'threads', own.name), factOf(known, 'limit', own.name)];
     const host = hostOf(own)?.name;
     if (!factOf(known, 'cores', own.name) && !host) {
+      if ((limit ?? 0) >= MOST_LIMIT)
+        throw new TraceError(
+          ['limit'],
+          `a limit of ${limit} is that many cores; write ${limit}m, or give the cores too`,
+        );
       const reason = limit ? 'its limit, rounded up' : 'one for each thread';
       notes.push(`the cores of \`${own.name}\` are not given, so a replica is taken to have ${cores}: ${reason}`);
     }
@@ -115,21 +122,22 @@ function serviceOf(
   const workers = threads ?? cores;
   // A visit keeps its thread during calls, so its periods alone do not show the queue for one.
   if (own.makesCalls && !isOnlyCores) return service;
-  if (own.isBlurred && own.weight === 1) return Object.assign(service, isOnlyCores && ordered(model, false));
+  if (own.isBlurred) return Object.assign(service, isOnlyCores && own.weight === 1 && ordered(model, false));
 
-  const { periods, contradiction, hasQueued } = inOrder(own.periods, workers);
+  const { periods, contradiction, hasQueued, isTooQuick } = inOrder(own.periods, workers);
   if (contradiction && threads) {
     model.doubt = `the recording contradicts ${formatCount(threads)} threads: a replica of \`${own.name}\` seems to work on at least ${formatCount(contradiction.cores)} requests at once, so its threads are left unlimited`;
     model.threads = undefined;
   }
   if (contradiction)
     return Object.assign(service, { model: { ...model, overtaking: threads ? undefined : contradiction } });
+  if (isTooQuick) return service;
   if (!isOnlyCores) {
     if (hasQueued) model.threads = workers;
     return { ...service, periods };
   }
   model.aloneNs = periods.takenNs;
-  const factor = own.isBlurred ? undefined : hiddenSharing(timelineOfPart(periods, isKept), cores);
+  const factor = hiddenSharing(timelineOfPart(periods, isKept), cores);
   if (factor) {
     model.most = { factor: ALLOWANCES.slope[1] * factor, idle: 0 };
     model.doubt = `requests to \`${own.name}\` are slower in company although each has a core, so its ${formatCount(cores)} cores may be workers that share fewer; if so, give them as \`threads: ${cores}\`, with the real cores`;

@@ -47,6 +47,3 @@ export const ALLOWANCES: Record<Basis, [least: number, most: number]> = {
   slope: [0.85, 1.12],
   nothing: [0, 1],
 };
-
-/** With nothing to go by, the CPU is taken to have been at most this busy. */
-export const FULLEST = 0.8;

@@ -83,8 +83,7 @@ export function cpuSettings({ basis, threads, limit, host, idle }: Omit<CpuModel
 
 export function splitOf(model: CpuModel | undefined, stretch: number): Split {
   if (!model || model.basis === 'order') return { cpu: 1, wait: 0 };
-  const { basis, share } = model;
-  return { cpu: basis === 'nothing' ? share * Math.min(1, stretch) : share, wait: Math.max(0, 1 - share) * stretch };
+  return { cpu: model.share, wait: Math.max(0, 1 - model.share) * stretch };
 }
 
 /** The share of what its replicas may use. `aloneNs` is the time of all its visits, had each been alone. */

@@ -1,5 +1,5 @@
 // Tests whether a service's replicas look like so many workers that take requests in order of arrival.
-import { mean, sum } from 'd3-array';
+import { mean, variance } from 'd3-array';
 import { sortStably } from '../../engine/workload/sorting';
 import { type Periods, periodsAt, shareBySlope, slopeOf, Timeline } from './sharing';
 import { type Contradiction, takeWaitingOut } from './waiting';
@@ -10,10 +10,15 @@ export interface InOrder {
   contradiction?: Contradiction;
   /** Enough requests found every worker busy for the lack of a contradiction to mean something. */
   hasQueued: boolean;
+  /** Those that should have queued would have had to work far less than the others, so they did not queue. */
+  isTooQuick: boolean;
 }
 
 const FEWEST_QUEUED = 20;
 const LEAST_QUEUED_SHARE = 0.02;
+/** Two means of work are alike down to this ratio, or within this many standard errors. */
+const ALIKE = 0.8;
+const SPREAD = 4;
 
 export function inOrder(periods: Periods, workers: number): InOrder {
   const { startsNs, takenNs, places } = periods;
@@ -23,11 +28,16 @@ export function inOrder(periods: Periods, workers: number): InOrder {
   const contradiction = takeWaitingOut({ arrivalsNs, takenNs: ownNs, serverOf: (at) => places[stays[at]] }, workers);
   const workNs = takenNs.slice();
   stays.forEach((period, stay) => (workNs[period] = ownNs[stay]));
-  const queued = sum(workNs, (ns, at) => Number(ns < 0.9 * takenNs[at]));
+  const hasWaited = (stay: number): boolean => ownNs[stay] < takenNs[stays[stay]] - 1;
+  const [queued, others] = [true, false].map((wanted) => ownNs.filter((_, stay) => hasWaited(stay) === wanted));
+  const [queuedNs = 0, othersNs = 0] = [mean(queued), mean(others)];
+  const errorNs = Math.sqrt((variance(ownNs) ?? 0) * (1 / queued.length + 1 / others.length));
+  const isShorter = queuedNs < ALIKE * othersNs;
   return {
     periods: { ...periods, startsNs: startsNs.map((ns, at) => ns + takenNs[at] - workNs[at]), takenNs: workNs },
     contradiction,
-    hasQueued: queued >= Math.max(FEWEST_QUEUED, LEAST_QUEUED_SHARE * stays.length),
+    hasQueued: queued.length >= Math.max(FEWEST_QUEUED, LEAST_QUEUED_SHARE * stays.length) && !isShorter,
+    isTooQuick: queued.length >= FEWEST_QUEUED && isShorter && othersNs - queuedNs > SPREAD * errorNs,
   };
 }
 

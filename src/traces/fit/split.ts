@@ -3,7 +3,7 @@ import { sum } from 'd3-array';
 import type { CpuEvidence } from '../cpu/costs';
 import type { CostEstimate } from '../cpu/per-visit';
 import { TraceError } from '../error';
-import { ALLOWANCES, type CpuModel, FULLEST, type IsKept } from './cpu-model';
+import { ALLOWANCES, type CpuModel, type IsKept } from './cpu-model';
 import { periodsOn, type SharedHost } from './hosts';
 import { timelineOfPart } from './order';
 import type { OwnTimes } from './own-times';
@@ -37,13 +37,12 @@ export function splitOwnTimes(
     isBlurred || ofHost !== ANY_SHARE ? ofHost : shareBySlope(timelineOfPart(periods, isKept), model.cores),
   );
   tenants.forEach((tenant, at) => {
-    const { own, model, periods, cost } = tenant;
+    const { model, periods, cost } = tenant;
     model.aloneNs = periods.takenNs;
     if (cost) return adopt(tenant, cost, 1);
-    const capacityNs = recordedNs * own.active.meanSize * Math.min(model.cores, model.limit ?? Infinity, hostCores);
-    const most = Math.min(1, (capacityNs * own.coverage) / (own.weight * sum(periods.takenNs)));
-    const estimate = isBlurred ? { share: most < 1 ? FULLEST * most : 1, least: 0, most } : slopes[at];
-    model.basis = slopes[at] === ANY_SHARE ? 'nothing' : 'slope';
+    if (isBlurred) return assumeAllWork(tenant, hostCores, recordedNs);
+    const estimate = slopes[at];
+    model.basis = estimate === ANY_SHARE ? 'nothing' : 'slope';
     model.share = estimate.share;
     [model.least, model.most] = (['least', 'most'] as const).map((side, end) => ({
       factor: (ALLOWANCES[model.basis][end] * estimate[side]) / estimate.share,
@@ -70,6 +69,36 @@ export function splitOwnTimes(
     if (cost) factors[at] = pullOf(slopes[at], ofHost === ANY_SHARE ? model.share : meanShare(tenants, Infinity), cost);
   });
   if (factors.some((factor) => factor < 1)) settle(2);
+  tenants.forEach(({ own, model, cost }, at) => {
+    const factor = slopes[at].share / (ofHost === ANY_SHARE ? model.share : meanShare(tenants, Infinity));
+    if (!cost || factor * slopes[at].least < DISAGREEING * slopes[at].share) return;
+    model.most = { factor: ALLOWANCES.slope[1] * factor * (slopes[at].most / slopes[at].share), idle: 0 };
+    model.doubt ??= `requests to \`${own.name}\` slow each other down as if they used ${factor.toFixed(1)} times the CPU that was given; check that it is the sum over all replicas, and not one replica's or their mean`;
+  });
+}
+
+/** The least CPU that the slope allows may be this many times the given CPU, before one of them must be wrong. */
+const DISAGREEING = 1.4;
+
+/**
+ * For a recording that does not show which requests met. All of a visit's time is taken as work and as the waiting for a
+ * core that this causes, by Sakasegawa's formula for random arrivals. It cannot be more than keeps every core busy.
+ */
+function assumeAllWork({ own, model, periods }: Tenant, hostCores: number, recordedNs: number): void {
+  const cores = Math.min(model.cores, model.limit ?? Infinity, hostCores);
+  const held = (own.weight * sum(periods.takenNs)) / (own.coverage * recordedNs * own.active.meanSize * cores);
+  const heldAt = (load: number): number => load + load ** Math.sqrt(2 * (cores + 1)) / (cores * (1 - load));
+  let [low, high] = [0, 1];
+  while (high - low > 1e-4 * high && high > 1e-12) {
+    const middle = (low + high) / 2;
+    if (heldAt(middle) > held) high = middle;
+    else low = middle;
+  }
+  const workShare = Math.min(1, high / held);
+  model.basis = 'nothing';
+  model.aloneNs = periods.takenNs.map((ns) => workShare * ns);
+  model.least = { factor: 0, idle: 0 };
+  model.most = { factor: Math.min(1, 1 / held) / workShare, idle: 0 };
 }
 
 /** How far each method is off on real CPUs, beyond its sampling error, as a share. */

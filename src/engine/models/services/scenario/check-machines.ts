@@ -78,6 +78,14 @@ function checkCpu(service: ServiceOptions, path: Path, options: ServicesOptions)
     findings.push(error(at('idle'), `\`idle\` takes all of the ${least} cores that a replica can use; lower it`));
   else if (limit !== undefined && (limit - idle) * period < 1000)
     findings.push(error(at('limit'), 'this leaves under `1us` of CPU time in each period; raise `limit` or `period`'));
+  const { cores = Infinity } = hostOf(service, options) ?? {};
+  if (limit !== undefined && limit > cores)
+    findings.push(
+      warning(
+        at('limit'),
+        `its host has only ${cores} cores, so this is never reached; for thousandths, write \`${limit}m\``,
+      ),
+    );
   if (request > (limit ?? Infinity))
     findings.push(error(at('request'), '`request` cannot be above `limit`, as in Kubernetes; lower it'));
   return findings;

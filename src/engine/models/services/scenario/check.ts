@@ -112,6 +112,9 @@ function checkService(topology: Topology, service: ServiceOptions, index: number
   } else if (autoscale.target > 1 && service.cpu?.request === undefined) {
     const message = '`target` can be above 1 only as a share of a `cpu.request`; add one, or lower it';
     findings.push(error([...at('autoscale'), 'target'], message));
+  } else if (autoscale.target >= 10) {
+    const message = `this is ${autoscale.target} times the request; for ${autoscale.target}%, write \`${autoscale.target / 100}\``;
+    findings.push(warning([...at('autoscale'), 'target'], message));
   } else if ((service.cpu?.request ?? groups[0].capacity) === Infinity) {
     findings.push(
       error(
