@@ -5,6 +5,7 @@ import { isAsFitted } from '../scenario/fit-mark';
 import { checkStored } from '../scenario/point';
 import { comparison } from './comparison';
 import { bottleneckInWords } from './diagram/calls';
+import { fittedLoadOf } from './fitted-load';
 import { counted } from './format';
 import { groupRuns, isMeasured } from './groups';
 import { estimateOf, metricNamed } from './metrics';
@@ -29,6 +30,9 @@ const CLOSE = 0.1;
 /** With fewer requests than these, sampling noise alone moves the p95 or the p99 by more than `CLOSE`. */
 const FOR_P95 = 200;
 const FOR_P99 = 2000;
+/** A capacity whose range spans more than this factor earns no tick. */
+const WIDEST = 2;
+const WIDE = 'That is so in the scenario; the real system may differ widely.';
 const LABELS = { mean: 'Mean', p50: 'p50', p95: 'p95', p99: 'p99' };
 
 function graphOf({ point }: FinishedRun): CallGraph | undefined {
@@ -70,13 +74,17 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
   const isWhatIf = asFitted === false || Number(settings.traffic ?? 1) !== 1;
   const written = childOf(settings.fitted, 'busyError');
   const busyError = typeof written === 'number' ? written : NaN;
-  const [hasPredicted, hasMissed] = [asFitted === true && busyError <= CLOSE, busyError > CLOSE];
+  const { low = 1, high = 1 } = fittedLoadOf(settings)?.capacity ?? {};
+  const isWide = (high ?? Infinity) > WIDEST * low;
+  const [hasPredicted, hasMissed] = [asFitted === true && busyError <= CLOSE && !isWide, busyError > CLOSE];
   const busyPercent = Math.max(1, Math.round(100 * busyError));
   const prediction = hasPredicted
     ? `Fitted to the quieter part alone, it predicted the busier part within ${busyPercent}%.`
     : hasMissed
       ? `But fitted to the quieter part alone, it missed the busier part by ${busyPercent}%, so doubt what it says of more load.`
-      : 'That proves little about load, since no prediction has been checked.';
+      : isWide
+        ? 'That proves little about load, since too little is known to narrow its capacity.'
+        : 'That proves little about load, since no prediction has been checked.';
   const lost = estimateOf(simulated, metricNamed('failed'))?.mean ?? 0;
   const sentences = [
     isWhatIf
@@ -96,7 +104,7 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
     isWhatIf,
     verdict: sentences.filter(Boolean).join(' '),
     experiment: graph && experiment,
-    bottleneck: graph && limitOf(graph),
+    bottleneck: graph && [limitOf(graph), isWide && WIDE].filter(Boolean).join(' '),
     canSweep: graph?.bottleneck?.traffic !== undefined,
   };
 }

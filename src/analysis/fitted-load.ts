@@ -16,6 +16,8 @@ export interface FittedLoad {
   /** The load on the bottleneck, and the highest in the recording, as shares. */
   load: number;
   recordedLoad?: number;
+  /** The services whose cores are not known, any of which may saturate sooner. */
+  unknown: string[];
 }
 
 const RESOURCES = { host: 'cores of the host', limit: 'CPU limit of', cores: 'cores of', threads: 'threads of' };
@@ -24,7 +26,7 @@ const RESOURCES = { host: 'cores of the host', limit: 'CPU limit of', cores: 'co
 export function fittedLoadOf(settings: Mapping): FittedLoad | undefined {
   if (!settings.fitted) return undefined;
   const { scenario, outline } = checkStored(settings).valid ?? {};
-  const { bottleneck, clients = [] } = outline?.graph ?? {};
+  const { bottleneck, clients = [], services = [] } = outline?.graph ?? {};
   if (scenario?.model !== 'services' || !bottleneck) return undefined;
   const { perSecond: estimate, traffic, resource, service } = bottleneck;
   if (!(estimate > 0 && estimate < Infinity)) return undefined;
@@ -37,6 +39,7 @@ export function fittedLoadOf(settings: Mapping): FittedLoad | undefined {
     recorded: [...new Set(rates)],
     perTraffic: traffic && clients.every(({ users }) => !users) ? estimate / traffic : undefined,
     load: sum(clients, ({ perSecond }) => perSecond) / estimate,
+    unknown: services.flatMap(({ name, cores }) => (cores === Infinity ? name : [])),
     recordedLoad: rates && rates[1] / capacity.estimate,
   };
 }

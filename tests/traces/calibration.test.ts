@@ -203,3 +203,10 @@ describe('never a narrow range that misses', () => {
     expect(Math.abs(fit.capacity.estimate / 95 - 1)).toBeLessThan(0.1);
   });
 });
+
+test('without the cores, the range reaches down to the recorded rate, and percentages are refused', async () => {
+  const { capacity, rates } = await calibrated(log, { threads: { '*': 64 } });
+  expect(capacity).toMatchObject({ low: expect.closeTo(rates[1], 0), wanted: 'the cores of `app`' });
+  const csv = ['Time,app', ...use.map(([at, cores]) => `${at},${50 * cores}%`)].join('\n');
+  await expect(fitWith(csv, { cores: { '*': 2 } })).rejects.toThrow('the values are percentages');
+});

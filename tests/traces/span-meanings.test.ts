@@ -104,9 +104,10 @@ test('traces that were likelier to be kept count for less', async () => {
   const text = WRITERS.jaeger(many(200, sampled));
   const { text: scenario, services } = await fit(text, { web: 1 });
   const { cpuNs } = measuredRows(await recorded(text)).trace;
-  expect(meanMsOf(parse(scenario.replace('cores: 1', 'cores: 9')))).toBeCloseTo(20, -0.3);
+  expect(meanMsOf(parse(scenario))).toBeCloseTo(20, -0.3);
+  // Requests were present 11% of the time. With random arrivals, that is a core which is busy 0.11 / 1.11 of it.
   expect([services[0].utilization, cpuNs.reduce((sum, ns) => sum + ns) / cpuNs.length]).toEqual([
-    expect.closeTo(0.11, 3),
+    expect.closeTo(0.11 / 1.11, 3),
     20e6,
   ]);
 });

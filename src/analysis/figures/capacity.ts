@@ -27,14 +27,14 @@ export function capacityViewOf(lines: readonly SweepLine[]): CapacityView | unde
     if (!load?.perTraffic) return undefined;
     loads.push({ ...load, perTraffic: load.perTraffic, slot: coding.slot });
   }
-  const [{ perTraffic, bottleneck, capacity }] = loads;
+  const [{ perTraffic, bottleneck, capacity, unknown }] = loads;
   if (loads.some((other) => Math.abs(other.perTraffic / perTraffic - 1) > 1e-6)) return undefined;
 
   const keys = loads.map((load) => `${inWords(load.capacity.estimate)} ${load.bottleneck}`);
   const distinct = loads.filter((_, at) => keys.indexOf(keys[at]) === at);
   const bands = (distinct.length > MOST_BANDS ? [] : distinct).map(({ capacity: own, ...load }): Guide => ({
-    at: own.estimate,
-    label: `Capacity: ${load.bottleneck}`,
+    at: own.high === null ? own.low : own.estimate,
+    label: own.high === null ? 'Capacity: at least this' : `Capacity: ${load.bottleneck}`,
     band: { from: own.low, to: own.high, slot: load.slot },
   }));
   const recorded = unique(loads.flatMap((load) => load.recorded));
@@ -43,10 +43,12 @@ export function capacityViewOf(lines: readonly SweepLine[]): CapacityView | unde
     capacity.high === null
       ? `at least ${inWords(capacity.low)} requests a second`
       : `about ${inWords(capacity.estimate)} requests a second (${inWords(capacity.low)} to ${inWords(capacity.high)})`;
+  const lacking = unknown.length > 1 ? `${unknown[0]} and ${unknown.length - 1} more` : unknown[0];
+  const doubt = lacking ? ` It may be less, since the cores of ${lacking} are not known.` : '';
   return {
     perTraffic,
     guides: [...bands, ...marks],
-    finding: distinct.length === 1 ? `Capacity is ${range}, set by ${bottleneck}.` : undefined,
+    finding: distinct.length === 1 ? `Capacity is ${range}, set by ${bottleneck}.${doubt}` : undefined,
     note: bands.length > 0 ? 'Shaded: the range of the capacity that the fit allows.' : '',
   };
 }

@@ -1,11 +1,10 @@
 // What a fit took for granted about CPU time, in words.
 import { group as groupBy } from 'd3-array';
-import { quotedNames } from '../../traces/error';
+import { quotedNames, some } from '../../traces/error';
 import type { Calibration } from '../../traces/fit/calibration';
 import type { Basis, CpuModel } from '../../traces/fit/cpu-model';
 import type { Known } from '../../traces/fit/known';
 import type { OwnTimes } from '../../traces/fit/own-times';
-import { contradictionInWords } from '../../traces/fit/waiting';
 
 export function withoutCores(names: string, isAll: boolean): string {
   const effect = isAll
@@ -43,7 +42,7 @@ export function assumptionsOf(
     sampled < 1 &&
       `${Number((100 * sampled).toPrecision(3))}% of the requests were recorded, so the rates are raised to match`,
     overtaking?.overtaking &&
-      `${contradictionInWords(overtaking.overtaking, overtaking.cores, `a replica of \`${overtaken}\``)}, so the cores are taken as shared`,
+      `a replica of \`${overtaken}\` has at least ${overtaking.overtaking.cores} requests in progress on its ${some(overtaking.cores, 'core')}, so they are taken to share the cores, and not to queue for them`,
     ...[...groupBy(models.values(), ({ basis }) => basis).keys()].map((basis) =>
       BASES[basis](namesWith((model) => model.basis === basis)),
     ),

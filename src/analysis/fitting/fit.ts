@@ -108,13 +108,16 @@ export function fitRecording(recording: Recording, options: FitOptions): Fit {
   const rates = loads.rates.map((rate) => (rate * weight) / sampled) as [number, number];
   const missed = requests.arrivalsNs.length >= FEWEST_JUDGED && bounds ? (errors?.mean ?? 0) : 0;
   const isTooHopeful = (busyErrors?.mean ?? 0) < -MOST_MISSED || missed < -MOST_ERROR;
+  const unknown = names.filter((service) => !calibration.models.has(service));
+  const guessed = names.filter((service) => calibration.models.get(service)?.areCoresGuessed ?? true);
+  const isDoubted = [...calibration.models.values()].some(({ basis, doubt }) => basis === 'order' && doubt);
   const capacity = bounds && {
     ...bounds,
-    low: isTooHopeful ? Math.min(bounds.low, rounded(rates[1])) : bounds.low,
+    ...(guessed.length > 0 && { wanted: `the cores of ${quotedNames(guessed)}` }),
+    low: isTooHopeful || isDoubted || guessed.length > 0 ? Math.min(bounds.low, rounded(rates[1])) : bounds.low,
     high: missed > MOST_ERROR ? null : bounds.high,
   };
 
-  const unknown = names.filter((service) => !calibration.models.has(service));
   const fit = {
     graph,
     read: `${recording.format}: ${draft.read}`,

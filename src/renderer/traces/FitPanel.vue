@@ -62,7 +62,9 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
         </div>
         <div class="system" :class="{ 'is-large': fitted.services.length > 4 }">
           <DiagramCard title="Calls" :diagram="fitted.calls.diagram" :layout="fitted.calls.layout" scrolls>
-            <p v-if="fitted.calls.bottleneck" class="small"><MessageText :text="fitted.calls.bottleneck" /></p>
+            <p v-if="fitted.calls.bottleneck" class="small">
+              In the scenario, <MessageText :text="fitted.calls.bottleneck" />
+            </p>
           </DiagramCard>
           <FactsTable v-model="answers" :services="fitted.services">
             <div class="row">

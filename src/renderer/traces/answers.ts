@@ -45,7 +45,8 @@ export function mistakeIn(answers: Answers): string | undefined {
       Number.isNaN(numberIn(fact, text)),
     );
   });
-  return wrong && `For “${FACTS[wrong].label}”, write ${FACTS[wrong].form}, or nothing.`;
+  const hint = wrong === 'cores' ? ' A part of a core is a “CPU limit”.' : '';
+  return wrong && `For “${FACTS[wrong].label}”, write ${FACTS[wrong].form}, or nothing.${hint}`;
 }
 
 export function answersOf({ hostCores, sampled, cpuFile, ...known }: Known = {}): Answers {

@@ -74,6 +74,11 @@ export function costsOf(
       if (series.length > 0) notes.add(`the mean CPU use of \`${name}\` was given, so its series is not used`);
       cost = costOfMean(meanCores, (1e9 * weight * atNs.length) / recordedNs);
     } else {
+      if (series.some(({ isInPercent }) => isInPercent)) {
+        const cause = 'the values are percentages, which may be of one core, of a replica or of the whole service';
+        if (cores !== 1) throw cpuError(`${cause}; export them in cores`, fileName);
+        notes.add('100% of CPU use is taken to be one core');
+      }
       const [use, visits] = [useOf(series, OVERSHOOT * cores), { atNs, weight, isKept }];
       const [pods = Infinity, { size }] = [podsIn(series), service.active];
       if (pods < size) {

@@ -12,6 +12,8 @@ export interface CpuSeries {
   /** Its labels as Prometheus writes them, or its column's heading. */
   name: string;
   labels: Map<string, string>;
+  /** Its values were percentages, and 100% has become one core. */
+  isInPercent?: boolean;
   /** Seconds since 1970 and cores, or for a counter CPU seconds. In order of time. */
   samples: [atSeconds: number, value: number][];
 }
@@ -112,6 +114,7 @@ async function grafanaSeries(file: TraceFile): Promise<ReadSeries[]> {
         const factor = suffix === '%' ? 0.01 : /^m/i.test(suffix) ? 0.001 : 1;
         if (value && !value.isNegative) series.samples.push([atSeconds, scaledDecimal(value, factor)]);
         series.hasDates ||= !unit;
+        series.isInPercent ||= suffix === '%';
       });
     }
     return all;

@@ -89,7 +89,8 @@ function calibrateWith(all: OwnTimes[], evidence: CpuEvidence, isKept: IsKept): 
       const reason = limit ? 'its limit, rounded up' : 'one for each thread';
       notes.push(`the cores of \`${own.name}\` are not given, so a replica is taken to have ${cores}: ${reason}`);
     }
-    return serviceOf(own, { cores, threads, limit, host }, costs.byService.get(own.name), isKept);
+    const areCoresGuessed = !factOf(known, 'cores', own.name) && !host && !limit;
+    return serviceOf(own, { cores, areCoresGuessed, threads, limit, host }, costs.byService.get(own.name), isKept);
   });
   const shared = services.filter(({ model }) => model.basis !== 'order');
   for (const service of shared) if (!service.model.host) splitOwnTimes([service], evidence, isKept);
@@ -110,7 +111,7 @@ function calibrateWith(all: OwnTimes[], evidence: CpuEvidence, isKept: IsKept): 
 /** Takes out the queue for a thread, and finishes the model of a service that works in order. */
 function serviceOf(
   own: OwnTimes,
-  given: Pick<CpuModel, 'cores' | 'threads' | 'limit' | 'host'>,
+  given: Pick<CpuModel, 'cores' | 'areCoresGuessed' | 'threads' | 'limit' | 'host'>,
   cost: CostEstimate | undefined,
   isKept: IsKept,
 ): Tenant {
@@ -140,7 +141,8 @@ function serviceOf(
   const factor = hiddenSharing(timelineOfPart(periods, isKept), cores);
   if (factor) {
     model.most = { factor: ALLOWANCES.slope[1] * factor, idle: 0 };
-    model.doubt = `requests to \`${own.name}\` are slower in company although each has a core, so its ${formatCount(cores)} cores may be workers that share fewer; if so, give them as \`threads: ${cores}\`, with the real cores`;
+    const fix = threads ? 'give the real cores' : `if so, give them as \`threads: ${cores}\`, with the real cores`;
+    model.doubt = `requests to \`${own.name}\` are slower in company although each has a core, so its ${formatCount(cores)} cores may be workers that share fewer; ${fix}`;
   }
   return Object.assign(service, ordered(model, hasQueued));
 }

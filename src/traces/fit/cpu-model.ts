@@ -19,6 +19,8 @@ export interface Bound {
 export interface CpuModel {
   basis: Basis;
   cores: number;
+  /** Only its threads were given, and each is taken to have a core. */
+  areCoresGuessed?: boolean;
   threads?: number;
   limit?: number;
   host?: string;

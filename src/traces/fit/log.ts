@@ -72,6 +72,7 @@ function otherCauses({ rows, keys }: LogRecording): string[] {
   return [
     keys.time &&
       !keys.time.marks &&
+      !/start|begin|arriv/i.test(keys.time.column ?? '') &&
       "if each time is that of a request's end, the cores may be right; give `time: { marks: end }`",
     share > 0.5 &&
       `the slowest 2% of the requests hold ${Math.round(100 * share)}% of the time; if they are long polls or streams, leave them out with \`filter\``,
@@ -188,7 +189,7 @@ export function draftOfLog(
       ...policyNotes(services, assumed),
       ...(skipPauses ? [pauseNote(pauses)] : []),
       ...notesOn(recording, loop, replays),
-      ...(services.some(({ model }) => model?.overtaking) ? otherCauses(recording) : []),
+      ...(services.some(({ model }) => model?.overtaking && model.basis === 'slope') ? otherCauses(recording) : []),
       ...estimates,
     ],
     services,

@@ -1,5 +1,5 @@
 // The time that requests spent in each service itself, in one form for logs and for spans.
-import { bisectLeft, range } from 'd3-array';
+import { bisectLeft, range, sum } from 'd3-array';
 import { isFailure, serverIn } from '../../engine/trace-options';
 import type { Backend } from '../backends';
 import type { LogRecording, Recording } from '../recording';
@@ -15,7 +15,10 @@ export interface OwnTimes {
   name: string;
   /** Their places are its replicas. For spans they are in the order of the visits, and of `ownPeriods` in each. */
   periods: Periods;
-  /** The share of its visits that the periods are of. It is below 1 for a long log. */
+  /**
+   * The periods' time as a share of that of its visits. It is below 1 for a long log, and above 1 where slow requests
+   * were likelier to be recorded.
+   */
   coverage: number;
   /** For a log: whether the request of each period failed. */
   hasFailed?(period: number): boolean;
@@ -80,12 +83,14 @@ function ofService({ name, visits, replicas, endpoints }: RecordedService, sampl
   const numbers = new Map([...endpoints.keys()].map((endpoint, at) => [endpoint, at]));
   const [starts, taken, places, kinds]: number[][] = [[], [], [], []];
   const machines: string[] = [];
+  let weightedNs = 0;
   for (const visit of visits) {
     const place = replicas.size > 1 ? (replicas.get(visit.instance ?? '') ?? -1) : 0;
     if (place >= 0) machines[place] ||= visit.machine ?? '';
     ownPeriods(visit).forEach(({ fromNs, takenNs }, stage) => {
       starts.push(visit.startNs + fromNs);
       taken.push(takenNs);
+      weightedNs += (visit.weight ?? 1) * takenNs;
       places.push(place);
       kinds.push((numbers.get(visit.endpoint) ?? 0) + numbers.size * Math.min(stage, 20));
     });
@@ -101,7 +106,7 @@ function ofService({ name, visits, replicas, endpoints }: RecordedService, sampl
       kinds: Int32Array.from(kinds),
     },
     arrivalsNs: Float64Array.from(visits, ({ startNs }) => startNs),
-    coverage: 1,
+    coverage: (weight * sampled * sum(taken)) / weightedNs || 1,
     weight,
     active: activeServersOf(
       Float64Array.from(placed, ({ startNs }) => startNs),

@@ -68,7 +68,7 @@ export function splitOwnTimes(
   tenants.forEach(({ model, cost }, at) => {
     if (cost) factors[at] = pullOf(slopes[at], ofHost === ANY_SHARE ? model.share : meanShare(tenants, Infinity), cost);
   });
-  if (factors.some((factor) => factor < 1)) settle(2);
+  if (factors.some((factor) => factor !== 1)) settle(2);
   tenants.forEach(({ own, model, cost }, at) => {
     const factor = slopes[at].share / (ofHost === ANY_SHARE ? model.share : meanShare(tenants, Infinity));
     if (!cost || factor * slopes[at].least < DISAGREEING * slopes[at].share) return;
@@ -107,15 +107,16 @@ const [USE_ERROR, SLOPE_ERROR] = [0.06, 0.09];
 const RANGE_WIDTH = 4.5;
 
 /**
- * CPU use also counts work that gives way as load rises. So where requests slow each other down less than it implies,
- * the cost of a visit is lowered by this factor, which weighs the two methods by their errors.
+ * The factor on the measured cost of a visit that weighs it against the slope, by the errors of both. CPU use also
+ * counts work that gives way as load rises, and tells idle use apart only roughly.
  */
-function pullOf(slope: ShareEstimate, share: number, { least, most, perVisitNs }: CostEstimate): number {
-  if (slope === ANY_SHARE || slope.share >= share) return 1;
+function pullOf(slope: ShareEstimate, share: number, { least, most, perVisitNs, idle, rate }: CostEstimate): number {
+  if (slope === ANY_SHARE) return 1;
   const ofUse = USE_ERROR ** 2 + ((most.perVisitNs - least.perVisitNs) / perVisitNs / RANGE_WIDTH) ** 2;
   const ofSlope = SLOPE_ERROR ** 2 + ((slope.most - slope.least) / slope.share / RANGE_WIDTH) ** 2;
   const floor = (ALLOWANCES.use[0] * least.perVisitNs) / perVisitNs;
-  return Math.max((1 + floor) / 2, (slope.share / share) ** (ofUse / (ofUse + ofSlope)));
+  const withNoIdle = 1 + (1e9 * idle) / (perVisitNs * rate);
+  return Math.min(withNoIdle, Math.max((1 + floor) / 2, (slope.share / share) ** (ofUse / (ofUse + ofSlope))));
 }
 
 /** Takes `factor` times the measured cost of a visit. The rest becomes idle use, so that the mean use is kept. */
@@ -123,7 +124,7 @@ function adopt({ own, model }: Tenant, cost: CostEstimate, factor: number): void
   const { arrivalsNs, active } = own;
   model.basis = cost.isFlat ? 'mean' : 'use';
   model.share = (factor * cost.perVisitNs * arrivalsNs.length * own.coverage) / Math.max(1, sum(model.aloneNs));
-  model.idle = (cost.idle + ((1 - factor) * cost.perVisitNs * cost.rate) / 1e9) / active.meanSize;
+  model.idle = Math.max(0, cost.idle + ((1 - factor) * cost.perVisitNs * cost.rate) / 1e9) / active.meanSize;
   [model.least, model.most] = (['least', 'most'] as const).map((side, end) => ({
     factor: (ALLOWANCES[model.basis][end] * cost[side].perVisitNs) / (factor * cost.perVisitNs),
     idle: cost[side].idle / active.meanSize,
