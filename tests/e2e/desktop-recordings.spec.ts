@@ -110,7 +110,7 @@ test('dropped spans become a scenario, a measured run and a figure of latency ag
   const { text } = await readPdf(pdf);
   expect(text).toMatch(/p99 latency against traffic/i);
   expect(text).toMatch(/Requests a second/);
-  expect(text).toMatch(/Capacity: the cores of db/);
+  expect(text).toMatch(/Capacity is at least 47.5 requests a second, set by the cores of db/);
 });
 
 test('CPU use narrows the capacity, and fitting again keeps an edit and can be undone', async ({ desktop }) => {
