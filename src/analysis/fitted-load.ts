@@ -20,7 +20,7 @@ export interface FittedLoad {
   unknown: string[];
 }
 
-const RESOURCES = { host: 'cores of the host', limit: 'CPU limit of', cores: 'cores of', threads: 'threads of' };
+export const RESOURCES = { host: 'cores of the host', limit: 'CPU limit of', cores: 'cores of', threads: 'threads of' };
 
 /** Undefined unless the scenario was fitted, and something limits its traffic. */
 export function fittedLoadOf(settings: Mapping): FittedLoad | undefined {

@@ -3,6 +3,7 @@ import type { CallGraph } from '../../engine/call-graph';
 import { isMapping, type Mapping } from '../../scenario/data';
 import type { Basis, CpuModel } from '../../traces/fit/cpu-model';
 import { rounded } from '../../traces/fit/distribution';
+import { RESOURCES } from '../fitted-load';
 import { type Candidate, checked } from './trials';
 
 export interface Capacity {
@@ -56,7 +57,7 @@ export function capacityOf(candidate: Candidate, graph: CallGraph, models: Map<s
     low: rounded(Math.min(rateAt('most') ?? estimate, (1 - LEAST_MARGIN) * estimate)),
     estimate: rounded(estimate),
     high: high > (FASTEST / 100) * estimate ? null : rounded(high),
-    bottleneck: `the ${{ host: 'cores of the host', limit: 'CPU limit of', cores: 'cores of', threads: 'threads of' }[resource]} ${quoted(service)}`,
+    bottleneck: `the ${RESOURCES[resource]} ${quoted(service)}`,
     wanted: WANTED[model?.basis ?? 'nothing'](quoted(name ?? service)),
   };
 }

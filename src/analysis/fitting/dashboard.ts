@@ -2,6 +2,7 @@
 import { mean, sum } from 'd3-array';
 import { z } from 'zod';
 import { positiveQuantity } from '../../engine/options';
+import { NORMAL_P99 } from '../../engine/quantities/distribution-options';
 import { isError } from '../../scenario/diagnostics';
 import { costOfMean } from '../../traces/cpu/per-visit';
 import { TraceError } from '../../traces/error';
@@ -15,7 +16,7 @@ import { capacityOf } from './capacity';
 import { type Candidate, checked, type Figures, simulated } from './trials';
 import { dataOf, type Fit, textOf } from './written';
 
-const NORMAL = { p50: 0, p95: 1.6448536269514722, p99: 2.3263478740408408 };
+const NORMAL = { p50: 0, p95: 1.6448536269514722, p99: NORMAL_P99 };
 const latency = positiveQuantity('time').optional();
 
 export const dashboardSchema = z.strictObject({

@@ -8,6 +8,7 @@ import { TraceError } from '../../traces/error';
 import { rounded } from '../../traces/fit/distribution';
 import type { Known } from '../../traces/fit/known';
 import { inline, printed, yamlOf } from '../../traces/yaml';
+import { capitalized } from '../labels';
 import { type Capacity, capacityInWords } from './capacity';
 import type { Figures } from './trials';
 
@@ -95,7 +96,7 @@ export function textOf(
     ...services.map(({ contradiction }) => contradiction),
     ...findingsInWords(fit),
     ...notes,
-  ].flatMap((note) => (note ? `${note[0].toUpperCase()}${note.slice(1)}.` : []));
+  ].flatMap((note) => (note ? `${capitalized(note)}.` : []));
   const perSecond = (rate: number | null): string | undefined => (rate ? `${rounded(rate)}/s` : undefined);
   const facts = Object.entries(given).flatMap(([key, value]) => (value === undefined ? [] : [[key, inline(value)]]));
   const fitted = {

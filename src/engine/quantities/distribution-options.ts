@@ -4,7 +4,7 @@ import { byType, factor, positiveQuantity, type Quantity, quantity, quoted, sect
 import { type Distribution, meanOf } from './distribution';
 import { type Dimension, formatQuantity } from './units';
 
-const NORMAL_P99 = 2.3263478740408408;
+export const NORMAL_P99 = 2.3263478740408408;
 const MAX_POINTS = 2000;
 
 type LognormalKeys = Partial<Record<'mean' | 'sd' | 'p50' | 'p99', number>>;

@@ -56,23 +56,23 @@ export function matchSeries(
     for (const series of named) corrected.set(series, service);
   }
   const hasContainers = all.some((series) => !isTotal(series, true));
-  const matches = all.map((series): SeriesMatch => {
+  return all.map((series): SeriesMatch => {
     const { name, labels } = series;
     const values = [...LABELS.flatMap((key) => labels.get(key) ?? []), ...labels.values()];
     const found = services.length === 1 ? services[0] : values.map(serviceIn).find(Boolean);
     const service = corrected.get(series) ?? (isTotal(series, hasContainers) || SETTING.test(name) ? undefined : found);
     return { series: name, service: service === NO_SERVICE ? undefined : service };
   });
-  return matches;
 }
 
 /** A counter falls only when its process starts again, and soon exceeds any number of cores. */
 function isCounter({ labels, samples }: CpuSeries, mostCores: number): boolean {
   if (labels.get('__name__')?.endsWith('_total')) return true;
-  const falls = pairs(samples).filter(([[, before], [, after]]) => after < before).length;
-  const rises = pairs(samples).filter(([[, before], [, after]]) => after > before).length;
-  const isSteady = pairs(samples).every(([[, before], [, after]]) => after >= before || after < before / 2);
-  return isSteady && rises > 0 && falls <= 0.1 * rises && samples.some(([, value]) => value > mostCores);
+  const steps = pairs(samples, ([, before], [, after]) => ({ before, after }));
+  const falls = steps.filter(({ before, after }) => after < before);
+  const rises = steps.filter(({ before, after }) => after > before).length;
+  const isSteady = falls.every(({ before, after }) => after < before / 2);
+  return isSteady && rises > 0 && falls.length <= 0.1 * rises && samples.some(([, value]) => value > mostCores);
 }
 
 /** `mostCores` is more than the service can use. */

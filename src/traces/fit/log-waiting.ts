@@ -60,8 +60,8 @@ export function takeWaitingOutOfLog(
   return `whole seconds do not show who waited for whom, so the work is an estimate: ${estimate}; log milliseconds (nginx's \`$msec\`) for an exact one`;
 }
 
-export function doubtInWords(doubt: Contradiction | string, cores: number, where?: string): string {
-  return typeof doubt === 'string' ? doubt : contradictionInWords(doubt, cores, where);
+export function doubtInWords(doubt: Contradiction | string, cores: number): string {
+  return typeof doubt === 'string' ? doubt : contradictionInWords(doubt, cores);
 }
 
 /**

@@ -117,8 +117,8 @@ export function takeWaitingOut(
   return share > TOLERATED_SHARE ? { share, cores: Math.max(...needed) } : undefined;
 }
 
-export function contradictionInWords({ share, cores }: Contradiction, given: number, where = 'a server'): string {
+export function contradictionInWords({ share, cores }: Contradiction, given: number): string {
   const found = `${Math.round(100 * share)}% of the requests ended while every core should have been busy with an earlier one`;
-  const cause = `${where} seems to work on at least ${formatCount(cores)} at once, or to share its cores among them`;
+  const cause = `a server seems to work on at least ${formatCount(cores)} at once, or to share its cores among them`;
   return `the recording contradicts ${formatCount(given)} ${given === 1 ? 'core' : 'cores'}: ${found}; ${cause}`;
 }
