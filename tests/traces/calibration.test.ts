@@ -210,3 +210,11 @@ test('without the cores, the range reaches down to the recorded rate, and percen
   const csv = ['Time,app', ...use.map(([at, cores]) => `${at},${50 * cores}%`)].join('\n');
   await expect(fitWith(csv, { cores: { '*': 2 } })).rejects.toThrow('the values are percentages');
 });
+
+test("a series' labels stay out of the scenario, which still repeats a corrected match", async () => {
+  const cpu = prometheus([{ node: 'quince.example' }, use], [{ node: 'marmot.example' }, use]);
+  const { text, matches } = await fitWith(cpu, { match: { '{node="marmot.example"}': 'none' } });
+  expect(text).not.toMatch(/quince|marmot/);
+  expect(matches.map(({ service }) => service)).toEqual(['app', undefined]);
+  expect((await fitWith(cpu, { match: parse(text).fitted.given.cpuFile.match })).text).toBe(text);
+});

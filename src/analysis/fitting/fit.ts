@@ -1,6 +1,7 @@
 // Fits a `services` scenario to a recording, and checks it against that recording.
 import { bisectLeft, range, sum } from 'd3-array';
 import { isError } from '../../scenario/diagnostics';
+import { withoutLabels } from '../../traces/cpu/matching';
 import type { CpuFile } from '../../traces/cpu/series';
 import { fileError, quotedNames, TraceError } from '../../traces/error';
 import { calibrate, type Calibration } from '../../traces/fit/calibration';
@@ -142,7 +143,9 @@ export function fitRecording(recording: Recording, options: FitOptions): Fit {
     errors,
     busyErrors,
   };
-  return { ...fit, text: textOf(name, draft.settingsWith(stretch), fit, { from: source, given: known }) };
+  const match = known.cpuFile?.match && withoutLabels(known.cpuFile.match, cpuFile?.series ?? []);
+  const given = { ...known, cpuFile: known.cpuFile && { ...known.cpuFile, match } };
+  return { ...fit, text: textOf(name, draft.settingsWith(stretch), fit, { from: source, given }) };
 }
 
 function cannotRun({ kind }: Recording, { set, ...facts }: Known, cause: string): TraceError {

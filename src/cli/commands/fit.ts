@@ -4,6 +4,7 @@ import { findingsInWords, type Fit } from '../../analysis/fitting/written';
 import { formatValue } from '../../analysis/format';
 import { capitalized } from '../../analysis/labels';
 import { inFlags } from '../../traces/advice';
+import { matchesInWords } from '../../traces/cpu/matching';
 import { WorkbenchError } from '../../workbench/errors';
 import { fitOfFiles } from '../../workbench/traces/fitting';
 import { sumOfRecording, withFileName } from '../../workbench/traces/recordings';
@@ -51,10 +52,16 @@ async function fitOf(words: string[], flags: FitFlags): Promise<[Fit, string | u
   return [fitted, target];
 }
 
+/** Labels can name hosts, so the match of the CPU series is shown here and is not in the scenario. */
+function notesOf({ notes, matches, services }: Fit): string[] {
+  const isPlain = matches.length === 0 || (matches.length === 1 && services.length === 1);
+  return isPlain ? notes : [...notes, matchesInWords(matches)];
+}
+
 function report(fitted: Fit, keepsNames: boolean): void {
-  const { read, notes, caveat, services, realNames } = fitted;
+  const { read, caveat, services, realNames } = fitted;
   console.error(`Read ${read}.`);
-  for (const note of notes) console.error(`note: ${inFlags(note)}`);
+  for (const note of notesOf(fitted)) console.error(`note: ${inFlags(note)}`);
   const standing = realNames.map(([name, real]) => `${name} is ${real}`);
   if (standing.length > 0)
     console.error(
@@ -69,14 +76,15 @@ function report(fitted: Fit, keepsNames: boolean): void {
   if (caveat) console.error(`warning: ${caveat} with --cores N, or --cores SERVICE=N`);
 }
 
-function jsonOf({ text, capacity, errors, busyErrors, notes, caveat, services }: Fit): object {
+function jsonOf(fitted: Fit): object {
+  const { text, capacity, errors, busyErrors, caveat, services } = fitted;
   const warnings = [...services.map(({ contradiction }) => contradiction), caveat];
   return {
     scenario: text,
     capacity: capacity ?? null,
     errors: errors ?? null,
     busyErrors: busyErrors ?? null,
-    notes: [...warnings.filter((warning) => warning !== undefined), ...notes].map(inFlags),
+    notes: [...warnings.filter((warning) => warning !== undefined), ...notesOf(fitted)].map(inFlags),
   };
 }
 

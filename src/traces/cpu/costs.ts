@@ -4,7 +4,7 @@ import { formatQuantity } from '../../engine/quantities/units';
 import { quotedNames, some, TraceError } from '../error';
 import { factOf, type Known } from '../fit/known';
 import type { OwnTimes } from '../fit/own-times';
-import { matchesInWords, matchSeries, podsIn, type SeriesMatch, useOf } from './matching';
+import { matchSeries, podsIn, type SeriesMatch, useOf } from './matching';
 import { type Arrivals, type CostEstimate, costOf, costOfMean, zoneShiftOf } from './per-visit';
 import type { CpuFile } from './series';
 
@@ -56,7 +56,7 @@ export function costsOf(
       fileName,
     );
   }
-  const notes = new Set(file && (services.length > 1 || file.series.length > 1) ? [matchesInWords(matches)] : []);
+  const notes = new Set<string>();
   const byService = new Map<string, CostEstimate>();
   const lackingCores: string[] = [];
 

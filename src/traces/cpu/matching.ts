@@ -31,6 +31,14 @@ function isTotal({ labels }: CpuSeries, hasContainers: boolean): boolean {
   return hasContainers && ['', 'POD'].includes(labels.get('container') ?? '');
 }
 
+const placeOf = (at: number): string => `series ${at + 1}`;
+
+/** The corrections as a scenario may keep them. A series' whole name can hold hosts, so its place in the file stands for it. */
+export function withoutLabels(corrections: Record<string, string>, all: CpuSeries[]): Record<string, string> {
+  const places = new Map(all.map(({ name }, at) => [name, placeOf(at)]));
+  return Object.fromEntries(Object.entries(corrections).map(([key, service]) => [places.get(key) ?? key, service]));
+}
+
 /** `spellings` has the name of each service in the scenario, by every name that it may have in a label. */
 export function matchSeries(
   all: CpuSeries[],
@@ -49,7 +57,9 @@ export function matchSeries(
   for (const [wanted, service] of Object.entries(corrections)) {
     const stem = wanted.replace(/-?\*$/, '');
     const isNamed = (value: string): boolean => value === stem || value.startsWith(`${stem}-`);
-    const named = all.filter(({ name, labels }) => name === wanted || [...labels.values()].some(isNamed));
+    const named = all.filter(
+      ({ name, labels }, at) => name === wanted || placeOf(at) === wanted || [...labels.values()].some(isNamed),
+    );
     const values = all.flatMap(({ labels }) => [...labels.values()]);
     if (named.length === 0)
       throw fileError(`the CPU file has no series ${quoted(wanted)}; ${suggestion(wanted, values)}`);
