@@ -35,6 +35,9 @@ export const TRACE_LIMITS = {
   spanText: 50_000_000,
 } as const;
 
+/** The most tokens in a prompt, or in an output. */
+export const TOKEN_LIMIT = 10_000_000;
+
 /** One entry for each task, sorted stably by arrival. Times are whole nanoseconds, and the first arrival is 0. */
 export interface Trace {
   arrivalsNs: Float64Array;
@@ -45,6 +48,16 @@ export interface Trace {
   keys?: Float64Array;
   /** Of a recording: where each row ended, and how. Of a replay with `fail: trace`: its `RowEnding`. */
   outcomes?: Float64Array;
+  /** Of requests to a model server: whole numbers from 1. */
+  promptTokens?: Float64Array;
+  outputTokens?: Float64Array;
+  /** The number of each row's last block in `blockParents`, or 0 for a row with no blocks. */
+  lastBlocks?: Float64Array;
+  /**
+   * A prefix tree, with an entry for each block and not for each row: the number of the block before it, or 0. Blocks
+   * are numbered from 1, and a number stands for the whole prefix up to that block.
+   */
+  blockParents?: Float64Array;
 }
 
 export enum RowEnding {

@@ -34,6 +34,20 @@ export function placeOf(replica: number, replicas: number, client: number): numb
   return client * replicas + replica;
 }
 
+/** A count that the trace has no column for is 0 in each of these. */
+const tokenFacts = z.object({
+  meanPrompt: z.number().min(0),
+  meanOutput: z.number().min(0),
+  /** The mean of output × (prompt + output / 2): the context that a request's steps add up to. */
+  meanContext: z.number().min(0),
+  /** The largest prompt and output of one row. */
+  longest: z.number().min(0),
+  /** Tokens in each of the blocks that the rows name. */
+  blockSize: z.number().int().min(1).optional(),
+});
+
+export type TokenFacts = z.output<typeof tokenFacts>;
+
 /** Enough to validate a scenario. A mean is present where the trace has that field. */
 export const traceFacts = z.object({
   /** The hash of the parsed rows, under which the workspace stores them. */
@@ -48,6 +62,7 @@ export const traceFacts = z.object({
   meanCpuNs: z.number().min(0).optional(),
   meanIoNs: z.number().min(0).optional(),
   meanPayloadBytes: z.number().min(0).optional(),
+  tokens: tokenFacts.optional(),
   recorded: recorded.optional(),
 });
 
