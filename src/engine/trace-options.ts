@@ -33,6 +33,10 @@ export const TRACE_LIMITS = {
   spans: 3_000_000,
   /** Characters in a line of spans, or between two spans of a JSON document. */
   spanText: 50_000_000,
+  /** Characters in the JSON of a model server's benchmark, which is parsed whole. */
+  benchmarkText: 500_000_000,
+  /** Different blocks in the prompts of a trace. */
+  blocks: 10_000_000,
 } as const;
 
 /** The most tokens in a prompt, or in an output. */
@@ -51,6 +55,8 @@ export interface Trace {
   /** Of requests to a model server: whole numbers from 1. */
   promptTokens?: Float64Array;
   outputTokens?: Float64Array;
+  /** Of a model server's recording: from each row's arrival to its first token. */
+  firstTokenNs?: Float64Array;
   /** The number of each row's last block in `blockParents`, or 0 for a row with no blocks. */
   lastBlocks?: Float64Array;
   /**
@@ -236,9 +242,27 @@ export const readingKeys = {
     .describe('How many requests each recorded server worked on at once. Queueing time is then subtracted from `cpu`.'),
 };
 
+export interface BlockColumn {
+  column: string;
+  /** Tokens in each block. */
+  size: number;
+}
+
+/** The columns of a model server's requests. `true` finds one by its name, if the file has it. */
+export interface TokenReading {
+  prompt?: string | true;
+  output?: string | true;
+  /** Where `prompt` is `true`, Mooncake's are found too. */
+  blocks?: BlockColumn;
+}
+
 export type TraceReading = z.output<z.ZodObject<typeof readingKeys>> & {
   /** The column of each row's key, which the trace's owner names. */
   keyColumn?: string;
+  /** The same for its tokens. */
+  tokens?: TokenReading;
+  /** For a benchmark of a model server, whose latencies are in `cpu`. */
+  firstToken?: FieldMapping<TimeUnit>;
   /** For a measured run. */
   isMeasured?: true;
   /** For a scenario whose requests fail as they did, those that reached no server included. */

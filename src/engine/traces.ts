@@ -5,14 +5,22 @@ import { factor, label, section } from './options';
 import { readingKeys, type Trace, TRACE_LIMITS } from './trace-options';
 import { rearranged, sortStably } from './workload/sorting';
 
-export const TRACE_FIELDS = [
+/** Those with an entry for each row. */
+const ROW_FIELDS = [
   'arrivalsNs',
   'cpuNs',
   'ioNs',
   'payloadBytes',
   'keys',
   'outcomes',
+  'promptTokens',
+  'outputTokens',
+  'firstTokenNs',
+  'lastBlocks',
 ] as const satisfies (keyof Trace)[];
+
+/** In the order in which they are hashed. */
+export const TRACE_FIELDS = [...ROW_FIELDS, 'blockParents'] as const;
 
 /** Who a recording's rows belong to. Each row is a visit, and those that a client made are its requests. */
 const recorded = z.object({
@@ -47,6 +55,22 @@ const tokenFacts = z.object({
 });
 
 export type TokenFacts = z.output<typeof tokenFacts>;
+
+/** Undefined for rows that count no tokens. */
+export function tokenFactsOf(rows: Trace, blockSize?: number): TokenFacts | undefined {
+  const { promptTokens, outputTokens, arrivalsNs } = rows;
+  if (!(promptTokens ?? outputTokens ?? blockSize)) return undefined;
+  let [prompts, outputs, contexts, longest] = [0, 0, 0, 0];
+  for (let row = 0; row < arrivalsNs.length; row++) {
+    const [prompt, output] = [promptTokens?.[row] ?? 0, outputTokens?.[row] ?? 0];
+    prompts += prompt;
+    outputs += output;
+    contexts += output * (prompt + output / 2);
+    longest = Math.max(longest, prompt + output);
+  }
+  const [meanPrompt, meanOutput, meanContext] = [prompts, outputs, contexts].map((total) => total / arrivalsNs.length);
+  return { meanPrompt, meanOutput, meanContext, longest, blockSize };
+}
 
 /** Enough to validate a scenario. A mean is present where the trace has that field. */
 export const traceFacts = z.object({
@@ -111,7 +135,7 @@ export function spread(rows: Trace, overNs: number, random: Random): Trace {
   const arrivalsNs = rows.arrivalsNs.map((atNs) => atNs + random.below(overNs));
   const order = sortStably(arrivalsNs);
   const sorted: Trace = { ...rows, arrivalsNs };
-  for (const field of TRACE_FIELDS.slice(1)) {
+  for (const field of ROW_FIELDS.slice(1)) {
     const values = rows[field];
     if (values && order) sorted[field] = rearranged(values.slice(), order);
   }

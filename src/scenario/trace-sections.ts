@@ -1,10 +1,11 @@
 // What a scenario takes from its traces. Validation cannot read files, so it asks the host and is given answers.
 import { max } from 'd3-array';
+import { z } from 'zod';
 import type { Finding, Path } from '../engine/findings';
 import type { TraceOwner } from '../engine/model';
 import { MODELS, type Scenario } from '../engine/models';
-import { delay, factor, label } from '../engine/options';
-import type { TraceReading } from '../engine/trace-options';
+import { delay, factor, label, wholeNumber } from '../engine/options';
+import { TOKEN_LIMIT, type TokenReading, type TraceReading } from '../engine/trace-options';
 import { meanGapNs, replayedAtNs, type TraceFacts, traceKeys } from '../engine/traces';
 import { childOf, isMapping, type Mapping, valueAt } from './data';
 import { findingsOf } from './issues';
@@ -55,6 +56,21 @@ export function traceOwners(settings: Mapping): Path[] {
     .filter((path) => childOf(valueAt(settings, path), 'trace') !== undefined);
 }
 
+const blockColumn = z.object({ column: label(), size: wholeNumber(1, TOKEN_LIMIT) });
+
+/** The columns that the owner's `tokens` name. With a model server in the scenario, those it leaves out are looked for. */
+function tokenReadingOf(settings: Mapping, owner: Path): TokenReading | undefined {
+  const { services } = settings;
+  const generates = Array.isArray(services) && services.some((service) => childOf(service, 'batching') !== undefined);
+  const written = valueAt(settings, [...owner, 'tokens']);
+  const [prompt, output] = ['prompt', 'output'].map((key) => {
+    const count = childOf(written, key);
+    return count === undefined ? generates || undefined : label().safeParse(childOf(count, 'column')).data;
+  });
+  const blocks = blockColumn.safeParse(childOf(written, 'blocks')).data;
+  return (prompt ?? output ?? blocks) ? { prompt, output, blocks } : undefined;
+}
+
 export interface TraceCompletion {
   findings: Finding[];
   /** With the duration, and the means of the traces in place of the distributions that they replace. */
@@ -76,12 +92,13 @@ export function completeFromTraces(settings: Mapping, ask: AskTrace): TraceCompl
     }
     const { file, sha256, speedup, ...reading } = parsed.data;
     const keyColumn = label().safeParse(valueAt(settings, [...owner, 'key', 'column'])).data;
+    const tokens = tokenReadingOf(settings, owner);
     const declared = declaredAt(settings, owner);
     const keepsFailures = declared?.keepsFailures?.(settings) || undefined;
     const request = JSON.stringify({
       file,
       sha256,
-      reading: { ...reading, keyColumn, isMeasured: declared?.isMeasured, keepsFailures },
+      reading: { ...reading, keyColumn, tokens, isMeasured: declared?.isMeasured, keepsFailures },
     } satisfies TraceRequest);
     const { facts, findings: own = [] } = ask(request) ?? {};
     findings.push(...own.map((finding) => ({ ...finding, path: [...path, ...finding.path] })));

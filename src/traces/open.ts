@@ -8,6 +8,7 @@ import { csvTable } from './formats/csv';
 import { jsonArray, pathOfRows } from './formats/json-array';
 import { ownFormat } from './formats/own-format';
 import { logProblem, signatureProblem, startProblem, tableProblem, textProblem } from './formats/refusals';
+import { isVllmResult, vllmResult } from './formats/vllm';
 import { batchesOf } from './lines';
 import { startOf, type TraceFile } from './source';
 import { spanFormatOf } from './spans/formats';
@@ -37,6 +38,7 @@ async function tableIn(file: TraceFile, { time, format, header }: TraceReading):
   const start = await startOf(file);
   const unreadable = startProblem(start);
   if (unreadable) throw fileError(unreadable);
+  if (isVllmResult(start)) return vllmResult(file);
   const spans = time?.column === undefined ? spanFormatOf(start) : undefined;
   if (spans) throw fileError(`the file holds ${spans.name}, not a log; \`rackbench fit\` makes a scenario of them`);
   const path = format === undefined ? pathOfRows(start) : undefined;

@@ -14,7 +14,8 @@ import { type Pauses, pausesIn } from './together';
 /** A copy of the rows whose outcomes are wanted. Their arrivals count from the same instant as before. */
 export function rowsWith(rows: Rows, isWanted: (outcome: number) => boolean): Rows {
   const { outcomes = new Float64Array() } = rows;
-  const fields = Object.entries(rows) as [keyof Rows, Float64Array][];
+  const { blockParents, ...byRow } = rows;
+  const fields = Object.entries(byRow) as [keyof Rows, Float64Array][];
   const wanted = new Uint32Array(sum(outcomes, (outcome) => Number(isWanted(outcome))));
   for (let row = 0, at = 0; at < wanted.length; row++) if (isWanted(outcomes[row])) wanted[at++] = row;
   const copyOf = (values: Float64Array): Float64Array => new Float64Array(wanted).map((row) => values[row]);

@@ -93,12 +93,24 @@ export const ROUNDED_DOWN = {
   remark: 'this program rounds its times down to whole milliseconds, so half a millisecond is added to each',
 };
 
+/** What the file of a model server's benchmark says of itself, beside its rows. */
+export interface BenchmarkFacts {
+  name: string;
+  model?: string;
+  /** The most requests that it kept under way. */
+  users?: number;
+  /** The arrivals have the benchmark's rate, but are not its own. */
+  areArrivalsDrawn?: boolean;
+  remark?: string;
+}
+
 export interface FileTable {
   format: TraceFormat;
   columns: string[];
   /** `1.234` has a decimal point unless a row shows otherwise. */
   presumesPoint: boolean;
   known?: KnownFormat;
+  benchmark?: BenchmarkFacts;
   watch?(): Watcher;
 }
 

@@ -13,6 +13,8 @@ export class CellFault {
   constructor(
     readonly column: MappedColumn,
     readonly reason: string,
+    /** The cell is sound, and shows that its row is not to be replayed. */
+    readonly isAside = false,
   ) {}
 }
 

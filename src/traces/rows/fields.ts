@@ -14,6 +14,7 @@ import { TraceError } from '../error';
 import type { SampledTable } from '../table';
 import { kindOfColumn, valuesIn } from '../values/cells';
 import { nsBetween } from '../values/instant';
+import { isListCell } from '../values/json';
 import type { Notation } from '../values/notation';
 import { TimeColumn } from './clock';
 import type { TraceField } from './collector';
@@ -30,6 +31,7 @@ const FIELDS = [
   { key: 'cpu', field: 'cpuNs', ...TIME },
   { key: 'io', field: 'ioNs', ...TIME },
   { key: 'payload', field: 'payloadBytes', ...SIZE },
+  { key: 'firstToken', field: 'firstTokenNs', ...TIME },
 ] as const;
 
 export interface FieldReader {
@@ -56,8 +58,8 @@ export function fieldReaders(table: SampledTable, notation: Notation, reading: T
 /** A row without a single key value is refused. If all such rows got the same key, they would all hit the cache. */
 function keyIn(column: MappedColumn, cells: string[], line: number): number | CellFault {
   const text = column.text(cells);
-  if (text === '[…]' || text === '{…}') {
-    const holds = `${quoted(column.name)} holds ${text === '[…]' ? 'a list' : 'a mapping'} on line ${line}`;
+  if (text === '{…}' || isListCell(text)) {
+    const holds = `${quoted(column.name)} holds ${text === '{…}' ? 'a mapping' : 'a list'} on line ${line}`;
     throw new TraceError(column.key, `${holds}, and a key is one value; choose a column of numbers or text as the key`);
   }
   return text === '' ? column.fault('is empty') : hashOf(text);

@@ -29,10 +29,12 @@ const DURATIONS = [
   /\b(?:response|request) ?time\b|\b(?:took|taken|rt|work|service)\b|^cpu$/,
   /\blatency\b/,
 ];
-const TOKENS = [
-  /\b(?:context|input|prompt|prefill|request) ?(?:tokens?|length|len|toks)\b/,
-  /\b(?:generated|output|completion|decode|response) ?(?:tokens?|length|len|toks)\b/,
+/** Of the prompt, and of the output. */
+export const TOKENS = [
+  /\b(?:context|input|prompt|prefill|request) ?(?:tokens?|length|lens?|toks)\b|^(?:isl|tokens in|in tokens)$/,
+  /\b(?:generated|output|completion|decode|response) ?(?:tokens?|length|lens?|toks)\b|^(?:osl|tokens out|out tokens)$/,
 ];
+export const FIRST_TOKEN_NAME = /\bttfts?\b|first ?token/;
 
 const UNIT_WORDS: [RegExp, TimeUnit][] = [
   [/\b(?:ns|nsec|nanos?|nanoseconds)\b/, 'ns'],
@@ -43,7 +45,7 @@ const UNIT_WORDS: [RegExp, TimeUnit][] = [
   [/\bhours\b/, 'h'],
 ];
 
-function wordsOf({ name }: { name: string }): string {
+export function wordsOf({ name }: { name: string }): string {
   const apart = name.slice(0, 200).replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2');
   return apart
     .toLowerCase()

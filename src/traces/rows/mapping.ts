@@ -1,12 +1,22 @@
 // Fills in what a reading leaves out, such as its columns: from what the format is known to mean, or else by a guess.
-import { readingKeys, type TraceReading } from '../../engine/trace-options';
+import { readingKeys, type TimeUnit, type TraceReading } from '../../engine/trace-options';
 import { TraceError, type TraceNote } from '../error';
 import { SWF_MAPPING } from '../formats/swf';
 import type { TraceGuess } from '../preview';
-import type { KnownFormat, SampledTable } from '../table';
+import { columnsOf, type KnownFormat, type SampledTable } from '../table';
 import { shortNames } from './column';
-import { columnCalled, guessDurationUnit, guessMapping, guessTimeUnit, hasUnnamedUnit, samplesOf } from './guess';
+import {
+  columnCalled,
+  FIRST_TOKEN_NAME,
+  guessDurationUnit,
+  guessMapping,
+  guessTimeUnit,
+  hasUnnamedUnit,
+  samplesOf,
+  wordsOf,
+} from './guess';
 import { type GuessedUnit, LONGEST_NS } from './plausible';
+import { countColumnsIn } from './tokens';
 
 export interface ColumnMapping {
   reading: TraceReading & { time: { column: string } };
@@ -74,7 +84,7 @@ export function completed(
 
 export function withoutCosts(tokens: string[]): string {
   const costs = shortNames(tokens).map((name) => `${name}: …`);
-  return `the file counts tokens and has no durations; a trace can give each its cost on your system, as in \`cpu: { perUnit: { ${costs.join(', ')} } }\``;
+  return `the file counts tokens and has no durations; a trace can give each its cost on your system, as in \`cpu: { perUnit: { ${costs.join(', ')} } }\`, or be the workload of a service with \`batching\`, whose times a fit finds from a benchmark`;
 }
 
 /** `cpu` may give nothing but the unit of the format's own durations. */
@@ -122,6 +132,39 @@ function givenMapping(table: SampledTable, reading: ColumnMapping['reading']): C
   };
 }
 
+/** The public traces whose timestamps are bare numbers, each with columns that tell it from others. */
+const TOKEN_CLOCKS: [columns: string[], unit: TimeUnit][] = [
+  [['timestamp', 'chat_id', 'hash_ids'], 's'], // Qwen's, from Alibaba's Bailian
+  [['timestamp', 'input_length', 'output_length'], 'ms'], // Mooncake's
+  [['Timestamp', 'Request tokens', 'Response tokens'], 's'], // BurstGPT's
+];
+
+/** When the requests to a model server arrived. `isGuess` where nothing names the unit. */
+export function tokenClockOf(
+  table: SampledTable,
+  given: TraceReading['time'] = {},
+): { time: CompletedKeys['keys']['time']; isGuess: boolean } {
+  // A column such as `first_token_timestamp` is not the arrival.
+  const samples = samplesOf(table).filter((column) => !FIRST_TOKEN_NAME.test(wordsOf(column)));
+  const column = given.column ?? guessMapping(samples).time?.column;
+  const { marks, ...time } = completed(table, { time: { ...given, ...(column && { column }) } }, Infinity).keys.time;
+  const { find } = columnsOf(table.columns, []);
+  const isOpen = !given.unit && hasUnnamedUnit(samples, time.column);
+  const [, unit] = TOKEN_CLOCKS.find(([names]) => isOpen && names.every((name) => find(name))) ?? [];
+  return { time: { ...time, ...(unit && { unit }), ...(marks && { marks }) }, isGuess: isOpen && !unit };
+}
+
+/** A model server's times follow from the tokens, so no column of durations is guessed. */
+function tokenMapping(table: SampledTable, reading: TraceReading): ColumnMapping {
+  const { time, isGuess } = tokenClockOf(table, reading.time);
+  const cpu = reading.cpu ?? (time.marks === 'end' ? completed(table, reading, Infinity).keys.cpu : undefined);
+  const message = `the file does not name the unit of its times, so ${guessInWords({ time })} is a guess; check it`;
+  return {
+    reading: { ...reading, time, cpu: cpu as TraceReading['cpu'] },
+    notes: isGuess ? [{ key: ['file'], message }] : [],
+  };
+}
+
 export function mappingOf(table: SampledTable, reading: TraceReading): ColumnMapping {
   const { time = {} } = reading;
   if (table.format === 'swf') {
@@ -131,6 +174,7 @@ export function mappingOf(table: SampledTable, reading: TraceReading): ColumnMap
   }
   if (time.column !== undefined) return givenMapping(table, { ...reading, time: { ...time, column: time.column } });
   if (table.known) return knownMapping(table.known, reading);
+  if (reading.tokens && Object.values(countColumnsIn(table)).some(Boolean)) return tokenMapping(table, reading);
   const { keys, guess, guessedUnit, tokens } = completed(table, reading, LONGEST_NS.job);
   const cpu = readingKeys.cpu.parse(keys.cpu) ?? reading.cpu;
   const messages = [

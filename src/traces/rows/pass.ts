@@ -9,10 +9,12 @@ import { NumberList, type Rows, sortedTrace } from './collector';
 import { CellFault } from './column';
 import type { Learnt } from './row-status';
 import { checkPlausible } from './plausible';
+import { PrefixTree } from './prefix-tree';
 import type { RowReader } from './reader';
 import { type LoggedServer, Servers } from './servers';
 import { Stamps } from './stamps';
 import { SkipTally } from './tally';
+import { blockIdsIn } from './tokens';
 
 export interface TraceResult {
   /** With `outcomes` where they were asked for. */
@@ -28,6 +30,8 @@ export interface TraceResult {
   warnings: TraceNote[];
   /** The stamps are whole seconds, and a run is to spread the arrivals over this time. */
   spreadNs?: 1e9;
+  /** Tokens in each of the trace's blocks. */
+  blockSize?: number;
   /** By the numbers in `outcomes`. */
   servers: LoggedServer[];
   /** The rows that failed before they reached a server, where they are kept. */
@@ -75,7 +79,7 @@ export class Pass implements RowSink {
   private lists: NumberList[] = [];
   private readonly outcomes?: NumberList;
   private readonly leads?: NumberList;
-  private readonly values = new Float64Array(4);
+  private readonly values = new Float64Array(8);
   /** What the stored arrivals count from. */
   private base?: Timestamp;
   private isOverLimit = false;
@@ -87,6 +91,7 @@ export class Pass implements RowSink {
   private shed?: SkippedRows;
   /** Time in the proxy's queue. Few logs have any, so the list is created at the first row that does. */
   private queued?: NumberList;
+  private prefixes?: PrefixTree;
   private users?: { rows: NumberList; numbers: Map<string, number> };
 
   /** The window counts from `origin`. Without one, the first row is taken to be the earliest. */
@@ -100,13 +105,17 @@ export class Pass implements RowSink {
 
   /** Called before each file's rows. `name` is given where there are several. */
   begin(reader: RowReader, name?: string): void {
-    const fieldsOf = ({ fields }: RowReader): string => fields.map(({ field }) => field).join();
+    const fieldsOf = ({ fields, blocks }: RowReader): string =>
+      [...fields.map(({ field }) => field), blocks?.size].join();
     if (this.readers.length === 0) this.lists = reader.fields.map(() => new NumberList());
     else if (fieldsOf(reader) !== fieldsOf(this.reader)) {
-      throw fileError('only some of the files have durations; give files of one format');
+      throw fileError(
+        `only some of the files have ${this.reading.tokens ? 'these columns' : 'durations'}; give files of one format`,
+      );
     }
     if (this.readers.length === 0 && this.outcomes && reader.rowStatus.user)
       this.users = { rows: new NumberList(), numbers: new Map() };
+    if (reader.blocks) this.prefixes ??= new PrefixTree();
     this.readers.push((this.reader = reader));
     this.tally.file = name;
   }
@@ -143,7 +152,8 @@ export class Pass implements RowSink {
     let fault = arrival instanceof CellFault ? arrival : undefined;
     for (let index = 0; index < fields.length; index++) {
       const value = fields[index].read(cells, line);
-      if (value instanceof CellFault && !rowStatus.isUnserved) fault ??= value;
+      if (value instanceof CellFault && (value.isAside || !rowStatus.isUnserved))
+        fault = value.isAside ? value : (fault ?? value);
       values[index] = value instanceof CellFault ? (rowStatus.isUnserved ? 0 : NaN) : value;
     }
     const connection = rowStatus.connectionOf(values[0]);
@@ -164,6 +174,7 @@ export class Pass implements RowSink {
     else this.hasServers = true;
     if (rowStatus.answeredByProxy) tally.aside(rowStatus.answeredByProxy.reason, line);
     else if (rowStatus.isUnserved && !this.outcomes) tally.aside(SHED, line);
+    else if (fault?.isAside) tally.aside(fault.reason, line);
     else if (fault) tally.faulty(fault, cells, line);
     else if (this.isInWindow(arrival as Timestamp)) this.keep(arrival as Timestamp, cells, line);
     else tally.outside(line);
@@ -199,8 +210,11 @@ export class Pass implements RowSink {
     if (outcomes && leads) lists.push(['outcomes', outcomes], ['leadsNs', leads]);
     if (this.queued) lists.push(['queuedNs', this.queued]);
     if (this.users) lists.push(['users', this.users.rows]);
+    const { prefixes } = this;
+    if (prefixes) lists.push(['lastBlocks', prefixes.lasts]);
     return {
-      trace: sortedTrace(arrivals, lists),
+      trace: { ...sortedTrace(arrivals, lists), ...(prefixes && { blockParents: prefixes.parents.values }) },
+      ...(prefixes && { blockSize: this.reader.blocks?.size }),
       rowsRead: rows + tally.count('aside', 'malformed', 'faulty', 'filtered', 'outside'),
       skipped: tally.skipped(),
       startNs: nsBetween(all.first, kept.first),
@@ -229,7 +243,7 @@ export class Pass implements RowSink {
       const message =
         "the stamps are whole seconds, so each second's rows are spread over it at random, by seed; `time: { spread: false }` keeps them";
       notes.push({ key: ['file'], message });
-    } else if (this.all.spanNs === 0 && this.arrivals.length > 1) {
+    } else if (this.all.spanNs === 0 && this.arrivals.length > 1 && !this.reader.isBenchmark) {
       const message =
         'every row arrives at the same instant; check that the column has the times with all their digits';
       notes.push({ key: this.reader.clock.column.key, message });
@@ -264,6 +278,7 @@ export class Pass implements RowSink {
     }
     this.kept.add(arrival, line);
     this.reader.watcher?.see(cells);
+    this.prefixes?.addRow(blockIdsIn(this.reader.blocks?.column.text(cells) ?? ''));
     if (this.outcomes) this.keepOutcome(cells, line);
     arrivals.push(nsBetween((this.base ??= arrival), arrival));
     for (let index = 0; index < lists.length; index++) lists[index].push(values[index]);

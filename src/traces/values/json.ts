@@ -33,11 +33,21 @@ function pathsIn(object: JsonObject, above: string[] = []): string[][] {
   });
 }
 
+/** A list of numbers or hashes is spelled out, since it may name the blocks of a prompt. */
+function listCell(list: readonly unknown[]): string {
+  const text = list.every((item) => typeof item !== 'object') ? `[${list.join(', ')}]` : '';
+  return isListCell(text) ? text : '[…]';
+}
+
+export function isListCell(text: string): boolean {
+  return /^\[(?:…|[\da-f, -]*)\]$/i.test(text);
+}
+
 function cellAt(object: JsonObject, path: readonly string[]): string {
   let value: unknown = object;
   for (const key of path) value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
   if (value === undefined || value === null) return '';
-  if (typeof value === 'object') return Array.isArray(value) ? '[…]' : '{…}';
+  if (typeof value === 'object') return Array.isArray(value) ? listCell(value) : '{…}';
   return String(value);
 }
 

@@ -1,6 +1,7 @@
 // Checks that a bundle's records are consistent with each other. An import does this first, before it writes anything.
 import { range } from 'd3-array';
 import { firstFreshReplication } from '../../analysis/search/cheapest/evidence';
+import { TOKEN_LIMIT } from '../../engine/trace-options';
 import { type TraceFacts, traceFacts } from '../../engine/traces';
 import { isMapping } from '../../scenario/data';
 import { isError } from '../../scenario/diagnostics';
@@ -31,7 +32,10 @@ function mostReplications({ search, precision, objectives, replications }: Recor
 }
 
 class Checker {
-  private readonly traces = new Map<string, { hash: TraceHash; sizes: Map<string, number>; lastArrivalNs: number }>();
+  private readonly traces = new Map<
+    string,
+    { hash: TraceHash; sizes: Map<string, number>; lastArrivalNs: number; lastBlock: number }
+  >();
   private readonly uuids = new Set<string>();
   private experiment: RecordOf<'experiment'> | undefined;
   private points = new Set<number>();
@@ -43,24 +47,36 @@ class Checker {
       hash: new TraceHash(),
       sizes: new Map<string, number>(),
       lastArrivalNs: 0,
+      lastBlock: 0,
     };
     const size = trace.sizes.get(field) ?? 0;
     insist(size === chunk.chunk * CHUNK_BYTES && bytes.length % 8 === 0, 'a part of a trace is out of place');
     this.traces.set(hash, trace);
     trace.hash.add(chunk);
     trace.sizes.set(field, size + bytes.length);
+    let entry = size / 8;
     for (const value of new Float64Array(Uint8Array.from(bytes).buffer)) {
       insist(
         Number.isFinite(value) && value >= (field === 'arrivalsNs' ? trace.lastArrivalNs : 0),
         'a trace has a bad time',
       );
       if (field === 'arrivalsNs') trace.lastArrivalNs = value;
+      else if (field === 'promptTokens' || field === 'outputTokens')
+        insist(Number.isInteger(value) && value >= 1 && value <= TOKEN_LIMIT, 'a trace has a bad count of tokens');
+      else if (field === 'lastBlocks' || field === 'blockParents') {
+        // A parent comes before its block, so that no chain of them is a circle.
+        const isInOrder = field === 'lastBlocks' || value < Math.max(1, entry++);
+        insist(Number.isInteger(value) && isInOrder, 'a trace has a bad block');
+        trace.lastBlock = Math.max(trace.lastBlock, value);
+      }
     }
   }
 
   facts({ hash, rows }: TraceFacts): void {
-    const sizes = this.traces.get(hash)?.sizes;
-    insist(sizes?.has('arrivalsNs') && [...sizes.values()].every((size) => size === 8 * rows), 'a trace is missing');
+    const { sizes, lastBlock = 0 } = this.traces.get(hash) ?? {};
+    const isWhole = [...(sizes ?? [])].every(([field, size]) => field === 'blockParents' || size === 8 * rows);
+    insist(sizes?.has('arrivalsNs') && isWhole, 'a trace is missing');
+    insist(lastBlock === 0 || 8 * lastBlock < (sizes?.get('blockParents') ?? 0), 'a trace has a bad block');
   }
 
   begin(experiment?: RecordOf<'experiment'>): void {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { mean } from 'd3-array';
 import type { TraceProfile } from '../../analysis/trace-profile';
 import type { Trace } from '../../engine/trace-options';
-import { TRACE_FIELDS, type TraceFacts, type TraceSource } from '../../engine/traces';
+import { tokenFactsOf, TRACE_FIELDS, type TraceFacts, type TraceSource } from '../../engine/traces';
 import { WorkbenchError } from '../errors';
 import type { Database } from './database';
 
@@ -50,7 +50,7 @@ export class TraceHash {
 export function factsOf(
   trace: Trace,
   sha256: string,
-  { spreadNs, recorded }: Pick<TraceFacts, 'spreadNs' | 'recorded'> = {},
+  { spreadNs, recorded, blockSize }: Pick<TraceFacts, 'spreadNs' | 'recorded'> & { blockSize?: number } = {},
 ): TraceFacts {
   const { arrivalsNs, cpuNs, ioNs, payloadBytes } = trace;
   const hash = new TraceHash();
@@ -64,6 +64,7 @@ export function factsOf(
     meanCpuNs: cpuNs && mean(cpuNs),
     meanIoNs: ioNs && mean(ioNs),
     meanPayloadBytes: payloadBytes && mean(payloadBytes),
+    tokens: tokenFactsOf(trace, blockSize),
     recorded,
   };
 }
