@@ -29,6 +29,8 @@ export const RESOURCES = {
   rate: 'rate limit of',
   partitions: 'partitions of',
   prefetch: 'consumers of',
+  compute: 'compute of',
+  memory: 'memory of',
 };
 
 /** Undefined unless the scenario was fitted, and something limits its traffic. */

@@ -23,6 +23,8 @@ export interface CallGraph {
     pools?: { name: string; load: number }[];
     /** Its visits as a share of its rate limit. */
     rateLoad?: number;
+    /** For a model server. */
+    serving?: GraphServing;
   }[];
   /** `load` is the offered work on the fullest machine, as a share of the cores that idle use leaves. */
   hosts?: { name: string; count: number; cores: number; load: number }[];
@@ -31,6 +33,20 @@ export interface CallGraph {
   calls: { from: { kind: 'client' | 'service'; name: string }; to: string; perSecond: number; isAsync?: boolean }[];
   /** What fills up first as load rises, with autoscaled services at their `max`. */
   bottleneck?: Bottleneck;
+}
+
+/** What one replica does when it is saturated, with the scenario's mix of requests. */
+export interface GraphServing {
+  /** The requests as a share of what all replicas then do. */
+  load: number;
+  requestsPerSecond: number;
+  outputPerSecond: number;
+  promptPerSecond: number;
+  batch: number;
+  /** Whether memory ends before compute does. */
+  isOfMemory: boolean;
+  /** Whether it counts on prefixes being cached as well as they can be. */
+  isAtBest: boolean;
 }
 
 export interface GraphQueue {
@@ -49,7 +65,7 @@ export interface GraphQueue {
 export interface Bottleneck {
   /** For the resource `host`, the name of an entry of `hosts`. For `partitions` and `prefetch`, that of a queue. */
   service: string;
-  resource: 'cores' | 'limit' | 'threads' | 'pool' | 'rate' | 'host' | 'partitions' | 'prefetch';
+  resource: 'cores' | 'limit' | 'threads' | 'pool' | 'rate' | 'host' | 'partitions' | 'prefetch' | 'compute' | 'memory';
   pool?: string;
   /** The value of `traffic` that saturates the bottleneck. Absent if only closed loops reach it. */
   traffic?: number;

@@ -12,7 +12,7 @@ export interface Metric {
   quantile?: number;
   /** For a metric of the worst window, the id of the same metric over the whole run. */
   windowOf?: string;
-  /** For a metric that only some scenarios of a model have: the top-level key that they have it with. */
+  /** For a metric that only some scenarios of a model have: the key that they have it with. */
   needs?: string;
   /** Whether higher is better. A search cannot put an upper limit on such a metric. */
   isBenefit?: boolean;

@@ -12,7 +12,7 @@ export interface Timing {
   shareLabel?: string;
   /** For such a time: what those tasks did, as in "no task waited". */
   verb?: string;
-  /** For a time that only some scenarios of a model have: the top-level key that they have it with. */
+  /** For a time that only some scenarios of a model have: the key that they have it with. */
   needs?: string;
   /** Whether a run's page shows it over time unasked. */
   isLeading?: boolean;
@@ -30,6 +30,12 @@ export const WAITING: Timing = {
 
 /** From the publishing of a message to the end of the visit that consumes it. */
 export const LAG: Timing = { id: 'lag', label: 'Lag', needs: 'queues', isLeading: true };
+
+/** From a request's arrival until its client has the first token that a model server generated for it. */
+export const FIRST_TOKEN: Timing = { id: 'firstToken', label: 'First-token time', needs: 'batching', isLeading: true };
+
+/** A request's mean time between its tokens. */
+export const TOKEN_GAP: Timing = { id: 'tokenGap', label: 'Token gap', needs: 'batching', isLeading: true };
 
 /** Undefined for a run that did not record it. */
 export function summaryOf({ id }: Timing, { latency, worstWindow, timings }: Figures): TimingSummary | undefined {

@@ -48,6 +48,8 @@ const tokenFacts = z.object({
   meanOutput: z.number().min(0),
   /** The mean of output × (prompt + output / 2): the context that a request's steps add up to. */
   meanContext: z.number().min(0),
+  /** The mean of a row's prompt tokens that lie in blocks which an earlier row has too. */
+  meanReused: z.number().min(0).optional(),
   /** The largest prompt and output of one row. */
   longest: z.number().min(0),
   /** Tokens in each of the blocks that the rows name. */

@@ -26,9 +26,13 @@ export function percentOf(share: number): string {
 }
 
 /** What is fullest of a service. Its cores need no word. */
-function fullestOf({ load, threadLoad = 0, rateLoad = 0, pools = [] }: Service): { load: number; word?: string } {
+function fullestOf({ load, threadLoad = 0, rateLoad = 0, pools = [], serving }: Service): {
+  load: number;
+  word?: string;
+} {
   const all = [
     { load },
+    ...(serving ? [{ load: serving.load, word: serving.isOfMemory ? 'memory' : 'compute' }] : []),
     { load: threadLoad, word: 'threads' },
     { load: rateLoad, word: 'rate limit' },
     ...pools.map((pool) => ({ load: pool.load, word: `pool ${pool.name}` })),
@@ -62,14 +66,16 @@ function serviceBox(service: Service, isBottleneck: boolean, warnings?: string[]
     threadLoad,
     rateLoad,
     pools = [],
+    serving,
   } = service;
   const isUnlimited = cores === Infinity;
   const { load: fullness, word } = fullestOf(service);
   const size = maxReplicas > replicas ? `${replicas}–${maxReplicas}` : replicas.toLocaleString('en');
   const facts = [
-    `${name}: ${size} ${size === '1' ? 'replica' : 'replicas'}, with ${isUnlimited ? 'unlimited cores' : `${coresOf(cores)} in all`}`,
+    `${name}: ${size} ${size === '1' ? 'replica' : 'replicas'}${serving && isUnlimited ? ' of a model server' : `, with ${isUnlimited ? 'unlimited cores' : `${coresOf(cores)} in all`}`}`,
     host !== undefined && `It runs on ${host}`,
     `It gets ${rateOf(visitsPerSecond).replace('/s', ' visits/s')}${isUnlimited ? '' : `, which offer ${percentOf(load)} of its CPU`}`,
+    serving && `They come to about ${percentOf(serving.load)} of what its batches can do`,
     threadLoad !== undefined && `They hold at least ${percentOf(threadLoad)} of its threads`,
     ...pools.map((pool) => `They hold at least ${percentOf(pool.load)} of its pool ${pool.name}`),
     rateLoad !== undefined && `They come to ${percentOf(rateLoad)} of its rate limit`,
@@ -220,6 +226,22 @@ export function callDiagram(graph: CallGraph, warnings: Warnings = new Map(), of
   };
 }
 
+/** A sentence for each model server, with code in backticks. */
+export function saturationInWords({ services }: CallGraph): string[] {
+  return services.slice(0, MOST_DRAWN.services).flatMap(({ name, serving }) => {
+    if (!serving) return [];
+    const { outputPerSecond, promptPerSecond, batch, isOfMemory, isAtBest } = serving;
+    const [output, prompt, requests] = [outputPerSecond, promptPerSecond, Math.max(1, Math.round(batch))].map((each) =>
+      threeDigits.format(each),
+    );
+    return (
+      `A replica of \`${name.replaceAll('`', "'")}\` saturates at about ${output} output and ${prompt} prompt tokens a second` +
+      `${isAtBest ? ', if its prefixes are cached as well as they can be' : ''}. ` +
+      `${isOfMemory ? 'Memory' : 'Compute'} ends first, at a batch of ${requests}.`
+    );
+  });
+}
+
 /** A sentence about the bottleneck, with code in backticks. */
 export function bottleneckInWords({ bottleneck, services, queues = [] }: CallGraph): string | undefined {
   if (!bottleneck) return undefined;
@@ -241,6 +263,8 @@ export function bottleneckInWords({ bottleneck, services, queues = [] }: CallGra
     partitions: `A partition of the queue ${name} falls behind`,
     prefetch: `The consumers of the queue ${name} fall behind`,
     host: `The host ${name} runs out of cores`,
+    compute: `${name} runs out of compute`,
+    memory: `${name} runs out of memory`,
   }[resource];
   return `${what} at ${point}${scaled}.`;
 }

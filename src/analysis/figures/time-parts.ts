@@ -16,6 +16,8 @@ const PARTS = new Map([
   ['paused', { name: 'Paused', phrase: 'pauses', slot: 7 }],
   ['shared', { name: 'Shared host', phrase: 'sharing the host', slot: 4 }],
   ['cpu', { name: 'CPU', phrase: 'CPU time', slot: 0 }],
+  ['prefill', { name: 'Prefill', phrase: 'prefill', slot: 6 }],
+  ['decode', { name: 'Decode', phrase: 'decoding', slot: 7 }],
   ['ioQueue', { name: 'IO queue', phrase: 'queueing for IO', slot: 4 }],
   ['io', { name: 'IO', phrase: 'IO', slot: 2 }],
   ['wait', { name: 'Wait', phrase: 'waiting without a core', slot: 2 }],

@@ -11,9 +11,10 @@ export type Role = 'dispatcher' | 'balancer';
 
 /**
  * What a policy may need of a model besides a view: choosers that are nodes themselves and pass tasks on (`peers`),
- * rounds of `heartbeats` whatever its view, a key for each task (`keys`), or `probes` that cross the network.
+ * rounds of `heartbeats` whatever its view, a key for each task (`keys`), `probes` that cross the network, or nodes
+ * that cache the `prefixes` of prompts.
  */
-export type Need = 'peers' | 'heartbeats' | 'keys' | 'probes';
+export type Need = 'peers' | 'heartbeats' | 'keys' | 'probes' | 'prefixes';
 
 /** How a dispatcher's wait for an attempt ends. */
 export enum Ending {
@@ -66,6 +67,19 @@ export interface OwnState {
   hasRoom(node: number): boolean;
 }
 
+/** What a chooser knows of model servers. The counts of tokens are of the request being placed. */
+export interface PrefixView {
+  promptTokens(): number;
+  outputTokens(): number;
+  /** The leading tokens of the prompt that the node has cached. */
+  cachedTokens(node: number): number;
+  /** The same, as far as the chooser can tell from its calls of `noteSent`. */
+  sentTokens(chooser: number, node: number): number;
+  noteSent(chooser: number, node: number): void;
+  /** The share of its memory that no running request holds. */
+  freeShare(node: number): number;
+}
+
 /** What every model gives a policy. */
 export interface SharedContext {
   role: Role;
@@ -94,6 +108,8 @@ export interface SharedContext {
   firstTurn?(chooser: number): number;
   /** During `pick`, the task being placed. Present if the model offers `keys`. A task without a key has key 0. */
   task?: { readonly key: number; readonly priority: number };
+  /** Present if the model offers `prefixes`, and the nodes are model servers. */
+  prefixes?: PrefixView;
   /** Asks a node for its load; a reply calls `onProbed`. Present if the model offers `probes`. */
   probe?(chooser: number, node: number): void;
 }
@@ -156,6 +172,8 @@ export interface Surroundings {
   heartbeats: boolean | 'never';
   /** Whether the task being placed has a key and a priority. */
   hasRequests?: boolean;
+  /** Whether the nodes are model servers. */
+  hasPrefixes?: boolean;
   /** Whether the chooser counts only its own attempts. */
   seesOwnOnly?: boolean;
 }

@@ -3,6 +3,8 @@ import { idleQueue } from './policies/idle-queue';
 import { leastRequest } from './policies/least-request';
 import { peakEwma } from './policies/peak-ewma';
 import { powerOfD } from './policies/power-of-d';
+import { prefixMatch } from './policies/prefix-match';
+import { prefixScore } from './policies/prefix-score';
 import { prequal } from './policies/prequal';
 import { random } from './policies/random';
 import { roundRobin } from './policies/round-robin';
@@ -30,6 +32,8 @@ const SHARED: Record<string, SharedPolicy> = {
   'water-fill': waterFill,
   'consistent-hash': consistentHash,
   prequal,
+  'prefix-score': prefixScore,
+  'prefix-match': prefixMatch,
   script,
 };
 

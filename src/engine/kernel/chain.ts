@@ -20,6 +20,16 @@ export class Chain<Entry extends Linked<Entry>> {
     this.size++;
   }
 
+  unshift(entry: Entry): void {
+    const { first } = this;
+    entry.previous = null;
+    entry.next = first;
+    if (first === null) this.last = entry;
+    else first.previous = entry;
+    this.first = entry;
+    this.size++;
+  }
+
   remove(entry: Entry): void {
     const { previous, next } = entry;
     if (previous === null) this.first = next;

@@ -76,8 +76,8 @@ const facts = computed(() => {
         :diagram="scenarios.preview.calls.diagram"
         :layout="scenarios.preview.calls.layout"
       >
-        <p v-if="scenarios.preview.calls.bottleneck" class="small">
-          <MessageText :text="scenarios.preview.calls.bottleneck" />
+        <p v-for="limit in scenarios.preview.calls.limits" :key="limit" class="small">
+          <MessageText :text="limit" />
         </p>
       </DiagramCard>
       <SystemDrawing v-else :tiers="scenarios.preview.outline.tiers" />

@@ -1,4 +1,4 @@
-import { bottleneckInWords, callDiagram } from '../../analysis/diagram/calls';
+import { bottleneckInWords, callDiagram, saturationInWords } from '../../analysis/diagram/calls';
 import type { Diagram } from '../../analysis/diagram/diagram';
 import { type DiagramLayout, layOut, shapeOf } from '../../analysis/diagram/layout';
 import { describeParams } from '../../analysis/parameters';
@@ -19,7 +19,7 @@ export interface Preview {
   /** Its swept values, in words. */
   drawnAt: string;
   /** Where the outline has a call graph. */
-  calls?: { diagram: Diagram; layout: DiagramLayout; bottleneck?: string };
+  calls?: { diagram: Diagram; layout: DiagramLayout; limits: string[] };
   loads: [least: number, most: number];
   isOverloaded: boolean;
   points: number;
@@ -48,7 +48,8 @@ function callsOf(graph: CallGraph, text: string, warnings: Diagnostic[]): Previe
   const diagram = callDiagram(graph, messagesByEntry(text, 'services', warnings), ofQueues);
   const shape = shapeOf(diagram);
   if (laidOut?.shape !== JSON.stringify(shape)) laidOut = { shape: JSON.stringify(shape), layout: layOut(shape) };
-  return { diagram, layout: laidOut.layout, bottleneck: bottleneckInWords(graph) };
+  const limits = [bottleneckInWords(graph) ?? [], saturationInWords(graph)].flat();
+  return { diagram, layout: laidOut.layout, limits };
 }
 
 export function check(text: string, answers: TraceAnswers, point: string | null): Checked {

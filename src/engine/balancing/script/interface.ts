@@ -15,15 +15,21 @@ export const SCRIPT_LIMITS = {
 export const SCRIPT_FUNCTIONS = {
   'view.held(node)': "Tasks waiting or running at a node. It counts this chooser's own sends as `countOwnSends` says.",
   'view.waiting(node)': "Tasks in a node's CPU and IO queues.",
-  'view.running(node)': "Tasks on a node's cores.",
+  'view.running(node)': "Tasks on a node's cores, or in its batch.",
   'view.weight(node)': "A node's `weight`.",
   'view.cores(node)': "A node's CPU cores.",
   'view.age(node)': 'How old the news of a node is, in seconds.',
   'view.executionTime(node)': "A node's measured mean time on a core, in seconds. 0 until a heartbeat has told it.",
+  'view.cachedTokens(node)':
+    'In `pick`, for a model server: how many leading tokens of the prompt a replica has cached.',
+  'view.freeMemory(node)': "For a model server: the share of a replica's memory that no running request holds.",
   'own.cpuQueue()': 'For a balancer: the tasks in its own CPU queue, live.',
   'own.freeCores()': 'For a balancer: its own idle CPU cores, live.',
   'request.key()': "In `pick`, in the model `services`: the request's key, or 0 if it has none.",
   'request.priority()': "In `pick`, in the model `services`: the `priority` of the request's client.",
+  'request.promptTokens()': "In `pick`, for a model server: the tokens of the request's prompt, with its prefix.",
+  'request.outputTokens()':
+    'In `pick`, for a model server: the tokens that will be generated. No real router knows this.',
   'random.below(n)': 'A whole number from 0 to `n` − 1, from the seeded stream.',
   'Math.random()': 'A number from 0 to below 1, from the same stream.',
   'now()': 'Simulated time, in seconds.',

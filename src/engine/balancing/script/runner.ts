@@ -102,7 +102,7 @@ export class ScriptRunner implements Policy {
   }
 
   private functions(): Record<keyof typeof SCRIPT_FUNCTIONS, Lent> {
-    const { role, nodes, view, own, weights, cores, clock, random, held, task } = this.context;
+    const { role, nodes, view, own, weights, cores, clock, random, held, task, prefixes } = this.context;
     const ofNode =
       (read: (node: number) => number): Lent =>
       (node) =>
@@ -121,10 +121,14 @@ export class ScriptRunner implements Policy {
       'view.cores(node)': ofNode((node) => cores[node]),
       'view.age(node)': ofNode((node) => view.ageNs(node) / 1e9),
       'view.executionTime(node)': ofNode((node) => view.executionNs[node] / 1e9),
+      'view.cachedTokens(node)': ofNode((node) => prefixes?.cachedTokens(node) ?? 0),
+      'view.freeMemory(node)': ofNode((node) => prefixes?.freeShare(node) ?? 0),
       'own.cpuQueue()': ofSelf((node) => own.cpuQueue(node)),
       'own.freeCores()': ofSelf((node) => own.freeCores(node)),
       'request.key()': () => task?.key ?? 0,
       'request.priority()': () => task?.priority ?? 0,
+      'request.promptTokens()': () => prefixes?.promptTokens() ?? 0,
+      'request.outputTokens()': () => prefixes?.outputTokens() ?? 0,
       'random.below(n)': (bound) =>
         bound >= 1 && bound === (bound | 0) ? random.below(bound) : '`random.below` needs a whole number from 1',
       'Math.random()': () => random.uniform(),

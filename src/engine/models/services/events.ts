@@ -56,4 +56,8 @@ export enum Event {
   RebalanceEnds,
   /** A strand, which waits for its visit's thread. */
   QueueTimeout,
+  /** A replica of a model server. */
+  StepBegins,
+  /** A replica of a model server, after one step or several that were alike. */
+  StepEnds,
 }

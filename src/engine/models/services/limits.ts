@@ -24,6 +24,8 @@ export const SERVICES_LIMITS = {
   callerRecords: 2_000_000,
   /** In all the caches of all replicas. */
   cachedKeys: 1 << 24,
+  /** Shared stretches of prompts, in all replicas of one model server and in what their callers remember. */
+  cachedPrefixes: 4_000_000,
   queues: 100,
   /** Of one queue. */
   partitions: 10_000,

@@ -4,7 +4,7 @@ import { Population } from '../../recording/population';
 import { CPU } from '../../resources';
 import type { Scope } from '../../result';
 import { CLIENTS, HOSTS, QUEUES, SERVICES } from '../../scope-kinds';
-import { LAG, WAITING } from '../../timings';
+import { FIRST_TOKEN, LAG, TOKEN_GAP, WAITING } from '../../timings';
 import { SERVICES_CHARTS, SERVICES_FIELDS, SERVICES_METRICS, SERVICES_SIGNALS } from './results/declarations';
 import { SERVICES_REVISIONS } from './revisions';
 import { impliedAmounts, SERVICES_AMOUNTS } from './scenario/amounts';
@@ -60,7 +60,7 @@ export const servicesModel: Model<ServicesOptions> = {
   impliedAmounts,
   noun: 'request',
   inherits: inheritedFromCallers,
-  timings: [WAITING, LAG],
+  timings: [WAITING, LAG, FIRST_TOKEN, TOKEN_GAP],
   resources: [CPU],
   counters: [COUNTERS.messages, COUNTERS.retries, COUNTERS.crashes],
   signals: Object.values(SERVICES_SIGNALS),

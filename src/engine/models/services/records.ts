@@ -29,6 +29,8 @@ import type { Route } from './calls/route';
 import type { Client } from './clients/client';
 import type { Replica } from './fleet/service';
 import { Outcome } from './outcome';
+import type { Generation } from './serving/generation';
+import type { Prompt, TokenStream } from './serving/prompt';
 import type { Step } from './steps/step';
 
 /** What a client asks for: the task of the results. */
@@ -46,6 +48,8 @@ export class Request {
   /** These two are from its client's trace. */
   cpuNs = 0;
   ending: RowEnding = RowEnding.Served;
+  /** Its tokens, once a model server or its router has asked for them. */
+  prompt: Prompt | null = null;
   /** Once it has ended: its time in queues, along the critical path. See `Strand`. */
   waitedNs = 0;
   /** Its own call, until that has ended. */
@@ -53,6 +57,10 @@ export class Request {
   holders = 0;
 
   constructor(readonly id: number) {}
+
+  tokens(): Prompt {
+    return (this.prompt ??= this.client.prompts.of(this));
+  }
 }
 
 /** The queue that a delivery comes from. It hears of the visit's end at once, in place of a reply. */
@@ -152,6 +160,7 @@ export class Attempt {
   waitedNs = 0;
   /** Set only by a service that `reportsLoad`. */
   reply: Reply | null = null;
+  stream: TokenStream | null = null;
 
   /** Whether a cancellation has been sent. The two times hold only then. */
   isCancelled = false;
@@ -179,7 +188,7 @@ export class Visit {
   hasThread = false;
   hasHadCore = false;
   threadWaitNs = 0;
-  /** How many of its strands wait for a thread, a core or a pool. */
+  /** How many of its strands wait for a thread, a core, a pool or a batch. */
   queuedStrands = 0;
   /** How many are on a core. Kept only on a replica with a `CpuClock`. */
   runningStrands = 0;
@@ -214,6 +223,8 @@ export enum StrandState {
   WaitingForCore,
   WaitingForPermit,
   Computing,
+  /** It waits for a place in its replica's batch, or has one. */
+  Generating,
   Waiting,
   Calling,
   /** It waits for its children. */
@@ -234,6 +245,7 @@ export class Strand {
   /** Under `to: all`, the replica that it is to call. */
   target: Replica | null = null;
   call: Call | null = null;
+  generation: Generation<Strand> | null = null;
   timer = NO_TIMER;
   /** The pools that it holds, the innermost last. While it is `WaitingForPermit`, it does not have that one yet. */
   permits: Permits[] | null = null;
@@ -289,6 +301,7 @@ export class Records {
     request.serial = serial;
     request.path = path;
     request.user = -1;
+    request.prompt = null;
     request.ending = RowEnding.Served;
     return request;
   }
@@ -320,7 +333,7 @@ export class Records {
     attempt.holders = 1;
     attempt.isOpen = true;
     attempt.isCancelled = false;
-    attempt.replica = null;
+    attempt.replica = attempt.stream = null;
     attempt.waitedNs = 0;
     call.holders++;
     return attempt;

@@ -132,7 +132,7 @@ export class RequestSlices {
   }
 
   /** Ends whatever the strand did before. */
-  beginActivity({ id, visit }: Strand, name: 'queue' | 'cpu' | 'wait'): void {
+  beginActivity({ id, visit }: Strand, name: 'queue' | 'cpu' | 'wait' | 'prefill' | 'decode'): void {
     this.activities[id] = this.tracer.activity(this.visits[visit.id], this.activities[id], name, visit.replica.name);
   }
 

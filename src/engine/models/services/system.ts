@@ -188,6 +188,10 @@ export class System implements Simulation {
         return this.requests.onArrival(subject);
       case Event.ThinkingEnds:
         return this.requests.onThinkingEnded(subject);
+      case Event.StepEnds:
+        return visits.servers[subject].batch?.onStepEnded();
+      case Event.StepBegins:
+        return visits.servers[subject].batch?.beginStep();
       case Event.Cancellation:
         return visits.onCancellation(records.attempts.at(subject));
       case Event.SwitchEnds:

@@ -76,7 +76,7 @@ export class Attempts {
     attempt.replica = replica;
     attempt.sentAtNs = this.kernel.events.nowNs;
     route.service.held[replica.number]++;
-    route.balancer.onSent(call.caller, replica.number);
+    route.balancer.onSent(call, replica.number);
     route.breaker?.onSent(call.caller, replica.number);
     if (route.isTimedFromConnection) this.startTimeout(attempt);
     this.network.deliver(attempt, replica);

@@ -5,6 +5,8 @@ import type { Streams } from '../../../kernel/random';
 import type { Replica } from '../fleet/service';
 import type { Outcome } from '../outcome';
 import { type CallOptions, POLICIES } from '../scenario/call-options';
+import { CacheView } from '../serving/cache-view';
+import type { Prompt } from '../serving/prompt';
 import type { Link } from './link';
 
 /** Stands for unlimited cores in a policy's arithmetic. */
@@ -35,7 +37,7 @@ export interface BalancerPort {
 /** What a policy may know of the call that it chooses for. */
 export interface Choosing {
   readonly caller: number;
-  readonly request: { readonly key: number; readonly client: { readonly priority: number } };
+  readonly request: { readonly key: number; readonly client: { readonly priority: number }; tokens(): Prompt };
 }
 
 /** A policy for the callers of one link, with the view that it may see and nothing more. */
@@ -44,6 +46,7 @@ export class Balancer {
   private readonly task = { key: 0, priority: 0 };
   /** What the policy sees, where the roster to choose from depends on the caller. */
   private readonly mirror: Roster | null;
+  private readonly caches: CacheView | undefined;
   private readonly replicas: number;
   private readonly weights: Float64Array;
   private readonly slowStartNs: number;
@@ -60,6 +63,8 @@ export class Balancer {
     this.slowStartNs = options.slowStart ?? 0;
     this.mirror = options.locality === 'zone' ? new Roster(0) : null;
     this.mirror?.mirror(service.roster);
+    const { batching } = service.options;
+    this.caches = batching && new CacheView(service.replicas, batching, service.prefixes);
     this.policy = POLICIES[options.policy.type].create(options.policy, this.policyContext(options));
     if (this.policy.onReached || this.policy.onCoreFree) service.listeners.push(this.policy);
     if (this.policy.onProbed) service.isProbed = true;
@@ -72,11 +77,13 @@ export class Balancer {
     if (this.slowStartNs > 0) this.updateWeights();
     this.task.key = request.key;
     this.task.priority = request.client.priority;
+    if (this.caches !== undefined) this.caches.prompt = request.tokens();
     return this.policy.pick(caller, 0, 0, 0);
   }
 
-  onSent(caller: number, replica: number): void {
+  onSent({ caller, request }: Choosing, replica: number): void {
     const { unanswered } = this.link;
+    if (this.caches !== undefined) this.caches.prompt = request.tokens();
     if (unanswered !== null) unanswered[caller * this.replicas + replica]++;
     this.policy.onSent?.(caller, replica);
   }
@@ -117,7 +124,7 @@ export class Balancer {
         ageNs: () => 0,
         // With its own view, a caller cannot tell what its attempts are doing.
         waiting: (node) => (own ? 0 : replicas[node].queued),
-        running: (node) => (own ? 0 : replicas[node].busy),
+        running: (node) => (own ? 0 : replicas[node].busy + (replicas[node].batch?.running.size ?? 0)),
       },
       isLive: true,
       own: {
@@ -132,6 +139,7 @@ export class Balancer {
       send: (node, caller, value) => this.policy.onMessage?.(caller, node, value),
       firstTurn: (caller) => caller % readyAtStart,
       task: this.task,
+      prefixes: this.caches,
       probe: (caller, node) => probes.send(this.policy, caller, replicas[node]),
     };
   }

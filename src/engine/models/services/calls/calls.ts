@@ -5,6 +5,7 @@ import type { Kernel } from '../kernel';
 import { isAmong, Outcome } from '../outcome';
 import { type Attempt, type Call, DrawPurpose, type Records, type Request, type Strand } from '../records';
 import type { Meters } from '../results/meters';
+import { joinStream, type TokenStream } from '../serving/prompt';
 import type { RequestSlices } from '../slices';
 import type { Strands } from '../steps/strands';
 import { Attempts } from './attempts';
@@ -114,6 +115,7 @@ export class Calls {
     const { call, replica } = attempt;
     const backoffPath = outcome === Outcome.Success ? 0 : attempt.pathFor(DrawPurpose.Backoff);
     call.waitedNs = isAnswered ? attempt.sentAtNs - attempt.beganAtNs + attempt.waitedNs : 0;
+    if (attempt.stream !== null && outcome === Outcome.Success) this.passOn(attempt.stream, call);
     this.attempts.close(attempt, outcome, isAnswered);
     if (outcome === Outcome.Success) return this.end(call, outcome);
     // A copy that gave way to a tied attempt is no failure, but that attempt's failure may have overtaken its reply.
@@ -123,6 +125,11 @@ export class Calls {
       call.failedOn = replica;
     }
     if (call.open === null) this.retryOrFail(call, backoffPath);
+  }
+
+  private passOn(stream: TokenStream, call: Call): void {
+    if (call.strand !== null) joinStream(call.strand.visit.attempt, stream);
+    else if (call.request.call === call) this.meters.addStream(call.request, stream);
   }
 
   private begin(call: Call, from: Strand | null): void {

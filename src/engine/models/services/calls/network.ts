@@ -47,6 +47,7 @@ export class Network {
     const delayNs = this.delayOf(attempt, DrawPurpose.Reply, attempt.call.caller, replica);
     attempt.outcome = outcome;
     attempt.cause = cause;
+    if (attempt.stream !== null) attempt.stream.firstAtNs += delayNs;
     this.schedule(delayNs, Event.Reply, attempt.id);
     this.slices?.reply(attempt, replica, delayNs);
   }

@@ -1,5 +1,6 @@
 import type { Route } from '../calls/route';
 import type { ClientMeters } from '../results/client-meters';
+import type { Prompts } from '../serving/prompts';
 import type { Keys } from './keys';
 import type { Users } from './users';
 
@@ -16,6 +17,7 @@ export interface Client {
   /** Whether its requests have keys, drawn from `keys` or read from its trace. */
   readonly hasKey: boolean;
   readonly keys: Keys | null;
+  readonly prompts: Prompts;
   readonly users: Users | null;
   readonly meters: ClientMeters;
 }

@@ -13,6 +13,7 @@ import type { Kernel } from '../kernel';
 import type { Records, Request } from '../records';
 import type { Meters } from '../results/meters';
 import type { ClientOptions, ServicesOptions } from '../scenario/options';
+import { Prompts, sharedTextOf } from '../serving/prompts';
 import type { Client } from './client';
 import { Keys } from './keys';
 import { Users } from './users';
@@ -46,12 +47,15 @@ export class Requests {
     routes: readonly Route[],
     run: RunContext,
   ) {
+    const texts = options.clients.map(sharedTextOf);
     options.clients.forEach((own, index) => {
       const { name, count, priority, key } = own;
       const keys = key?.count === undefined ? null : new Keys(key.count, key.skew);
       const [path, route, users] = [pathOf(name), routes[index], this.usersOf(own)];
       const hasKey = key !== undefined;
-      const client = { index, name, count, priority, path, route, hasKey, keys, users, meters: meters.clients[index] };
+      const prompts = new Prompts(own, texts.indexOf(texts[index]), own.trace && rowsOf(own.trace, run), kernel.draws);
+      const ownMeters = meters.clients[index];
+      const client = { index, name, count, priority, path, route, hasKey, keys, prompts, users, meters: ownMeters };
       this.clients.push(client);
       for (let user = 0; user < (own.users ?? 0); user++) this.clientOfUser.push(client);
       if (users !== null) return;

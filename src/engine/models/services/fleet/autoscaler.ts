@@ -15,6 +15,7 @@ export class Autoscaler {
   /** Its recommendations within `downAfter`. One is dropped once a later one is as large, so the first is the largest. */
   private readonly recommendations: { atNs: number; replicas: number }[] = [];
   private cpuNsBefore = 0;
+  private waitedNsBefore = 0;
   private backlogBefore = 0;
 
   constructor(
@@ -49,10 +50,10 @@ export class Autoscaler {
   }
 
   private wanted(present: number): number {
-    const { min, max, target, backlog = 1 } = this.options;
+    const { min, max, target, waiting, backlog = 1 } = this.options;
     const [needed, against] =
       target === undefined
-        ? [this.neededForBacklog(backlog), present]
+        ? [waiting === undefined ? this.neededForBacklog(backlog) : this.neededForWaiting(waiting), present]
         : [this.neededForCpu(target), this.replicas.service.ready];
     const isClose = Math.abs(needed - against) <= TOLERANCE * against + ROUNDING;
     return Math.max(min, Math.min(max, isClose ? present : Math.ceil(needed - ROUNDING)));
@@ -63,6 +64,13 @@ export class Autoscaler {
     const usedNs = meters.cpuNs() - this.cpuNsBefore;
     this.cpuNsBefore = meters.cpuNs();
     return usedNs / this.options.every / (options.cpu?.request ?? replicas[0].capacity) / target;
+  }
+
+  private neededForWaiting(perReplica: number): number {
+    const { waiting } = this.replicas.service.meters;
+    const waitedNs = waiting.areaOf(waiting.total) - this.waitedNsBefore;
+    this.waitedNsBefore = waiting.areaOf(waiting.total);
+    return waitedNs / this.options.every / perReplica;
   }
 
   /** KEDA's Kafka scaler adds up the lag of all a consumer's topics, and asks for no more replicas than they have partitions. */

@@ -11,6 +11,7 @@ import type { Meters } from '../results/meters';
 import type { ServicesOptions } from '../scenario/options';
 import type { ServiceOptions } from '../scenario/service-options';
 import { initialReplicas, mostReplicas, numberedReplicas, replicaGroupsOf } from '../scenario/replicas';
+import { PrefixCount } from '../serving/memory';
 import { Replica, type Service } from './service';
 
 /** Tells the policies that listen what has happened on a replica, once the event has settled. */
@@ -75,6 +76,7 @@ export class Fleet {
     replica.rateLimit = rateLimit ?? (options.rateLimit ? new TokenBucket(options.rateLimit, events) : null);
     replica.caches = cacheSizes.map((size) => new Cache(size));
     replica.recentVisits = isProbed ? new RecentVisits() : null;
+    replica.batch?.restart();
   }
 
   /** A replica that leaves keeps its cores until it has finished what it was sent. */
@@ -175,6 +177,7 @@ export class Fleet {
       lastStartAtNs: -Infinity,
       rateLimit: options.rateLimit?.per === 'service' ? new TokenBucket(options.rateLimit, this.kernel.events) : null,
       subscriptions: [],
+      prefixes: new PrefixCount(),
       cacheSizes: [],
       listeners: [],
       isProbed: false,

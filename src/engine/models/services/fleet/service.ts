@@ -12,6 +12,7 @@ import type { ServiceMeters } from '../results/service-meters';
 import type { DeployOptions } from '../scenario/deploy-options';
 import type { ServiceOptions } from '../scenario/service-options';
 import type { ReplicaGroup } from '../scenario/replicas';
+import type { Memory, PrefixCount } from '../serving/memory';
 
 /** A queue, as the service that consumes it sees it. */
 export interface Subscription {
@@ -19,6 +20,14 @@ export interface Subscription {
   /** Infinity where it has none. */
   readonly partitions: number;
   onChange(replica: Replica): void;
+}
+
+/** A replica's batch, as its routers and its fleet see it. */
+export interface ModelServer {
+  readonly memory: Memory;
+  readonly running: { readonly size: number };
+  catchUp(): void;
+  restart(): void;
 }
 
 export interface Service {
@@ -43,6 +52,7 @@ export interface Service {
   /** Where all its replicas share one. */
   readonly rateLimit: TokenBucket | null;
   readonly subscriptions: Subscription[];
+  readonly prefixes: PrefixCount;
 
   // Filled in while the steps and routes are compiled.
   readonly cacheSizes: number[];
@@ -66,8 +76,9 @@ export class Replica {
   visitCount = 0;
   /** Cores in use. */
   busy = 0;
-  /** Visits that wait for a thread, a core or a pool. */
+  /** Visits that wait for a thread, a core, a pool or a place in the batch. */
   queued = 0;
+  batch: ModelServer | null = null;
 
   // What it forgets when it starts afresh.
   concurrencyLimit: ConcurrencyLimit | null = null;

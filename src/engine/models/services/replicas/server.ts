@@ -6,6 +6,8 @@ import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
 import { type Strand, StrandState, type Visit } from '../records';
 import type { Meters } from '../results/meters';
+import { Batch, type BatchPort } from '../serving/batch';
+import { joinStream, type TokenStream } from '../serving/prompt';
 import type { RequestSlices } from '../slices';
 import type { Strands } from '../steps/strands';
 import type { CpuPort, Discipline } from './disciplines/discipline';
@@ -22,13 +24,14 @@ interface ServerParts {
   admission: { admitToCore(strand: Strand): boolean };
 }
 
-/** One replica's threads, cores and pools. It connects them to the rest of the system, and records what they do. */
-export class Server implements CpuPort, ThreadPort, PoolPort {
+/** One replica's threads, cores, pools and batch. It connects them to the rest of the system, and records what they do. */
+export class Server implements CpuPort, ThreadPort, PoolPort, BatchPort {
   readonly realTime: Kernel;
   readonly kernel: CpuPort['kernel'];
   readonly threads: Threads;
   readonly discipline: Discipline;
   readonly pools: Pools | null;
+  readonly batch: Batch | null;
   /** Its visits, kept only where a crash may have to end them. */
   readonly visits: Chain<Visit> | null;
 
@@ -41,7 +44,8 @@ export class Server implements CpuPort, ThreadPort, PoolPort {
     readonly replica: Replica,
     readonly isInterruptible: boolean,
   ) {
-    const { threads, queueTimeout, discipline, pools } = replica.service.options;
+    const { options, meters, prefixes } = replica.service;
+    const { threads, queueTimeout, discipline, pools, batching } = options;
     const clock = (this.clock = parts.fleet.machines.clocks[replica.id]);
     this.realTime = parts.kernel;
     this.kernel = clock ? { events: clock, timers: clock, agenda: parts.kernel.agenda } : parts.kernel;
@@ -49,6 +53,10 @@ export class Server implements CpuPort, ThreadPort, PoolPort {
     this.threads = new Threads(this, threads, threadQueueOf(discipline), queueTimeout);
     this.discipline = disciplineOf(discipline, this);
     this.pools = pools ? new Pools(this, pools) : null;
+    this.batch = replica.batch =
+      batching && meters.batch
+        ? new Batch(this, replica.id, batching, replica.fullSpeed, prefixes, meters.batch)
+        : null;
   }
 
   /**
@@ -59,6 +67,7 @@ export class Server implements CpuPort, ThreadPort, PoolPort {
     const factors = (this.slowdowns ??= new Map()).set(cause, factor);
     const speed = this.replica.fullSpeed / [...factors.values()].reduce((product, each) => product * each);
     this.discipline.setSpeed(speed);
+    this.batch?.setSpeed(speed);
   }
 
   /** The strand's `workNs` is set. */
@@ -85,6 +94,21 @@ export class Server implements CpuPort, ThreadPort, PoolPort {
   onNoPermitFree(strand: Strand): void {
     this.onQueued(strand);
     strand.state = StrandState.WaitingForPermit;
+  }
+
+  onLeftOutOfBatch(strand: Strand): void {
+    this.onQueued(strand);
+    strand.state = StrandState.Generating;
+  }
+
+  onGenerating(strand: Strand, phase: 'prefill' | 'decode'): void {
+    strand.state = StrandState.Generating;
+    this.parts.slices?.beginActivity(strand, phase);
+  }
+
+  onGenerated(strand: Strand, stream: TokenStream): void {
+    joinStream(strand.visit.attempt, stream);
+    this.parts.strands.resume(strand, Outcome.Success);
   }
 
   onPermitFree(strand: Strand): void {

@@ -8,6 +8,7 @@ import { Outcome } from '../outcome';
 import { type Attempt, DrawPurpose, type Records, type Strand, StrandState, type Visit } from '../records';
 import type { Meters } from '../results/meters';
 import type { Topology } from '../scenario/topology';
+import type { Batch } from '../serving/batch';
 import type { RequestSlices } from '../slices';
 import type { Step } from '../steps/step';
 import type { Strands } from '../steps/strands';
@@ -71,7 +72,16 @@ export class Visits {
     return server.threads.request(visit) ? visit.strand : null;
   }
 
-  /** A core is free for the first of a visit's strands to get one. */
+  /** A request that could never fit in its replica's memory is rejected. */
+  generate(strand: Strand): void {
+    const { request, replica } = strand.visit;
+    const batch = this.servers[replica.id].batch as Batch;
+    strand.wantsCoreSinceNs = this.kernel.events.nowNs;
+    if (batch.couldFit(request.tokens())) batch.add(strand, request.tokens());
+    else this.interrupt(strand.visit, Outcome.Rejection);
+  }
+
+  /** A core or a place in a batch is free for the first of a visit's strands to get one. */
   admitToCore(strand: Strand): boolean {
     const { visit } = strand;
     const { attempt, replica } = visit;
@@ -138,6 +148,7 @@ export class Visits {
     else if (state === StrandState.WaitingForThread) threads.withdraw(strand);
     else if (state === StrandState.WaitingForCore) discipline.withdraw?.(strand);
     else if (state === StrandState.Computing) server.remove(strand);
+    else if (state === StrandState.Generating) server.batch?.withdraw(strand);
     else if (state === StrandState.Waiting) this.kernel.timers.cancel(strand.timer);
     else if (state === StrandState.WaitingForPermit) strand.permits?.pop()?.withdraw(strand);
     while (strand.permits?.length) strand.permits.pop()?.release();

@@ -7,6 +7,7 @@ import { Profile } from '../../../workload/profile';
 import { Outcome } from '../outcome';
 import { plainRateOf } from '../scenario/demand';
 import type { ClientOptions, ServicesOptions } from '../scenario/options';
+import type { TokenTimes } from '../serving/meters';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 import { Recovery } from './recovery';
 import { recordTallies, type Tally } from './tally';
@@ -14,6 +15,8 @@ import { recordTallies, type Tally } from './tally';
 /** What is measured of the requests of one client, or of all together. */
 export class ClientMeters {
   readonly recovery: Recovery | null;
+  /** Where its requests can wait for tokens. */
+  tokenTimes: TokenTimes | null = null;
   private readonly underWay: Level;
   private readonly waitingTime: TimingLog;
 

@@ -25,6 +25,13 @@ export const SERVICES_SIGNALS = {
   throttled: { id: 'throttled', label: 'Throttled periods', unit: 'share', isLeading: true },
   paused: { id: 'paused', label: 'Time paused', unit: 'share', isLeading: true },
   cacheHits: { id: 'cacheHits', label: 'Cache hits', unit: 'share', isLeading: true },
+  batch: { id: 'batch', label: 'Requests in a batch', unit: '', isLeading: true },
+  memory: { id: 'memory', label: 'KV cache in use', unit: 'share', isLeading: true },
+  memoryTokens: { id: 'memoryTokens', label: 'Tokens in a KV cache', unit: '' },
+  cachedTokens: { id: 'cachedTokens', label: 'Cached share of prompts', unit: 'share', isLeading: 'if it changes' },
+  promptTokens: { id: 'promptTokens', label: 'Prompt tokens a second', unit: '' },
+  outputTokens: { id: 'outputTokens', label: 'Output tokens a second', unit: '' },
+  preemptions: { id: 'preemptions', label: 'Preemptions a second', unit: '', isLeading: 'if it changes' },
 } as const satisfies Record<string, DeclaredSignal>;
 
 export const SERVICES_CHARTS = [
@@ -70,11 +77,17 @@ export const SERVICES_METRICS: readonly Metric[] = [
   value('pausedShare', 'Time paused', 'share'),
   value('wastedCpu', 'Wasted share of CPU time', 'share'),
   { ...value('cacheHits', 'Cache hits', 'share'), isBenefit: true },
+  { ...value('cachedShare', 'Cached share of prompts', 'share'), needs: 'batching', isBenefit: true },
+  { ...value('batch', 'Mean batch', ''), needs: 'batching' },
+  { ...value('maxBatch', 'Largest batch', ''), needs: 'batching', isTelling: () => false },
+  { ...value('memory', 'KV cache in use', 'share'), needs: 'batching' },
+  { ...perTask('preemptions', 'Preemptions per task'), needs: 'batching' },
   { ...value('replicas', 'Mean ready replicas', ''), isTelling: hasChangedSize },
 ];
 
 const SECONDS = { unit: 's', fold: 'sum' } as const;
 const NUMBER = { unit: 'count', fold: 'sum' } as const;
+const MEAN_NUMBER = { unit: 'count', fold: 'mean' } as const;
 
 export const SERVICES_FIELDS: Fields = {
   visits: TASKS,
@@ -102,4 +115,11 @@ export const SERVICES_FIELDS: Fields = {
   'values.wastedCpu': SHARE,
   'values.cacheHits': SHARE,
   'values.replicas': NUMBER,
+  tokens: NUMBER,
+  preemptions: NUMBER,
+  batch: MEAN_NUMBER,
+  'values.batch': MEAN_NUMBER,
+  'values.maxBatch': MEAN_NUMBER,
+  'values.cachedShare': SHARE,
+  'values.memory': SHARE,
 };

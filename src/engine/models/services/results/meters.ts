@@ -12,9 +12,11 @@ import type { Link } from '../calls/link';
 import type { Replica, Service } from '../fleet/service';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
 import type { AttemptKind, Call, Request, Visit } from '../records';
-import { innerSites } from '../scenario/loops';
+import { awaitingGeneration, innerSites } from '../scenario/loops';
 import { hostOf, replicaGroupsOf } from '../scenario/replicas';
 import type { Topology } from '../scenario/topology';
+import { BatchMeters, BatchSignals, TokenTimes } from '../serving/meters';
+import type { TokenStream } from '../serving/prompt';
 import { ClientMeters } from './client-meters';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 import { HostMeters } from './host-meters';
@@ -38,6 +40,10 @@ function canAbandon({ sites, steps, options }: Topology): boolean {
     steps.some(({ step }) => step.need ?? (forks && step.fail)) ||
     Boolean(fails)
   );
+}
+
+function isOnlyServing({ steps }: Topology): boolean {
+  return steps.some(({ step }) => step.generate) && !steps.some(({ step }) => step.cpu);
 }
 
 function logVisit(tasks: TaskLog, { number }: Request, arrivedAtNs: number, outcome: Outcome): void {
@@ -66,6 +72,8 @@ export class Meters {
   readonly queues: QueueMeters[];
   /** Of all queues together, if there are any. */
   readonly queued: MessageMeters | null;
+  /** Of all model servers together, if there are any. */
+  readonly batches: BatchSignals | null;
   /** Those that have crossed the network. */
   messages = 0;
   /** Of the faults in force. */
@@ -80,7 +88,7 @@ export class Meters {
     const { clients, services } = options;
     const tallies = clients.map(() => new Tally());
     const withCache = new Set(topology.steps.flatMap(({ step, endpoint }) => (step.cache ? endpoint.service : [])));
-    const wastes = canAbandon(topology);
+    const wastes = canAbandon(topology) && !isOnlyServing(topology);
     this.visits = recorder.logVisits();
     this.running = recorder.elasticLevel(CPU.utilization);
     this.waiting = recorder.level(CPU.queue);
@@ -108,6 +116,7 @@ export class Meters {
       );
     });
     recordWork(recorder, this.services);
+    this.batches = services.some(({ batching }) => batching) ? this.recordServing(recorder) : null;
     this.paused = services.some(({ pauses }) => pauses) ? recorder.elasticLevel(SIGNALS.paused) : null;
     this.hosts = (options.hosts ?? [])
       .flatMap((host) => Array<typeof host>(host.count).fill(host))
@@ -145,6 +154,12 @@ export class Meters {
     this.requests.end(request, cause);
     if (cause !== Outcome.Success) meters.tallies[0].failures[cause]++;
     this.fingerprint.add(this.clock.nowNs, (Math.imul(request.number, OUTCOME_NAMES.length) + cause) & 0x3fffffff);
+  }
+
+  /** For a request that is about to succeed. */
+  addStream({ client, arrivedAtNs }: Request, stream: TokenStream): void {
+    client.meters.tokenTimes?.add(stream, arrivedAtNs);
+    this.requests.tokenTimes?.add(stream, arrivedAtNs);
   }
 
   beginAttempt(call: Call, kind: AttemptKind): void {
@@ -197,6 +212,7 @@ export class Meters {
     // Strands that run at once may each have added the same time.
     meters.waitingTime.add(Math.min(waitedNs, this.clock.nowNs - arrivedAtNs), arrivedAtNs);
     this.visits.complete(request.number, replica.id, arrivedAtNs);
+    if (attempt.stream !== null) meters.tokenTimes?.add(attempt.stream, arrivedAtNs);
   }
 
   addBusy(replica: Replica, change: number): void {
@@ -245,6 +261,7 @@ export class Meters {
     const group = hostOf(options, this.topology.options);
     if (capacity < Infinity) this.running.resize(id, exists ? capacity : 0, host !== null);
     if (meters.paused) this.paused?.resize(id, Number(exists));
+    meters.batch?.setExists(id, exists);
     meters.replicas += change;
     meters.paused?.resize(0, meters.replicas);
     if (!meters.isLimited) return;
@@ -265,5 +282,25 @@ export class Meters {
       return Math.max(queued, awaited - served, served / 1000);
     });
     return this.topology.options.services[sizes.indexOf(Math.max(...sizes))].name;
+  }
+
+  private recordServing(recorder: Recorder): BatchSignals {
+    const { topology, clock } = this;
+    const { clients, services, warmup } = topology.options;
+    const awaiting = awaitingGeneration(topology);
+    const whole = new BatchSignals(
+      recorder,
+      services.flatMap(({ batching }) => batching ?? []),
+    );
+    const streaming = this.clients.filter((_, index) => awaiting.has(topology.siteOf(clients[index]).to));
+    for (const meters of streaming.length > 0 ? [this.requests, ...streaming] : [])
+      meters.tokenTimes = new TokenTimes(meters.ledger);
+    for (const { service } of awaiting)
+      this.services[service].tokenTimes ??= new TokenTimes(this.services[service].ledger);
+    this.services.forEach((meters, index) => {
+      const { batching } = services[index];
+      if (batching) meters.batch = new BatchMeters(meters.ledger, whole, batching, clock, warmup);
+    });
+    return whole;
   }
 }

@@ -4,6 +4,7 @@ import type { Account, LatencySummary, ModelReport, TaskCounts } from '../../../
 import type { Fleet } from '../fleet/fleet';
 import type { Service } from '../fleet/service';
 import { Outcome } from '../outcome';
+import { batchCounters, type BatchSummary, batchSummary, batchValues } from '../serving/report';
 import type { Meters } from './meters';
 import { messageAccount, queueAccount, type QueueSummary, queueSummary, withBacklogs } from './queue-report';
 import type { ServiceMeters } from './service-meters';
@@ -20,7 +21,7 @@ export interface ClientSummary {
   failures: Record<string, number>;
 }
 
-export interface ServiceSummary {
+export interface ServiceSummary extends Partial<BatchSummary> {
   name: string;
   measured: number;
   latency: LatencySummary;
@@ -116,17 +117,23 @@ function serviceSummary({ name, meters, replicas }: Service): ServiceSummary {
       inSystem: sumOf(replicas, ({ visitCount }) => visitCount),
     },
     replicas: { mean, max, final },
+    ...(meters.batch && batchSummary(meters.batch)),
     failures: failuresOf(meters.tally),
   };
 }
 
 function serviceAccount({ meters }: Service): Account {
   return {
-    counters: { ...countersOf([meters.tally]), crashes: meters.crashes },
+    counters: {
+      ...countersOf([meters.tally]),
+      crashes: meters.crashes,
+      ...(meters.batch && batchCounters(meters.batch.signals)),
+    },
     cluster: usageOf(meters.running.total, { cpu: meters }),
     values: {
       ...workValues([meters]),
       ...stopValues([meters], meters.paused),
+      ...(meters.batch && batchValues(meters.batch.signals)),
       cost: meters.cost.mean(),
       replicas: meters.ready.summary(meters.ready.total)?.mean ?? null,
     },
@@ -140,7 +147,7 @@ export function reportOf(meters: Meters, fleet: Fleet, nowNs: number): ServicesR
     cluster: usageOf(host.running.total, { cpu: host }),
     values: { cost: host.price },
   }));
-  const { queues, queued } = meters;
+  const { queues, queued, batches } = meters;
   const ofMessages = queued && messageAccount(queues, queued);
   const ofRequests = meters.requests.recovery?.values() ?? {};
   return {
@@ -150,12 +157,14 @@ export function reportOf(meters: Meters, fleet: Fleet, nowNs: number): ServicesR
       messages: meters.messages,
       ...countersOf(meters.requests.tallies),
       ...ofMessages?.counters,
+      ...(batches && batchCounters(batches)),
     },
     cluster: usageOf(meters.running.total, { cpu: meters }),
     values: {
       ...systemValues(meters, fleet, nowNs),
       replicas: meters.ready.summary(meters.ready.total)?.mean ?? null,
       ...ofMessages?.values,
+      ...(batches && batchValues(batches)),
       ...withBacklogs(ofRequests, queues),
     },
     nodes: fleet.replicas.map(({ name, id }) => meters.visits.nodeSummary(id, name, usageOf(id, { cpu: meters }))),

@@ -7,6 +7,7 @@ import type { TimingLog } from '../../../recording/timing-log';
 import { CPU } from '../../../resources';
 import { WAITING } from '../../../timings';
 import { OUTCOME_NAMES } from '../outcome';
+import type { BatchMeters, TokenTimes } from '../serving/meters';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 import { recordTallies, sumOf, Tally } from './tally';
 
@@ -25,6 +26,10 @@ export class ServiceMeters {
   readonly threads: Level;
   readonly ready: Level;
   readonly waitingTime: TimingLog;
+  /** For a model server. */
+  batch: BatchMeters | null = null;
+  /** Where its visits can generate tokens, or wait for others that do. */
+  tokenTimes: TokenTimes | null = null;
   readonly tally = new Tally();
   /** Attempts that were meant for it and are still awaited. */
   awaited = 0;

@@ -6,9 +6,10 @@ const OF_CALLS = 'timeout|deadline|connections';
 
 export const SERVICES_AMOUNTS = new RegExp(
   `^(${[
-    `clients/\\*/(rate|gap|users|think|trace/speedup|${OF_CALLS})`,
+    `clients/\\*/(rate|gap|users|think|trace/speedup|tokens/(prompt|output|prefix)|${OF_CALLS})`,
     'services/\\*/(replicas|cores|speed|threads|concurrencyLimit|cpu/limit|replicas/\\*/(count|cores|speed))',
     'services/\\*/(queueTimeout|pools/[^/]+|rateLimit/(rate|burst))',
+    'services/\\*/batching/(step|perToken|perRequest|perContext|batchTokens|batchRequests|cacheTokens)',
     `services/\\*/callers/(${OF_CALLS})`,
     `services/\\*/(steps|endpoints)/.*/(cpu|wait|cache/size|${OF_CALLS})`,
     'queues/\\*/(partitions|prefetch)',

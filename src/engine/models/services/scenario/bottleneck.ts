@@ -30,6 +30,11 @@ function candidatesOf(options: ServicesOptions, offer: OfferedWork): Candidate[]
       const [service, growth] = [own.name, mostReplicas(own) / initialReplicas(own)];
       return [
         { service, resource: isLimitTightest(own, options) ? 'limit' : 'cores', load: offer.loads[index] / growth },
+        {
+          service,
+          resource: offer.batchLoads[index]?.isOfMemory ? 'memory' : 'compute',
+          load: (offer.batchLoads[index]?.load ?? 0) / growth,
+        },
         { service, resource: 'threads', load: offer.threadLoads[index] / growth },
         { service, resource: 'rate', load: offer.rateLimits[index]?.atMost ?? 0 },
         ...offer.pools[index].map(({ name, atMost }): Candidate => ({

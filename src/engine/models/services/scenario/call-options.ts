@@ -9,7 +9,7 @@ import { FAILURE_NAMES } from '../outcome';
 import { countOr, share, timeOr } from './forms';
 
 export const POLICIES: Record<string, SharedPolicy> = {
-  ...policiesServedBy(['keys', 'probes']),
+  ...policiesServedBy(['keys', 'probes', 'prefixes']),
   'water-fill': liveWaterFill,
 };
 

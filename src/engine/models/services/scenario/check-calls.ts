@@ -44,12 +44,13 @@ function checkPolicy(topology: Topology, site: CallSite, clientNumbers: number[]
     ];
   }
   const seesOwnOnly = site.options.view === 'own';
-  return (check?.(policy, { role: 'dispatcher', heartbeats: 'never', hasRequests: true, seesOwnOnly }) ?? []).map(
-    (finding) => ({
-      ...finding,
-      path: [...path, ...finding.path],
-    }),
-  );
+  const hasPrefixes = topology.options.services[site.to.service].batching !== undefined;
+  return (
+    check?.(policy, { role: 'dispatcher', heartbeats: 'never', hasRequests: true, hasPrefixes, seesOwnOnly }) ?? []
+  ).map((finding) => ({
+    ...finding,
+    path: [...path, ...finding.path],
+  }));
 }
 
 /** Options that can have no effect. */

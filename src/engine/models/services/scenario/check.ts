@@ -3,6 +3,7 @@ import { quoted } from '../../../options';
 import { clampingWarnings } from '../../../quantities/distribution-options';
 import { SERVICES_LIMITS } from '../limits';
 import { sumOf } from '../results/tally';
+import { checkServing } from '../serving/check';
 import { checkCalls } from './check-calls';
 import { checkClients, checkClosedLoops } from './check-clients';
 import { checkFaults } from './check-faults';
@@ -35,6 +36,7 @@ export function checkServices(options: ServicesOptions): Finding[] {
     ...checkCalls(topology),
     ...checkQueues(topology),
     ...checkPools(topology),
+    ...checkServing(topology),
     ...checkFaults(topology),
     ...checkNetwork(options),
   ];
@@ -105,18 +107,18 @@ function checkNames(topology: Topology): Finding[] {
 }
 
 function checkService(topology: Topology, service: ServiceOptions, index: number): Finding[] {
-  const { autoscale, maxWait, replicas } = service;
+  const { autoscale, maxWait, replicas, batching } = service;
   const target = autoscale?.target;
   const at = (key: keyof ServiceOptions): Finding['path'] => ['services', index, key];
   const findings: Finding[] = [];
   const needsCpu = (['maxWait', 'autoscale'] as const).filter(
-    (key) => ({ maxWait, autoscale: target })[key] !== undefined,
+    (key) => ({ maxWait: batching ? undefined : maxWait, autoscale: target })[key] !== undefined,
   );
   if (needsCpu.length > 0 && !topology.steps.some(({ step, endpoint }) => step.cpu && endpoint.service === index)) {
     const isConsumer = topology.sites.some(({ to, queue }) => queue && to.service === index);
     for (const key of needsCpu) {
-      const fix =
-        key === 'autoscale' && isConsumer ? 'give it a `backlog` in place of its `target`' : 'add a `cpu` step';
+      const other = batching ? '`waiting`' : isConsumer && 'a `backlog`';
+      const fix = key === 'autoscale' && other ? `give it ${other} in place of its \`target\`` : 'add a `cpu` step';
       findings.push(warning(at(key), `\`${key}\` goes by the cores, which no step here uses; ${fix}`));
     }
   }

@@ -1,9 +1,12 @@
 // What a scenario asks of its services, from the means of its distributions. Retries and hedges are not counted.
 import { sum } from 'd3-array';
+import type { GraphServing } from '../../../call-graph';
 import { meanOf } from '../../../quantities/distribution';
 import { meanGapNs } from '../../../traces';
 import { Profile } from '../../../workload/profile';
 import { Keys } from '../clients/keys';
+import { aloneNs, meanTokensOf } from '../serving/capacity';
+import { batchLoadsOf } from '../serving/demand';
 import { type Contention, contentionOf, isHashed, rateLimitLoadOf } from './contention';
 import { Flows } from './flows';
 import { initialPlacement, initialReplicas, type ReplicaGroup, replicaGroupsOf } from './replicas';
@@ -46,6 +49,8 @@ export interface OfferedWork extends Contention {
   threadLoads: number[];
   /** For each entry of `hosts`, the same share for each of its machines. */
   hostLoads: number[][];
+  /** For each service that generates. */
+  batchLoads: (GraphServing | undefined)[];
 }
 
 export class Demand {
@@ -75,7 +80,12 @@ export class Demand {
       return { cores: sum(groups, coresOf), work: sum(groups, (group) => coresOf(group) * group.speed) };
     });
     this.placement = initialPlacement(options);
-    this.times = unloadedTimesOf(topology, this.missShare, (endpoint) => this.traceCpuNs(endpoint));
+    this.times = unloadedTimesOf(
+      topology,
+      this.missShare,
+      (endpoint) => this.traceCpuNs(endpoint),
+      (endpoint) => this.generateNs(endpoint),
+    );
 
     const openRates = clients.map(
       (client) => plainRateOf(client, options) * new Profile(client.profile ?? []).meanOver(0, duration),
@@ -87,7 +97,7 @@ export class Demand {
     );
     const awaited = awaitedServices(topology, ({ users }) => users !== undefined);
     const rooms = [
-      (offer: OfferedWork) => this.cpuLoadsOf(offer),
+      (offer: OfferedWork) => this.workLoadsOf(offer),
       (offer: OfferedWork) => offer.threadLoads,
       (offer: OfferedWork) => offer.pools.map((pools) => Math.max(0, ...pools.map(({ atStart }) => atStart))),
     ].flatMap((loadsOf) => {
@@ -126,12 +136,15 @@ export class Demand {
     );
   }
 
-  /** For each service, the higher of its own load and that of the fullest machine that it is on. */
-  cpuLoadsOf({ loads, hostLoads }: OfferedWork): number[] {
+  /** For each service, the highest load of its own cores, its batches and the fullest machine that it is on. */
+  workLoadsOf({ loads, hostLoads, batchLoads }: OfferedWork): number[] {
     const { services, hosts = [] } = this.topology.options;
     return loads.map((load, index) => {
       const machines = hostLoads[hosts.findIndex(({ name }) => name === services[index].host)];
-      return this.placement[index].reduce((most, machine) => Math.max(most, machines[machine]), load);
+      return this.placement[index].reduce(
+        (most, machine) => Math.max(most, machines[machine]),
+        Math.max(load, batchLoads[index]?.load ?? 0),
+      );
     });
   }
 
@@ -182,6 +195,7 @@ export class Demand {
       loads,
       ...contentionOf(topology, { visitsOf, runs: flows.runs }, visits, times),
       hostLoads: this.hostLoadsOf(loads),
+      batchLoads: batchLoadsOf(topology, { visitsOf, runs: flows.runs }),
       threadLoads: services.map((service, index) => shareOf(heldNs[index], service.threads * initialReplicas(service))),
     };
   }
@@ -201,11 +215,18 @@ export class Demand {
     });
   }
 
-  private traceCpuNs({ index }: Endpoint): number {
-    const means = this.clientsAt[index].map(
-      (client) => this.topology.options.clients[client].trace?.facts.meanCpuNs ?? 0,
-    );
-    return means.reduce((total, mean) => total + mean / means.length, 0);
+  private traceCpuNs(endpoint: Endpoint): number {
+    return this.meanOverClients(endpoint, ({ trace }) => trace?.facts.meanCpuNs ?? 0);
+  }
+
+  private generateNs(endpoint: Endpoint): number {
+    const { batching } = this.topology.options.services[endpoint.service];
+    return batching ? this.meanOverClients(endpoint, (client) => aloneNs(meanTokensOf(client), batching)) : 0;
+  }
+
+  private meanOverClients({ index }: Endpoint, valueOf: (client: ClientOptions) => number): number {
+    const values = this.clientsAt[index].map((client) => valueOf(this.topology.options.clients[client]));
+    return values.reduce((total, value) => total + value / values.length, 0);
   }
 
   /** Takes the cache to hold the most wanted keys, which is as well as it can do. The keys of a trace are not known. */

@@ -36,10 +36,11 @@ export function timeOr(other: string): Quantity {
     .meta({ dimension: 'time' });
 }
 
-/** The arguments of `superRefine` for a section in which exactly one of `keys` must stand. */
+/** The arguments of `superRefine` for a section in which exactly one of `keys` must stand, or none beside `unless`. */
 export function exactlyOne(
   keys: readonly string[],
   whenMissing: string,
+  unless?: string,
 ): [
   (section: Record<string, unknown>, context: z.RefinementCtx) => void,
   { when: (seen: { value: unknown }) => boolean },
@@ -47,7 +48,7 @@ export function exactlyOne(
   return [
     (section, context) => {
       const given = keys.filter((key) => section[key] !== undefined);
-      if (given.length === 0) context.addIssue(whenMissing);
+      if (given.length === 0 && !(unless && section[unless])) context.addIssue(whenMissing);
       for (const key of given.slice(1)) {
         context.addIssue({
           code: 'custom',

@@ -32,6 +32,17 @@ export function clientsByEndpoint(topology: Topology): number[][] {
   return clients;
 }
 
+/** The endpoints whose visits can generate tokens, or wait for a call that does. */
+export function awaitingGeneration(topology: Topology): Set<Endpoint> {
+  const callers = group(
+    innerSites(topology).filter(({ isAwaited }) => isAwaited),
+    ({ to }) => to,
+  );
+  const reached = new Set(topology.steps.flatMap(({ step, endpoint }) => (step.generate ? endpoint : [])));
+  for (const endpoint of reached) for (const { from } of callers.get(endpoint) ?? []) reached.add(from);
+  return reached;
+}
+
 /** The last of an endpoint's calls that can lead back to it. */
 export function callBackTo(topology: Topology, endpoint: Endpoint): InnerSite | undefined {
   const sites = innerSites(topology);

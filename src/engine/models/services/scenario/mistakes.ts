@@ -42,6 +42,11 @@ function overloads({ options, steps }: Topology, { open }: Demand): Finding[] {
       const message = `the offered CPU load of ${name} is ${percent(load)}${growth > 1 ? " at the autoscaler's `max`" : ''}${proviso}, so ${effect}; lower it or add replicas`;
       return warning(['services', index, 'name'], message);
     }
+    const serving = open.batchLoads[index];
+    if (serving && serving.load >= growth) {
+      const message = `${name} gets about ${percent(serving.load / growth)} of the requests that its ${serving.isOfMemory ? 'memory' : 'compute'} allows${growth > 1 ? " at the autoscaler's `max`" : ''}, so ${effect}; lower the load or add replicas`;
+      return warning(['services', index, 'name'], message);
+    }
     const message = `${name} needs ${percent(threadLoad)} of its \`threads\` even if nothing queues${proviso && `, and${proviso}`}, so ${effect}; raise them`;
     return threadLoad >= 1 ? warning(['services', index, 'threads'], message) : [];
   });

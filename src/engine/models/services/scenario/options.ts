@@ -14,6 +14,7 @@ import { traceOption } from '../../../traces';
 import { faultTimes } from '../../../workload/fault-options';
 import { profileOption } from '../../../workload/profile';
 import { SERVICES_LIMITS } from '../limits';
+import { tokensOption } from '../serving/options';
 import { callKeys } from './call-options';
 import { hostOption } from './cpu-options';
 import { fittedOption } from './fitted-options';
@@ -61,8 +62,11 @@ const client = section({
   key: key
     .optional()
     .describe(
-      'Gives each request a key, for caches, `consistent-hash`, partitions and `perKey`. Every call and message inherits it.',
+      'Gives each request a key, for caches, prefixes, `consistent-hash`, partitions and `perKey`. Every call and message inherits it.',
     ),
+  tokens: tokensOption
+    .optional()
+    .describe('The size of each request, for a model server. A trace with the usual columns of tokens needs none.'),
   ...callKeys,
 })
   .superRefine(

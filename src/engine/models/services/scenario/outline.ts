@@ -1,5 +1,5 @@
 import { mean, rollups } from 'd3-array';
-import type { CallGraph, GraphQueue } from '../../../call-graph';
+import type { CallGraph, GraphQueue, GraphServing } from '../../../call-graph';
 import type { Outline } from '../../../model';
 import { meanOf } from '../../../quantities/distribution';
 import { isUnsteady } from '../../../workload/checks';
@@ -53,16 +53,18 @@ function costOf(options: ServicesOptions): number {
  */
 function lastingLoadsOf({ services, hosts = [] }: ServicesOptions, demand: Demand, offer: OfferedWork): number[] {
   const scaling = services.filter(({ autoscale }) => autoscale?.backlog);
-  return demand.cpuLoadsOf(offer).map((load, index) => {
+  return demand.workLoadsOf(offer).map((load, index) => {
     const service = services[index];
-    const own = offer.loads[index] * (scaling.includes(service) ? initialReplicas(service) / mostReplicas(service) : 1);
+    const own =
+      Math.max(offer.loads[index], offer.batchLoads[index]?.load ?? 0) *
+      (scaling.includes(service) ? initialReplicas(service) / mostReplicas(service) : 1);
     if (service.host === undefined) return own;
     const machines = offer.hostLoads[hosts.findIndex(({ name }) => name === service.host)];
     return scaling.some(({ host }) => host === service.host) ? Math.max(own, mean(machines) ?? 0) : load;
   });
 }
 
-/** Only CPU work counts. How long a thread, a pool or a partition is held is an estimate, which may be too high. */
+/** Only the work of cores and batches counts. How long a thread, a pool or a partition is held is an estimate, which may be too high. */
 function openLoadsOf(topology: Topology, demand: Demand): Outline['openLoads'] {
   const { options, sites } = topology;
   const certain = demand.certain();
@@ -117,8 +119,17 @@ function eventsPerSecond(topology: Topology, demand: Demand): number {
     sumOf(topology.steps, ({ step, endpoint }) => all.visits[endpoint.index] * (flows.runs.get(step) ?? 0)) +
     sumOf(topology.sites, (site) => callsPerSecond(site, demand) * 2 * (1 + Number(site.options.policy.probes ?? 0))) +
     sumOf(turns, (count) => count) +
+    sumOf(services, (service, index) => stepsPerSecond(service, all.batchLoads[index])) +
     sumOf(services, (service, index) => stopsPerSecond(service, all.loads[index], topology.options))
   );
+}
+
+/** A model server's steps that cost an event: those of a prompt, and those before an admission or an end. */
+function stepsPerSecond(service: ServiceOptions, serving: GraphServing | undefined): number {
+  if (!serving || !service.batching) return 0;
+  const { load, requestsPerSecond, promptPerSecond } = serving;
+  const replicas = Math.min(1, load) * initialReplicas(service);
+  return replicas * (3 * requestsPerSecond + promptPerSecond / service.batching.batchTokens);
 }
 
 /** The events of a service's periods and pauses. */
@@ -179,6 +190,7 @@ function graphOf(topology: Topology, demand: Demand): CallGraph {
       ...(service.threads < Infinity && { threadLoad: all.threadLoads[index] }),
       ...(service.pools && { pools: all.pools[index].map(({ name, atStart }) => ({ name, load: atStart })) }),
       ...(service.rateLimit && { rateLoad: all.rateLimits[index]?.atStart }),
+      ...(all.batchLoads[index] && { serving: all.batchLoads[index] }),
     })),
     ...(hosts && {
       hosts: hosts.map(({ name, count, cores }, index) => ({

@@ -24,12 +24,12 @@ export function hostOf({ host }: ServiceOptions, { hosts }: ServicesOptions): Ho
 export function replicaGroupsOf(service: ServiceOptions, options: ServicesOptions): ReplicaGroup[] {
   const { request, limit } = service.cpu ?? {};
   const host = hostOf(service, options);
-  const usualCores = service.cores ?? host?.cores ?? (limit === undefined ? 1 : Infinity);
+  const usualCores = service.cores ?? host?.cores ?? (limit === undefined && !service.batching ? 1 : Infinity);
   const groups = typeof service.replicas === 'number' ? [{ count: service.replicas }] : service.replicas;
   return groups.map((group: Partial<ReplicaGroup> & { count: number }) => {
     const { count, cores = usualCores, speed = service.speed, weight = service.weight } = group;
     const capacity = Math.min(cores, limit ?? Infinity, host?.cores ?? Infinity);
-    const ownPrice = request ?? limit ?? (cores === Infinity ? 0 : cores * speed);
+    const ownPrice = service.batching ? speed : (request ?? limit ?? (cores === Infinity ? 0 : cores * speed));
     const price = service.price ?? (host?.price === undefined ? ownPrice : 0);
     return {
       count,

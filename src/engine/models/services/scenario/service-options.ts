@@ -13,6 +13,7 @@ import {
 } from '../../../options';
 import { SERVICES_LIMITS } from '../limits';
 import { DISCIPLINE_SCHEMAS } from '../replicas/disciplines/table';
+import { batchingOption } from '../serving/options';
 import { callKeys } from './call-options';
 import { cpuOption, pausesOption } from './cpu-options';
 import { countOr, exactlyOne, timeOr } from './forms';
@@ -91,7 +92,7 @@ const pools = z
     `needs 1 to ${SERVICES_LIMITS.pools} names, each with its size, such as \`db: 10\``,
   );
 
-const SCALING_KEYS = ['target', 'backlog'] as const;
+const SCALING_KEYS = ['target', 'backlog', 'waiting'] as const;
 
 const autoscale = section({
   min: wholeNumber(1, SERVICES_LIMITS.replicas).default(1).describe('The minimum number of replicas.'),
@@ -109,6 +110,14 @@ const autoscale = section({
     .describe(
       "Instead of `target`, for a queue's consumer: it wants one replica for every so many messages of backlog, as KEDA does, and no more than there are partitions.",
     ),
+  waiting: z
+    .number()
+    .gt(0)
+    .max(1e9)
+    .optional()
+    .describe(
+      'Instead of `target`: it wants one replica for every so many visits that waited on its replicas, on average since the last decision.',
+    ),
   every: period().prefault('15s').describe('Time between decisions.'),
   startup: delay().prefault('30s').describe('How long a new replica takes before it gets traffic.'),
   downAfter: delay()
@@ -118,7 +127,9 @@ const autoscale = section({
     ),
 })
   .refine(({ min, max }) => max >= min, { path: ['max'], message: 'must be at least `min`' })
-  .superRefine(...exactlyOne(SCALING_KEYS, 'needs a `target`, such as `target: 0.6`, or a `backlog`'))
+  .superRefine(
+    ...exactlyOne(SCALING_KEYS, 'needs a `target`, such as `target: 0.6`, a `backlog` or a number of `waiting` visits'),
+  )
   .meta({ exclusive: SCALING_KEYS });
 
 const cores = countOr('unlimited', 1_000_000, 'for part of a core, use `cpu: { limit: 0.5 }`');
@@ -141,7 +152,7 @@ export const serviceOption = section({
   cores: cores
     .optional()
     .describe(
-      "How many `cpu` steps of one replica can run at once, or `unlimited`. Defaults to 1. With a `host` the default is the host's cores, and with only a `cpu.limit` it is `unlimited`.",
+      "How many `cpu` steps of one replica can run at once, or `unlimited`. Defaults to 1. With a `host` the default is the host's cores, and with only a `cpu.limit` or `batching` it is `unlimited`.",
     ),
   host: label().optional().describe('The entry of `hosts` whose machines its replicas share with others.'),
   cpu: cpuOption.optional().describe("Each replica's CPU request and limit, as in Kubernetes."),
@@ -155,9 +166,9 @@ export const serviceOption = section({
     .optional()
     .describe('A replica is slow for a while after scaling up, a deploy or a crash. Those of time 0 are warm.'),
   price: price().describe(
-    'What one replica costs for an hour, in any unit. Defaults to its `cpu.request`, or else its `cpu.limit`, or else `cores` × `speed`.',
+    'What one replica costs for an hour, in any unit. Defaults to its `cpu.request`, or else its `cpu.limit`, or else `cores` × `speed`. For a model server it defaults to `speed`.',
   ),
-  speed: factor().default(1).describe('A `cpu` step needs a core for its time / `speed`.'),
+  speed: factor().default(1).describe('Divides the time of each `cpu` step, and of each step of a batch.'),
   weight: factor()
     .optional()
     .describe(
@@ -171,6 +182,11 @@ export const serviceOption = section({
   pools: pools
     .optional()
     .describe('What steps can `hold`, such as `db: 10` for ten connections on each replica. A lock is a pool of 1.'),
+  batching: batchingOption
+    .optional()
+    .describe(
+      'Makes it a model server, whose replicas work on many requests at once, a token at a time. Without `steps`, a visit only generates.',
+    ),
   discipline: discipline.prefault('fifo').describe('The queue discipline: which waiting `cpu` step gets a core next.'),
   steps: stepList().optional().describe('What a visit does, in order. A step that fails ends the visit as a failure.'),
   endpoints: z
@@ -202,7 +218,13 @@ export const serviceOption = section({
     .describe('Callers notice a crash or a recovery once it has lasted this long. They never notice `errors`.'),
   autoscale: autoscale.optional().describe("Adds and removes replicas, after Kubernetes' horizontal autoscaler."),
 })
-  .superRefine(...exactlyOne(WORK_KEYS, 'needs something to do; add `steps: [{ cpu: 2ms }]`, or `endpoints`'))
+  .superRefine(
+    ...exactlyOne(
+      WORK_KEYS,
+      'needs something to do; add `steps: [{ cpu: 2ms }]`, `endpoints` or `batching`',
+      'batching',
+    ),
+  )
   .meta({ exclusive: WORK_KEYS });
 
 export type ServiceOptions = z.output<typeof serviceOption>;

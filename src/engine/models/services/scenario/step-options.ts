@@ -6,12 +6,24 @@ import { SERVICES_LIMITS } from '../limits';
 import { CALL_KEYS, type CallKeys, callKeys } from './call-options';
 import { countOr, exactlyOne, share } from './forms';
 
-export const STEP_KINDS = ['cpu', 'wait', 'call', 'publish', 'fail', 'steps', 'parallel', 'oneOf', 'cache'] as const;
+export const STEP_KINDS = [
+  'cpu',
+  'wait',
+  'generate',
+  'call',
+  'publish',
+  'fail',
+  'steps',
+  'parallel',
+  'oneOf',
+  'cache',
+] as const;
 
 /** Exactly one of `STEP_KINDS` is present. */
 export interface StepOptions extends CallKeys {
   cpu?: Distribution | 'trace';
   wait?: Distribution;
+  generate?: true;
   call?: string;
   publish?: string;
   fail?: number | 'trace';
@@ -44,6 +56,10 @@ const step: z.ZodType<StepOptions> = section({
     .optional()
     .describe("Needs a core for this time / `speed`. `trace` is the request's own `cpu`, from its client's trace."),
   wait: distribution('time').optional().describe('Waits for this time without using a core.'),
+  generate: z
+    .literal(true, 'must be `true`')
+    .optional()
+    .describe("Generates the request's tokens, by the service's `batching`. It holds a thread, and no core."),
   call: callTarget.optional().describe('Calls `service` or `service.endpoint`, and awaits the reply.'),
   publish: label()
     .optional()

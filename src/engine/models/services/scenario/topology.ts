@@ -93,7 +93,7 @@ export class Topology {
     if (target === services[stem].name) {
       return `${quoted(target)} has several endpoints; use one of ${names.slice(0, 20).join(', ')}`;
     }
-    if (services[stem].steps) return `there is no endpoint ${quoted(target)}; did you mean ${quoted(names[0])}?`;
+    if (!services[stem].endpoints) return `there is no endpoint ${quoted(target)}; did you mean ${quoted(names[0])}?`;
     return `there is no endpoint ${quoted(target)}; ${suggestion(target, names)}`;
   }
 
@@ -154,10 +154,10 @@ export class Topology {
     return site.written[key] === undefined ? ['services', site.to.service, 'callers', key] : [...site.path, key];
   }
 
-  private addEndpoints({ name, steps, endpoints = {} }: ServiceOptions, service: number): void {
-    const lists: [string, StepOptions[], Path][] = steps
-      ? [[name, steps, ['steps']]]
-      : Object.entries(endpoints).map(([key, list]) => [`${name}.${key}`, list, ['endpoints', key]]);
+  private addEndpoints({ name, steps, endpoints }: ServiceOptions, service: number): void {
+    const lists: [string, StepOptions[], Path][] = endpoints
+      ? Object.entries(endpoints).map(([key, list]) => [`${name}.${key}`, list, ['endpoints', key]])
+      : [[name, steps ?? [{ generate: true }], ['steps']]];
     for (const [target, list, path] of lists) {
       const endpoint = {
         index: this.endpoints.length,

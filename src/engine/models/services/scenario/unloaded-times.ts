@@ -19,6 +19,7 @@ export function unloadedTimesOf(
   topology: Topology,
   missShare: MissShare,
   traceCpuNs: (endpoint: Endpoint) => number,
+  generateNs: (endpoint: Endpoint) => number,
 ): UnloadedTimes {
   const { services, network } = topology.options;
   const timesNs = new Float64Array(topology.endpoints.length);
@@ -36,6 +37,7 @@ export function unloadedTimesOf(
     const scale = scales.get(step) ?? 1;
     if (cpu) return (scale * (cpu === 'trace' ? traceCpuNs(endpoint) : meanOf(cpu))) / speeds[endpoint.service];
     if (wait) return scale * meanOf(wait);
+    if (step.generate) return generateNs(endpoint) / speeds[endpoint.service];
     if (call !== undefined) {
       const { to, options } = topology.siteOf(step);
       const tripNs = 2 * meanOf(network.latency) + timesNs[to.index];

@@ -72,6 +72,7 @@ export class Compiler {
     if (cpu === 'trace') return entry(Op.TraceCpu, place, exits, { scales });
     if (cpu) return entry(Op.Cpu, place, exits, { amount: this.sampler(cpu), scales });
     if (wait) return entry(Op.Wait, place, exits, { amount: this.sampler(wait), scales });
+    if (step.generate) return entry(Op.Generate, place, exits);
     if (fail === 'trace') return entry(Op.TraceFail, place, exits);
     if (fail !== undefined) return entry(Op.Fail, place, exits, { chance: fail });
     if (publish !== undefined) return entry(Op.Publish, place, exits, { queue: this.queueNames.indexOf(publish) });

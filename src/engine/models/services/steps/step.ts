@@ -6,6 +6,7 @@ export enum Op {
   Cpu,
   TraceCpu,
   Wait,
+  Generate,
   Call,
   /** A call that is not awaited. */
   Send,

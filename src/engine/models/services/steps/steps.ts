@@ -81,6 +81,8 @@ export class Steps {
             strand.id,
           );
           return this.slices?.beginActivity(strand, 'wait');
+        case Op.Generate:
+          return this.visits.generate(strand);
         case Op.Call:
           strand.state = StrandState.Calling;
           return this.calls.beginAt(strand, true);
