@@ -1,5 +1,6 @@
 // Compares a simulated run with the measured run that its scenario was fitted to.
 import type { CallGraph } from '../engine/call-graph';
+import { FIRST_TOKEN, idWithin, LATENCY, summaryOf, type Timing, TOKEN_GAP } from '../engine/timings';
 import { childOf } from '../scenario/data';
 import { isAsFitted } from '../scenario/fit-mark';
 import { checkStored } from '../scenario/point';
@@ -10,10 +11,20 @@ import { counted } from './format';
 import { groupRuns, isMeasured } from './groups';
 import { estimateOf, metricNamed } from './metrics';
 import type { FinishedRun } from './runs';
+import { beyondBenchmark } from './statistics/serving-cautions';
+
+interface Compared {
+  label: string;
+  measured: number | null;
+  simulated: number | null;
+  error: number | null;
+}
 
 export interface FitCheck {
   /** In seconds. `error` is a share of the measured figure. */
-  figures: { label: string; measured: number | null; simulated: number | null; error: number | null }[];
+  figures: Compared[];
+  /** For a model server, the same for its first token and its token gap. */
+  timings: { label: string; figures: Compared[] }[];
   /** Agreement alone is `neutral`. It is `good` only where the fit has also predicted a higher load. */
   mark: 'good' | 'neutral' | 'warning';
   /** The scenario has been changed since its fit, so that a difference is a prediction and no error. */
@@ -54,17 +65,25 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
   const simulated = groups.find((group) => !isMeasured(group));
   if (groups.length !== 2 || !measured || !simulated) return null;
 
-  const figures = Object.entries(LABELS).map(([id, label]) => {
-    const [real, modelled] = [measured, simulated].map((group) => estimateOf(group, metricNamed(id))?.mean ?? null);
-    return {
-      label,
-      measured: real,
-      simulated: modelled,
-      error: real && modelled !== null ? modelled / real - 1 : null,
-    };
-  });
+  const compared = (timing: Timing): Compared[] =>
+    Object.entries(LABELS).map(([id, label]) => {
+      const metric = metricNamed(idWithin(timing, id));
+      const [real, modelled] = [measured, simulated].map((group) => estimateOf(group, metric)?.mean ?? null);
+      return {
+        label,
+        measured: real,
+        simulated: modelled,
+        error: real && modelled !== null ? modelled / real - 1 : null,
+      };
+    });
+  const figures = compared(LATENCY);
+  const timings = [FIRST_TOKEN, TOKEN_GAP]
+    .filter((timing) => [measured, simulated].every(({ runs }) => summaryOf(timing, runs[0].summary)))
+    .map((timing) => ({ label: timing.label, figures: compared(timing) }));
   const { completed, failed } = measured.runs[0].summary.measuredTasks;
-  const judged = figures.slice(0, completed < FOR_P95 ? 1 : completed < FOR_P99 ? 3 : 4);
+  const judged = [{ figures }, ...timings].flatMap((each) =>
+    each.figures.slice(0, completed < FOR_P95 ? 1 : completed < FOR_P99 ? 3 : 4),
+  );
   const unjudged = completed < FOR_P95 ? 'The percentiles are' : 'The p99 is';
   const worst = Math.max(...judged.map(({ error }) => Math.abs(error ?? Infinity)));
   const isClose = worst <= CLOSE;
@@ -85,13 +104,15 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
         ? 'That proves little about load, since too little is known to narrow its capacity.'
         : 'That proves little about load, since no prediction has been checked.';
   const lost = estimateOf(simulated, metricNamed('failed'))?.mean ?? 0;
+  const doubts = beyondBenchmark(simulated.runs);
   const sentences = [
     isWhatIf
       ? 'This scenario has been changed since it was fitted, so the differences are what the change is predicted to do.'
       : isClose
         ? `The scenario reproduces the recording${completed < FOR_P95 ? "'s mean" : ''} within ${Math.max(1, Math.ceil(100 * worst))}%.`
-        : `The scenario does not reproduce the recording. ${asFitted ? 'Check' : 'If it is meant to, check'} each service's cores and policy before you trust a prediction.`,
+        : `The scenario does not reproduce the recording. ${asFitted ? 'Check' : 'If it is meant to, check'} ${timings.length > 0 ? "the replicas and the batch's limits" : "each service's cores and policy"} before you trust a prediction.`,
     !isWhatIf && isClose && prediction,
+    ...doubts,
     !isWhatIf && completed < FOR_P99 && `${unjudged} not judged, on only ${counted(completed, 'request')}.`,
     failed > 0 &&
       `${lost > 0 ? 'Both leave out failed requests; the recording has' : 'Measured latency leaves out'} ${counted(failed, 'failed request')}.`,
@@ -99,7 +120,17 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
   const graph = Object.keys(simulated.point.params).length === 0 ? graphOf(simulated.runs[0]) : undefined;
   return {
     figures,
-    mark: isWhatIf ? 'neutral' : !isClose || hasMissed ? 'warning' : hasPredicted ? 'good' : 'neutral',
+    timings,
+    mark:
+      doubts.length > 0
+        ? 'warning'
+        : isWhatIf
+          ? 'neutral'
+          : !isClose || hasMissed
+            ? 'warning'
+            : hasPredicted
+              ? 'good'
+              : 'neutral',
     isWhatIf,
     verdict: sentences.filter(Boolean).join(' '),
     experiment: graph && experiment,

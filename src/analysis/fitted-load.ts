@@ -1,6 +1,7 @@
 // How the load and the capacity of a scenario stand to those of the recording that it was fitted to.
 import { sum } from 'd3-array';
-import type { Mapping } from '../scenario/data';
+import { fittedOption, type FittedOptions } from '../engine/models/services/scenario/fitted-options';
+import { childOf, type Mapping } from '../scenario/data';
 import { checkStored } from '../scenario/point';
 
 /** Rates are requests a second. */
@@ -32,6 +33,11 @@ export const RESOURCES = {
   compute: 'compute of',
   memory: 'memory of',
 };
+
+/** What the fit of a model server has seen, and what it could not settle. Empty for any other scenario. */
+export function fittedServerOf({ fitted }: Mapping): Pick<FittedOptions, 'batch' | 'unsettled'> {
+  return (childOf(fitted, 'batch') !== undefined && fittedOption.safeParse(fitted).data) || {};
+}
 
 /** Undefined unless the scenario was fitted, and something limits its traffic. */
 export function fittedLoadOf(settings: Mapping): FittedLoad | undefined {

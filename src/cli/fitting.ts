@@ -1,7 +1,7 @@
 // The fit that the words and flags of `fit` ask for, and its JSON.
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { fitDashboard } from '../analysis/fitting/dashboard';
-import type { Fit } from '../analysis/fitting/written';
+import type { Fit, RunErrors } from '../analysis/fitting/written';
 import { inFlags } from '../traces/advice';
 import { matchesInWords } from '../traces/cpu/matching';
 import type { OnProgress } from '../traces/source';
@@ -62,14 +62,18 @@ export function notesOf({ notes, matches, services }: Fit): string[] {
 
 export function jsonOfFit(
   fitted: Fit,
-): { scenario: string; notes: string[] } & Record<'capacity' | 'errors' | 'busyErrors', object | null> {
-  const { text, capacity, errors, busyErrors, caveat, services } = fitted;
-  const warnings = [...services.map(({ contradiction }) => contradiction), caveat];
+): { scenario: string; notes: string[]; runs?: RunErrors[] } & Record<
+  'capacity' | 'errors' | 'busyErrors',
+  object | null
+> {
+  const { text, capacity, errors, busyErrors, caveat, services, serving } = fitted;
+  const warnings = [...(serving?.doubts ?? []), ...services.map(({ contradiction }) => contradiction), caveat];
   return {
     scenario: text,
     capacity: capacity ?? null,
     errors: errors ?? null,
     busyErrors: busyErrors ?? null,
+    ...(serving && { runs: serving.errors }),
     notes: [...warnings.filter((warning) => warning !== undefined), ...notesOf(fitted)].map(inFlags),
   };
 }

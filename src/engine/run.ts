@@ -5,6 +5,7 @@ import { COUNTERS } from './metrics';
 import type { Simulation } from './model';
 import { MODELS, type Scenario } from './models';
 import { Recorder } from './recording/recorder';
+import type { OnTime } from './recording/timing-log';
 import type { ReplayListener } from './replay/stream';
 import { Tracer } from './replay/tracer';
 import type { RunResult, Scope } from './result';
@@ -17,6 +18,10 @@ export interface RunHooks {
   listener?: ReplayListener;
   /** For a scenario that replays a trace file. */
   traces?: TraceSource;
+  /** For the whole system's timings other than latency. */
+  onTime?: OnTime;
+  /** An even number of buckets for each series. A short run is much quicker with few. */
+  buckets?: number;
 }
 
 /** A run advances in steps of at most this many events, and its caller can stop between any two. */
@@ -50,9 +55,10 @@ export class Run {
     const model = MODELS[scenario.model];
     this.scopes = model.scopes?.of(scenario) ?? [];
     const window = scenario.window ?? model.defaultWindowNs?.(scenario);
-    const recorder = new Recorder(events, { ...scenario, window }, model.nodes(scenario), this.scopes);
+    const recorder = new Recorder(events, { ...scenario, window }, model.nodes(scenario), this.scopes, hooks.buckets);
     const tracer = listener && new Tracer(events, listener);
     const streams = streamsOf(scenario.seed, replication);
+    recorder.onTime = hooks.onTime;
     this.recorder = recorder;
     this.tracer = tracer;
     this.simulation = this.namingTheSeed(() => model.start(scenario, { events, recorder, traces, streams, tracer }));

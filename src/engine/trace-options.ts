@@ -66,6 +66,12 @@ export interface Trace {
   blockParents?: Float64Array;
 }
 
+/** A recorded request's mean time between its tokens, or NaN if it has only one. */
+export function tokenGapNs({ cpuNs, firstTokenNs, outputTokens }: Trace, row: number): number {
+  if (!cpuNs || !firstTokenNs || !outputTokens || outputTokens[row] < 2) return NaN;
+  return (cpuNs[row] - firstTokenNs[row]) / (outputTokens[row] - 1);
+}
+
 export enum RowEnding {
   Served,
   Failed,

@@ -353,5 +353,7 @@ export interface Fit {
   errors: Errors | null;
   /** In the busier part of the recording, for a fit of the quieter part alone. */
   busyErrors: Errors | null;
+  /** For a model server's benchmark: the errors on each of its files. */
+  runs?: { file: string; firstToken: Errors; tokenGap: Errors; latency: Errors }[];
   notes: string[];
 }

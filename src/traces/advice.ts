@@ -1,5 +1,6 @@
 // The readers' messages name keys of a scenario's `trace`. This rewords them as a command's flags, or as the dialog's
 // fields.
+import { SERVER_FIELDS, type ServerFact, settingOf } from './fit/server-facts';
 
 /** By key: the flag of `fit` and `import`, and the dialog's field. */
 const SPELLINGS: Record<string, [flag: string, field: string] | undefined> = {
@@ -30,6 +31,7 @@ const SPELLINGS: Record<string, [flag: string, field: string] | undefined> = {
   threads: ['--threads', 'Threads'],
   sampled: ['--sampled', 'Share recorded'],
   hostCores: ['--host-cores', 'Cores of a shared host'],
+  set: ['--set', 'What you know'],
   match: ['--match', 'Service of a series'],
 };
 
@@ -50,7 +52,7 @@ function reworded(message: string, side: 0 | 1, spell: (name: string, value?: st
 }
 
 export function inFlags(message: string): string {
-  const quoted = (value: string): string => (/^[\w.…-]+$/.test(value) ? value : `"${value}"`);
+  const quoted = (value: string): string => (/^[\w.…=-]+$/.test(value) ? value : `"${value}"`);
   return reworded(message, 0, (flag, value) => (value === undefined ? flag : `${flag} ${quoted(value)}`)).replace(
     /\bas --format/g,
     'with --format',
@@ -58,5 +60,9 @@ export function inFlags(message: string): string {
 }
 
 export function inFields(message: string): string {
-  return reworded(message, 1, (field, value) => `“${field}${value === undefined ? '' : `: ${value}`}”`);
+  const plain = Object.entries(SERVER_FIELDS).reduce(
+    (text, [fact, { label }]) => text.replaceAll(settingOf(fact as ServerFact), `“${label}”`),
+    message,
+  );
+  return reworded(plain, 1, (field, value) => `“${field}${value === undefined ? '' : `: ${value}`}”`);
 }

@@ -1,4 +1,5 @@
 import type { TraceReading } from '../engine/trace-options';
+import { benchmarkIn } from './benchmark';
 import { SWF_MAPPING } from './formats/swf';
 import { openTable } from './open';
 import type { TracePreview } from './preview';
@@ -12,9 +13,12 @@ export async function inspectTrace(file: TraceFile, reading?: TraceReading): Pro
   const table = await openTable(file, reading);
   const { columns, sample, known } = table;
   const samples = samplesOf(table);
+  const benchmark = benchmarkIn(table);
   return {
     format: table.format,
-    known: known && { name: known.name, hasDurations: (known.total ?? known.own) !== undefined },
+    known: benchmark
+      ? { name: benchmark, hasDurations: true, isBenchmark: true }
+      : known && { name: known.name, hasDurations: (known.total ?? known.own) !== undefined },
     columns,
     rows: sample.slice(0, PREVIEW_ROWS).map(({ cells }) => columns.map((_, column) => cells[column].trim())),
     kinds: samples.map(({ kind }) => kind),

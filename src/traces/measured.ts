@@ -3,7 +3,14 @@ import { sum } from 'd3-array';
 import { isFailure, outcomeOf, serverIn, type Trace } from '../engine/trace-options';
 import { placeOf, type Recorded } from '../engine/traces';
 import { clientOf } from './backends';
-import { type LogRecording, realNamesOf, type Recording, type SpanRecording } from './recording';
+import { BENCHMARK_CLIENT, BENCHMARK_SERVICE } from './fit/server-facts';
+import {
+  type BenchmarkRecording,
+  type LogRecording,
+  realNamesOf,
+  type Recording,
+  type SpanRecording,
+} from './recording';
 import { NumberList, releaseRows, sortedTrace } from './rows/collector';
 import type { TraceResult } from './rows/pass';
 import { visitsUnder } from './spans/variants';
@@ -16,12 +23,28 @@ export type MeasuredRows = Pick<TraceResult, 'rowsRead' | 'skipped' | 'warnings'
 
 /** A log's rows are changed in place, so the recording cannot be used afterwards. */
 export function measuredRows(recording: Recording): MeasuredRows {
+  if (recording.kind === 'benchmark') return rowsOfBenchmark(recording);
   const rows = recording.kind === 'spans' ? rowsOfSpans(recording) : rowsOfLog(recording);
   const named = realNamesOf(recording).map(([name, real]) => ({
     key: ['file'],
     message: `\`${name}\` stands for ${real}`,
   }));
   return { ...rows, warnings: [...rows.warnings, ...named] };
+}
+
+/** Of several runs, the last is the one that the fitted scenario replays. */
+function rowsOfBenchmark({ runs }: BenchmarkRecording): MeasuredRows {
+  const { read, file } = runs[runs.length - 1];
+  const message = `each file is a run of its own, and only the last, ${file}, is kept; import the others one by one`;
+  return {
+    ...read,
+    warnings: [...read.warnings, ...(runs.length > 1 ? [{ key: ['file'], message }] : [])],
+    recorded: {
+      requests: read.trace.arrivalsNs.length,
+      clients: [BENCHMARK_CLIENT],
+      services: [{ name: BENCHMARK_SERVICE, replicas: 1 }],
+    },
+  };
 }
 
 /** A request that reached no server counts for the first. */
@@ -81,6 +104,7 @@ function rowsOfSpans({ requests, clients, services, notes }: SpanRecording): Mea
 /** The requests alone, for a picture of their arrivals and durations. */
 export function requestRows(recording: Recording): Trace {
   if (recording.kind === 'log') return recording.rows.trace;
+  if (recording.kind === 'benchmark') return recording.runs[recording.runs.length - 1].read.trace;
   const { requests } = recording;
   return {
     arrivalsNs: Float64Array.from(requests, ({ startNs }) => startNs - requests[0].startNs),

@@ -19,7 +19,7 @@ export interface TraceGuess {
 export interface TracePreview {
   format: TraceFormat;
   /** For the log of a known program, which needs no mapping. */
-  known?: { name: string; hasDurations: boolean };
+  known?: { name: string; hasDurations: boolean; isBenchmark?: true };
   columns: string[];
   /** The first rows, with one cell for each column. */
   rows: string[][];

@@ -1,6 +1,8 @@
-// What a real system recorded of itself: an access log, or spans.
+// What a real system recorded of itself: an access log, spans, or a model server's benchmark.
+import { groups } from 'd3-array';
 import { readingKeys, TRACE_LIMITS, type TraceReading } from '../engine/trace-options';
 import { type Backends, backendsOf } from './backends';
+import { benchmarkIn, type BenchmarkRun, benchmarkRuns, isBenchmark } from './benchmark';
 import { formatCount, fileError, some, TraceError, within } from './error';
 import { BY_PATTERN } from './formats/refusals';
 import { SafeNames } from './names';
@@ -12,6 +14,7 @@ import { guessRoles, samplesOf } from './rows/guess';
 import { completed, guessInWords, withoutCosts, withoutDurations } from './rows/mapping';
 import { checkPlausible, type GuessedUnit, LONGEST_NS } from './rows/plausible';
 import { skippedInWords } from './rows/tally';
+import { countColumnsIn } from './rows/tokens';
 import type { OnProgress, TraceFile } from './source';
 import { readSpans, spanSourceOf } from './spans/read';
 import type { RecordedVisit } from './spans/recorded';
@@ -48,9 +51,16 @@ export interface SpanRecording extends Described {
   services: RecordedService[];
 }
 
-export type Recording = LogRecording | SpanRecording;
+export interface BenchmarkRecording extends Described {
+  kind: 'benchmark';
+  /** One for each file, all of one deployment. */
+  runs: BenchmarkRun[];
+}
 
-export function servicesIn(recording: Recording): string[] {
+export type ServicesRecording = LogRecording | SpanRecording;
+export type Recording = ServicesRecording | BenchmarkRecording;
+
+export function servicesIn(recording: ServicesRecording): string[] {
   return (recording.kind === 'log' ? recording.backends.all : recording.services).map(({ name }) => name);
 }
 
@@ -75,6 +85,9 @@ export async function readRecording(
       if (await holdsSpans(file, reading))
         throw fileError('the file holds spans, and the first one a log; give them separately');
     });
+  }
+  for (const file of source ? [] : new Set([files[0], files[files.length - 1]])) {
+    if (await isBenchmark(file, reading)) return benchmarkRecording(files, reading, onProgress);
   }
   if (!source) return logRecording(files, reading, onProgress);
   const used = ['keepNames', ...('sample' in source ? ['time', 'cpu', 'decimal'] : [])];
@@ -104,6 +117,8 @@ interface Keys {
 /** What a log is, and for an unknown table a guess at the columns that were not given. */
 export async function keysFor(file: TraceFile, reading: TraceReading): Promise<Keys> {
   const table = await openTable(file, reading);
+  const benchmark = benchmarkIn(table);
+  if (benchmark) return { name: benchmark, keys: {}, guess: {} };
   const { known } = table;
   if (known && !(known.total ?? known.own ?? reading.cpu)) {
     const question = askForDurations(table, [known.stamp, known.status, 'bytes']);
@@ -149,8 +164,28 @@ async function logRecording(files: TraceFile[], given: TraceReading, onProgress?
   const notes = [...rows.warnings.map(({ message }) => message), ...rows.skipped.map(skippedInWords)];
   if (keys.time && !reading.status)
     notes.push('no column of statuses was found, so no request counts as failed; give one as `status`');
+  const { prompt, output } = countColumnsIn(await openTable(files[0], given).catch(() => ({ columns: [] })));
+  if (prompt && output)
+    notes.push(
+      'the file counts tokens but has no time to the first token, such as `ttft_s`, so it is not fitted as a model server, and nothing is batched',
+    );
   const names = new SafeNames(given.keepNames);
   return { kind: 'log', format: name, notes, names, reading, keys, rows, backends: backendsOf(rows.servers, names) };
+}
+
+async function benchmarkRecording(
+  files: TraceFile[],
+  reading: TraceReading,
+  onProgress?: OnProgress,
+): Promise<BenchmarkRecording> {
+  const runs = await benchmarkRuns(files, reading, onProgress);
+  const all = runs.flatMap(({ file, notes, remark }) =>
+    [...notes, ...(remark ? [remark] : [])].map((note) => ({ file, note })),
+  );
+  const notes = groups(all, ({ note }) => note).map(([note, own]) =>
+    own.length === runs.length ? note : `in ${own.map(({ file }) => file).join(' and ')}, ${note}`,
+  );
+  return { kind: 'benchmark', format: runs[0].name, notes, names: new SafeNames(), runs };
 }
 
 async function spanRecording(
@@ -178,7 +213,7 @@ async function spanRecording(
 }
 
 /** The neutral names in the fitted scenario, each with the real name. These are only shown, and never stored. */
-export function realNamesOf(recording: Recording): [name: string, real: string][] {
+export function realNamesOf(recording: ServicesRecording): [name: string, real: string][] {
   const used = new Set(
     recording.kind === 'log'
       ? recording.backends.all.map(({ name }) => name)

@@ -13,10 +13,11 @@ import { draftOfLog } from '../../traces/fit/log';
 import { ownTimesOf } from '../../traces/fit/own-times';
 import { type Loads, loadsOf, type Requests, requestsOf, sampleOf, type Stretch } from '../../traces/fit/requests';
 import { draftOfSpans } from '../../traces/fit/spans';
-import { realNamesOf, type Recording, servicesIn } from '../../traces/recording';
+import { realNamesOf, type Recording, type ServicesRecording, servicesIn } from '../../traces/recording';
 import type { OnProgress } from '../../traces/source';
 import { assumptionsOf, withoutCores } from './assumptions';
 import { capacityOf } from './capacity';
+import { fitBenchmark } from './serving/fit';
 import {
   affordableRequests,
   type Candidate,
@@ -37,6 +38,8 @@ export interface FitOptions {
   cpuFile?: CpuFile;
   /** The keys of a trace with which the scenario finds the recording again, and those that were given for reading it. */
   source: { file: string | string[]; sha256: string };
+  /** The same for the last file alone, which is what the scenario of a benchmark replays. */
+  lastSource?: FitOptions['source'];
   /** For the dialog, which keeps the facts of services that a new mapping has removed. */
   dropsStrays?: boolean;
   onProgress?: OnProgress;
@@ -59,6 +62,11 @@ interface Tried {
 }
 
 export function fitRecording(recording: Recording, options: FitOptions): Fit {
+  if (recording.kind === 'benchmark') return fitBenchmark(recording, options);
+  return fitServices(recording, options);
+}
+
+function fitServices(recording: ServicesRecording, options: FitOptions): Fit {
   const { name, cpuFile, source, dropsStrays, onProgress } = options;
   const names = servicesIn(recording);
   const realNames = realNamesOf(recording);

@@ -3,7 +3,7 @@ import { mean, range, sum } from 'd3-array';
 import { RunLimitError } from '../../engine/limits';
 import { simulate } from '../../engine/run';
 import type { Trace } from '../../engine/trace-options';
-import type { TraceFacts } from '../../engine/traces';
+import { tokenFactsOf, type TraceFacts } from '../../engine/traces';
 import type { Mapping } from '../../scenario/data';
 import { type CheckedPoint, checkPoint } from '../../scenario/point';
 import type { TraceRequest } from '../../scenario/trace-sections';
@@ -20,7 +20,7 @@ export interface Candidate {
   spreadNs?: 1e9;
 }
 
-function figuresFrom(valueOf: (figure: keyof Figures) => number): Figures {
+export function figuresFrom(valueOf: (figure: keyof Figures) => number): Figures {
   return Object.fromEntries(FIGURES.map((figure) => [figure, valueOf(figure)])) as Figures;
 }
 
@@ -41,6 +41,7 @@ export function checked({ settings, rowsOf, spreadNs }: Candidate): CheckedPoint
       spanNs: rows.arrivalsNs[rows.arrivalsNs.length - 1] + (spreadNs ? spreadNs - 1 : 0),
       spreadNs,
       meanCpuNs: rows.cpuNs && meanOf(rows.cpuNs),
+      tokens: tokenFactsOf(rows),
     };
     return { facts, findings: [] };
   });

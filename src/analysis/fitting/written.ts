@@ -12,6 +12,21 @@ import { capitalized } from '../labels';
 import { type Capacity, capacityInWords } from './capacity';
 import type { Figures } from './trials';
 
+/** The errors of a scenario on one run of a benchmark. */
+export type RunErrors = Record<'firstToken' | 'tokenGap' | 'latency', Figures> & { file: string };
+
+export interface ServingFit {
+  /** As it is written, with what was given. */
+  batching: Mapping;
+  /** The fewest and the most requests that a replica's batch had. */
+  batch: { least: number; most: number };
+  errors: RunErrors[];
+  /** What the recording cannot settle, and so makes predictions unsafe. */
+  doubts: string[];
+  /** The same in a few words each, for those that affect every prediction. */
+  unsettled: string[];
+}
+
 export interface Fit {
   text: string;
   graph: CallGraph;
@@ -40,6 +55,8 @@ export interface Fit {
   errors?: Partial<Figures>;
   /** The same in the busier part, for a fit of the quieter part alone. */
   busyErrors?: Figures;
+  /** For a model server's benchmark. */
+  serving?: ServingFit;
 }
 
 /** The scenario's text with the values that the user holds fixed. */
@@ -67,8 +84,20 @@ function signed(share: number): string {
   return `${percent > 0 ? '+' : ''}${percent || 0}%`;
 }
 
+function servingInWords({ batch, errors }: ServingFit): string[] {
+  const both = ({ mean, p99 }: Figures): string => `${signed(mean)} (p99 ${signed(p99)})`;
+  return [
+    ...errors.map(
+      ({ file, firstToken, tokenGap, latency }) =>
+        `${errors.length > 1 ? `for ${file}, ` : ''}the errors of its simulated means are first token ${both(firstToken)}, token gap ${both(tokenGap)}, latency ${both(latency)}`,
+    ),
+    `it has seen batches of ${batch.least} to ${batch.most} requests, and no prediction has been checked`,
+  ];
+}
+
 /** What the fit found, as statements with no capital letter and no full stop. */
-export function findingsInWords({ capacity, errors, busyErrors, rates = [0, 0] }: Partial<Fit>): string[] {
+export function findingsInWords({ capacity, errors, busyErrors, serving, rates = [0, 0] }: Partial<Fit>): string[] {
+  if (serving) return servingInWords(serving);
   const [quiet, busy] = rates.map((rate) => rounded(rate, 2).toLocaleString('en'));
   return [
     capacity && capacityInWords(capacity),
@@ -89,10 +118,11 @@ export function textOf(
   fit: Omit<Fit, 'text'>,
   { from, given }: { from: object; given: Known },
 ): string {
-  const { read, caveat, services, notes, capacity, rates, busyErrors } = fit;
+  const { read, caveat, services, notes, capacity, rates, busyErrors, serving } = fit;
   const remarks = [
     `fitted from ${read}`,
     caveat,
+    ...(serving?.doubts ?? []),
     ...services.map(({ contradiction }) => contradiction),
     ...findingsInWords(fit),
     ...notes,
@@ -111,6 +141,8 @@ export function textOf(
             high: perSecond(capacity.high && Math.min(1e9, capacity.high)),
           })
         : undefined,
+    batch: serving && inline(serving.batch),
+    unsettled: serving?.unsettled.length ? inline(serving.unsettled) : undefined,
     busyError: busyErrors && rounded(Math.max(Math.abs(busyErrors.mean), Math.abs(busyErrors.p95)), 2),
   };
   return withFitMark(withSet(yamlOf({ name, model: 'services', ...settings, fitted }, remarks), given.set));

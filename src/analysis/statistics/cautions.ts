@@ -15,6 +15,7 @@ import { summariesIn } from '../scopes';
 import { missedTargets } from '../search/precision';
 import { delaysWithoutEnd, isOverCapacity } from './diagnosis';
 import { type Diagnosed, growingQueues, leftOutOfLag } from './queue-cautions';
+import { beyondBenchmark } from './serving-cautions';
 
 export interface Caution {
   kind:
@@ -228,12 +229,17 @@ export function doubtsOfMet(runs: readonly FinishedRun[], goals: readonly Goal[]
       ? ['It is nearly full, and its queues may not have settled. Check it with a longer duration and warmup.']
       : []),
     ...beyondFit({ point }).map(({ text }) => text),
+    ...beyondBenchmark(runs),
   ].join(' ');
 }
 
 export function cautionsOfGroup(group: Group): Caution[] {
   const all = [...cautionsOf(group.runs.map(({ summary }) => summary)), ...precisionCautions(group.runs)];
-  return [...all.map(({ kind, text }) => ({ kind, text: worded(text, nounOf([group])) })), ...beyondFit(group)];
+  return [
+    ...all.map(({ kind, text }) => ({ kind, text: worded(text, nounOf([group])) })),
+    ...beyondFit(group),
+    ...beyondBenchmark(group.runs).map((text): Caution => ({ kind: 'beyond the fit', text })),
+  ];
 }
 
 /** Every busier point of a sweep is beyond its fit, so those share one caution. */

@@ -22,6 +22,7 @@ function report(fitted: Fit, keepsNames: boolean): void {
   if (busy.length > 0) console.error(`Utilization in the recording: ${busy.join(', ')}.`);
   for (const finding of findingsInWords(fitted)) console.error(`${capitalized(finding)}.`);
   for (const { contradiction } of services) if (contradiction) console.error(`warning: ${inFlags(contradiction)}`);
+  for (const doubt of fitted.serving?.doubts ?? []) console.error(`warning: ${inFlags(doubt)}`);
   if (caveat) console.error(`warning: ${caveat} with --cores N, or --cores SERVICE=N`);
 }
 

@@ -12,7 +12,7 @@ import type { Population } from './population';
 import { Ratio, type RunningTotal } from './ratio';
 import { Samples } from './samples';
 import { TaskLog } from './task-log';
-import { TimingLog } from './timing-log';
+import { type OnTime, TimingLog } from './timing-log';
 import { Windows } from './windows';
 
 /** A population with no members, for a signal that has only the track of the whole. */
@@ -21,6 +21,8 @@ const noMembers = (size: number): Population => ({ names: [], tracks: [], size }
 /** The tasks and signals of the whole system, or of one scope. A scope's has one node, number 0, without a track. */
 export class Ledger {
   tasks: TaskLog;
+  /** For the logs that `timing` makes from now on. */
+  onTime: OnTime | undefined = undefined;
 
   private readonly recordings: BucketedSignal[] = [];
   private readonly timings: TimingLog[] = [];
@@ -56,6 +58,7 @@ export class Ledger {
   timing(timing: Timing): TimingLog {
     const samples = new Samples(this.buckets({ ...timing, unit: 's' }), 1, 1e9, 'total');
     const log = new TimingLog(this.clock, this.options.warmup, timing, samples, this.windows());
+    log.onTime = this.onTime;
     this.timings.push(log);
     return log;
   }

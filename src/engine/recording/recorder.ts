@@ -24,9 +24,15 @@ export class Recorder extends Ledger {
   private widthNs: number;
   private lastCutNs = 0;
 
-  constructor(clock: Clock, options: CommonOptions, nodes: Population, scopes: readonly Scope[] = []) {
+  constructor(
+    clock: Clock,
+    options: CommonOptions,
+    nodes: Population,
+    scopes: readonly Scope[] = [],
+    capacity = bucketCapacity(nodes.tracks.length + 1 + scopes.length),
+  ) {
     const fingerprint = new Fingerprint();
-    super(clock, options, nodes, bucketCapacity(nodes.tracks.length + 1 + scopes.length), fingerprint);
+    super(clock, options, nodes, capacity, fingerprint);
     this.fingerprint = fingerprint;
     this.widthNs = bucketWidthNs(options.duration, this.capacity);
     this.episodes = new Episodes(clock, nodes);

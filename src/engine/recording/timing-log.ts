@@ -23,11 +23,16 @@ export const ENDED_AT_NS = 3;
 export const TASK = 4;
 export const FIELDS = 5;
 
+/** Gets each task's time, a while after it has ended. */
+export type OnTime = (timing: Timing, timeNs: number, arrivedAtNs: number) => void;
+
 /**
  * One timing of the tasks that completed: its summary, histograms, series and worst window. Times are first only noted.
  * Measuring them in batches lets the cache misses of many nodes' tallies overlap instead of following each other.
  */
 export class TimingLog {
+  onTime: OnTime | undefined = undefined;
+
   protected readonly noted = new Float64Array(256 * FIELDS);
   protected notedLength = 0;
 
@@ -59,13 +64,14 @@ export class TimingLog {
 
   /** Measures the times that were only noted so far. */
   catchUp(): void {
-    const { noted, histograms, coarse, samples, warmupNs, windows } = this;
+    const { noted, histograms, coarse, samples, warmupNs, windows, onTime } = this;
     const hasOneRow = histograms.rows === 1;
     for (let at = 0; at < this.notedLength; at += FIELDS) {
       const node = noted[at + NODE] | 0;
       const timeNs = noted[at + TIME_NS];
       const isMeasured = noted[at + ARRIVED_AT_NS] >= warmupNs;
       const bin = binOf(timeNs);
+      onTime?.(this.timing, timeNs, noted[at + ARRIVED_AT_NS]);
       coarse.add(bin);
       samples.add(node, timeNs, isMeasured);
       if (!isMeasured) continue;

@@ -45,7 +45,7 @@ const mistake = computed(() =>
 /** Undefined until there is enough to fit. */
 const request = computed((): Input<'recordings.fitFigures'> | undefined => {
   const latencies = Object.entries(typed.latency).filter(([, text]) => text.trim());
-  const known = { ...knownOf(answers), set: props.given?.set };
+  const known = knownOf(answers);
   if (mistake.value || !typed.rate.trim() || latencies.length < 2 || !(known.cores ?? known.limit)) return undefined;
   const latency = Object.fromEntries(latencies.map(([key, text]) => [key, withUnit(text, 'ms')]));
   return { figures: { rate: withUnit(typed.rate, '/s'), latency, replicas: Number(typed.replicas) || 1 }, known };

@@ -15,23 +15,27 @@ const percent = new Intl.NumberFormat('en', { style: 'percent', signDisplay: 'ex
   <section v-if="fit && !isStale" class="card fit" aria-label="Against the measured run">
     <div>
       <header class="card-head"><h2>Against the measured run</h2></header>
-      <table class="data">
+      <table
+        v-for="{ label: timing, figures } in [...fit.timings, { label: 'Latency', figures: fit.figures }]"
+        :key="timing"
+        class="data"
+      >
         <thead>
           <tr>
-            <th>Latency</th>
-            <th v-for="{ label } in fit.figures" :key="label" class="number">{{ label }}</th>
+            <th>{{ timing }}</th>
+            <th v-for="{ label } in figures" :key="label" class="number">{{ label }}</th>
           </tr>
         </thead>
         <tbody>
           <tr v-for="(title, key) in { measured: 'Measured', simulated: 'Simulated' }" :key="key">
             <td>{{ title }}</td>
-            <td v-for="figure in fit.figures" :key="figure.label" class="number">
+            <td v-for="figure in figures" :key="figure.label" class="number">
               {{ formatValue(figure[key], 's') }}
             </td>
           </tr>
           <tr>
             <td>{{ fit.isWhatIf ? 'Change' : 'Error' }}</td>
-            <td v-for="{ label, error } in fit.figures" :key="label" class="number">
+            <td v-for="{ label, error } in figures" :key="label" class="number">
               <strong>{{ error === null ? '–' : percent.format(error).replace('-', '−') }}</strong>
             </td>
           </tr>
@@ -43,7 +47,7 @@ const percent = new Intl.NumberFormat('en', { style: 'percent', signDisplay: 'ex
         <CircleCheck v-if="fit.mark === 'good'" class="close" />
         <TriangleAlert v-else-if="fit.mark === 'warning'" class="far" />
         <Info v-else class="muted" />
-        <span>{{ fit.verdict }}</span>
+        <span><MessageText :text="fit.verdict" /></span>
       </p>
       <template v-if="fit.experiment !== undefined">
         <p class="muted">
@@ -61,6 +65,14 @@ const percent = new Intl.NumberFormat('en', { style: 'percent', signDisplay: 'ex
   grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr));
   gap: 0 16px;
   padding-bottom: 4px;
+}
+table + table,
+table:has(+ table) {
+  table-layout: fixed;
+}
+table:has(+ table) th:first-child,
+table + table th:first-child {
+  width: 130px;
 }
 .words {
   justify-content: center;

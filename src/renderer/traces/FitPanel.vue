@@ -16,6 +16,7 @@ import CapacityRange from './CapacityRange.vue';
 import CpuSeries from './CpuSeries.vue';
 import FactsTable from './FactsTable.vue';
 import { useFitting } from './fitting';
+import ServerFacts from './ServerFacts.vue';
 import TraceShapes from './TraceShapes.vue';
 
 /** For fitting again, `given` has the earlier answers, and `apply` takes the new scenario. */
@@ -35,6 +36,7 @@ const { answers, cpuFile, matches, fitted, error, isStale, job, finish } = useFi
 const finishing = ref<'fit' | 'keep'>();
 const sentence = (text: string): string => `${text[0].toUpperCase()}${inFields(text).slice(1)}.`;
 const problem = computed(() => mistakeIn(answers.value) ?? (error.value && inFields(error.value)));
+const caveats = computed(() => [fitted.value?.caveat ?? [], fitted.value?.serving?.doubts ?? []].flat());
 const isReady = computed(() => !isStale.value && !problem.value);
 
 async function chooseCpuFile(): Promise<void> {
@@ -53,14 +55,15 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
 
 <template>
   <div class="stack">
-    <div class="stack body" :aria-busy="isStale">
+    <div class="stack body" :class="{ 'has-doubts': caveats.length > 1 }" :aria-busy="isStale">
       <slot :problem="error ?? ''" />
       <template v-if="fitted">
         <p>Read {{ fitted.read }}.</p>
         <div class="row shapes">
           <TraceShapes :shapes="fitted.shapes" :span-ns="fitted.spanNs" :mean-ns="fitted.meanNs" noun="Durations" />
         </div>
-        <div class="system" :class="{ 'is-large': fitted.services.length > 4 }">
+        <ServerFacts v-if="fitted.serving" v-model="answers.server" :serving="fitted.serving" />
+        <div v-else class="system" :class="{ 'is-large': fitted.services.length > 4 }">
           <DiagramCard title="Calls" :diagram="fitted.calls.diagram" :layout="fitted.calls.layout" scrolls>
             <p v-if="fitted.calls.bottleneck" class="small">
               In the scenario, <MessageText :text="fitted.calls.bottleneck" />
@@ -110,9 +113,9 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
     <!-- Outside what scrolls, so that it is read before the buttons are pressed. -->
     <CapacityRange v-if="fitted?.capacity" v-show="!problem" :capacity="fitted.capacity" />
     <p v-if="problem" class="danger" role="alert"><MessageText :text="problem" /></p>
-    <p v-else-if="fitted?.caveat" class="small caveat" role="status">
-      <MessageText :text="sentence(fitted.caveat)" />
-    </p>
+    <div v-else-if="caveats.length > 0" class="stack small caveat" role="status">
+      <p v-for="caveat in caveats" :key="caveat"><MessageText :text="sentence(caveat)" /></p>
+    </div>
     <div class="row">
       <NButton
         v-if="!apply"
@@ -142,6 +145,9 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
   max-height: calc(100vh - 280px);
   overflow: auto;
 }
+.body.has-doubts {
+  max-height: calc(100vh - 360px);
+}
 .reading {
   justify-content: center;
   padding: 48px 0;
@@ -164,6 +170,7 @@ async function end(way: 'fit' | 'keep'): Promise<void> {
   white-space: nowrap;
 }
 .caveat {
+  gap: 4px;
   padding-left: 8px;
   border-left: 3px solid var(--warning);
 }

@@ -31,6 +31,8 @@ const layout = computed(() => ({
   format: choices.value.format.trim() || undefined,
   header: choices.value.hasNoHeader ? false : undefined,
 }));
+/** A benchmark's columns are found by name, so they are shown only to mend an error. */
+const hasMapped = computed(() => Object.keys(fitKeysOf(preview.value, choices.value)).length > 0);
 const job = useJob();
 watch(
   () => JSON.stringify(layout.value),
@@ -71,7 +73,11 @@ watch(
         >
           <template #default="{ problem }">
             <MappingSection
-              v-if="!first.spans || (first.spans === 'table' && (problem || choices.cpuUnit))"
+              v-if="
+                first.preview?.known?.isBenchmark
+                  ? problem || hasMapped
+                  : !first.spans || (first.spans === 'table' && (problem || choices.cpuUnit))
+              "
               v-model="choices"
               :preview="preview"
               :problem="problem"

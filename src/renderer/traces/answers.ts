@@ -1,4 +1,6 @@
 // What is typed into the fit dialog, and the facts that it stands for.
+import { toRaw } from 'vue';
+import { SERVER_FIELDS, type ServerFact, serverPathOf } from '../../traces/fit/server-facts';
 import { BY_SERVICE, type Known, OTHERS, type ServiceFact } from '../../traces/fit/known';
 
 /** As they are typed. */
@@ -7,6 +9,20 @@ export interface Answers extends Record<ServiceFact, Map<string, string>> {
   sampled: string;
   /** The corrected service, by the name of a series of the CPU file. */
   match: Map<string, string>;
+  server: ServerAnswers;
+  /** What an earlier fit was given, and has no field. */
+  set: Known['set'];
+}
+
+/** What is known of a model server. */
+export type ServerAnswers = Record<ServerFact, string>;
+
+const SERVER_FACTS = Object.keys(SERVER_FIELDS) as ServerFact[];
+
+/** Undefined for an empty field, and NaN for a wrong one. vLLM logs its sizes with commas. */
+function countIn(text: string): number | undefined {
+  if (text.trim() === '') return undefined;
+  return /^[1-9]\d{0,2}(?:[,_ ]?\d{3}){0,3}$/.test(text.trim()) ? Number(text.replace(/\D/g, '')) : NaN;
 }
 
 type Fact = ServiceFact | 'hostCores' | 'sampled';
@@ -39,6 +55,8 @@ export function numberIn(fact: Fact, text = ''): number | undefined {
 
 /** What is wrong with the first field that cannot be read. */
 export function mistakeIn(answers: Answers): string | undefined {
+  const count = SERVER_FACTS.find((fact) => Number.isNaN(countIn(answers.server[fact])));
+  if (count) return `For “${SERVER_FIELDS[count].label}”, write ${WHOLE}, or nothing.`;
   const wrong = (Object.keys(FACTS) as Fact[]).find((fact) => {
     const typed = answers[fact];
     return [...(typeof typed === 'string' ? [typed] : typed.values())].some((text) =>
@@ -49,7 +67,12 @@ export function mistakeIn(answers: Answers): string | undefined {
   return wrong && `For “${FACTS[wrong].label}”, write ${FACTS[wrong].form}, or nothing.${hint}`;
 }
 
-export function answersOf({ hostCores, sampled, cpuFile, ...known }: Known = {}): Answers {
+export function answersOf({ hostCores, sampled, cpuFile, set = {}, ...known }: Known = {}): Answers {
+  const shown = SERVER_FACTS.map(serverPathOf).filter((path) => typeof set[path] === 'number');
+  const server = SERVER_FACTS.map((fact) => [
+    fact,
+    shown.includes(serverPathOf(fact)) ? String(set[serverPathOf(fact)]) : '',
+  ]);
   const typed = (fact: ServiceFact): Map<string, string> =>
     new Map(Object.entries(known[fact] ?? {}).map(([service, value]) => [service, String(value)]));
   return {
@@ -60,6 +83,8 @@ export function answersOf({ hostCores, sampled, cpuFile, ...known }: Known = {})
     hostCores: String(hostCores ?? ''),
     sampled: sampled === undefined ? '' : `${Number((100 * sampled).toPrecision(12))}%`,
     match: new Map(Object.entries(cpuFile?.match ?? {})),
+    server: Object.fromEntries(server) as ServerAnswers,
+    set: Object.fromEntries(Object.entries(set).filter(([path]) => !shown.includes(path))),
   };
 }
 
@@ -74,6 +99,13 @@ export function knownOf(answers: Answers, cpuFile?: { name: string; sha256: stri
     if (entries.length > 0) known[fact] = Object.fromEntries(entries);
   }
   for (const fact of ['hostCores', 'sampled'] as const) known[fact] = numberIn(fact, answers[fact]) || undefined;
+  const counts = SERVER_FACTS.flatMap((fact) => {
+    const count = countIn(answers.server[fact]);
+    return count ? [[serverPathOf(fact), count] as const] : [];
+  });
+  // A proxy of Vue's cannot be sent to the host.
+  const set = { ...toRaw(answers.set), ...Object.fromEntries(counts) };
+  if (Object.keys(set).length > 0) known.set = set;
   const match = answers.match.size > 0 ? Object.fromEntries(answers.match) : undefined;
   return { ...known, cpuFile: cpuFile && { file: cpuFile.name, sha256: cpuFile.sha256.slice(0, 12), match } };
 }

@@ -45,7 +45,7 @@ export function useFitting(files: () => OfferedFile[], keys: () => Mapping, give
   const request = computed((): Input<'recordings.fit'> => ({
     files: files().map(({ name, sha256 }) => ({ name, sha256 })),
     keys: JSON.parse(written.value) as Input<'recordings.fit'>['keys'],
-    known: { ...knownOf(answers.value, cpuFile.value), set: given.set },
+    known: knownOf(answers.value, cpuFile.value),
   }));
 
   /** A wrong answer can be corrected only where its field is shown, which takes the services and the series. */
@@ -83,13 +83,16 @@ export function useFitting(files: () => OfferedFile[], keys: () => Mapping, give
   void refit();
 
   async function finish(fits: boolean): Promise<void> {
-    const { name = '', text = '' } = fitted.value ?? {};
+    const { name = '', text = '', serving } = fitted.value ?? {};
     const picks = await job.run(async (options) => [
       await call('recordings.keep', request.value, options),
       ...(fits ? [(await call('experiments.submit', { name, text }, options)).number] : []),
     ]);
     if (fits) await useScenarios().create(name, text);
-    const view = { picks: picks.map(String), signals: ['latency', 'throughput', 'failures'] };
+    const signals = serving
+      ? ['firstToken', 'tokenGap', 'latency', 'throughput']
+      : ['latency', 'throughput', 'failures'];
+    const view = { picks: picks.map(String), signals };
     useCompare().reopen(
       '',
       comparison.parse(

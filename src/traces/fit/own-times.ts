@@ -2,7 +2,7 @@
 import { bisectLeft, range, sum } from 'd3-array';
 import { isFailure, serverIn } from '../../engine/trace-options';
 import type { Backend } from '../backends';
-import type { LogRecording, Recording } from '../recording';
+import type { LogRecording, ServicesRecording } from '../recording';
 import { rowsWith } from '../replay';
 import type { Rows } from '../rows/collector';
 import type { RecordedService } from '../spans/system';
@@ -119,7 +119,7 @@ function ofService({ name, visits, replicas, endpoints }: RecordedService, sampl
 }
 
 /** In the order of the recording's services. `sampled` is the share of the requests that it holds. */
-export function ownTimesOf(recording: Recording, sampled = 1): OwnTimes[] {
+export function ownTimesOf(recording: ServicesRecording, sampled = 1): OwnTimes[] {
   return recording.kind === 'log'
     ? recording.backends.all.map((backend) => ofBackend(recording, backend, sampled))
     : recording.services.map((service) => ofService(service, sampled));

@@ -3,7 +3,7 @@ import { bisectRight, extent, range, sum } from 'd3-array';
 import { Random } from '../../engine/kernel/random';
 import { isFailure, serverIn } from '../../engine/trace-options';
 import { clientOf } from '../backends';
-import type { Recording } from '../recording';
+import type { ServicesRecording } from '../recording';
 import { pausesIn } from '../together';
 
 export interface Requests {
@@ -18,7 +18,7 @@ export interface Requests {
   spreadNs: number;
 }
 
-export function requestsOf(recording: Recording): Requests {
+export function requestsOf(recording: ServicesRecording): Requests {
   if (recording.kind === 'spans') {
     const { requests, clients } = recording;
     const names = new Map([...clients].flatMap(([name, own]) => own.map((visit) => [visit, name] as const)));

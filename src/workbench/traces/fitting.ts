@@ -10,6 +10,7 @@ import type { Fit } from '../../analysis/fitting/written';
 import { shapesOf } from '../../analysis/trace-profile';
 import type { Mapping } from '../../scenario/data';
 import { isError } from '../../scenario/diagnostics';
+import { isBenchmark } from '../../traces/benchmark';
 import { type CpuFile, readCpuFile } from '../../traces/cpu/series';
 import type { Known } from '../../traces/fit/known';
 import { requestRows } from '../../traces/measured';
@@ -72,7 +73,7 @@ export function cpuFileAt(path: string, name: string): Promise<CpuFile> {
 }
 
 /** The share of a fit's progress that reading the recording stands for. */
-const READING = 0.7;
+const READING = { benchmark: 0.05, other: 0.7 };
 
 /** `dropsStrays` is for the dialog, which keeps the facts of services that a new mapping has removed. */
 export async function fitOfFiles(
@@ -84,14 +85,18 @@ export async function fitOfFiles(
   const { names, keys, title: name = titleOf(names[0]) } = files;
   const cpuFile = cpuPath === undefined ? undefined : await cpuFileAt(cpuPath, known.cpuFile?.file ?? '');
   return withFileName(nameOf(names), async () => {
-    const { recording, sha256 } = await recordingAt(files, readingOf(keys), (share) => onProgress?.(READING * share));
+    const holdsBenchmark = await isBenchmark(fileAt(files.paths[0]), readingOf(keys));
+    const reading = holdsBenchmark ? READING.benchmark : READING.other;
+    const { recording, sha256 } = await recordingAt(files, readingOf(keys), (share) => onProgress?.(reading * share));
+    const lastSum = recording.kind === 'benchmark' && (await sumOfRecording({ paths: files.paths.slice(-1) }));
     const fit = fitRecording(recording, {
       name,
       known,
       cpuFile,
       source: { ...sourceOf(names, sha256), ...keys },
+      lastSource: lastSum ? sourceOf(names.slice(-1), lastSum) : undefined,
       dropsStrays,
-      onProgress: (share) => onProgress?.(READING + (1 - READING) * share),
+      onProgress: (share) => onProgress?.(reading + (1 - reading) * share),
     });
     return { fit, name, recording };
   });

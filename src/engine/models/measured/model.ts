@@ -4,6 +4,7 @@ import { Population } from '../../recording/population';
 import { SIGNALS } from '../../recording/signals';
 import type { Scope } from '../../result';
 import { CLIENTS, SERVICES } from '../../scope-kinds';
+import { FIRST_TOKEN, TOKEN_GAP } from '../../timings';
 import { checkMeasured, type MeasuredOptions, measuredOptions, recordedIn } from './options';
 import { RecordingPlayer } from './player';
 
@@ -61,6 +62,7 @@ export const measuredModel: Model<MeasuredOptions> = {
   isMeasured: true,
   start: (options, context) => new RecordingPlayer(options, context),
   noun: 'request',
+  timings: [FIRST_TOKEN, TOKEN_GAP],
   signals: [SIGNALS.failures],
   scopes: { kinds: [CLIENTS, SERVICES], of: scopesOf },
   traceOwners: [{ key: 'recording', replaces: {}, isMeasured: true }],

@@ -7,7 +7,9 @@ export const measuredOptions = section({
   ...commonOptions,
   model: z.literal('measured').describe('A recording of a real system, kept as a run. Nothing is simulated.'),
   recording: section({
-    trace: traceOption.describe('An access log, a table of requests, or Jaeger, OTLP or Zipkin spans.'),
+    trace: traceOption.describe(
+      "An access log, a table of requests, a model server's benchmark, or Jaeger, OTLP or Zipkin spans.",
+    ),
   }).describe('What was recorded.'),
 });
 

@@ -3,9 +3,11 @@ import type { RunContext, Simulation } from '../../model';
 import type { Ledger } from '../../recording/ledger';
 import { SIGNALS } from '../../recording/signals';
 import type { TaskLog } from '../../recording/task-log';
+import type { TimingLog } from '../../recording/timing-log';
 import { usageOf } from '../../resources';
 import type { ModelReport } from '../../result';
-import { isFailure, serverIn, type Trace } from '../../trace-options';
+import { FIRST_TOKEN, TOKEN_GAP } from '../../timings';
+import { isFailure, serverIn, tokenGapNs, type Trace } from '../../trace-options';
 import { rowsOf } from '../../traces';
 import { type MeasuredOptions, recordedIn } from './options';
 
@@ -21,6 +23,8 @@ export class RecordingPlayer implements Simulation {
   private readonly serviceOf: Ledger[];
   /** The numbers of the requests that are under way, by row. */
   private readonly underWay = new Map<number, number>();
+  /** For a model server's benchmark, which has one client and one service: the logs of those and of the whole. */
+  private readonly tokenTimes: { first: TimingLog; gap: TimingLog }[];
   private nextRow = 0;
 
   constructor(
@@ -35,6 +39,10 @@ export class RecordingPlayer implements Simulation {
     this.services = recorder.scopes.slice(clients.length);
     this.serviceOf = services.flatMap(({ replicas }, index) => Array<Ledger>(replicas).fill(this.services[index]));
     for (const ledger of [recorder, ...recorder.scopes]) ledger.ratio(SIGNALS.failures, () => ledger.tasks.all.failed);
+    this.tokenTimes = (this.rows.firstTokenNs ? [recorder, ...recorder.scopes] : []).map((ledger) => ({
+      first: ledger.timing(FIRST_TOKEN),
+      gap: ledger.timing(TOKEN_GAP),
+    }));
     this.scheduleNext();
   }
 
@@ -95,5 +103,10 @@ export class RecordingPlayer implements Simulation {
       else tasks.complete(request, 0, arrivedAtNs);
     }
     if (!hasFailed) this.visits.complete(request, replica, arrivedAtNs);
+    for (const { first, gap } of this.tokenTimes) {
+      const gapNs = tokenGapNs(this.rows, row);
+      first.add(this.rows.firstTokenNs?.[row] ?? 0, arrivedAtNs);
+      if (gapNs >= 0) gap.add(gapNs, arrivedAtNs);
+    }
   }
 }

@@ -18,6 +18,17 @@ export const fittedOption = section({
   })
     .optional()
     .describe('The rate at which something saturates, as the scenario was fitted.'),
+  batch: section({
+    least: z.number().min(0).describe('The smallest.'),
+    most: z.number().min(1).describe('The largest.'),
+  })
+    .optional()
+    .describe("The requests in a replica's batch, as a model server's benchmark had them."),
+  unsettled: z
+    .array(z.string().max(200))
+    .max(20)
+    .optional()
+    .describe('What the benchmark could not settle. Every run repeats it as a caution, until this is removed.'),
   busyError: z
     .number()
     .min(0)

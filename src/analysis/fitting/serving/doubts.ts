@@ -1,0 +1,135 @@
+// What the fit of a benchmark assumed or inferred, and what its recording cannot settle.
+import { max, mean, quantile, sum } from 'd3-array';
+import { formatCount, some } from '../../../traces/error';
+import { rounded, time } from '../../../traces/fit/distribution';
+import { settingOf } from '../../../traces/fit/server-facts';
+import type { RunErrors } from '../written';
+import type { Problem } from './search';
+import type { Limit, SeenRun, Server } from './trials';
+
+/** Requests in one replica's batch. */
+export interface BatchesSeen {
+  least: number;
+  most: number;
+}
+
+export interface Fitted extends Problem {
+  server: Server;
+  /** The whole scenario's, with what was given. */
+  batching: { step: number; perToken: number; batchTokens: number; batchRequests: number; cacheTokens?: number };
+  isReplicasGiven: boolean;
+  seen: BatchesSeen;
+  errors: RunErrors[];
+  /** The recorded requests that the scenario rejects. */
+  rejected: number;
+}
+
+/** A GPU computes some hundreds of tokens in the time that it takes to read its weights once, which is about a step. */
+const MOST_TOKENS_IN_A_STEP = 1500;
+const MOST_ERROR = 0.15;
+/** With batches or prompts closer than this ratio, the parts of a step's time cannot be told apart. */
+const NARROW = 1.5;
+const FEWEST_REQUESTS = 50;
+
+export function batchesSeen(runs: SeenRun[], replicas: number): BatchesSeen {
+  const all = runs.flatMap(({ batches }) => batches.decodings);
+  return {
+    least: Math.max(1, Math.floor((quantile(all, 0.02, ({ requests }) => requests) ?? 1) / replicas)),
+    most: Math.ceil((max(runs, ({ batches }) => max(batches.requests)) ?? 1) / replicas),
+  };
+}
+
+function haveSamePrompts(runs: SeenRun[]): boolean {
+  const starts = runs.map(({ read }) => read.trace.promptTokens.slice(0, FEWEST_REQUESTS));
+  const varied = starts.filter((prompts) => new Set(prompts).size > prompts.length / 4);
+  return new Set(varied.map(String)).size < varied.length;
+}
+
+function missed({ file, firstToken, tokenGap, latency }: RunErrors, isOfSeveral: boolean): string | undefined {
+  const large = Object.entries({ 'first-token time': firstToken, 'token gap': tokenGap, latency }).flatMap(
+    ([name, { mean: error }]) =>
+      Math.abs(error) > MOST_ERROR
+        ? `its mean ${name} is ${Math.round(100 * Math.abs(error))}% too ${error > 0 ? 'long' : 'short'}`
+        : [],
+  );
+  return large.length > 0
+    ? `the scenario does not reproduce ${isOfSeveral ? file : 'the recording'}: ${large.join(', and ')}; check what was given, the number of replicas, and that nothing else used the server`
+    : undefined;
+}
+
+/** What makes every prediction of the scenario unsafe: what is not settled, in a few words, and why. */
+export function doubtsOf({ runs, batching, seen, errors, rejected, isGiven }: Fitted): [what: string, why: string][] {
+  const requests = sum(runs, ({ read }) => read.trace.arrivalsNs.length);
+  const isPrefillFree = !isGiven('perToken') && batching.perToken * MOST_TOKENS_IN_A_STEP < batching.step;
+  const doubts: [string, string | false | undefined][] = [
+    ...errors.map((own): [string, string | undefined] => ['why it misses the recording', missed(own, runs.length > 1)]),
+    [
+      'the size of the memory',
+      rejected > 0 &&
+        `the scenario rejects ${some(rejected, 'request')} that the server answered; check \`cacheTokens\``,
+    ],
+    [
+      'the cost of a prompt that is not cached',
+      isPrefillFree &&
+        `prompts cost almost nothing here (${time(batching.perToken, 2)} a token), so they were probably cached already${haveSamePrompts(runs) ? ', as several files have the same ones' : ''}; new prompts will be slower than the scenario says, so run the benchmark again with another \`--seed\` for each run, or on a server with \`--no-enable-prefix-caching\``,
+    ],
+    [
+      'the times at another load',
+      !isGiven('step') &&
+        seen.most < NARROW * seen.least + 1 &&
+        `the batch hardly varied from ${some(seen.most, 'request')}, so the fixed part of a step cannot be told from the rest; add a run at another load before you predict one`,
+    ],
+    [
+      'the times from so few requests',
+      requests < FEWEST_REQUESTS && `${some(requests, 'request')} cannot settle the times; record a few hundred`,
+    ],
+  ];
+  return doubts.flatMap(([what, why]) => (why ? [[what, why]] : []));
+}
+
+/** Set where nothing in the scenario stops the batch from growing. */
+export function missingLimit({ server, batching, isGiven, runs, replicas, seen }: Fitted): string | undefined {
+  if (isGiven('cacheTokens') || server.cacheTokens) return undefined;
+  const held = formatCount(rounded((max(runs, ({ batches }) => max(batches.held)) ?? 0) / replicas, 2));
+  const risk =
+    isGiven('batchRequests') || server.batchRequests
+      ? `longer requests${seen.most < 0.9 * batching.batchRequests ? ' or more load' : ''}`
+      : `more load, since no limit of the batch shows either, up to ${some(seen.most, 'request')}`;
+  return `the memory of a replica is not known, only that it held about ${held} tokens, so it is unlimited and the scenario is too hopeful about ${risk}; vLLM logs it as “GPU KV cache size”, to be given with ${settingOf('cacheTokens')}`;
+}
+
+export function assumptionsOf({ runs, server, batching, isGiven, isReplicasGiven, replicas }: Fitted): string[] {
+  const last = runs[runs.length - 1];
+  const { arrivalsNs } = last.read.trace;
+  const spanNs = arrivalsNs[arrivalsNs.length - 1];
+  const prompts = runs.flatMap(({ read }) =>
+    [0.05, 0.95].map((share) => quantile(read.trace.promptTokens, share) ?? 1),
+  );
+  const inferred = (key: Limit, what: string): string | undefined =>
+    server[key] === undefined
+      ? undefined
+      : `${what}, so \`${key}\` is inferred; give the true one with ${settingOf(key)}`;
+  return [
+    !isReplicasGiven && `the server is taken as one replica; if several answered, say so with ${settingOf('replicas')}`,
+    replicas > 1 && 'unless a policy was given, each request is taken to go to the replica that has fewest',
+    inferred('batchRequests', `requests queued once ${batching.batchRequests} were running`),
+    inferred(
+      'cacheTokens',
+      `requests queued once the batch held about ${formatCount(rounded(server.cacheTokens ?? 0, 2))} tokens`,
+    ),
+    inferred('batchTokens', `the times agree best with ${formatCount(batching.batchTokens)} tokens in a step`),
+    !isGiven('batchTokens') &&
+      !server.batchTokens &&
+      `a step is taken to compute at most ${formatCount(batching.batchTokens)} tokens; give vLLM's \`max_num_batched_tokens\` with ${settingOf('batchTokens')}`,
+    server.wait &&
+      `${time(server.wait, 2)} of each request is outside the steps, as for tokenizing and the network, and is a \`wait\``,
+    Math.max(...prompts) < NARROW * Math.min(...prompts) &&
+      `all prompts have about ${some(Math.round(mean(prompts) ?? 0), 'token')}, so the times may not hold for other lengths`,
+    'no two prompts are taken to share a prefix, so any that were cached lower `perToken`',
+    last.users &&
+      `the benchmark kept at most ${some(last.users, 'request')} under way; the scenario sends them when they were sent, so a slower server gets no relief`,
+    spanNs === 0
+      ? `the scenario replays ${last.file}, whose requests all come at once, so \`traffic\` does nothing; give a file with a rate last, or write a \`rate\``
+      : `the scenario replays the ${time(spanNs, 2)} of ${last.file}, and more \`traffic\` shortens that; a server may get through so short a burst and still fall behind a lasting load, so size it with the \`rate\` in the scenario's comment`,
+  ].flatMap((note) => note || []);
+}

@@ -1,0 +1,148 @@
+// Finds the simplest server with which a benchmark's requests take the times that they took.
+import { least, max, mean, median, min, quantile, sum } from 'd3-array';
+import type { Mapping } from '../../../scenario/data';
+import type { OnProgress } from '../../../traces/source';
+import { minimized, nonNegativeSolution } from '../least-squares';
+import { type Limit, type SeenRun, type Server, type Time, TIMES, Trial } from './trials';
+
+type Unknown = Time | 'cacheTokens';
+
+export interface Problem {
+  runs: SeenRun[];
+  replicas: number;
+  isGiven(key: Time | Limit): boolean;
+  /** The scenario with these values, and with those that were given. */
+  settingsWith(server: Server): Mapping;
+}
+
+interface Candidate {
+  server: Server;
+  cost: number;
+}
+
+/** Requests in all runs together, for choosing between servers and for the last adjustment. */
+const SEARCHED = 2400;
+const POLISHED = 12_000;
+const FEWEST_OF_A_RUN = 300;
+/** One more time or limit is believed only if it leaves at most this share of the squared error. */
+const CLEARLY_BETTER = { time: 0.8, limit: 0.6 };
+/** The squared error of a run that is as good as a fit gets. Nothing is added to reduce it. */
+const NOISE = 0.002;
+/** vLLM's usual budgets, beside the default of a scenario. */
+const BATCH_TOKENS = [2048, 512, 16_384];
+const STAGES = 9;
+
+/** A first guess, from how each request's token gap follows what else was in its batch. */
+function regressed({ runs, replicas }: Problem, sizes: Record<Time, number>): Server {
+  const all = runs.flatMap(({ batches }) => batches.decodings);
+  // Preempted requests have gaps that no step explains.
+  const longestNs = quantile(all, 0.9, ({ gapNs }) => gapNs) ?? 0;
+  const usual = all.filter(({ gapNs }) => gapNs <= longestNs);
+  const columns = [
+    usual.map(({ gapNs }) => sizes.step / gapNs),
+    usual.map(({ gapNs, requests, prefilled }) => (sizes.perToken * (requests + prefilled)) / replicas / gapNs),
+    usual.map(({ gapNs, context }) => (sizes.perContext * context) / replicas / gapNs),
+  ];
+  const ones = usual.map(() => 1);
+  const [step, perToken, perContext] = nonNegativeSolution(columns, ones, [0.5, 0.2, 0.2], 0.001);
+  return { step: step * sizes.step, perToken: perToken * sizes.perToken, perContext: perContext * sizes.perContext };
+}
+
+/** About the most that each time could be. */
+function sizesOf({ runs, replicas }: Problem): Record<Time, number> {
+  const all = runs.flatMap(({ batches }) => batches.decodings);
+  const [step, requests, context, prefilled] = (['gapNs', 'requests', 'context', 'prefilled'] as const).map(
+    (key) => median(all, (decoding) => decoding[key]) ?? 1,
+  );
+  const wait = min(runs, ({ read }) => quantile(read.trace.firstTokenNs, 0.05)) || step;
+  const prompt = mean(runs, ({ read }) => mean(read.trace.promptTokens)) ?? 1;
+  const inOne = (count: number): number => Math.max(1, count / replicas);
+  return {
+    step,
+    perToken: Math.min(step / inOne(requests + prefilled), (2 * wait) / prompt),
+    perRequest: step / inOne(requests),
+    perContext: step / inOne(context),
+    wait,
+  };
+}
+
+/** The limits that would explain a queue: what the batch had when it was fullest. */
+function limitsSeen({ runs, replicas, isGiven }: Problem): Server[] {
+  const requests = Math.ceil((max(runs, ({ batches }) => max(batches.requests)) ?? 1) / replicas);
+  // Requests that have no token yet are not seen, and a client sees the others a little late.
+  const round = 2 ** Math.round(Math.log2(requests));
+  const held = max(runs, ({ batches }) => quantile(batches.held, 0.75)) ?? 0;
+  const longest = max(runs, ({ read: { trace } }) => max(trace.promptTokens, (n, row) => n + trace.outputTokens[row]));
+  return [
+    ...(isGiven('batchRequests') ? [] : [{ batchRequests: Math.abs(requests / round - 1) < 0.04 ? round : requests }]),
+    ...(isGiven('cacheTokens') ? [] : [{ cacheTokens: Math.max(held / replicas, 1.1 * (longest ?? 0)) }]),
+  ];
+}
+
+export function serverOf(problem: Problem, onProgress: OnProgress): Server {
+  const { runs, isGiven, settingsWith } = problem;
+  const trialsOf = (most: number): Trial[] =>
+    runs.map((run) => new Trial(run, Math.max(FEWEST_OF_A_RUN, Math.ceil(most / runs.length))));
+  const sizes = sizesOf(problem);
+  const searched = trialsOf(SEARCHED);
+  let [stage, simulations] = [0, 0];
+
+  /** Adjusts the times that `server` has, and its memory. */
+  function adjusted(server: Server, rounds: number, trials = searched): Candidate {
+    const unknowns = [...TIMES, 'cacheTokens' as const].filter((key) => key in server && !isGiven(key));
+    const sizeOf = (key: Unknown): number => (key === 'cacheTokens' ? (server.cacheTokens ?? 1) : sizes[key]);
+    const at = (x: number[]): Server => ({
+      ...server,
+      ...Object.fromEntries(unknowns.map((key, k) => [key, x[k] * sizeOf(key)])),
+    });
+    const residualsAt = (x: number[]): number[] => {
+      onProgress(Math.min(1, (stage + 1 - 0.95 ** ++simulations) / STAGES));
+      const settings = settingsWith(at(x));
+      return trials.flatMap((trial) => trial.residuals(settings));
+    };
+    const start = unknowns.map((key) => (server[key] ?? 0) / sizeOf(key));
+    const { x, cost } = minimized(residualsAt, start, rounds);
+    if (rounds > 0) [stage, simulations] = [stage + 1, 0];
+    return { server: at(x), cost };
+  }
+
+  const isBetter = (one: Candidate, other: Candidate, kind: keyof typeof CLEARLY_BETTER): boolean =>
+    one.cost < CLEARLY_BETTER[kind] * other.cost - NOISE * runs.length;
+  let best: Candidate;
+  function consider(kind: keyof typeof CLEARLY_BETTER, servers: Server[], rounds: number): void {
+    if (best.cost <= NOISE * runs.length) return;
+    const other = least(
+      servers.map((server) => adjusted(server, rounds)),
+      ({ cost }) => cost,
+    );
+    if (other && isBetter(other, best, kind)) best = other;
+  }
+
+  const guess = regressed(problem, sizes);
+  best = adjusted(guess, 8);
+  consider(
+    'limit',
+    limitsSeen(problem).map((limit) => ({ ...guess, ...limit })),
+    6,
+  );
+  const extras = (['perRequest', 'wait'] as const).filter((key) => !isGiven(key));
+  const withExtras = (): void => {
+    const before = best;
+    consider('time', [{ ...Object.fromEntries(extras.map((key) => [key, 0])), ...best.server }], 6);
+    if (best === before) return;
+    // One of the two may do as well alone.
+    const full = best;
+    const simpler = extras.map((key) => Object.fromEntries(Object.entries(full.server).filter(([own]) => own !== key)));
+    const [alone] = simpler.map((server) => adjusted(server, 0)).sort((a, b) => a.cost - b.cost);
+    const kept = extras.length > 1 ? adjusted(alone.server, 3) : before;
+    if (!isBetter(full, kept, 'time')) best = kept;
+  };
+  if (extras.length > 0) withExtras();
+  if (!isGiven('batchTokens')) {
+    const budgets = BATCH_TOKENS.map((batchTokens) => adjusted({ ...best.server, batchTokens }, 0));
+    consider('limit', [least(budgets, ({ cost }) => cost)?.server ?? best.server], 4);
+  }
+  stage = STAGES - 1;
+  const isWhole = sum(runs, ({ read }) => read.trace.arrivalsNs.length) <= SEARCHED;
+  return adjusted(best.server, isWhole ? 4 : 2, isWhole ? searched : trialsOf(POLISHED)).server;
+}
