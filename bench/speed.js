@@ -6,6 +6,7 @@ setUp();
 const groups = {
   ...(await import('./speed/engine.js')),
   ...(await import('./speed/services.js')),
+  ...(await import('./speed/serving.js')),
   ...(await import('./speed/traces.js')),
   ...(await import('./speed/recordings.js')),
   ...(await import('./speed/exports.js')),

@@ -6,10 +6,9 @@ import Sqlite from 'better-sqlite3';
 import { parse } from 'yaml';
 import { ROOT } from '../../scripts/setup.js';
 import { POWER_OF_D } from '../../tests/support/power-of-d-script.js';
-import { exponential, inTurns, runInto, scratch, simulate, supermarket } from './tools.js';
+import { exponential, inTurns, peer, runInto, scratch, simulate, supermarket } from './tools.js';
 
 const millions = (value) => `${(value / 1e6).toPrecision(3)} M/s`;
-const peer = (name) => join(ROOT, 'bench/peers', name);
 const example = (name) => parse(readFileSync(join(ROOT, 'resources/examples', name), 'utf8'));
 
 async function perSecond(settings, count = ({ tasks }) => tasks.completed) {

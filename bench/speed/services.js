@@ -3,11 +3,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { ROOT } from '../../scripts/setup.js';
-import { exponential, inTurns, scratch, simulate, supermarket } from './tools.js';
+import { exponential, inTurns, peer, perSecond, scratch, simulate, supermarket, thousands } from './tools.js';
 
-const peer = (name) => join(ROOT, 'bench/peers', name);
-const thousands = (value) => `${Number((value / 1e3).toPrecision(3)).toLocaleString('en')} k/s`;
 const FANOUT = parse(readFileSync(peer('fanout.yaml'), 'utf8'));
 const VISITS_PER_REQUEST = 5;
 
@@ -51,11 +48,6 @@ function manyServices() {
     }),
   };
 }
-
-const perSecond = (settings) => async () => {
-  const { tasks, wallSeconds } = await simulate(settings);
-  return tasks.completed / wallSeconds;
-};
 
 export async function* services() {
   const present = PEERS.filter(({ prepare: [command, ...args] }) => spawnSync(command, args).status === 0);

@@ -10,6 +10,8 @@ export const scratch = mkdtempSync(join(tmpdir(), 'rackbench-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 export const exponential = (mean) => ({ type: 'exponential', mean });
+export const peer = (name) => join(ROOT, 'bench/peers', name);
+export const thousands = (value) => `${Number((value / 1e3).toPrecision(3)).toLocaleString('en')} k/s`;
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The medians of several measurements that take turns, so that a slow moment of the machine meets them all. */
@@ -51,6 +53,11 @@ export async function simulate(settings) {
     peakMegabytes: peaks()[0],
   };
 }
+
+export const perSecond = (settings) => async () => {
+  const { tasks, wallSeconds } = await simulate(settings);
+  return tasks.completed / wallSeconds;
+};
 
 /** Runs a scenario from the command line into a workspace, and returns that workspace's path. */
 export function runInto(name, settings, ...flags) {

@@ -35,6 +35,7 @@ export function labelOf(path: string): string {
       .replace(/^services\.(\D[^.]*)\.callers\.policy$/, 'Policy for calls to $1')
       .replace(/^clients\.(\D[^.]*)\.policy$/, 'Policy of $1')
       .replace(/^services\.(\D[^.]*)\.callers$/, 'Calls to $1')
+      .replace(/^(services\.\D[^.]*)\.batching\./, '$1.')
       .replace(/^services\.(\D[^.]*)\.pools\.(.+)$/, 'Size of the pool $2 of $1')
       .replace(
         /^(?:services|queues)\.(\D[^.]*)\.(\D+)$/,

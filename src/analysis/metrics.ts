@@ -1,5 +1,8 @@
 import type { Metric } from '../engine/metrics';
 import { allMetrics, metricsOf, modelOf } from '../engine/models';
+import { BATCH_QUEUE } from '../engine/resources';
+import { FIRST_TOKEN, summaryOf } from '../engine/timings';
+import { usesKey } from '../scenario/data';
 import { AnalysisError } from './comparison';
 import { type Group, isMeasured } from './groups';
 import { nounOf, worded } from './nouns';
@@ -15,9 +18,27 @@ export function metricNamed(id: string): Metric {
 }
 
 /** With its label in the words of the groups' model. */
-export function metricFor(id: string, groups: readonly Pick<Group, 'point'>[]): Metric {
+export function metricFor(
+  id: string,
+  groups: readonly (Pick<Group, 'point'> & Partial<Pick<Group, 'runs'>>)[],
+): Metric {
   const metric = metricNamed(id);
-  return { ...metric, label: worded(metric.label, nounOf(groups)) };
+  const { label } = id === BATCH_QUEUE.id && hasOnlyBatches(groups) ? BATCH_QUEUE : metric;
+  return { ...metric, label: worded(label, nounOf(groups)) };
+}
+
+/** Whether the groups' requests wait for the tokens of a model server. */
+export function hasTokens(groups: readonly Pick<Group, 'runs'>[]): boolean {
+  return groups.some(({ runs }) => summaryOf(FIRST_TOKEN, runs[0].summary));
+}
+
+/** Whether they have model servers, and no cores. A measured run has neither. */
+export function hasOnlyBatches(groups: readonly Partial<Pick<Group, 'runs'>>[]): boolean {
+  const summaries = groups.flatMap(({ runs }) => runs?.[0].summary ?? []);
+  return (
+    summaries.some(({ values }) => values?.batch !== undefined) &&
+    summaries.every(({ cluster }) => cluster.cpuUtilization === null)
+  );
 }
 
 export function estimateOf({ runs }: Pick<Group, 'runs'>, metric: Metric): Estimate | null {
@@ -39,8 +60,9 @@ export function remedyForLacking(groups: readonly Group[], metric: Metric): stri
   const mendable = groups.filter((group) => isDeclared(group, metric) && lacksMetric(group, metric));
   if (mendable.length === 0) return false;
   const { needs } = metric;
-  if (needs && mendable.every(({ point }) => !point.settings[needs]))
+  if (needs && mendable.every(({ point }) => !usesKey(point.settings, needs)))
     return `Only a scenario with \`${needs}\` has it.`;
+  if (needs === 'batching') return 'Choose a model server, or what waits for one.';
   if (needs && mendable.some(({ part }) => part)) return 'Choose a queue, or the whole system.';
   if (metric.windowOf && mendable.some(({ runs }) => !runs[0].summary.worstWindow))
     return 'Set `window` in the scenario, such as `window: 1s`, and run it again.';

@@ -6,7 +6,7 @@ import type { Comparison } from './comparison';
 import type { Factor } from './factors';
 import { largest } from './format';
 import type { Group } from './groups';
-import { estimateOf, metricNamed } from './metrics';
+import { estimateOf, hasTokens, metricNamed } from './metrics';
 import { varyingPaths } from './parameters';
 import { EVERY } from './scopes';
 
@@ -16,6 +16,7 @@ const FEW_GROUPS = 8;
 const MANY_VALUES = 5;
 const MAX_CLIENT_LINES = 12;
 const USUAL_SIGNALS = ['cpuUtilization', 'cpuQueue', 'latency'];
+const TOKEN_SIGNALS = ['firstToken', 'tokenGap', 'batch'];
 
 /** A sweep reads best against its parameter, unless it is a few runs in which something happens over time. */
 export function suggestedTabOf(
@@ -51,7 +52,8 @@ function meansOf(groups: readonly Group[], id: string): (number | null)[] {
 
 /**
  * What the first objective limits, and else usually the p99. It is the worst window's p99 if the runs have windows, and the median if the runs differ in that but
- * not in their p99. Where only their queues differ, it is the time to recover or the lag.
+ * not in their p99. Where only their queues differ, it is the time to recover or the lag. For a model server it is of the first token, or of
+ * the token gap if the runs differ more in that.
  */
 export function suggestedMetricOf(groups: readonly Group[]): string {
   const goal = firstGoalOf(groups);
@@ -60,6 +62,8 @@ export function suggestedMetricOf(groups: readonly Group[]): string {
     const means = meansOf(groups, id).map((mean) => mean ?? NaN);
     return Math.max(...means) / Math.min(...means);
   };
+  if (hasTokens(groups))
+    return spreadOf('tokenGap.p99') > spreadOf('firstToken.p99') ? 'tokenGap.p99' : 'firstToken.p99';
   const hasQueues = groups.some(({ runs }) => runs[0].summary.timings?.lag);
   const ofQueues = hasQueues && spreadOf('p99') < 1.1 && ['recovery', 'lag.p99'].find((id) => spreadOf(id) >= 1.1);
   if (ofQueues) return ofQueues;
@@ -73,13 +77,14 @@ export function suggestedSignalsOf(
   leading: readonly string[],
   isEventful: boolean,
 ): string[] {
-  if (!isEventful) return USUAL_SIGNALS;
+  const [ofTasks, usual] = hasTokens(groups) ? [TOKEN_SIGNALS, TOKEN_SIGNALS] : [['latency'], USUAL_SIGNALS];
+  if (!isEventful) return usual;
   const hasFailures = largest(meansOf(groups, 'failed')) >= 0.01;
   return unique([
     ...(hasFailures ? ['failures'] : []),
     ...leading.filter((id) => id === 'backlog'),
-    'latency',
+    ...ofTasks,
     ...leading,
-    ...USUAL_SIGNALS,
+    ...usual,
   ]);
 }

@@ -1,6 +1,7 @@
 // A trial is one short replication, made while a scenario is edited. This is what is kept of it, and how it is shown.
 import { quantileOf, totalOf } from '../engine/recording/histogram';
 import type { RunResult, SignalUnit, Usage } from '../engine/result';
+import { FIRST_TOKEN, LATENCY } from '../engine/timings';
 import type { Goal } from '../scenario/objective';
 import type { ResolvedParameters } from '../scenario/parameters';
 import type { Plan } from '../scenario/plan';
@@ -26,6 +27,8 @@ export interface Trial {
   mean: number | null;
   p99: number | null;
   failed: number | null;
+  /** Where requests wait for a model server: the p99 of these two timings. The tail is then of the first. */
+  tokens?: Record<'firstToken' | 'tokenGap', number | null>;
   busiest: { name: string; utilization: number } | null;
   /** The latency that each share of the tasks exceeded. */
   tail: { above: number; seconds: number }[];
@@ -61,7 +64,8 @@ function busiestOf({ summary, members }: RunResult): Trial['busiest'] {
 }
 
 /** From the median, down to where three tasks are left above. */
-function tailOf({ histogram }: RunResult): Trial['tail'] {
+function tailOf(result: RunResult): Trial['tail'] {
+  const { histogram } = result.series.timings?.firstToken ?? result;
   const points = Math.floor(POINTS_PER_DECADE * Math.log10(Math.max(1, totalOf(histogram) / 6)));
   return Array.from({ length: points }, (_, index) => {
     const above = 0.5 / 10 ** (index / POINTS_PER_DECADE);
@@ -84,7 +88,7 @@ export function trialOf(
   },
 ): Trial {
   const { isBacklogGrowing } = diagnosis;
-  const { fingerprint, latency, measuredTasks } = result.summary;
+  const { fingerprint, latency, measuredTasks, timings } = result.summary;
   const { arrived, completed, failed, inSystem } = measuredTasks;
   const isCut = tried.seconds < tried.fullSeconds;
   const isOverloaded = delaysWithoutEnd(diagnosis);
@@ -107,6 +111,7 @@ export function trialOf(
     mean: latency.mean,
     p99: latency.p99,
     failed: arrived > 0 ? failed / arrived : null,
+    ...(timings?.firstToken && { tokens: { firstToken: timings.firstToken.p99, tokenGap: timings.tokenGap.p99 } }),
     busiest: busiestOf(result),
     tail: tailOf(result),
     isTooShort: hasFewTasks || isUnsettled,
@@ -152,6 +157,13 @@ export function factsOf(trial: Trial, before?: Trial): TrialFact[] {
     (each) => each.busiest?.utilization ?? null,
   );
   const other = earlier?.busiest && earlier.busiest.name !== trial.busiest?.name && earlier.busiest.name;
+  if (trial.tokens)
+    return [
+      fact('p99 first token', 's', ({ tokens }) => tokens?.firstToken ?? null),
+      fact('p99 token gap', 's', ({ tokens }) => tokens?.tokenGap ?? null),
+      fact('Mean latency', 's', ({ mean }) => mean),
+      fact('Failed', 'share', ({ failed }) => failed),
+    ];
   return [
     fact('Mean latency', 's', ({ mean }) => mean),
     fact('p99 latency', 's', ({ p99 }) => p99),
@@ -171,11 +183,13 @@ export function differenceOf({ parameters: now }: Trial, { parameters: then }: T
   return new Intl.ListFormat('en').format([...named, ...rest]);
 }
 
-type Tail = Pick<Trial, 'p99' | 'tail'>;
+type Tail = Pick<Trial, 'p99' | 'tail' | 'tokens'>;
 
 /** The tail, with that of the trial before as a ghost. */
 export function trialFigure(trial: Tail, before: Tail | undefined, theme: Theme): LineFigure & { spanned: Line[] } {
-  const scale = scaleFor('s', trial.p99 ?? 0);
+  const scale = scaleFor('s', trial.tokens?.firstToken ?? trial.p99 ?? 0);
+  const { label } = trial.tokens ? FIRST_TOKEN : LATENCY;
+  const ghost = !trial.tokens === !before?.tokens ? before : undefined;
   const lineOf = ({ tail }: Tail, key: 'now' | 'before'): Line => ({
     key,
     name: key === 'now' ? 'Now' : 'Before',
@@ -185,15 +199,15 @@ export function trialFigure(trial: Tail, before: Tail | undefined, theme: Theme)
     x: tail.map(({ seconds }) => seconds * scale.factor),
     y: tail.map(({ above }) => above),
   });
-  const lines = [...(before ? [lineOf(before, 'before')] : []), lineOf(trial, 'now')];
+  const lines = [...(ghost ? [lineOf(ghost, 'before')] : []), lineOf(trial, 'now')];
   return {
     kind: 'lines',
-    title: 'Latency tail of the trial',
-    x: { label: 'Latency', unit: scale.unit, log: true },
+    title: `${label} tail of the trial`,
+    x: { label, unit: scale.unit, log: true },
     y: { label: 'Share above', unit: '', log: true, max: 1 },
     lines,
     spanned: lines,
-    legend: before ? 'right' : 'none',
+    legend: ghost ? 'right' : 'none',
     marks: [],
     note: 'A rough trial of one short replication, with no intervals.',
   };

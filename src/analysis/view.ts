@@ -17,7 +17,7 @@ import { isExplainable } from './figures/time-parts';
 import { sharedChartsOf } from './figures/together';
 import { largest } from './format';
 import { type Group, groupRuns, isMeasured, runKeyOf } from './groups';
-import { METRICS } from './metrics';
+import { hasOnlyBatches, hasTokens, METRICS } from './metrics';
 import { type Noun, nounOf } from './nouns';
 import { varyingPaths } from './parameters';
 import { MAX_EXPLAINED_GROUPS } from './replayed';
@@ -86,6 +86,12 @@ function partsOf(groups: readonly Group[]): Offer['parts'] {
 
 const ALWAYS_LEADING = ['cpuUtilization', 'cpuQueue', 'latency', 'latencyP99'];
 
+/** The charts that come first, whatever else the runs have. */
+function firstSignalsOf(groups: readonly Group[]): string[] {
+  const usual = hasOnlyBatches(groups) ? ALWAYS_LEADING.slice(1) : ALWAYS_LEADING;
+  return hasTokens(groups) ? ['firstToken', 'tokenGap', 'firstTokenP99', 'tokenGapP99', ...usual] : usual;
+}
+
 function timeChartsOf(
   groups: readonly Group[],
   recorded: SignalInfo[],
@@ -93,15 +99,19 @@ function timeChartsOf(
 ): Pick<Offer, 'signals' | 'leadingSignals'> {
   const shared = sharedChartsOf(groups, new Set(recorded.map(({ id }) => id)));
   const declared = unique(groups.flatMap(({ point }) => declaredSignalsOf(modelOf(point.settings))));
+  const first = firstSignalsOf(groups);
   const leading = new Set([
-    ...ALWAYS_LEADING,
+    ...first,
     ...[
       ...shared,
       ...declared.filter(({ id, isLeading }) => isLeading === true || (isLeading && changing.has(id))),
     ].map(({ id }) => id),
   ]);
-  const isFirst = ({ id }: SignalInfo): boolean => ALWAYS_LEADING.includes(id);
-  const signals = [...recorded.filter(isFirst), ...shared, ...recorded.filter((signal) => !isFirst(signal))];
+  const signals = [
+    ...first.flatMap((id) => recorded.filter((signal) => signal.id === id)),
+    ...shared,
+    ...recorded.filter(({ id }) => !first.includes(id)),
+  ];
   return {
     signals: signals.map(({ id, label }) => ({ id, label })),
     leadingSignals: signals.map(({ id }) => id).filter((id) => leading.has(id)),
@@ -167,7 +177,7 @@ function offerOf(
     [...signals.values()].map(([signal]) => signal),
     changing,
   );
-  const varying = timeCharts.leadingSignals.filter((id) => changing.has(id) && !ALWAYS_LEADING.includes(id));
+  const varying = timeCharts.leadingSignals.filter((id) => changing.has(id) && !firstSignalsOf(drawn).includes(id));
   const hasManyEnds = drawn.some(({ runs, parameters }) => runs.length > 1 && parameters.drain);
   return {
     filters,

@@ -136,7 +136,7 @@ export function printTables(runs: FinishedRun[]): void {
       ? summary
       : only(
           summary,
-          /^(Runs?|Mean latency|p(50|99) latency|Failed.*|Unawaited.*|CPU.*|Throttled periods|Time paused|Time to recover|p99 lag|Dead messages)$/,
+          /^(Runs?|Mean latency|p(50|99) latency|Failed.*|Unawaited.*|CPU.*|Throttled periods|Time paused|Time to recover|p99 lag|Dead messages|(Mean|p99) (first-token time|token gap)|Mean batch|Cached share.*)$/,
           targetedMetrics(groups).map((id) => metricFor(id, groups).label),
         ),
   );
@@ -149,7 +149,7 @@ export function printTables(runs: FinishedRun[]): void {
   )) {
     const shown = only(
       table,
-      /^(Client|Service|Host|Queue|(Mean|p99) (latency|lag)|Largest (lag|backlog)|Dead messages|Failed( or unfinished)?|Unawaited.*|CPU.*|Throttled periods|Time paused|Throughput)$/,
+      /^(Client|Service|Host|Queue|(Mean|p99) (latency|lag|first-token time|token gap)|Mean batch|Waiting requests|Largest (lag|backlog)|Dead messages|Failed( or unfinished)?|Unawaited.*|CPU.*|Throttled periods|Time paused|Throughput)$/,
     );
     console.log();
     printTable({ ...shown, note: daggerNote(shown.columns, groups) });
@@ -157,7 +157,10 @@ export function printTables(runs: FinishedRun[]): void {
   const nodes = isAlone && runs.length <= RUNS_WITH_NODES && TABLES.nodes(groups, VIEW);
   if (nodes && nodes.columns[0].cells.length <= 32) {
     console.log();
-    printTable({ ...only(nodes, /^(Node|Completed|CPU utilization mean|(CPU queue|Latency) (mean|max))$/), note: '' });
+    printTable({
+      ...only(nodes, /^(Node|Completed|CPU utilization mean|(CPU queue|Waiting requests|Latency) (mean|max))$/),
+      note: '',
+    });
   }
   if (runs[0].point.objectives) {
     console.log();

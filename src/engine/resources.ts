@@ -20,6 +20,9 @@ function resource(id: Resource['id'], label: string): Resource {
 export const CPU = resource('cpu', 'CPU');
 export const IO = resource('io', 'IO');
 
+/** The same queue, where nothing computes on a core and requests wait for a place in a batch. */
+export const BATCH_QUEUE: DeclaredSignal = { ...CPU.queue, label: 'Waiting requests' };
+
 export interface ResourceLevels {
   readonly running: Level;
   readonly waiting: Level;

@@ -10,12 +10,25 @@ export interface ScopeKind {
   note?: string;
 }
 
-const OF_MACHINES = ['cost', 'cpuUtilization', 'cpuQueue', 'replicas', 'coreSeconds', 'throttledShare', 'pausedShare'];
+const OF_MACHINES = [
+  'batch',
+  'maxBatch',
+  'memory',
+  'cachedShare',
+  'preemptions',
+  'cost',
+  'cpuUtilization',
+  'cpuQueue',
+  'replicas',
+  'coreSeconds',
+  'throttledShare',
+  'pausedShare',
+];
 
 export const CLIENTS: ScopeKind = {
   kind: 'client',
   table: 'clients',
-  metrics: ['mean', 'p50', 'p99', 'lost', 'throughput', 'worstFailed'],
+  metrics: ['firstToken.p99', 'tokenGap.p99', 'mean', 'p50', 'p99', 'lost', 'throughput', 'worstFailed'],
   lacks: OF_MACHINES,
 };
 

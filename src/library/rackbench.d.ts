@@ -175,7 +175,7 @@ export interface Figures {
   slowestTask: number | null;
   /** For a scenario with a `window`. */
   worstWindow?: WorstWindow & { failed: number | null };
-  /** Such as `waiting`, and `lag` for a scenario with `queues`. */
+  /** Such as `waiting`, `lag` for a scenario with `queues`, and `firstToken` and `tokenGap` for a model server. */
   timings?: Record<string, Timing>;
   counters: Record<string, number>;
   cluster: Usage;
@@ -235,6 +235,11 @@ export interface Service {
   pausedShare?: number | null;
   visits: Counts & { rejected: number; cancelled: number };
   replicas: Record<'mean' | 'max' | 'final', number>;
+  /** These three are of a model server. `prompt` includes prefixes, and `cached` is the part that was not computed. */
+  tokens?: Record<'prompt' | 'cached' | 'output', number>;
+  preemptions?: number;
+  /** The requests that run on one replica. */
+  batch?: Record<'mean' | 'max', number>;
   /** The failed attempts that were meant for it, by cause. */
   failures: Record<string, number>;
 }

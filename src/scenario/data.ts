@@ -121,3 +121,8 @@ function takeEntry(list: unknown[], steps: string[], listKey: string): number {
   if (index >= 0) steps.shift();
   return index;
 }
+
+/** Whether a scenario has a key at its top level, or in an entry of one of its lists. */
+export function usesKey(scenario: object, key: string): boolean {
+  return [scenario, ...Object.values(scenario).flat()].some((each) => childOf(each, key) !== undefined);
+}

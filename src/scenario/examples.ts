@@ -47,6 +47,8 @@ const BY_MODEL = {
     steps: '[{ cpu: 1ms }]',
     callers: '{ policy: random }',
     queues: '[{ name: orders, consumer: worker }]',
+    batching: '{ step: 7ms, perToken: 18us, perContext: 50ns }',
+    tokens: '{ prompt: 500, output: 200 }',
     pools: '{ db: 10 }',
     rateLimit: '{ rate: 100/s, burst: 10 }',
     autoscale: '{ max: 10, target: 0.6 }',

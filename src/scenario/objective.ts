@@ -5,6 +5,7 @@ import type { Metric } from '../engine/metrics';
 import type { Outline } from '../engine/model';
 import { allMetrics, allScopeKinds, metricsOf, modelOf, type Scenario } from '../engine/models';
 import { label, period, positiveQuantity, quoted, section, suggestion } from '../engine/options';
+import { usesKey } from './data';
 import { FILE_LIMITS } from './limits';
 
 export const scopeName = z.object({ kind: z.string(), name: z.string() });
@@ -115,7 +116,8 @@ export function checkMetric(metric: string, path: Path, scenario: Scenario, scop
   if (!known) return [error(path, `the ${scenario.model} model has no ${quoted(metric)}; ${fix}`)];
   const { needs } = known;
   if (!needs) return [];
-  if (!(needs in scenario)) return [error(path, `only a scenario with \`${needs}\` has ${quoted(metric)}; ${fix}`)];
+  if (!usesKey(scenario, needs))
+    return [error(path, `only a scenario with \`${needs}\` has ${quoted(metric)}; ${fix}`)];
   const kind = modelOf(scenario).lists?.[needs];
   return scope && kind && scope.kind !== kind
     ? [error(path, `a ${scope.kind} has no ${quoted(metric)}; name a \`${kind}\` in its place`)]

@@ -23,6 +23,7 @@ export interface DesignChoice {
 export interface QuestionChoices {
   noun: 'task' | 'request';
   goals: Goal[];
+  hasModelServer: boolean;
   /** The section that a new question replaces. */
   replaced?: 'search' | 'sensitivity' | 'precision';
   /** The scenario's own sizes, and then its policies. */
@@ -34,6 +35,7 @@ export interface QuestionChoices {
 }
 
 const USUAL_POLICIES = ['round-robin', 'least-request', 'power-of-d'];
+const PREFIX_POLICIES = ['prefix-score', 'prefix-match'];
 /** A size is offered up to this multiple of what it is, or of what its load needs. */
 const HEADROOM = 4;
 const LEAST_TOP = 8;
@@ -82,7 +84,8 @@ function policiesOf({ settings, scenario }: Point): DesignChoice[] {
       const changed = USUAL_POLICIES.flatMap((policy) => variedAt(settings, path, policy) ?? []);
       if (changed.every((each) => String(policiesIn(each.scenario)) === String(own))) return [];
       const written = stated.get(path);
-      const values = [...new Set([...(typeof written === 'string' ? [written] : []), ...USUAL_POLICIES])];
+      const routers = PREFIX_POLICIES.filter((policy) => variedAt(settings, path, policy));
+      const values = [...new Set([...(typeof written === 'string' ? [written] : []), ...USUAL_POLICIES, ...routers])];
       return [{ path, values, isSuggested: false }];
     });
 }
@@ -125,6 +128,7 @@ export function choicesOf(
   return {
     noun: modelOf(point.scenario).noun ?? 'task',
     goals: objectives?.goals ?? (search && search.kind !== 'sensitivity' ? search.goals : []),
+    hasModelServer: point.outline.graph?.services.some(({ serving }) => serving) ?? false,
     replaced: search ? (search.kind === 'sensitivity' ? search.kind : 'search') : precision && 'precision',
     designs: designs.map((each) => ({ ...each, isSuggested: suggested.includes(each) })),
     heldTraffic: isOfShare

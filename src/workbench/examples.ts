@@ -12,6 +12,7 @@ const QUESTIONS: [question: string, starts: string[]][] = [
   ['What happens when something fails?', ['15', '24', '25', '5']],
   ['What do CPU limits, pauses and deploys do?', ['7']],
   ['What do queues, pools and rate limits do?', ['8']],
+  ['How should a language model be served?', ['9']],
   ['What would my own traffic do?', ['31', '6']],
   ['Does it agree with queueing theory?', ['05', '07', '08', '09']],
   ['What did the two original simulators find?', ['0', '1']],

@@ -38,6 +38,7 @@ const target = z.object({ experiment: id, run: id.optional() });
 const figureFormat = z.enum(['svg', 'png', 'pdf', 'csv']);
 const trialTail = z.object({
   p99: z.number().nullable(),
+  tokens: z.object({ firstToken: z.number().nullable(), tokenGap: z.number().nullable() }).optional(),
   tail: z.array(z.object({ above: z.number().positive(), seconds: z.number().positive() })).max(1000),
 });
 

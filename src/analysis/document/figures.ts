@@ -8,7 +8,7 @@ import { factorsOf } from '../factors';
 import { chartNamed, chartsOnTab } from '../figures/charts';
 import { type Group, isMeasured } from '../groups';
 import { capitalized } from '../labels';
-import { metricNamed } from '../metrics';
+import { hasTokens, metricNamed } from '../metrics';
 import { decidingLimit, goalsOf } from '../objectives';
 import { valueOf, varyingPaths } from '../parameters';
 import type { Report } from '../report';
@@ -43,6 +43,7 @@ const SIGNALS: Record<string, string | undefined> = {
   failed: 'failures',
   throttledShare: 'throttled',
   pausedShare: 'paused',
+  maxBatch: 'batch',
 };
 
 /** Whether the groups stand side by side on one axis. Experiments that differ in many ways do not. */
@@ -85,6 +86,10 @@ function usualFigures(groups: readonly Group[]): WantedFigure[] {
   const isFew = groups.length <= FEW_LINES;
   const isPooled = pooledIn(groups).includes('cpuUtilization');
   const lines = sum(groups, serviceCount) / (hasAxis(groups) ? factorsOf(groups)[0].values.length : 1);
+  if (hasTokens(groups))
+    return ['firstToken', 'tokenGap'].map((id) =>
+      isFew ? { chart: `${id}.tail`, of: { part: null } } : figureOfMetric(`${id}.p99`, null, groups),
+    );
   const hasUtilization = !groups.every(isMeasured) && (!isPooled || lines <= MOST_SERVICE_LINES);
   return [
     ...(isFew ? [{ chart: 'tail', of: { part: null } }] : []),

@@ -6,6 +6,7 @@ import { AnalysisError, type Comparison } from '../comparison';
 import { foldGroups } from '../folding';
 import { scaleFor } from '../format';
 import { focusOf, type Group } from '../groups';
+import { hasOnlyBatches, metricFor } from '../metrics';
 import type { RunDetails } from '../runs';
 import { curveOf, spanOf, tracksOf } from '../series';
 import { estimate } from '../statistics/intervals';
@@ -77,7 +78,7 @@ function nodeMap(groups: readonly Group[], view: Comparison, id: 'cpuUtilization
   }).results;
   const x = timeAxis(folded.endSeconds);
   const [label, scale] =
-    id === 'cpuQueue' ? ['CPU queue', scaleFor('tasks', 1)] : ['CPU utilization', scaleFor('share', 1)];
+    id === 'cpuQueue' ? [metricFor(id, groups).label, scaleFor('tasks', 1)] : ['CPU utilization', scaleFor('share', 1)];
   const cells = folded.curves.flatMap(({ mean }, row) =>
     mean.flatMap((value, bucket) => {
       const [from, to] = spanOf(folded, bucket).map((seconds) => seconds * x.perSecond);
@@ -192,13 +193,18 @@ export const NODE_BARS: Chart = {
   name: 'nodes',
   reads: ['part'],
   build: nodeBars,
+  isOffered: (groups) => !hasOnlyBatches(groups),
   maxGroups: MAX_DRAWN_GROUPS,
   tab: 'nodes',
   height: 260,
 };
 
 /** A chart of the group in focus. It is offered where that group's first run has nodes and passes `hasData`. */
-function focusChart(name: string, build: Chart['build'], hasData: (details: RunDetails) => boolean): Chart {
+function focusChart(
+  name: string,
+  build: Chart['build'],
+  hasData: (details: RunDetails, groups: readonly Group[]) => boolean,
+): Chart {
   return {
     name,
     reads: ['part', 'focus'],
@@ -206,7 +212,7 @@ function focusChart(name: string, build: Chart['build'], hasData: (details: RunD
     tab: 'nodes',
     isOffered(groups, view) {
       const details = focusOf(groups, view).runs[0].details();
-      return details.members.nodes.length > 0 && hasData(details);
+      return details.members.nodes.length > 0 && hasData(details, groups);
     },
   };
 }
@@ -215,7 +221,8 @@ function mapChart(name: string, signal: 'cpuUtilization' | 'cpuQueue'): Chart {
   return focusChart(
     name,
     (groups, view) => nodeMap(groups, view, signal),
-    ({ series }) => series.signals.some(({ id }) => id === 'cpuQueue'),
+    ({ series }, groups) =>
+      series.signals.some(({ id }) => id === 'cpuQueue') && (signal === 'cpuQueue' || !hasOnlyBatches(groups)),
   );
 }
 

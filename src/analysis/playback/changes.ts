@@ -66,7 +66,7 @@ class Watcher {
 
   /** Changes at one instant make one entry, as do all those before the beginning. */
   count({ signal, node, value, atNs }: Counter): void {
-    const column = { cpuUtilization: 1, cpuQueue: 2 }[signal];
+    const column = { [this.stage.units[node].hasBatch ? 'batch' : 'cpuUtilization']: 1, cpuQueue: 2 }[signal];
     if (column === undefined || atNs > this.untilNs) return;
     const levels = this.changes.levels[node];
     const [since, busy, waiting] = levels[levels.length - 1];

@@ -104,16 +104,18 @@ export function stillOf(playback: Playback, at: number): StillFigure {
 /** The numbers of a still, a row for each unit. */
 export function stillRows({ panels, at }: StillFigure): (string | number | null)[][] {
   const short = (value: number | null): number | null => (value === null ? null : Number(value.toPrecision(6)));
+  const hasBatches = panels.some(({ stage }) => stage.units.some(({ hasBatch }) => hasBatch));
   return [
-    ['series', 'time (s)', 'node', 'CPU utilization', 'CPU queue', 'state'],
+    ['series', 'time (s)', 'node', 'CPU utilization', 'CPU queue', 'state', ...(hasBatches ? ['batch'] : [])],
     ...panels.flatMap(({ name, stage, frame }) =>
       frame.units.map(({ busy, waiting, fault }, unit) => [
         name,
         at,
         stage.units[unit].name,
-        short(busy),
+        stage.units[unit].hasBatch ? null : short(busy),
         short(waiting),
         fault ?? 'normal',
+        ...(hasBatches ? [stage.units[unit].hasBatch ? short(busy) : null] : []),
       ]),
     ),
   ];

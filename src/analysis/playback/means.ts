@@ -11,6 +11,7 @@ const TOTALS = [
   { id: 'throughput', label: 'completed', unit: 'tasks/s' },
   { id: 'failures', label: 'failed', unit: 'tasks/s' },
   { id: 'retries', label: 'retries', unit: 'tasks/s' },
+  { id: 'firstToken', label: 'first token', unit: 's' },
   { id: 'latency', label: 'mean latency', unit: 's' },
 ] as const;
 
@@ -77,7 +78,7 @@ export function meansOf(run: FinishedRun, { stage, graph }: Staged, spanSeconds:
   return {
     kind: 'means',
     spanSeconds,
-    busy: stage.units.map((_, unit) => row('cpuUtilization', unit + 1)),
+    busy: stage.units.map(({ hasBatch }, unit) => row(hasBatch ? 'batch' : 'cpuUtilization', unit + 1)),
     waiting: stage.units.map((_, unit) => amounts(row('cpuQueue', unit + 1))),
     backlogs: (graph?.queues ?? []).map(({ name }) => storedIn(run, merged, 'queue', name, 'backlog')),
     rates,

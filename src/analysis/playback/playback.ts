@@ -47,20 +47,31 @@ function faultsOf(run: FinishedRun, { stage, firsts, nodeNames }: Staged): Fault
 }
 
 function peaksOf(films: readonly Film[], from: number, to: number): Peaks {
-  const peaks = films.map(({ record }): Peaks => {
+  const peaks = films.map(({ record, stage }): Peaks => {
+    const ofBatches = <Row>(rows: Row[]): Row[] => rows.filter((_, unit) => stage.units[unit].hasBatch);
     if (record.kind === 'changes')
       return {
         waiting: largest(record.levels.flat().map(([at, , waiting]) => (at <= to ? waiting : 0))),
+        batch: largest(
+          ofBatches(record.levels)
+            .flat()
+            .map(([at, batch]) => (at <= to ? batch : 0)),
+        ),
         backlog: largest(record.backlogs.flat().map(([at, messages]) => (at <= to ? messages : 0))),
         rate: 0,
       };
     const [first, last] = [from, to].map((seconds) => Math.floor(seconds / record.spanSeconds));
-    const peak = (rows: number[][]): number =>
+    const peak = (rows: (number | null)[][]): number =>
       largest(rows.flatMap((row) => row.slice(Math.max(0, first - 1), last + 2)));
-    return { waiting: peak(record.waiting), backlog: peak(record.backlogs), rate: peak(record.rates) };
+    return {
+      waiting: peak(record.waiting),
+      batch: peak(ofBatches(record.busy)),
+      backlog: peak(record.backlogs),
+      rate: peak(record.rates),
+    };
   });
   const most = (key: keyof Peaks): number => largest(peaks.map((each) => each[key]));
-  return { waiting: most('waiting'), backlog: most('backlog'), rate: most('rate') };
+  return { waiting: most('waiting'), batch: Math.ceil(most('batch')), backlog: most('backlog'), rate: most('rate') };
 }
 
 function lookOf(films: readonly Film[], from: number, to: number): Look {
@@ -73,6 +84,7 @@ function lookOf(films: readonly Film[], from: number, to: number): Look {
     peaks: peaksOf(films, from, to),
     faults: EPISODE_KINDS.flatMap((kind) => faults.find((fault) => fault.kind === kind)?.kind ?? []),
     moves: MOVE_KINDS.filter((kind) => moves.some((move) => move.kind === kind && move.sent <= to)),
+    hasCores: films.some(({ stage }) => stage.units.some(({ hasBatch }) => !hasBatch)),
     hasCoreless: shares.includes(null),
   };
 }

@@ -88,12 +88,14 @@ function graphStage(graph: CallGraph, tracks: readonly Track[], ownerOf: (track:
     name: track.name,
     members: track.members,
     place: ids.indexOf(`service:${ownerOf(track)}`),
+    ...(services.some(({ name, serving }) => serving && name === ownerOf(track)) && { hasBatch: true }),
   }));
   const links = arrows.map(({ from, to }) => ({ from: ids.indexOf(from), to: ids.indexOf(to) }));
   const widths = places.map(({ name, detail, isSource, queue }, place) => {
     const needed = Math.max(
       7.4 * name.length + 24,
       queue === undefined ? 0 : 128,
+      services[place - clients.length]?.serving ? 160 : 0,
       isSource || !detail ? 0 : 6.4 * detail.length + 96,
       GRAPH_BOX.unitWidth * units.filter((unit) => unit.place === place).length + 16,
     );

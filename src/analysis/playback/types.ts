@@ -17,6 +17,8 @@ export interface Unit {
   members: number;
   /** Absent where they are not drawn one by one. */
   cores?: number;
+  /** For a replica of a model server. Its `busy` is then the number of requests in its batch. */
+  hasBatch?: boolean;
   place: number;
 }
 
@@ -86,6 +88,7 @@ export interface Film {
 /** What a full column, a full queue and the thickest link stand for. Runs that play together share it. */
 export interface Peaks {
   waiting: number;
+  batch: number;
   backlog: number;
   rate: number;
 }
@@ -96,6 +99,7 @@ export interface Look {
   /** The kinds that occur. */
   faults: Fault['kind'][];
   moves: Move['kind'][];
+  hasCores: boolean;
   hasCoreless: boolean;
 }
 

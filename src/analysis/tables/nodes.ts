@@ -4,6 +4,7 @@ import { fieldAt } from '../../engine/fields';
 import type { NodeSummary, SampleSummary, SignalUnit } from '../../engine/result';
 import { joinNotes, lostNote } from '../figures/notes';
 import type { Group } from '../groups';
+import { metricFor } from '../metrics';
 import { estimate } from '../statistics/intervals';
 import { meansNote, inWordsOf, nameColumn } from './columns';
 import { type Column, exactly, type Measured, numberColumn, type Table, textColumn } from './table';
@@ -62,7 +63,7 @@ export function nodes(groups: readonly Group[]): Table {
     textColumn('Node', names),
     numberColumn('Completed', '', completed),
     ...rangeColumns(rows, 'CPU utilization', 'cpuUtilization'),
-    ...rangeColumns(rows, 'CPU queue', 'cpuQueue'),
+    ...rangeColumns(rows, metricFor('cpuQueue', groups).label, 'cpuQueue'),
     ...rangeColumns(rows, 'Latency', 'latency'),
     ...rangeColumns(rows, 'IO utilization', 'ioUtilization', { isOptional: true }),
     ...rangeColumns(rows, 'IO queue', 'ioQueue', { isOptional: true }),

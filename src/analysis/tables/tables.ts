@@ -21,6 +21,10 @@ import { theory } from './theory';
 import { underWayNote, verdictColumns, verdicts } from './verdicts';
 
 const HEADLINES = [
+  'firstToken.mean',
+  'firstToken.p99',
+  'tokenGap.mean',
+  'tokenGap.p99',
   'mean',
   'p50',
   'p99',

@@ -39,6 +39,12 @@ export class Chain<Entry extends Linked<Entry>> {
     this.size--;
   }
 
+  /** For a record that is not pooled. Its old links would keep all later records from being collected. */
+  unlink(entry: Entry): void {
+    this.remove(entry);
+    entry.previous = entry.next = null;
+  }
+
   toArray(): Entry[] {
     const entries: Entry[] = [];
     for (let entry = this.first; entry !== null; entry = entry.next) entries.push(entry);

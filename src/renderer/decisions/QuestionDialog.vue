@@ -19,6 +19,10 @@ const METRICS = [
   ['p50', 'Median latency'],
   ['mean', 'Mean latency'],
 ] as const;
+const OF_TOKENS = [
+  ['firstToken.p99', 'p99 first-token time'],
+  ['tokenGap.p99', 'p99 token gap'],
+] as const;
 
 /** `ask` rejects with what is wrong, which the form then shows. `p99` is in seconds. */
 const props = defineProps<{
@@ -29,8 +33,10 @@ const props = defineProps<{
 }>();
 const emit = defineEmits<{ close: [] }>();
 
-const metric = ref<string>('p99');
-const limit = ref(suggestedLimit(props.p99));
+const { hasModelServer } = props.choices;
+const metrics = [...(hasModelServer ? OF_TOKENS : []), ...METRICS];
+const metric = ref<string>(metrics[0][0]);
+const limit = ref(hasModelServer ? '1s' : suggestedLimit(props.p99));
 const rows = reactive(
   props.choices.designs.map(({ path, values, isSuggested }) => ({
     path,
@@ -82,7 +88,7 @@ async function submit(): Promise<void> {
       <p v-if="objectives">{{ objectives }}</p>
       <template v-else>
         <div class="row">
-          <SelectField v-model="metric" label="Keep the" :options="METRICS" />
+          <SelectField v-model="metric" label="Keep the" :options="metrics" />
           <TextField v-model="limit" label="at most" placeholder="150ms" />
         </div>
         <p class="muted small">At most 1% of the {{ choices.noun }}s may fail.</p>

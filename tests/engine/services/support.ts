@@ -31,7 +31,7 @@ export const once = (name, ms, rest = {}) => ({
 /** A time on the clock of `once`, which starts 100 ms into the run. */
 export const at = (ms) => `${ms + 100}ms`;
 
-const msOf = (ns) => Math.round(ns / 1e3) / 1e3 - 100;
+const msOf = (ns) => (Math.round(ns / 1e3) - 100_000) / 1e3;
 
 /** Runs a system, and lists how and when each request ended, and each attempt, in milliseconds on the clock of `once`. */
 export function timeline(clients, services, rest = {}) {

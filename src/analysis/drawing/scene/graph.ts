@@ -96,7 +96,13 @@ export function graphMarks(
     if (place.isSource) return sourceMarks(pen, box, place);
     if (place.queue !== undefined) return queueBoxMarks(pen, box, place, frame.backlogs[place.queue]);
     const waiting = sum(members[index], (unit) => frame.units[unit].waiting * units[unit].members);
-    const words = [`${formatNumber(waiting, 0)} waiting`, place.detail];
+    const running = sum(members[index], (unit) => (frame.units[unit].busy ?? 0) * units[unit].members);
+    const hasBatch = members[index].some((unit) => units[unit].hasBatch);
+    const words = [
+      hasBatch && `${formatNumber(running, 0)} running`,
+      `${formatNumber(waiting, 0)} waiting`,
+      place.detail,
+    ];
     const [x, room] = [box.x + 0.6 * em, box.width - 1.2 * em];
     return [
       { kind: 'box', ...box, radius: em / 2, fill: theme.background, stroke: theme.axis, lineWidth: em / 12 },
@@ -109,7 +115,11 @@ export function graphMarks(
     ...heads,
     ...rates,
     ...frames,
-    ...columns.flatMap((column, unit) => columnMarks(pen, column, frame.units[unit], undefined, false)),
+    ...columns.flatMap((column, unit) => {
+      const state = frame.units[unit];
+      const busy = units[unit].hasBatch ? state.busy && state.busy / pen.peaks.batch : state.busy;
+      return columnMarks(pen, column, { ...state, busy }, undefined, false);
+    }),
     ...moveMarks(pen, frame.moves, routeOf, exitOf),
   ];
 }

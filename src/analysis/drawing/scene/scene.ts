@@ -36,13 +36,17 @@ interface Key {
 }
 
 /** Each sample is drawn by the code that draws the real thing. */
-function keysOf(pen: Pen, { peaks, faults, moves, hasCoreless }: Scene): Key[] {
+function keysOf(pen: Pen, { peaks, faults, moves, hasCores, hasCoreless }: Scene): Key[] {
   const unit =
     (state: Partial<Frame['units'][number]>): Key['draw'] =>
     (box) =>
       columnMarks(pen, { queue: box, cores: box }, { busy: 0, waiting: 0, ...state }, 1, false);
+  const busy = [
+    hasCores && 'busy cores',
+    (peaks.batch > 0 || !hasCores) && `batch (full: ${formatNumber(peaks.batch, 0)})`,
+  ];
   return [
-    { text: 'busy cores', draw: unit({ busy: 1 }) },
+    { text: busy.filter(Boolean).join(', or '), draw: unit({ busy: 1 }) },
     {
       text: `waiting (full height: ${formatNumber(slotsOf(peaks), 0)})`,
       draw: (box) => [{ kind: 'box', ...box, fill: colorsOf(pen.theme).waiting }],

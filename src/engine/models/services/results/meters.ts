@@ -7,7 +7,8 @@ import type { Level } from '../../../recording/level';
 import { MeanOverTime } from '../../../recording/mean-over-time';
 import type { Recorder } from '../../../recording/recorder';
 import type { TaskLog } from '../../../recording/task-log';
-import { CPU } from '../../../resources';
+import { BATCH_QUEUE, CPU } from '../../../resources';
+import type { SignalInfo } from '../../../result';
 import type { Link } from '../calls/link';
 import type { Replica, Service } from '../fleet/service';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
@@ -42,8 +43,14 @@ function canAbandon({ sites, steps, options }: Topology): boolean {
   );
 }
 
-function isOnlyServing({ steps }: Topology): boolean {
-  return steps.some(({ step }) => step.generate) && !steps.some(({ step }) => step.cpu);
+/** Whether the system, or one service, generates tokens and never computes on a core. */
+function isOnlyServing({ steps }: Topology, service?: number): boolean {
+  const own = steps.filter(({ endpoint }) => (service ?? endpoint.service) === endpoint.service);
+  return own.some(({ step }) => step.generate) && !own.some(({ step }) => step.cpu);
+}
+
+function queueSignalOf(topology: Topology, service?: number): SignalInfo {
+  return isOnlyServing(topology, service) ? BATCH_QUEUE : CPU.queue;
 }
 
 function logVisit(tasks: TaskLog, { number }: Request, arrivedAtNs: number, outcome: Outcome): void {
@@ -91,7 +98,7 @@ export class Meters {
     const wastes = canAbandon(topology) && !isOnlyServing(topology);
     this.visits = recorder.logVisits();
     this.running = recorder.elasticLevel(CPU.utilization);
-    this.waiting = recorder.level(CPU.queue);
+    this.waiting = recorder.level(queueSignalOf(topology));
     this.tracksThreads = services.some(({ threads }) => threads < Infinity);
     this.threads = this.tracksThreads ? recorder.level(SIGNALS.threads) : recorder.totalLevel(SIGNALS.threads);
     this.ready = recorder.totalLevel(SIGNALS.replicas);
@@ -106,6 +113,7 @@ export class Meters {
         clock,
         isLimited,
         {
+          queue: service.batching ? queueSignalOf(topology, index) : CPU.queue,
           wastes,
           caches: withCache.has(index),
           throttles: service.cpu?.limit !== undefined,

@@ -5,6 +5,7 @@ import type { Level } from '../../../recording/level';
 import type { MeanOverTime } from '../../../recording/mean-over-time';
 import type { TimingLog } from '../../../recording/timing-log';
 import { CPU } from '../../../resources';
+import type { SignalInfo } from '../../../result';
 import { WAITING } from '../../../timings';
 import { OUTCOME_NAMES } from '../outcome';
 import type { BatchMeters, TokenTimes } from '../serving/meters';
@@ -13,6 +14,7 @@ import { recordTallies, sumOf, Tally } from './tally';
 
 /** What can happen at a service, and so is worth a signal. */
 export interface Traits {
+  queue: SignalInfo;
   wastes: boolean;
   caches: boolean;
   throttles: boolean;
@@ -64,7 +66,7 @@ export class ServiceMeters {
     private readonly measuredNs: { warmup: number; duration: number },
   ) {
     this.running = ledger.elasticLevel(CPU.utilization);
-    this.waiting = ledger.level(CPU.queue);
+    this.waiting = ledger.level(traits.queue);
     this.threads = ledger.level(SIGNALS.threads);
     this.ready = ledger.totalLevel(SIGNALS.replicas);
     this.waitingTime = ledger.timing(WAITING);

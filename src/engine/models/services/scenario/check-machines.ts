@@ -93,7 +93,9 @@ function checkCpu(service: ServiceOptions, path: Path, options: ServicesOptions)
 
 function checkStops(service: ServiceOptions, path: Path, usesCpu: boolean): Finding[] {
   const { pauses } = service;
-  const idleKeys = (['pauses', 'coldStart'] as const).filter((key) => service[key] && !usesCpu);
+  const idleKeys = (['pauses', 'coldStart'] as const).filter(
+    (key) => service[key] && !usesCpu && !(key === 'coldStart' && service.batching),
+  );
   return [
     ...idleKeys.map((key) =>
       error([...path, key], `\`${key}\` only slows \`cpu\` steps, and this service has none; add one`),

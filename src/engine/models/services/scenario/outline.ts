@@ -48,11 +48,11 @@ function costOf(options: ServicesOptions): number {
 }
 
 /**
- * A consumer that scales on its backlog is meant to start with too few replicas. So it counts with its `max`, and its
+ * A service that scales on its backlog or on waiting visits is meant to start with too few replicas. So it counts with its `max`, and its
  * work is taken to spread over all the machines of its host.
  */
 function lastingLoadsOf({ services, hosts = [] }: ServicesOptions, demand: Demand, offer: OfferedWork): number[] {
-  const scaling = services.filter(({ autoscale }) => autoscale?.backlog);
+  const scaling = services.filter(({ autoscale }) => autoscale?.backlog ?? autoscale?.waiting);
   return demand.workLoadsOf(offer).map((load, index) => {
     const service = services[index];
     const own =

@@ -87,7 +87,7 @@ export class Batch implements Dispenser {
     const request = strand.generation as Request;
     strand.generation = request.owner = null;
     if (request.extents === null) {
-      this.waiting.remove(request);
+      this.waiting.unlink(request);
       this.port.onDequeued(strand);
     } else if (this.state === 'stepping') this.cancelled.push(request);
     else this.leave(request);
@@ -261,7 +261,7 @@ export class Batch implements Dispenser {
     }
     this.memory.release(request.extents as Extent[], request.computed);
     request.extents = null;
-    this.running.remove(request);
+    this.running.unlink(request);
   }
 
   /** Nobody can be admitted in these steps who cannot be now, since they free nothing. */

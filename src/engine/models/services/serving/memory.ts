@@ -102,7 +102,7 @@ export class Memory {
       this.queued -= evicted;
       extent.filled -= evicted;
       if (extent.filled > 0) continue;
-      this.queue.remove(extent);
+      this.queue.unlink(extent);
       this.forget(extent);
     }
   }
@@ -183,7 +183,7 @@ export class Memory {
   }
 
   private dequeue(extent: Extent): void {
-    this.queue.remove(extent);
+    this.queue.unlink(extent);
     this.queued -= extent.filled;
   }
 }
