@@ -25,40 +25,52 @@ export function nonNegativeSolution(columns: number[][], target: number[], from:
   return from.map((value, k) => value + moves[k]);
 }
 
+export interface Residual {
+  /** As a share. */
+  error: number;
+  weight: number;
+}
+
 export interface Minimum {
   x: number[];
-  /** The sum of the squared residuals. */
+  /** The sum of the weighted squares of the errors, while those are small. */
   cost: number;
 }
 
-/** A simulation's figures are rough at a fine scale, so slopes are taken over this share of an unknown. */
-const PROBE = 0.03;
-const SMALLEST_PROBED = 0.2;
-const DAMPINGS = [0.0003, 0.01, 0.3, 5];
-const WORTHWHILE = 0.97;
+/** An error beyond about this counts in proportion, and not squared, so that no single one rules the fit. */
+const SOFTENING = 0.05;
+/** A simulation's figures are rough at a fine scale, so slopes are taken over these shares of an unknown, in turn. */
+const PROBES = [-0.03, 0.15];
+const SMALLEST_PROBED = 0.5;
+const DAMPINGS = [0.0003, 0.02, 1];
+const WORTHWHILE = 0.95;
 
-/** Levenberg and Marquardt's method. Each unknown should be scaled to about 1. */
-export function minimized(residualsAt: (x: number[]) => number[], start: number[], mostRounds: number): Minimum {
-  const tried = (x: number[]): Minimum & { residuals: number[] } => {
+/** Levenberg and Marquardt's method, with a pseudo-Huber loss. Each unknown should be scaled to about 1. */
+export function minimized(residualsAt: (x: number[]) => Residual[], start: number[], mostRounds: number): Minimum {
+  const tried = (x: number[]): Minimum & { residuals: Residual[] } => {
     const residuals = residualsAt(x);
-    return { x, residuals, cost: dot(residuals, residuals) };
+    const lossOf = ({ error, weight }: Residual): number =>
+      2 * SOFTENING * weight ** 2 * (Math.hypot(error, SOFTENING) - SOFTENING);
+    return { x, residuals, cost: sum(residuals, lossOf) };
   };
   let best = tried(start);
-  for (let round = 0; round < mostRounds && start.length > 0; round++) {
+  for (let round = 0, stalls = 0; round < mostRounds && stalls < PROBES.length; round++) {
     const { x, residuals, cost } = best;
+    const weights = residuals.map(({ error, weight }) => weight * Math.sqrt(SOFTENING / Math.hypot(error, SOFTENING)));
     const slopes = range(x.length).map((k) => {
-      const by = PROBE * Math.max(SMALLEST_PROBED, x[k]) * (round % 2 === 1 && x[k] > SMALLEST_PROBED ? -1 : 1);
+      const wanted = PROBES[round % PROBES.length] * Math.max(SMALLEST_PROBED, x[k]);
+      const by = x[k] + wanted < 0 ? -wanted : wanted;
       const probe = tried(x.with(k, x[k] + by));
       if (probe.cost < best.cost) best = probe;
-      return probe.residuals.map((residual, at) => (residual - residuals[at]) / by);
+      return probe.residuals.map(({ error }, at) => (weights[at] * (error - residuals[at].error)) / by);
     });
-    const target = residuals.map((residual) => -residual);
+    const target = residuals.map(({ error }, at) => -weights[at] * error);
     for (const damping of DAMPINGS) {
       const next = tried(nonNegativeSolution(slopes, target, x, damping));
       if (next.cost < best.cost) best = next;
       if (next.cost < WORTHWHILE * cost) break;
     }
-    if (best.cost > WORTHWHILE * cost) break;
+    stalls = best.cost < WORTHWHILE * cost ? 0 : stalls + 1;
   }
   return best;
 }

@@ -1,5 +1,5 @@
 // What a benchmark's own times show of its batches. A request is in one from its first token to its last.
-import { range } from 'd3-array';
+import { median, quantile, range } from 'd3-array';
 import { tokenGapNs } from '../../engine/trace-options';
 import type { ServedRows } from '../benchmark';
 
@@ -19,6 +19,28 @@ export interface Batches {
   /** By row: the requests in the batch, and the tokens that they held, just after it joined. */
   requests: Float64Array;
   held: Float64Array;
+  /** Whether some requests waited so long for their first token that they may have waited for room. */
+  hasQueued: boolean;
+  /** How much later the first token comes for each token of the prompt, where no queue or noise hides that. */
+  promptNs?: number;
+}
+
+/** A first token that takes more steps than this has been in a queue, or has a very long prompt. */
+const QUEUED_STEPS = 8;
+/** A first token's time varies by about a step. This keeps the noise of a slope under a step for 4,000 tokens. */
+const LEAST_CONTRAST = 4000;
+
+/** Compares the quarter of the requests with the longest prompts to that with the shortest. */
+function promptNsIn({ promptTokens, firstTokenNs }: ServedRows): number | undefined {
+  const byPrompt = range(promptTokens.length).sort((a, b) => promptTokens[a] - promptTokens[b]);
+  const quarter = Math.ceil(byPrompt.length / 4);
+  const [tokens, ns] = [promptTokens, firstTokenNs].map((values) => {
+    const [short, long] = [byPrompt.slice(0, quarter), byPrompt.slice(-quarter)].map(
+      (rows) => median(rows, (row) => values[row]) ?? 0,
+    );
+    return long - short;
+  });
+  return tokens * Math.sqrt(byPrompt.length) > LEAST_CONTRAST ? Math.max(0, ns / tokens) : undefined;
 }
 
 export function batchesIn(rows: ServedRows): Batches {
@@ -29,7 +51,11 @@ export function batchesIn(rows: ServedRows): Batches {
     range(2 * length),
     (at) => arrivalsNs[at >> 1] + (at & 1 ? cpuNs : firstTokenNs)[at >> 1],
   );
-  const batches: Batches = { decodings: [], requests: new Float64Array(length), held: new Float64Array(length) };
+  const batches: Omit<Batches, 'hasQueued'> = {
+    decodings: [],
+    requests: new Float64Array(length),
+    held: new Float64Array(length),
+  };
   const totals = { requests: 0, context: 0, prefilled: 0 };
   const atJoining = new Map<number, typeof totals>();
   let [nowNs, running, held, tokensPerNs] = [0, 0, 0, 0];
@@ -58,5 +84,7 @@ export function batchesIn(rows: ServedRows): Batches {
       });
     }
   }
-  return batches;
+  const usualGapNs = median(batches.decodings, ({ gapNs }) => gapNs) ?? 0;
+  const hasQueued = (quantile(firstTokenNs, 0.98) ?? 0) > QUEUED_STEPS * usualGapNs;
+  return { ...batches, hasQueued, promptNs: hasQueued ? undefined : promptNsIn(rows) };
 }

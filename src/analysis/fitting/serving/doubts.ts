@@ -27,7 +27,7 @@ export interface Fitted extends Problem {
 /** A GPU computes some hundreds of tokens in the time that it takes to read its weights once, which is about a step. */
 const MOST_TOKENS_IN_A_STEP = 1500;
 const MOST_ERROR = 0.15;
-/** With batches or prompts closer than this ratio, the parts of a step's time cannot be told apart. */
+/** With batches or contexts closer than this ratio, the parts of a step's time cannot be told apart. */
 const NARROW = 1.5;
 const FEWEST_REQUESTS = 50;
 
@@ -60,7 +60,8 @@ function missed({ file, firstToken, tokenGap, latency }: RunErrors, isOfSeveral:
 /** What makes every prediction of the scenario unsafe: what is not settled, in a few words, and why. */
 export function doubtsOf({ runs, batching, seen, errors, rejected, isGiven }: Fitted): [what: string, why: string][] {
   const requests = sum(runs, ({ read }) => read.trace.arrivalsNs.length);
-  const isPrefillFree = !isGiven('perToken') && batching.perToken * MOST_TOKENS_IN_A_STEP < batching.step;
+  const promptNs = Math.min(batching.perToken, ...runs.map(({ batches }) => batches.promptNs ?? Infinity));
+  const isPrefillFree = !isGiven('perToken') && promptNs * MOST_TOKENS_IN_A_STEP < batching.step;
   const doubts: [string, string | false | undefined][] = [
     ...errors.map((own): [string, string | undefined] => ['why it misses the recording', missed(own, runs.length > 1)]),
     [
@@ -71,7 +72,7 @@ export function doubtsOf({ runs, batching, seen, errors, rejected, isGiven }: Fi
     [
       'the cost of a prompt that is not cached',
       isPrefillFree &&
-        `prompts cost almost nothing here (${time(batching.perToken, 2)} a token), so they were probably cached already${haveSamePrompts(runs) ? ', as several files have the same ones' : ''}; new prompts will be slower than the scenario says, so run the benchmark again with another \`--seed\` for each run, or on a server with \`--no-enable-prefix-caching\``,
+        `prompts cost almost nothing${runs.length > 1 ? ' in some or all runs' : ''} (${time(promptNs, 2)} a token), so they were probably cached already${haveSamePrompts(runs) ? ', as several files have the same ones' : ''}; new prompts will be slower than the scenario says, so run the benchmark again with another \`--seed\` for each run, or on a server with \`--no-enable-prefix-caching\``,
     ],
     [
       'the times at another load',
@@ -102,8 +103,8 @@ export function assumptionsOf({ runs, server, batching, isGiven, isReplicasGiven
   const last = runs[runs.length - 1];
   const { arrivalsNs } = last.read.trace;
   const spanNs = arrivalsNs[arrivalsNs.length - 1];
-  const prompts = runs.flatMap(({ read }) =>
-    [0.05, 0.95].map((share) => quantile(read.trace.promptTokens, share) ?? 1),
+  const contexts = runs.map(
+    ({ batches }) => mean(batches.decodings, ({ context, requests }) => context / requests) ?? 1,
   );
   const inferred = (key: Limit, what: string): string | undefined =>
     server[key] === undefined
@@ -123,8 +124,10 @@ export function assumptionsOf({ runs, server, batching, isGiven, isReplicasGiven
       `a step is taken to compute at most ${formatCount(batching.batchTokens)} tokens; give vLLM's \`max_num_batched_tokens\` with ${settingOf('batchTokens')}`,
     server.wait &&
       `${time(server.wait, 2)} of each request is outside the steps, as for tokenizing and the network, and is a \`wait\``,
-    Math.max(...prompts) < NARROW * Math.min(...prompts) &&
-      `all prompts have about ${some(Math.round(mean(prompts) ?? 0), 'token')}, so the times may not hold for other lengths`,
+    !isGiven('perContext') &&
+      !isGiven('perRequest') &&
+      Math.max(...contexts) < NARROW * Math.min(...contexts) &&
+      `a running request held about ${some(rounded(mean(contexts) ?? 0, 2), 'token')} on average, so its own cost can hardly be told from that of its context; add a run with other lengths before you predict much longer or shorter ones`,
     'no two prompts are taken to share a prefix, so any that were cached lower `perToken`',
     last.users &&
       `the benchmark kept at most ${some(last.users, 'request')} under way; the scenario sends them when they were sent, so a slower server gets no relief`,

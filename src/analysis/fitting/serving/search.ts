@@ -2,8 +2,8 @@
 import { least, max, mean, median, min, quantile, sum } from 'd3-array';
 import type { Mapping } from '../../../scenario/data';
 import type { OnProgress } from '../../../traces/source';
-import { minimized, nonNegativeSolution } from '../least-squares';
-import { type Limit, type SeenRun, type Server, type Time, TIMES, Trial } from './trials';
+import { minimized, nonNegativeSolution, type Residual } from '../least-squares';
+import { type Limit, LIMITS, type SeenRun, type Server, type Time, TIMES, Trial } from './trials';
 
 type Unknown = Time | 'cacheTokens';
 
@@ -30,7 +30,8 @@ const CLEARLY_BETTER = { time: 0.8, limit: 0.6 };
 const NOISE = 0.002;
 /** vLLM's usual budgets, beside the default of a scenario. */
 const BATCH_TOKENS = [2048, 512, 16_384];
-const STAGES = 9;
+/** The most times that a server is adjusted. */
+const STAGES = 14;
 
 /** A first guess, from how each request's token gap follows what else was in its batch. */
 function regressed({ runs, replicas }: Problem, sizes: Record<Time, number>): Server {
@@ -66,8 +67,9 @@ function sizesOf({ runs, replicas }: Problem): Record<Time, number> {
   };
 }
 
-/** The limits that would explain a queue: what the batch had when it was fullest. */
+/** The limits that would explain a queue, if there was one: what the batch had when it was fullest. */
 function limitsSeen({ runs, replicas, isGiven }: Problem): Server[] {
+  if (!runs.some(({ batches }) => batches.hasQueued)) return [];
   const requests = Math.ceil((max(runs, ({ batches }) => max(batches.requests)) ?? 1) / replicas);
   // Requests that have no token yet are not seen, and a client sees the others a little late.
   const round = 2 ** Math.round(Math.log2(requests));
@@ -93,10 +95,12 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Server {
     const sizeOf = (key: Unknown): number => (key === 'cacheTokens' ? (server.cacheTokens ?? 1) : sizes[key]);
     const at = (x: number[]): Server => ({
       ...server,
-      ...Object.fromEntries(unknowns.map((key, k) => [key, x[k] * sizeOf(key)])),
+      ...Object.fromEntries(
+        unknowns.map((key, k) => [key, Math.min(x[k], key === 'wait' ? 1 : Infinity) * sizeOf(key)]),
+      ),
     });
-    const residualsAt = (x: number[]): number[] => {
-      onProgress(Math.min(1, (stage + 1 - 0.95 ** ++simulations) / STAGES));
+    const residualsAt = (x: number[]): Residual[] => {
+      onProgress((stage + 1 - 0.95 ** ++simulations) / STAGES);
       const settings = settingsWith(at(x));
       return trials.flatMap((trial) => trial.residuals(settings));
     };
@@ -106,42 +110,49 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Server {
     return { server: at(x), cost };
   }
 
+  const noise = NOISE * runs.length;
   const isBetter = (one: Candidate, other: Candidate, kind: keyof typeof CLEARLY_BETTER): boolean =>
-    one.cost < CLEARLY_BETTER[kind] * other.cost - NOISE * runs.length;
-  let best: Candidate;
-  function consider(kind: keyof typeof CLEARLY_BETTER, servers: Server[], rounds: number): void {
-    if (best.cost <= NOISE * runs.length) return;
-    const other = least(
-      servers.map((server) => adjusted(server, rounds)),
-      ({ cost }) => cost,
-    );
-    if (other && isBetter(other, best, kind)) best = other;
+    one.cost < CLEARLY_BETTER[kind] * other.cost - noise;
+
+  /** The best of `servers` once they are adjusted, if that is clearly better than `best`. */
+  function improved(best: Candidate, kind: keyof typeof CLEARLY_BETTER, servers: Server[], rounds: number): Candidate {
+    const others = best.cost > noise ? servers.map((server) => adjusted(server, rounds)) : [];
+    const other = least(others, ({ cost }) => cost);
+    return other && isBetter(other, best, kind) ? other : best;
+  }
+
+  /** Drops each of `keys` that the other unknowns can make up for. */
+  function simplified(full: Candidate, keys: readonly (keyof Server)[], kind: keyof typeof CLEARLY_BETTER): Candidate {
+    return keys.reduce((best, key) => {
+      if (!(key in best.server)) return best;
+      const others = Object.fromEntries(Object.entries(best.server).filter(([own]) => own !== key));
+      const simpler = adjusted(others, isBetter(best, adjusted(others, 0), kind) ? 2 : 0);
+      return isBetter(best, simpler, kind) ? best : simpler;
+    }, full);
   }
 
   const guess = regressed(problem, sizes);
-  best = adjusted(guess, 8);
-  consider(
-    'limit',
-    limitsSeen(problem).map((limit) => ({ ...guess, ...limit })),
-    6,
-  );
-  const extras = (['perRequest', 'wait'] as const).filter((key) => !isGiven(key));
-  const withExtras = (): void => {
-    const before = best;
-    consider('time', [{ ...Object.fromEntries(extras.map((key) => [key, 0])), ...best.server }], 6);
-    if (best === before) return;
-    // One of the two may do as well alone.
-    const full = best;
-    const simpler = extras.map((key) => Object.fromEntries(Object.entries(full.server).filter(([own]) => own !== key)));
-    const [alone] = simpler.map((server) => adjusted(server, 0)).sort((a, b) => a.cost - b.cost);
-    const kept = extras.length > 1 ? adjusted(alone.server, 3) : before;
-    if (!isBetter(full, kept, 'time')) best = kept;
-  };
-  if (extras.length > 0) withExtras();
+  const limits = limitsSeen(problem).map((limit) => ({ ...guess, ...limit }));
+  let best = improved(adjusted(guess, limits.length > 0 ? 4 : 8), 'limit', limits, 6);
   if (!isGiven('batchTokens')) {
-    const budgets = BATCH_TOKENS.map((batchTokens) => adjusted({ ...best.server, batchTokens }, 0));
-    consider('limit', [least(budgets, ({ cost }) => cost)?.server ?? best.server], 4);
+    const { server } = best;
+    const budgets = BATCH_TOKENS.map((batchTokens) => ({ ...server, batchTokens }));
+    // A budget that no step reaches changes nothing.
+    best = improved(
+      best,
+      'limit',
+      budgets.filter((each) => adjusted(each, 0).cost !== best.cost),
+      2,
+    );
   }
+  const extras = (['perRequest', 'wait'] as const).filter((key) => !isGiven(key));
+  const withExtras = { ...best.server, ...Object.fromEntries(extras.map((key) => [key, 0])) };
+  // What a prompt's length does not explain of its first token's time may be a wait.
+  const perToken = mean(runs, ({ batches }) => batches.promptNs) ?? Infinity;
+  const starts = [withExtras, ...(perToken < (best.server.perToken ?? 0) / 2 ? [{ ...withExtras, perToken }] : [])];
+  best = simplified(improved(best, 'time', extras.length > 0 ? starts : [], 8), extras, 'time');
+  // A limit may have stood in for what was added after it, or have won only by being adjusted for longer.
+  best = simplified(best, LIMITS, 'limit');
   stage = STAGES - 1;
   const isWhole = sum(runs, ({ read }) => read.trace.arrivalsNs.length) <= SEARCHED;
   return adjusted(best.server, isWhole ? 4 : 2, isWhole ? searched : trialsOf(POLISHED)).server;

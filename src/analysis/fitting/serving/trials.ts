@@ -8,6 +8,7 @@ import { tokenGapNs } from '../../../engine/trace-options';
 import type { Mapping } from '../../../scenario/data';
 import type { BenchmarkRun, ServedRows } from '../../../traces/benchmark';
 import type { Batches } from '../../../traces/fit/batches';
+import type { Residual } from '../least-squares';
 import { checked } from '../trials';
 
 /** The times of a step and the `wait` before it, in nanoseconds, and the limits of a batch. */
@@ -43,18 +44,12 @@ const GROUP = 25;
 const MOST_GROUPS = { byArrival: 12, byPrompt: 6 };
 /** A first token's time depends on luck more than a mean gap does. The means of a whole run count most. */
 const WEIGHTS = { firstToken: 0.5, tokenGap: 1, whole: 3 };
-/** An error beyond about this share counts in proportion, and not squared, so that no single group rules the fit. */
-const SOFTENING = 0.05;
 const HOPELESS = 10;
 
 function split(rows: number[], most: number): number[][] {
   const count = Math.max(1, Math.min(most, Math.floor(rows.length / GROUP)));
   const bound = (at: number): number => Math.round((at * rows.length) / count);
   return range(count).map((at) => rows.slice(bound(at), bound(at + 1)));
-}
-
-function softened(error: number): number {
-  return Math.sign(error) * Math.sqrt(2 * SOFTENING * (Math.hypot(error, SOFTENING) - SOFTENING));
 }
 
 /** Up to `most` requests of a run, in groups whose mean times are compared. */
@@ -92,7 +87,7 @@ export class Trial {
   }
 
   /** How far the scenario is from the recording: for each mean, about its error as a share. */
-  residuals(settings: Mapping): number[] {
+  residuals(settings: Mapping): Residual[] {
     const [firstNs, gapNs] = range(2).map(() => new Float64Array(this.rows.arrivalsNs.length).fill(NaN));
     replayed(settings, this.rows, (timing, timeNs, arrivedAtNs) => {
       const times = timing.id === FIRST_TOKEN.id ? firstNs : timing.id === TOKEN_GAP.id ? gapNs : undefined;
@@ -100,9 +95,9 @@ export class Trial {
     });
     const inGroups = 2 * this.groups.length;
     return this.meansOf(firstNs, gapNs).map((ns, at) => {
-      if (!(this.recorded[at] > 0)) return 0;
+      if (!(this.recorded[at] > 0)) return { error: 0, weight: 0 };
       const weight = at >= inGroups ? WEIGHTS.whole : at % 2 === 0 ? WEIGHTS.firstToken : WEIGHTS.tokenGap;
-      return weight * softened(ns > 0 ? Math.log(ns / this.recorded[at]) : HOPELESS);
+      return { error: ns > 0 ? Math.log(ns / this.recorded[at]) : HOPELESS, weight };
     });
   }
 
