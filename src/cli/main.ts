@@ -84,7 +84,9 @@ const repeated = (text: string, earlier: string[] = []): string[] => [...earlier
 
 const fit = program
   .command('fit')
-  .description("make a scenario of an access log, of Jaeger, OTLP or Zipkin spans, or of a dashboard's figures")
+  .description(
+    "make a scenario of an access log, of Jaeger, OTLP or Zipkin spans, of a model server's benchmark, or of a dashboard's figures",
+  )
   .argument('[file...]', 'several files, or a folder, are one recording')
   .option('--cores <[service=]n>', 'the cores of each replica; may be repeated', repeated)
   .option('--threads <[service=]n>', 'the workers or threads of each replica; may be repeated', repeated)
@@ -169,7 +171,7 @@ program
 
 const importing = program
   .command('import')
-  .description('add bundles or shards to the workspace, or a log or spans as a measured run')
+  .description('add bundles or shards to the workspace, or a log, spans or a benchmark as a measured run')
   .argument('<file...>', 'files, folders, or names with * in them')
   .option('--json', 'print a measured run as JSON')
   .addOption(workspaceOption())

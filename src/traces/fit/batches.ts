@@ -21,6 +21,8 @@ export interface Batches {
   held: Float64Array;
   /** Whether some requests waited so long for their first token that they may have waited for room. */
   hasQueued: boolean;
+  /** What the batch usually held when the requests that had waited longest joined it. */
+  heldWhenFull: number;
   /** How much later the first token comes for each token of the prompt, where no queue or noise hides that. */
   promptNs?: number;
 }
@@ -51,7 +53,7 @@ export function batchesIn(rows: ServedRows): Batches {
     range(2 * length),
     (at) => arrivalsNs[at >> 1] + (at & 1 ? cpuNs : firstTokenNs)[at >> 1],
   );
-  const batches: Omit<Batches, 'hasQueued'> = {
+  const batches: Omit<Batches, 'hasQueued' | 'heldWhenFull'> = {
     decodings: [],
     requests: new Float64Array(length),
     held: new Float64Array(length),
@@ -86,5 +88,7 @@ export function batchesIn(rows: ServedRows): Batches {
   }
   const usualGapNs = median(batches.decodings, ({ gapNs }) => gapNs) ?? 0;
   const hasQueued = (quantile(firstTokenNs, 0.98) ?? 0) > QUEUED_STEPS * usualGapNs;
-  return { ...batches, hasQueued, promptNs: hasQueued ? undefined : promptNsIn(rows) };
+  const longNs = quantile(firstTokenNs, 0.9) ?? 0;
+  const heldWhenFull = median(batches.held.filter((_, row) => firstTokenNs[row] >= longNs)) ?? 0;
+  return { ...batches, hasQueued, heldWhenFull, promptNs: hasQueued ? undefined : promptNsIn(rows) };
 }

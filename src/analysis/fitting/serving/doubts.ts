@@ -25,8 +25,8 @@ export interface Fitted extends Problem {
 }
 
 /** A GPU computes some hundreds of tokens in the time that it takes to read its weights once, which is about a step. */
-const MOST_TOKENS_IN_A_STEP = 1500;
-const MOST_ERROR = 0.15;
+const MOST_TOKENS_IN_A_STEP = 1000;
+const MOST_ERROR = 0.1;
 /** With batches or contexts closer than this ratio, the parts of a step's time cannot be told apart. */
 const NARROW = 1.5;
 const FEWEST_REQUESTS = 50;

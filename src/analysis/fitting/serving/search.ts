@@ -2,7 +2,7 @@
 import { least, max, mean, median, min, quantile, sum } from 'd3-array';
 import type { Mapping } from '../../../scenario/data';
 import type { OnProgress } from '../../../traces/source';
-import { minimized, nonNegativeSolution, type Residual } from '../least-squares';
+import { minimized, type Residual, robustSolution } from '../least-squares';
 import { type Limit, LIMITS, type SeenRun, type Server, type Time, TIMES, Trial } from './trials';
 
 type Unknown = Time | 'cacheTokens';
@@ -30,22 +30,20 @@ const CLEARLY_BETTER = { time: 0.8, limit: 0.6 };
 const NOISE = 0.002;
 /** vLLM's usual budgets, beside the default of a scenario. */
 const BATCH_TOKENS = [2048, 512, 16_384];
+const USUAL_MISS = 0.01;
 /** The most times that a server is adjusted. */
 const STAGES = 14;
 
 /** A first guess, from how each request's token gap follows what else was in its batch. */
 function regressed({ runs, replicas }: Problem, sizes: Record<Time, number>): Server {
-  const all = runs.flatMap(({ batches }) => batches.decodings);
-  // Preempted requests have gaps that no step explains.
-  const longestNs = quantile(all, 0.9, ({ gapNs }) => gapNs) ?? 0;
-  const usual = all.filter(({ gapNs }) => gapNs <= longestNs);
+  const usual = runs.flatMap(({ batches }) => batches.decodings.slice(0, POLISHED));
   const columns = [
     usual.map(({ gapNs }) => sizes.step / gapNs),
     usual.map(({ gapNs, requests, prefilled }) => (sizes.perToken * (requests + prefilled)) / replicas / gapNs),
     usual.map(({ gapNs, context }) => (sizes.perContext * context) / replicas / gapNs),
   ];
-  const ones = usual.map(() => 1);
-  const [step, perToken, perContext] = nonNegativeSolution(columns, ones, [0.5, 0.2, 0.2], 0.001);
+  // Preempted requests have gaps that no step explains.
+  const [step, perToken, perContext] = robustSolution(columns, [0.5, 0.2, 0.2], USUAL_MISS);
   return { step: step * sizes.step, perToken: perToken * sizes.perToken, perContext: perContext * sizes.perContext };
 }
 
@@ -73,7 +71,7 @@ function limitsSeen({ runs, replicas, isGiven }: Problem): Server[] {
   const requests = Math.ceil((max(runs, ({ batches }) => max(batches.requests)) ?? 1) / replicas);
   // Requests that have no token yet are not seen, and a client sees the others a little late.
   const round = 2 ** Math.round(Math.log2(requests));
-  const held = max(runs, ({ batches }) => quantile(batches.held, 0.75)) ?? 0;
+  const held = max(runs, ({ batches }) => batches.heldWhenFull) ?? 0;
   const longest = max(runs, ({ read: { trace } }) => max(trace.promptTokens, (n, row) => n + trace.outputTokens[row]));
   return [
     ...(isGiven('batchRequests') ? [] : [{ batchRequests: Math.abs(requests / round - 1) < 0.04 ? round : requests }]),
@@ -147,9 +145,12 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Server {
   }
   const extras = (['perRequest', 'wait'] as const).filter((key) => !isGiven(key));
   const withExtras = { ...best.server, ...Object.fromEntries(extras.map((key) => [key, 0])) };
-  // What a prompt's length does not explain of its first token's time may be a wait.
-  const perToken = mean(runs, ({ batches }) => batches.promptNs) ?? Infinity;
-  const starts = [withExtras, ...(perToken < (best.server.perToken ?? 0) / 2 ? [{ ...withExtras, perToken }] : [])];
+  // `perToken` may have grown to stand in for a wait, so the search also starts afresh with one.
+  const perToken = Math.min(guess.perToken ?? 0, mean(runs, ({ batches }) => batches.promptNs) ?? Infinity);
+  const starts = [
+    withExtras,
+    ...(isGiven('wait') ? [] : [{ ...withExtras, ...guess, perToken, wait: sizes.wait / 3 }]),
+  ];
   best = simplified(improved(best, 'time', extras.length > 0 ? starts : [], 8), extras, 'time');
   // A limit may have stood in for what was added after it, or have won only by being adjusted for longer.
   best = simplified(best, LIMITS, 'limit');
