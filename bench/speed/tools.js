@@ -39,7 +39,12 @@ export function watchMemory() {
 /** Runs a scenario in a new engine process of the built product, with the usual recording. */
 export async function simulate(settings) {
   const { env, peaks } = watchMemory();
-  const worker = fork(join(ROOT, 'out/main/worker.js'), { serialization: 'advanced', env });
+  const worker = fork(join(ROOT, 'out/main/worker.js'), {
+    serialization: 'advanced',
+    env,
+    // As the command line starts its workers.
+    execArgv: ['--max-semi-space-size=16'],
+  });
   worker.send({ name: 'simulate', input: { settings: JSON.stringify(settings), replication: 0 } });
   let reply;
   do [reply] = await once(worker, 'message');

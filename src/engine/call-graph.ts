@@ -45,7 +45,7 @@ export interface GraphServing {
   batch: number;
   /** Whether memory ends before compute does. */
   isOfMemory: boolean;
-  /** Whether it counts on prefixes being cached as well as they can be. */
+  /** Whether it counts on a perfect router, or on all repeated blocks of a trace being cached. */
   isAtBest: boolean;
 }
 

@@ -71,7 +71,22 @@ export function tokenFactsOf(rows: Trace, blockSize?: number): TokenFacts | unde
     longest = Math.max(longest, prompt + output);
   }
   const [meanPrompt, meanOutput, meanContext] = [prompts, outputs, contexts].map((total) => total / arrivalsNs.length);
-  return { meanPrompt, meanOutput, meanContext, longest, blockSize };
+  const meanReused = blockSize && reusedTokens(rows, blockSize) / arrivalsNs.length;
+  return { meanPrompt, meanOutput, meanContext, meanReused, longest, blockSize };
+}
+
+function reusedTokens({ lastBlocks, blockParents, promptTokens }: Trace, blockSize: number): number {
+  const isSeen = new Uint8Array(blockParents?.length ?? 0);
+  let total = 0;
+  lastBlocks?.forEach((last, row) => {
+    let reused = 0;
+    for (let block = last; block > 0; block = blockParents?.[block] ?? 0) {
+      reused += isSeen[block] * blockSize;
+      isSeen[block] = 1;
+    }
+    total += Math.min(reused, promptTokens?.[row] ?? Infinity);
+  });
+  return total;
 }
 
 /** Enough to validate a scenario. A mean is present where the trace has that field. */

@@ -27,6 +27,7 @@ export const SERVICES_LIMIT_NAMES = {
   attempts: 'Attempts of a call by retry, and copies by hedging',
   pairs: 'Pairs of a caller and a replica for which state is kept',
   callerRecords: 'Records that callers keep for policies, connections and hedges',
+  cachedPrefixes: 'Prefixes that one model server and its routers keep',
   cachedKeys: 'Keys in all caches',
   queues: 'Queues',
   partitions: 'Partitions of a queue',

@@ -236,8 +236,8 @@ export function saturationInWords({ services }: CallGraph): string[] {
     );
     return (
       `A replica of \`${name.replaceAll('`', "'")}\` saturates at about ${output} output and ${prompt} prompt tokens a second` +
-      `${isAtBest ? ', if its prefixes are cached as well as they can be' : ''}. ` +
-      `${isOfMemory ? 'Memory' : 'Compute'} ends first, at a batch of ${requests}.`
+      `${isAtBest ? ', if prefixes are found cached as often as they can be' : ''}. ` +
+      `${isOfMemory ? 'Memory' : 'Compute'} ends first, and the batch is then ${requests}.`
     );
   });
 }

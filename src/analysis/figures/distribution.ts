@@ -3,7 +3,8 @@ import { timingMetrics } from '../../engine/metrics';
 import { allTimings } from '../../engine/models';
 import { binStart, mergeHistograms, quantileOf, totalOf } from '../../engine/recording/histogram';
 import type { SparseHistogram } from '../../engine/result';
-import { idWithin, LATENCY, phraseOf, summaryOf, type Timing } from '../../engine/timings';
+import { FIRST_TOKEN, idWithin, LATENCY, phraseOf, summaryOf, type Timing, TOKEN_GAP } from '../../engine/timings';
+import { unique } from '../collections';
 import { AnalysisError, type Comparison } from '../comparison';
 import { median, scaleFor } from '../format';
 import type { Group } from '../groups';
@@ -154,8 +155,8 @@ function distributionChart(timing: Timing, shape: 'cdf' | 'tail'): Chart {
   };
 }
 
-/** Each timing has a CDF and a tail. */
-export const DISTRIBUTIONS = allTimings().flatMap((timing) => [
+/** Each timing has a CDF and a tail. Where runs have those of tokens, they come first. */
+export const DISTRIBUTIONS = unique([FIRST_TOKEN, TOKEN_GAP, ...allTimings()]).flatMap((timing) => [
   distributionChart(timing, 'cdf'),
   distributionChart(timing, 'tail'),
 ]);

@@ -108,7 +108,7 @@ async function submit(): Promise<void> {
         <p v-else>This scenario has no size that changes its cost. A service with unlimited cores costs nothing.</p>
         <p class="muted small">
           <MessageText
-            text="The cost is the number of cores, unless the scenario gives a `price` or a CPU request or limit."
+            :text="`The cost is the number of ${hasModelServer ? 'model replicas and other ' : ''}cores, unless the scenario gives a \`price\` or a CPU request or limit.`"
           />
           <template v-if="choices.heldTraffic.length > 0">
             The load becomes a rate, so that the traffic stays the same.</template

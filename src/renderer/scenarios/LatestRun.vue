@@ -28,7 +28,7 @@ const previous = computed(
     </div>
     <ProgressBar v-if="entry.queued + entry.running > 0" label="Progress" :share="entry.progress" />
     <p v-if="entry.error" class="danger small"><MessageText :text="entry.error" /></p>
-    <dl v-if="entry.utilization !== null" class="facts">
+    <dl v-if="entry.mean !== null || entry.utilization !== null" class="facts">
       <dt>Mean latency</dt>
       <dd>{{ formatValue(entry.mean, 's') }}</dd>
       <dt>p99 latency</dt>

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { saturationInWords } from '../../../src/analysis/diagram/calls';
+import { simulate } from '../../../src/engine/run';
+import { tokenFactsOf } from '../../../src/engine/traces';
+import { checkPoint } from '../../../src/scenario/point';
 import { exponential, findingsOf, outlineOf, run, system } from '../services/support';
 
 const BATCHING = { step: '7ms', perToken: '18us', perContext: '51ns' };
@@ -53,9 +56,9 @@ test.each([
 ])('the preview says where a replica saturates, when %s ends first: %j %j', (limit, batching, more) => {
   const tokens = { prompt: exponential(400), output: exponential(150), ...more };
   const settings = served(
-    { users: 300, rate: undefined, key: { count: 2 }, tokens },
+    { users: 300, rate: undefined, key: { count: 20, skew: 1 }, tokens },
     { batching: { ...BATCHING, ...batching } },
-    { duration: '150s', warmup: '30s', drain: false },
+    { duration: '100s', warmup: '20s', drain: false },
   );
   const { graph } = outlineOf(settings);
   expect(graph.bottleneck.resource).toBe(limit);
@@ -66,4 +69,22 @@ test.each([
 test('a replica costs 1, and has no cores to run out of', () => {
   const settings = served({}, { replicas: 3 });
   expect([outlineOf(settings).cost, run(settings).cluster.cpuUtilization]).toEqual([3, null]);
+});
+
+test("a trace's blocks are shared up to where two prompts part, and a last block only if it is as long", () => {
+  // In blocks of 32 tokens: 1 2 3, then 1 2 4, then the first again, and then a shorter one that ends in block 3.
+  const rows = {
+    arrivalsNs: Float64Array.of(0, 1e9, 2e9, 3e9),
+    promptTokens: Float64Array.of(90, 96, 90, 85),
+    outputTokens: Float64Array.of(2, 2, 2, 2),
+    lastBlocks: Float64Array.of(3, 4, 3, 3),
+    blockParents: Float64Array.of(0, 0, 1, 2, 2),
+  };
+  const tokens = tokenFactsOf(rows, 32);
+  const facts = { hash: 'a'.repeat(64), sha256: 'b'.repeat(64), rows: 4, spanNs: 3e9, tokens };
+  const settings = served({ rate: undefined, tokens: undefined, trace: { file: 'a.jsonl' } }, {}, { duration: '4s' });
+  const { scenario } = checkPoint(settings, () => ({ facts, findings: [] })).valid;
+  const { services } = simulate(scenario, 0, { traces: () => rows }).members;
+  expect(services[0].tokens).toEqual({ prompt: 361, cached: 64 + 80 + 64, output: 8 });
+  expect(tokens.meanReused).toBe((64 + 90 + 85) / 4);
 });

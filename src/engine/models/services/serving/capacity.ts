@@ -20,14 +20,17 @@ export interface MeanTokens {
 export interface RequestMix {
   perSecond: number;
   tokens: MeanTokens;
-  /** The share of their shared tokens that are cached. */
-  hitShare: number;
-  /** How many different prefixes they have. */
-  prefixes: number;
+  /** Of so many of them on one replica: how many different prefixes they have, and the chance that the next has one of those. */
+  prefixesAmong(requests: number): { distinct: number; hitShare: number };
 }
 
 /** Of one replica at speed 1. */
 type Saturation = Omit<GraphServing, 'load' | 'isAtBest'>;
+
+/** Memory is what ends first if a replica could do over this many times as much with more of it. */
+const WORTHWHILE = 1.1;
+/** More requests than any memory holds. */
+const MANY = 1e12;
 
 export function meanTokensOf({ tokens = {}, trace }: ClientOptions): MeanTokens {
   const { meanPrompt = 0, meanOutput = 0, meanContext = 0, meanReused = 0 } = trace?.facts.tokens ?? {};
@@ -48,36 +51,45 @@ export function aloneNs({ prompt, output, context }: MeanTokens, options: Batchi
   return (step + perRequest) * steps + perToken * (prompt + output - 1) + perContext * context;
 }
 
-/** A replica is saturated when its batch is as large as it can be, since that spreads `step` over the most requests. */
-export function saturationOf(loads: readonly RequestMix[], options: BatchingOptions): Saturation {
+/**
+ * A replica is saturated when its batch is as large as it can be, since that spreads `step` over the most requests.
+ * Its memory holds the latest so many requests, which bounds the batch and decides what is cached (Che's approximation).
+ */
+export function saturationOf(mixes: readonly RequestMix[], options: BatchingOptions): Saturation {
   const { step, perToken, perRequest, perContext, batchTokens, batchRequests, cacheTokens = Infinity } = options;
-  const perSecond = loads.reduce((total, load) => total + load.perSecond, 0);
-  const mean = (of: (tokens: MeanTokens, load: RequestMix) => number): number =>
-    loads.reduce((total, load) => total + (load.perSecond / perSecond) * of(load.tokens, load), 0);
+  const perSecond = mixes.reduce((total, mix) => total + mix.perSecond, 0);
+  const mean = (of: (tokens: MeanTokens, mix: RequestMix) => number): number =>
+    mixes.reduce((total, mix) => total + (mix.perSecond / perSecond) * of(mix.tokens, mix), 0);
   const output = mean((tokens) => tokens.output);
   const context = mean((tokens) => tokens.context);
-  const computed = mean(({ prompt, shared }, { hitShare }) => prompt - hitShare * shared) + output - 1;
-  /** Requests that run at once hold one copy of a prefix. */
-  const heldBy = (batch: number): number =>
-    mean((tokens, { perSecond: own, prefixes }) => {
-      const running = (batch * (own / perSecond) * tokens.output) / output;
-      const copies = prefixes === Infinity ? 1 : (prefixes / running) * -Math.expm1(-running / prefixes);
-      return (batch * (tokens.context - (1 - copies) * tokens.shared * tokens.output)) / output;
-    });
-  const byCompute = Math.min(batchRequests, (batchTokens * output) / computed);
-  const isOfMemory = heldBy(byCompute) > cacheTokens;
-  let [fits, tooMany] = [isOfMemory ? Math.min(1, byCompute) : byCompute, byCompute];
-  while (tooMany > fits * 1.001) {
-    const middle = Math.sqrt(fits * tooMany);
+  // A request is in the batch for as many steps as it has output.
+  const partOf = (requests: number, mix: RequestMix): number =>
+    (requests * mix.perSecond * mix.tokens.output) / (perSecond * output);
+  const heldBy = (requests: number): number =>
+    mixes.reduce((total, mix) => {
+      const [{ tokens }, own] = [mix, partOf(requests, mix)];
+      return (
+        total + own * (tokens.context / tokens.output - tokens.shared) + mix.prefixesAmong(own).distinct * tokens.shared
+      );
+    }, 0);
+  let [kept, tooMany] = [cacheTokens === Infinity ? MANY : 1, MANY];
+  while (tooMany > kept * 1.001) {
+    const middle = Math.sqrt(kept * tooMany);
     if (heldBy(middle) > cacheTokens) tooMany = middle;
-    else fits = middle;
+    else kept = middle;
   }
-  const requestsPerSecond = 1e9 / ((step / fits + perRequest) * output + perToken * computed + perContext * context);
+  const computed =
+    mean(({ prompt, shared }, mix) => prompt - mix.prefixesAmong(partOf(kept, mix)).hitShare * shared) + output - 1;
+  const byCompute = Math.min(batchRequests, (batchTokens * output) / computed);
+  const fits = Math.min(kept, byCompute);
+  const rateAt = (batch: number): number =>
+    1e9 / ((step / batch + perRequest) * output + perToken * computed + perContext * context);
+  const requestsPerSecond = rateAt(fits);
   return {
     requestsPerSecond,
     outputPerSecond: requestsPerSecond * output,
     promptPerSecond: requestsPerSecond * mean(({ prompt }) => prompt),
     batch: fits,
-    isOfMemory,
+    isOfMemory: rateAt(byCompute) > WORTHWHILE * requestsPerSecond,
   };
 }

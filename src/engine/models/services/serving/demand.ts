@@ -6,10 +6,10 @@ import type { ClientOptions } from '../scenario/options';
 import { initialReplicas, replicaGroupsOf } from '../scenario/replicas';
 import type { StepOptions } from '../scenario/step-options';
 import type { Topology } from '../scenario/topology';
-import { meanTokensOf, saturationOf } from './capacity';
+import { meanTokensOf, type RequestMix, saturationOf } from './capacity';
 
-/** With these, a prefix may reach any replica. Any other policy may keep it on one. */
-const SPREADING = ['round-robin', 'random', 'weighted-round-robin', 'weighted-random', 'shortest-queue', 'power-of-d'];
+/** These may keep each prefix on one replica. With any other, it reaches them all. */
+const KEEPING = ['prefix-score', 'prefix-match', 'consistent-hash', 'script'];
 
 interface Flowing {
   /** The visits a second to each endpoint, with each client's weighted. */
@@ -28,24 +28,14 @@ export function batchLoadsOf(topology: Topology, { visitsOf, runs }: Flowing): (
     if (!batching) return undefined;
     const own = generating.filter(({ endpoint }) => endpoint.service === index);
     const replicas = initialReplicas(service);
-    const isSpread = sites.every(
-      ({ to, options: { policy } }) => to.service !== index || SPREADING.includes(policy.type),
-    );
-    const keepers = isSpread ? 1 : replicas;
+    const isKept = sites.some(({ to, options: { policy } }) => to.service === index && KEEPING.includes(policy.type));
     const loads = senders
-      .map((client, at) => {
-        const tokens = meanTokensOf(client);
-        const { count = client.key || client.trace?.facts.tokens?.blockSize ? Infinity : 1, skew = 0 } =
-          client.key ?? {};
-        const kept = (keepers * (batching.cacheTokens ?? Infinity)) / tokens.shared;
-        const hitShare = kept >= count || count === Infinity ? 1 : new Keys(count, skew).shareOfFirst(kept);
-        return {
-          perSecond: sumOf(own, ({ step, endpoint }) => visits[at][endpoint.index] * (runs.get(step) ?? 0)),
-          tokens,
-          hitShare: batching.prefixCache ? hitShare : 0,
-          prefixes: batching.prefixCache ? effectiveKeys(count, skew) / keepers : Infinity,
-        };
-      })
+      .map((client, at) => ({
+        perSecond: sumOf(own, ({ step, endpoint }) => visits[at][endpoint.index] * (runs.get(step) ?? 0)),
+        tokens: meanTokensOf(client),
+        prefixesAmong: batching.prefixCache ? prefixesOf(client, isKept ? replicas : 1) : noneShared,
+        isAtBest: (isKept && replicas > 1) || hasUnknownPrefixes(client),
+      }))
       .filter(({ perSecond }) => perSecond > 0);
     if (loads.length === 0) return undefined;
     const speed = sumOf(replicaGroupsOf(service, options), (group) => group.count * group.speed) / replicas;
@@ -56,14 +46,37 @@ export function batchLoadsOf(topology: Topology, { visitsOf, runs }: Flowing): (
       outputPerSecond: speed * outputPerSecond,
       promptPerSecond: speed * promptPerSecond,
       load: sumOf(loads, ({ perSecond }) => perSecond) / (replicas * speed * requestsPerSecond),
-      isAtBest: loads.some(({ tokens, hitShare }) => tokens.shared * hitShare > 0),
+      isAtBest: batching.prefixCache && loads.some(({ tokens, isAtBest }) => tokens.shared > 0 && isAtBest),
     };
   });
 }
 
-/** As many equally likely keys as would make two requests share theirs as often. */
-function effectiveKeys(count: number, skew: number): number {
-  if (skew === 0 || count === Infinity) return count;
-  const [first, firstOfSquares] = [skew, 2 * skew].map((each) => new Keys(count, each).shareOfFirst(1));
-  return firstOfSquares / (first * first);
+function noneShared(requests: number): ReturnType<RequestMix['prefixesAmong']> {
+  return { distinct: requests, hitShare: 0 };
+}
+
+function hasUnknownPrefixes({ key, trace }: ClientOptions): boolean {
+  return key?.column !== undefined || trace?.facts.tokens?.blockSize !== undefined;
+}
+
+/** `keepers` replicas share out the keys. The prefixes of a trace are taken to be cached, though not held in common. */
+function prefixesOf(client: ClientOptions, keepers: number): RequestMix['prefixesAmong'] {
+  if (hasUnknownPrefixes(client)) return (requests) => ({ distinct: requests, hitShare: 1 });
+  const { count = 1, skew = 0 } = client.key ?? {};
+  const keys = new Keys(count, skew);
+  // Keys of nearly the same rank are taken to be equally likely.
+  const groups: { size: number; share: number }[] = [];
+  for (let before = 0; before < count;) {
+    const last = skew === 0 ? count : Math.min(count, Math.floor(1.5 * before) + 1);
+    groups.push({ size: last - before, share: keys.shareOfFirst(last) - (before > 0 ? keys.shareOfFirst(before) : 0) });
+    before = last;
+  }
+  const spread = Math.min(keepers, count);
+  return (requests) => {
+    const seen = groups.map(({ size, share }) => -Math.expm1((-requests * spread * share) / size));
+    return {
+      distinct: sumOf(groups, ({ size }, at) => size * seen[at]) / spread,
+      hitShare: sumOf(groups, ({ share }, at) => share * seen[at]),
+    };
+  };
 }
