@@ -22,7 +22,7 @@ original.queue.start();
 other.queue.start();
 afterAll(() => Promise.all([original.close(), other.close()]).then(remove));
 
-const EVENTS = 1e5;
+const EVENTS = 5e4;
 
 /** The same sweep, clients and faults, with fewer events. */
 async function shortened(text) {
@@ -31,6 +31,9 @@ async function shortened(text) {
   const [{ scenario, outline }] = points;
   const share = EVENTS / outline.expectedEvents / (search ? 10 : points.length);
   if (replications > 2 && !search) document.set('replications', 2);
+  // Runs this short leave nearly every step too close to call, so each would take the most replications.
+  if (search?.maxReplications > 6) document.setIn(['search', 'maxReplications'], 6);
+  if (search?.kind === 'cheapest') document.setIn(['search', 'maxRuns'], 60);
   if (share < 1 && !outline.isUnsteady && document.has('duration') && !scenario.window)
     for (const key of ['duration', 'warmup']) document.set(key, `${Math.round(scenario[key] * share)}ns`);
   return document.toString();
