@@ -25,7 +25,7 @@ export default defineConfig({
         external: [
           'better-sqlite3',
           '@resvg/resvg-js',
-          'cbor-x',
+          /^cbor-x/,
           'fontkit',
           'pdfkit',
           'svg-to-pdfkit',
@@ -38,7 +38,9 @@ export default defineConfig({
           format: 'es',
           chunkFileNames: '[name]-[hash].js',
           topLevelVar: false,
-          minify: { compress: true, mangle: false, codegen: false },
+          // Every process scans all of its code, which is quicker without comments and with one byte to a letter.
+          comments: false,
+          minify: { compress: true, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
         },
       },
     },

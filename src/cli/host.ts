@@ -9,14 +9,19 @@ import { networkDiskWarning } from '../workbench/store/network-disk';
 import { Workbench } from '../workbench/workbench';
 import { exitReason, type StartProcess } from '../workbench/workers/worker';
 
+/**
+ * Node 24 lets the young generation grow to several times Node 20's, which reading many runs fills with garbage.
+ * Node 20 gets no flag, since with one it would compile its own modules again.
+ */
+const YOUNG_GENERATION = parseInt(process.versions.node) > 20 ? ['--max-semi-space-size=16'] : [];
+
 /** Starts workers with these flags of Node. `onLog` gets what they print, which is the log of a user's script. */
 export function childProcesses(nodeFlags: string[], onLog?: (line: string) => void): StartProcess {
   return ({ onMessage, onExit }) => {
     const child = fork(PATHS.worker, {
       serialization: 'advanced',
       stdio: ['ignore', onLog ? 'pipe' : 'ignore', 'pipe', 'ipc'],
-      // Node 24 lets the young generation grow to several times Node 20's, which reading many runs fills with garbage.
-      execArgv: [...nodeFlags, '--max-semi-space-size=16'],
+      execArgv: [...nodeFlags, ...YOUNG_GENERATION],
     });
     let errorOutput = '';
     if (onLog && child.stdout) createInterface(child.stdout).on('line', onLog);

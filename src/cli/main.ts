@@ -4,6 +4,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { TABLE_NAMES } from '../analysis/comparison';
 import { toFailure } from '../workbench/errors';
 import { PATHS } from '../workbench/paths';
+import { tuneOptimizer } from '../workbench/workers/optimizer';
 import { addReadingFlags } from './reading-flags';
 import {
   configOption,
@@ -213,6 +214,7 @@ program
   .action(async (flags) => (await import('./commands/serve')).serve(flags));
 
 for (const command of program.commands) refuseRepeatedFlags(command);
+tuneOptimizer();
 
 // `rackbench … | head` is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -20,11 +20,11 @@ test("a worker on Electron's V8 gives the pinned fingerprints, whatever it ran b
   );
   expect(others.length).toBeGreaterThan(25);
   const pinned = readFileSync(PINNED, 'utf8').match(/(?<=`").* has the fingerprint \w+/g);
-  // The flag makes V8 optimize the engine for the earlier runs at the same moment each time.
+  // The flags make V8 optimize the engine for the earlier runs, soon and at the same moment each time.
   const worker = new Worker(({ onMessage, onExit }) =>
     fork('out/main/worker.js', {
       execPath: electron,
-      execArgv: ['--no-concurrent-recompilation'],
+      execArgv: ['--no-concurrent-recompilation', '--invocation-count-for-turbofan=3000'],
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     })
       .on('message', onMessage)

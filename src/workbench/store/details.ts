@@ -1,7 +1,8 @@
 // A run's nodes, histogram and series as one blob: a format version, then CBOR under Brotli.
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { sum } from 'd3-array';
-import { Encoder } from 'cbor-x';
+// The package's main entry loads an addon for long strings, which costs every process more than it saves here.
+import { Encoder } from 'cbor-x/encode';
 import type { RunDetails } from '../../analysis/runs';
 import { RUN_LIMITS } from '../../engine/limits';
 import { WorkbenchError } from '../errors';

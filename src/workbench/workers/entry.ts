@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { replyOf } from '../errors';
 import { giveWay } from './give-way';
 import { type JobMessage, runJob } from './jobs';
+import { tuneOptimizer } from './optimizer';
 import type { WorkerMessage } from './worker';
 
 interface ParentPort {
@@ -14,8 +15,7 @@ const PROGRESS_EVERY_MS = 100;
 const { parentPort } = process as unknown as { parentPort?: ParentPort };
 const parent = process.ppid;
 
-// An event passes through many small methods, and V8's default budget would inline only about half of them.
-setFlagsFromString('--max-inlined-bytecode-size-cumulative=5000');
+tuneOptimizer();
 // Electron 33's V8 keeps assuming that a field holds an object after a later run has left it undefined. Node 24's does not,
 // and Electron has had its V8 or a later one since version 36.
 if (parseInt(process.versions.electron ?? '') < 36) setFlagsFromString('--no-track-field-types');
