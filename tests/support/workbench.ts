@@ -23,6 +23,37 @@ export function temporaryFolder() {
   return folder;
 }
 
+/** Workers that were idle when their test ended. Starting one takes longer than most tests' work. */
+const spares = new Set();
+
+/** A worker from an earlier test or a new one. If `isOver()` when it is killed with no job, it is kept for a later test. */
+function borrowProcess(listener, isOver) {
+  const [spare] = spares;
+  spares.delete(spare);
+  const worker = Object.assign(spare ?? {}, { listener, isBusy: false });
+  worker.child ??= startChildProcess({
+    onMessage(message) {
+      if (!('progress' in message)) worker.isBusy = false;
+      worker.listener?.onMessage(message);
+    },
+    onExit(reason) {
+      worker.isBusy = true;
+      spares.delete(worker);
+      worker.listener?.onExit(reason);
+    },
+  });
+  return {
+    send: (message) => ((worker.isBusy = true), worker.child.send(message)),
+    kill() {
+      // A worker keeps its workspaces open, and Windows cannot remove an open file.
+      if (!isOver() || worker.isBusy || process.platform === 'win32') return worker.child.kill();
+      worker.listener = undefined;
+      spares.add(worker);
+      listener.onExit('its test has ended');
+    },
+  };
+}
+
 /**
  * A workbench with real worker processes, which `processes` lists. A job whose name is in `held` stands in for a long
  * one: its process gets it only when the test calls that process's `release`.
@@ -30,8 +61,9 @@ export function temporaryFolder() {
 export async function openWorkbench(workspace = join(temporaryFolder(), 'w.rackbench'), workers = 1) {
   const processes = [];
   const held = new Set();
+  let isOver = false;
   const startProcess = (listener) => {
-    const child = startChildProcess(listener);
+    const child = borrowProcess(listener, () => isOver);
     const record = { ...child, jobs: [], isKilled: false, release: undefined };
     processes.push(record);
     return {
@@ -44,7 +76,7 @@ export async function openWorkbench(workspace = join(temporaryFolder(), 'w.rackb
     };
   };
   const workbench = await Workbench.open({ workspace, workers, startProcess });
-  onTestFinished(() => workbench.close());
+  onTestFinished(() => ((isOver = true), workbench.close()));
   const get = (experiment) => workbench.call('experiments.get', { experiment });
   return {
     workbench,
