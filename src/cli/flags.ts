@@ -59,7 +59,7 @@ export function workspaceOption(): Option {
 }
 
 export function jobsOption(): Option {
-  return new Option('--jobs <n>', 'runs at once (default: one for each core)').argParser(wholeNumber(1, 1024));
+  return new Option('--jobs <n>', 'runs at once (default: up to one for each core)').argParser(wholeNumber(1, 1024));
 }
 
 export function shardOf(text: string): Shard {

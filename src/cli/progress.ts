@@ -6,6 +6,16 @@ import { getExperiment } from '../workbench/store/experiments';
 import type { Workbench } from '../workbench/workbench';
 import { progressBar } from './progress-bar';
 
+/** A worker takes about as long to start and warm up as to simulate this many events. */
+const EVENTS_PER_START = 1e6;
+/** What setting up a run and storing its result cost, in events. */
+const EVENTS_PER_SET_UP = 3e4;
+
+/** How many workers this much work repays, unless `--jobs` has said how many to use. */
+export function workersFor({ runs, events }: Record<'runs' | 'events', number>, jobs?: number): number {
+  return Math.min(runs, jobs ?? Math.ceil((events + runs * EVENTS_PER_SET_UP) / EVENTS_PER_START));
+}
+
 /** Runs one experiment until none of its runs is left. `onChange` sees each state before that, and may throw to give up. */
 export async function runQueued(
   workbench: Workbench,

@@ -11,7 +11,7 @@ import { insertExperiment, type Shard } from '../workbench/store/submission';
 import { replaceable } from '../workbench/whole-file';
 import type { Workbench } from '../workbench/workbench';
 import { openWorkbench, scratchFolder, type WorkspaceFlags } from './host';
-import { failuresOf, runToEnd } from './progress';
+import { failuresOf, runToEnd, workersFor } from './progress';
 import { loadScenario, type ScenarioFlags, type ScenarioInput } from './scenario-input';
 
 export interface RunningFlags extends ScenarioFlags, WorkspaceFlags {
@@ -66,7 +66,7 @@ async function runIn(
 ): Promise<void> {
   const { database } = workbench;
   const { plan } = input;
-  workbench.queue.warmUp(workOf(plan).runs);
+  workbench.queue.warmUp(workersFor(workOf(plan), flags.jobs));
   const number = await database.write(() =>
     insertExperiment(database, plan, { ...input, overrides: flags.set, shard: flags.shard }),
   );

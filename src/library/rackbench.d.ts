@@ -17,7 +17,7 @@ export interface ValidateOptions {
 }
 
 export interface RunOptions extends ValidateOptions {
-  /** How many runs go at once. Defaults to one for each core. */
+  /** How many runs go at once. Defaults to at most one for each core. */
   jobs?: number;
   /** Stops the runs, and rejects with the signal's reason. */
   signal?: AbortSignal;

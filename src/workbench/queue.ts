@@ -16,6 +16,8 @@ const TICK_MS = 500;
 /** Until a run has been timed on this machine. */
 const USUAL_EVENTS_PER_SECOND = 5e6;
 const ENDED_SHOWN = 50;
+/** Work that was expected to be brief gets every worker once it has taken this long. */
+const BRIEF_MS = 3000;
 
 type Ending = Reply<JobResult<'simulate'>>;
 
@@ -49,6 +51,7 @@ export class Queue {
   private timer: NodeJS.Timeout | undefined;
   /** The one experiment that this host runs, or null for all. */
   private only: number | null = null;
+  private brief = { workers: 0, until: 0 };
 
   constructor(
     private readonly database: Database,
@@ -67,7 +70,9 @@ export class Queue {
     void this.tick();
   }
 
+  /** Starts as many workers as the coming work seems to need. The others join only if it outlasts `BRIEF_MS`. */
   warmUp(workers: number): void {
+    this.brief = { workers, until: performance.now() + BRIEF_MS };
     for (const { worker } of this.slots.slice(0, workers)) worker.start();
   }
 
@@ -191,7 +196,8 @@ export class Queue {
 
   /** Call inside a write. */
   private startRuns(): void {
-    const { database, owner, only, slots } = this;
+    const { database, owner, only, brief } = this;
+    const slots = performance.now() < brief.until ? this.slots.slice(0, brief.workers) : this.slots;
     for (const slot of slots) {
       if (slot.work || !this.mayStart()) continue;
       const batch = this.batching.take((count) => claims.nextInLine(database, only, count), slots.length);

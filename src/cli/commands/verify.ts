@@ -9,7 +9,7 @@ import { WorkbenchError } from '../../workbench/errors';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
 import type { Workbench } from '../../workbench/workbench';
 import { scratchFolder, withWorkbench } from '../host';
-import { runToEnd } from '../progress';
+import { runToEnd, workersFor } from '../progress';
 import { withProgressBar } from '../progress-bar';
 
 const DIFFERENCES_SHOWN = 20;
@@ -40,7 +40,8 @@ export function verify(file: string, { jobs }: { jobs?: number }): Promise<void>
     if (finished.length === 0) throw new WorkbenchError('input', `${file} has no finished run to verify.`);
     let faulty = 0;
     for (const experiment of finished) {
-      const { name, done, runs } = experiment;
+      const { name, done, runs, expectedEventsPerRun } = experiment;
+      workbench.queue.warmUp(workersFor({ runs: done, events: done * expectedEventsPerRun }, jobs));
       const differences = await differencesOf(workbench, experiment);
       const rest = done < runs ? ` ${runs - done} more had no result to check.` : '';
       console.log(differences.length > 0 ? `${name}: DIFFERS` : `${name}: ${counted(done, 'run')} reproduced.${rest}`);
