@@ -4,8 +4,8 @@ import { formatCount, some } from '../../../traces/error';
 import { rounded, time } from '../../../traces/fit/distribution';
 import { settingOf } from '../../../traces/fit/server-facts';
 import type { RunErrors } from '../written';
-import type { Problem } from './search';
-import type { Limit, SeenRun, Server } from './trials';
+import type { Found, Problem } from './search';
+import type { Limit, SeenRun } from './trials';
 
 /** Requests in one replica's batch. */
 export interface BatchesSeen {
@@ -13,8 +13,7 @@ export interface BatchesSeen {
   most: number;
 }
 
-export interface Fitted extends Problem {
-  server: Server;
+export interface Fitted extends Problem, Found {
   /** The whole scenario's, with what was given. */
   batching: { step: number; perToken: number; batchTokens: number; batchRequests: number; cacheTokens?: number };
   isReplicasGiven: boolean;
@@ -27,7 +26,7 @@ export interface Fitted extends Problem {
 /** A GPU computes some hundreds of tokens in the time that it takes to read its weights once, which is about a step. */
 const MOST_TOKENS_IN_A_STEP = 1000;
 const MOST_ERROR = 0.1;
-/** With batches or contexts closer than this ratio, the parts of a step's time cannot be told apart. */
+/** With contexts closer than this ratio, a request's own cost cannot be told from that of its context. */
 const NARROW = 1.5;
 const FEWEST_REQUESTS = 50;
 
@@ -58,7 +57,15 @@ function missed({ file, firstToken, tokenGap, latency }: RunErrors, isOfSeveral:
 }
 
 /** What makes every prediction of the scenario unsafe: what is not settled, in a few words, and why. */
-export function doubtsOf({ runs, batching, seen, errors, rejected, isGiven }: Fitted): [what: string, why: string][] {
+export function doubtsOf({
+  runs,
+  batching,
+  seen,
+  errors,
+  rejected,
+  isGiven,
+  otherStepNs,
+}: Fitted): [what: string, why: string][] {
   const requests = sum(runs, ({ read }) => read.trace.arrivalsNs.length);
   const promptNs = Math.min(batching.perToken, ...runs.map(({ batches }) => batches.promptNs ?? Infinity));
   const isPrefillFree = !isGiven('perToken') && promptNs * MOST_TOKENS_IN_A_STEP < batching.step;
@@ -76,9 +83,8 @@ export function doubtsOf({ runs, batching, seen, errors, rejected, isGiven }: Fi
     ],
     [
       'the times at another load',
-      !isGiven('step') &&
-        seen.most < NARROW * seen.least + 1 &&
-        `the batch hardly varied from ${some(seen.most, 'request')}, so the fixed part of a step cannot be told from the rest; add a run at another load before you predict one`,
+      otherStepNs !== undefined &&
+        `a \`step\` of ${time(otherStepNs, 2)} explains the recording about as well as ${time(batching.step, 2)}, so the times at another load, as with more replicas, may be off by as much; add a run at ${seen.least > 4 ? 'a light' : 'another'} load`,
     ],
     [
       'the times from so few requests',

@@ -142,13 +142,14 @@ export function fitBenchmark(recording: BenchmarkRecording, options: FitOptions)
     isGiven: (key) => (key === 'wait' ? service.steps !== undefined : key in given),
     settingsWith,
   };
-  const found = serverOf(problem, (share) => onProgress?.(SEARCH * share));
+  const { server: found, otherStepNs } = serverOf(problem, (share) => onProgress?.(SEARCH * share));
   const server = Object.fromEntries(Object.entries(found).filter(([key]) => !problem.isGiven(key as keyof Server)));
   const { scenario, outline } = validated(server);
   const errors = runs.map((run) => errorsIn(run, settingsWith(server)));
   const fitted: Fitted = {
     ...problem,
     server,
+    otherStepNs,
     batching: childOf(childOf(childOf(scenario, 'services'), 0), 'batching') as Fitted['batching'],
     isReplicasGiven: Object.keys(set ?? {}).some((path) => path.endsWith('.replicas')),
     seen: batchesSeen(runs, replicas),

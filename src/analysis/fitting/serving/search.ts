@@ -15,6 +15,12 @@ export interface Problem {
   settingsWith(server: Server): Mapping;
 }
 
+export interface Found {
+  server: Server;
+  /** A very different `step` that, with other times to match, explains the recording about as well. */
+  otherStepNs?: number;
+}
+
 interface Candidate {
   server: Server;
   cost: number;
@@ -30,9 +36,11 @@ const CLEARLY_BETTER = { time: 0.8, limit: 0.6 };
 const NOISE = 0.002;
 /** vLLM's usual budgets, beside the default of a scenario. */
 const BATCH_TOKENS = [2048, 512, 16_384];
+/** A `step` is settled if the recording rules out one that is off by this share. */
+const STEP_SHIFT = 0.3;
 const USUAL_MISS = 0.01;
 /** The most times that a server is adjusted. */
-const STAGES = 14;
+const STAGES = 17;
 
 /** A first guess, from how each request's token gap follows what else was in its batch. */
 function regressed({ runs, replicas }: Problem, sizes: Record<Time, number>): Server {
@@ -79,7 +87,7 @@ function limitsSeen({ runs, replicas, isGiven }: Problem): Server[] {
   ];
 }
 
-export function serverOf(problem: Problem, onProgress: OnProgress): Server {
+export function serverOf(problem: Problem, onProgress: OnProgress): Found {
   const { runs, isGiven, settingsWith } = problem;
   const trialsOf = (most: number): Trial[] =>
     runs.map((run) => new Trial(run, Math.max(FEWEST_OF_A_RUN, Math.ceil(most / runs.length))));
@@ -87,9 +95,9 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Server {
   const searched = trialsOf(SEARCHED);
   let [stage, simulations] = [0, 0];
 
-  /** Adjusts the times that `server` has, and its memory. */
-  function adjusted(server: Server, rounds: number, trials = searched): Candidate {
-    const unknowns = [...TIMES, 'cacheTokens' as const].filter((key) => key in server && !isGiven(key));
+  /** Adjusts the times that `server` has, and its memory, but for one that is `held`. */
+  function adjusted(server: Server, rounds: number, held?: Time, trials = searched): Candidate {
+    const unknowns = [...TIMES, 'cacheTokens' as const].filter((key) => key in server && key !== held && !isGiven(key));
     const sizeOf = (key: Unknown): number => (key === 'cacheTokens' ? (server.cacheTokens ?? 1) : sizes[key]);
     const at = (x: number[]): Server => ({
       ...server,
@@ -154,7 +162,15 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Server {
   best = simplified(improved(best, 'time', extras.length > 0 ? starts : [], 8), extras, 'time');
   // A limit may have stood in for what was added after it, or have won only by being adjusted for longer.
   best = simplified(best, LIMITS, 'limit');
+  const { step = 0 } = best.server;
+  const shifted = [-1, 1]
+    .map((sign) => step + sign * STEP_SHIFT * Math.max(step, sizes.step / 2))
+    .filter((ns) => ns > 0);
+  const { server, cost } = adjusted(best.server, 2);
+  const otherStepNs = isGiven('step')
+    ? undefined
+    : shifted.find((ns) => !isBetter({ server, cost }, adjusted({ ...server, step: ns }, 4, 'step'), 'limit'));
   stage = STAGES - 1;
   const isWhole = sum(runs, ({ read }) => read.trace.arrivalsNs.length) <= SEARCHED;
-  return adjusted(best.server, isWhole ? 4 : 2, isWhole ? searched : trialsOf(POLISHED)).server;
+  return { server: isWhole ? server : adjusted(server, 2, undefined, trialsOf(POLISHED)).server, otherStepNs };
 }
