@@ -34,7 +34,7 @@ export function electronProblem() {
 }
 
 /** Runs a suite's command, with its name before each line. A failure does not stop other suites. */
-export async function suite(name, command, { problem, hasWindow = false } = {}) {
+export async function suite(name, command, { problem, hasWindow = false, env } = {}) {
   if (problem) {
     const isCovered = ELSEWHERE.includes(name);
     outcomes.push(`SKIPPED ${name}: ${problem}.${isCovered ? ' Another run covers it.' : ''}`);
@@ -44,7 +44,7 @@ export async function suite(name, command, { problem, hasWindow = false } = {}) 
   const startedAt = Date.now();
   const [file, words, options] = spawning(command, ['ignore', 'pipe', 'pipe']);
   // No test needs extra certificates, and parsing them would add a third to the start of every process.
-  const child = spawn(file, words, { ...options, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } });
+  const child = spawn(file, words, { ...options, env: { ...process.env, ...env, NODE_EXTRA_CA_CERTS: undefined } });
   // Tests in a window poll and redraw for as long as they wait, so other suites give way to them.
   if (!hasWindow && child.pid) setPriority(child.pid, Math.min(19, getPriority() + 5));
   for (const input of [child.stdout, child.stderr])

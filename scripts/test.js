@@ -19,6 +19,10 @@ const STORE_TESTS = [
   'fingerprints',
 ];
 
+/** With these flags, the tools that are written in JavaScript take about a quarter less CPU time. */
+const TOOL_FLAGS = `--max-semi-space-size=64 --import ${new URL('optimize-later.js', import.meta.url)}`;
+const TOOLS = { env: { NODE_OPTIONS: `${TOOL_FLAGS} ${process.env.NODE_OPTIONS ?? ''}` } };
+
 function testInBrowser() {
   const browser =
     process.env.RACKBENCH_CHROMIUM ??
@@ -31,8 +35,8 @@ function testInBrowser() {
 }
 
 const SUITES = {
-  lint: () => suite('lint', ['npm', 'run', '--silent', 'lint']),
-  types: () => suite('types', ['npm', 'run', '--silent', 'typecheck']),
+  lint: () => suite('lint', ['npm', 'run', '--silent', 'lint'], TOOLS),
+  types: () => suite('types', ['npm', 'run', '--silent', 'typecheck'], TOOLS),
   unit: () => suite('unit', VITEST),
   store: () => suite('store', [...VITEST, ...STORE_TESTS]),
   desktop: () => playwrightSuite('desktop', { problem: electronProblem(), needsDisplay: true }),
