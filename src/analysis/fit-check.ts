@@ -118,6 +118,7 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
       `${lost > 0 ? 'Both leave out failed requests; the recording has' : 'Measured latency leaves out'} ${counted(failed, 'failed request')}.`,
   ];
   const graph = Object.keys(simulated.point.params).length === 0 ? graphOf(simulated.runs[0]) : undefined;
+  const isExtrapolated = timings.length > 0 && (graph?.bottleneck?.traffic ?? 0) > 1;
   return {
     figures,
     timings,
@@ -134,6 +135,6 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
     isWhatIf,
     verdict: sentences.filter(Boolean).join(' '),
     experiment: graph && experiment,
-    bottleneck: graph && [limitOf(graph), isWide && WIDE].filter(Boolean).join(' '),
+    bottleneck: graph && [limitOf(graph), (isWide || isExtrapolated) && WIDE].filter(Boolean).join(' '),
   };
 }

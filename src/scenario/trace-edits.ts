@@ -8,7 +8,7 @@ import { isMapping, type Mapping, startsWith, valueAt, withValueAt } from './dat
 import { jsonSchemaOf, modelNameOf, schemasAt } from './json-schema';
 import { parseSource, type Source } from './source';
 import { edited } from './text-edits';
-import { traceOwners } from './trace-sections';
+import { hasModelServer, traceOwners } from './trace-sections';
 
 const ARRIVALS = ['rate', 'load', 'gap', 'perSlice', 'sliceRate', 'users', 'think', 'profile', 'trace'];
 
@@ -21,11 +21,15 @@ function ownerOf(data: Mapping): { path: Path; replaces: TraceOwner['replaces'] 
   return { path: isList ? [owner.key, 0] : [owner.key], replaces: owner.replaces };
 }
 
-/** The paths of the settings that a trace replaces. */
-function displaced(data: Mapping, trace: Mapping): Path[] {
+/** The paths of the settings that a trace replaces. `hasTokens` is for a file that counts tokens. */
+function displaced(data: Mapping, trace: Mapping, hasTokens: boolean): Path[] {
   const owner = ownerOf(data);
   if (!owner) return [];
-  const own = [...ARRIVALS, ...Object.entries(owner.replaces).flatMap(([field, key]) => (field in trace ? key : []))];
+  const own = [
+    ...ARRIVALS,
+    ...(hasTokens ? ['tokens'] : []),
+    ...Object.entries(owner.replaces).flatMap(([field, key]) => (field in trace ? key : [])),
+  ];
   const paths = [['duration'], ['warmup'], ...own.map((key) => [...owner.path, key])];
   // A variant, a sweep or a search would put them back.
   const setsOne = (dotted: unknown): boolean => {
@@ -55,7 +59,7 @@ function displaced(data: Mapping, trace: Mapping): Path[] {
 }
 
 /** Makes a trace the scenario's arrivals, or its first client's. The run then lasts as long as the trace. */
-export function withTrace(text: string, trace: Mapping): string | undefined {
+export function withTrace(text: string, trace: Mapping, hasTokens = false): string | undefined {
   return edited(text, (document, data) => {
     const path = ownerOf(data)?.path;
     if (!path) return;
@@ -67,7 +71,8 @@ export function withTrace(text: string, trace: Mapping): string | undefined {
     // A variant's name may be a number in the document, though it is text in the data.
     const asWritten = (each: Path): Path =>
       each[0] === 'variants' && !document.hasIn(each) ? each.with(1, Number(each[1])) : each;
-    for (const each of displaced(data, trace).map(asWritten)) if (document.hasIn(each)) document.deleteIn(each);
+    for (const each of displaced(data, trace, hasTokens).map(asWritten))
+      if (document.hasIn(each)) document.deleteIn(each);
     const section = document.createNode(trace);
     visit(section, { Map: (_, node) => void (node.flow = node !== section) });
     owner.flow = false;
@@ -77,14 +82,20 @@ export function withTrace(text: string, trace: Mapping): string | undefined {
 }
 
 /** A sentence that names the user's settings that `withTrace` would remove or change, if there are any. */
-export function replacedByTrace(text: string, trace: Mapping): string | undefined {
+export function replacedByTrace(text: string, trace: Mapping, hasTokens = false): string | undefined {
   const source = parseSource(text);
   if (Array.isArray(source)) return undefined;
   const { data } = source;
-  const settings = [...displaced(data, trace), ...(data.drain === false ? [['drain']] : [])].map((path) =>
+  const settings = [...displaced(data, trace, hasTokens), ...(data.drain === false ? [['drain']] : [])].map((path) =>
     quoted(`${path.at(-1)}: ${stringify(valueAt(data, path), { collectionStyle: 'flow', lineWidth: 0 }).trim()}`),
   );
   return settings.length > 0 ? `The trace replaces ${new Intl.ListFormat('en').format(settings)}.` : undefined;
+}
+
+/** Whether a trace of tokens can be the scenario's workload with no costs of its own. */
+export function servesTokens(text: string): boolean {
+  const source = parseSource(text);
+  return !Array.isArray(source) && hasModelServer(source.data);
 }
 
 /** The files that each of a scenario's traces names, and the start of their sum if it gives that. */

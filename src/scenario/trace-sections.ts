@@ -56,12 +56,15 @@ export function traceOwners(settings: Mapping): Path[] {
     .filter((path) => childOf(valueAt(settings, path), 'trace') !== undefined);
 }
 
+export function hasModelServer({ services }: Mapping): boolean {
+  return Array.isArray(services) && services.some((service) => childOf(service, 'batching') !== undefined);
+}
+
 const blockColumn = z.object({ column: label(), size: wholeNumber(1, TOKEN_LIMIT) });
 
 /** The columns that the owner's `tokens` name. With a model server in the scenario, those it leaves out are looked for. */
 function tokenReadingOf(settings: Mapping, owner: Path): TokenReading | undefined {
-  const { services } = settings;
-  const generates = Array.isArray(services) && services.some((service) => childOf(service, 'batching') !== undefined);
+  const generates = hasModelServer(settings);
   const written = valueAt(settings, [...owner, 'tokens']);
   const [prompt, output] = ['prompt', 'output'].map((key) => {
     const count = childOf(written, key);

@@ -31,7 +31,6 @@ const SPELLINGS: Record<string, [flag: string, field: string] | undefined> = {
   threads: ['--threads', 'Threads'],
   sampled: ['--sampled', 'Share recorded'],
   hostCores: ['--host-cores', 'Cores of a shared host'],
-  set: ['--set', 'What you know'],
   match: ['--match', 'Service of a series'],
 };
 
@@ -52,7 +51,7 @@ function reworded(message: string, side: 0 | 1, spell: (name: string, value?: st
 }
 
 export function inFlags(message: string): string {
-  const quoted = (value: string): string => (/^[\w.…=-]+$/.test(value) ? value : `"${value}"`);
+  const quoted = (value: string): string => (/^[\w.…-]+$/.test(value) ? value : `"${value}"`);
   return reworded(message, 0, (flag, value) => (value === undefined ? flag : `${flag} ${quoted(value)}`)).replace(
     /\bas --format/g,
     'with --format',

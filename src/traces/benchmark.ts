@@ -53,7 +53,7 @@ function firstTokenIn(samples: ColumnSample[]): ColumnSample | undefined {
 /** What to call the table, if it is a benchmark. */
 export function benchmarkIn(table: SampledTable): string | undefined {
   const { prompt, output } = countColumnsIn(table);
-  return table.benchmark?.name ?? (prompt && output && firstTokenIn(samplesOf(table)) && "a model server's requests");
+  return table.benchmark?.name ?? (prompt && output && firstTokenIn(samplesOf(table)) && "a model server's benchmark");
 }
 
 /** The unit with which the time between tokens is believable. */

@@ -20,6 +20,8 @@ export interface TracePreview {
   format: TraceFormat;
   /** For the log of a known program, which needs no mapping. */
   known?: { name: string; hasDurations: boolean; isBenchmark?: true };
+  /** Whether it counts the tokens of prompts and outputs, for a model server. */
+  hasTokens?: true;
   columns: string[];
   /** The first rows, with one cell for each column. */
   rows: string[][];

@@ -1,7 +1,9 @@
 <script setup lang="ts">
 import { NRadioButton, NRadioGroup } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
+import { servesTokens } from '../../scenario/trace-edits';
 import type { OfferedFile } from '../../workbench/api';
+import { useScenarios } from '../scenarios/store';
 import { call } from '../shared/host';
 import { useJob } from '../shared/job';
 import ModalDialog from '../shared/ModalDialog.vue';
@@ -15,7 +17,8 @@ const emit = defineEmits<{ close: [] }>();
 const [first, ...others] = props.files;
 const title = `Import ${first.name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
 const preview = shallowRef(first.preview);
-const choices = ref(firstChoices(first.preview));
+const isWorkload = first.preview?.hasTokens === true && servesTokens(useScenarios().current?.text ?? '');
+const choices = ref({ ...firstChoices(first.preview), ...(isWorkload && { cpuColumn: '' }) });
 const hasDurations = first.preview?.known?.hasDurations ?? first.preview?.format === 'log';
 const way = ref(first.preview && others.length === 0 && !hasDurations ? 'replay' : 'fit');
 const replayable = computed(() => preview.value && others.length === 0 && { ...first, preview: preview.value });
@@ -59,7 +62,13 @@ watch(
         <span class="muted small">{{ hint }}</span>
       </div>
       <KeepAlive>
-        <ReplayPanel v-if="replayable && isReplay" :trace="replayable" :choices="choices" @close="emit('close')">
+        <ReplayPanel
+          v-if="replayable && isReplay"
+          :trace="replayable"
+          :choices="choices"
+          :is-workload="isWorkload"
+          @close="emit('close')"
+        >
           <template #default="{ problem }">
             <MappingSection v-model="choices" :preview="preview" :problem="problem" is-replay />
           </template>

@@ -25,11 +25,12 @@ import {
 } from './mapping';
 import TraceSummary from './TraceSummary.vue';
 
-const props = defineProps<{ trace: PreviewedTrace; choices: ImportChoices }>();
+/** `isWorkload` is for a trace of tokens, where the scenario in view has a model server. */
+const props = defineProps<{ trace: PreviewedTrace; choices: ImportChoices; isWorkload: boolean }>();
 const emit = defineEmits<{ close: [] }>();
 const scenarios = useScenarios();
 const checker = new Checker();
-const isNew = ref(true);
+const isNew = ref(!props.isWorkload);
 const state = reactive({ isStale: true, isImporting: false });
 const result = shallowRef<{ checked: Checked; found?: FoundTrace }>();
 const section = computed(() => sectionOf(props.trace, props.choices));
@@ -38,7 +39,9 @@ const problems = computed((): Pick<Diagnostic, 'severity' | 'message'>[] => {
   // The summary lists the skipped rows.
   return diagnostics.filter((each) => isError(each) || !/ skipped\b/.test(each.message));
 });
-const replaced = computed(() => !isNew.value && replacedByTrace(scenarios.current?.text ?? '', section.value));
+const replaced = computed(
+  () => !isNew.value && replacedByTrace(scenarios.current?.text ?? '', section.value, props.isWorkload),
+);
 const hasErrors = computed(() => problems.value.some(isError));
 
 /** A guessed unit counts as given once it is in the scenario. It is left out until the import, so that it is checked. */
@@ -46,7 +49,7 @@ function textWithTrace(base: string): string {
   const trace = state.isImporting
     ? section.value
     : withoutGuessedUnit(section.value, props.trace.preview, props.choices);
-  return withTrace(base, trace) ?? base;
+  return withTrace(base, trace, props.isWorkload) ?? base;
 }
 
 async function checkWith(base: string, keeps: boolean): Promise<{ checked: Checked; found?: FoundTrace }> {

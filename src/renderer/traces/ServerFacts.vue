@@ -32,7 +32,7 @@ const placeholderOf = (key: keyof ServerAnswers): string => {
   <div class="server">
     <section class="card" aria-label="What you know">
       <header class="card-head"><h2>What you know</h2></header>
-      <div class="facts">
+      <div class="known">
         <TextField
           v-for="({ label, help }, key) in SERVER_FIELDS"
           :key="key"
@@ -72,15 +72,15 @@ const placeholderOf = (key: keyof ServerAnswers): string => {
   grid-template-columns: 320px minmax(0, 1fr);
   gap: 12px;
 }
-.facts {
+.known {
   display: grid;
   gap: 6px;
   padding: 0 14px 12px;
 }
-.facts > * {
+.known > * {
   justify-content: space-between;
 }
-.facts :deep(input) {
+.known :deep(input) {
   width: 130px;
 }
 .times {

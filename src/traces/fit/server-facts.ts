@@ -18,7 +18,7 @@ export function serverPathOf(fact: ServerFact): string {
   return `services.${BENCHMARK_SERVICE}.${fact === 'replicas' ? '' : 'batching.'}${fact}`;
 }
 
-/** How a message asks for it. `advice.ts` rewords that as a flag, or as the field. */
+/** How a message asks for it. `advice.ts` rewords that as the dialog's field. */
 export function settingOf(fact: ServerFact): string {
-  return `\`set: ${serverPathOf(fact)}=N\``;
+  return `\`--set ${serverPathOf(fact)}=N\``;
 }

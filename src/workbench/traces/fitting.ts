@@ -72,6 +72,17 @@ export function cpuFileAt(path: string, name: string): Promise<CpuFile> {
   return withFileName(basename(name), () => readCpuFile(fileAt(path, basename(name))));
 }
 
+/** A benchmark is called after its last file, since that is the one that is replayed and kept. */
+async function glanceAt({
+  paths,
+  names,
+  keys,
+  title,
+}: RecordingFiles): Promise<{ title: string; holdsBenchmark: boolean }> {
+  const holdsBenchmark = await withFileName(nameOf(names), () => isBenchmark(fileAt(paths[0]), readingOf(keys)));
+  return { title: title ?? titleOf(names[holdsBenchmark ? names.length - 1 : 0]), holdsBenchmark };
+}
+
 /** The share of a fit's progress that reading the recording stands for. */
 const READING = { benchmark: 0.05, other: 0.7 };
 
@@ -82,13 +93,13 @@ export async function fitOfFiles(
   onProgress?: OnProgress,
   dropsStrays = false,
 ): Promise<{ fit: Fit; name: string; recording: Recording }> {
-  const { names, keys, title: name = titleOf(names[0]) } = files;
+  const { names, keys } = files;
+  const { title: name, holdsBenchmark } = await glanceAt(files);
   const cpuFile = cpuPath === undefined ? undefined : await cpuFileAt(cpuPath, known.cpuFile?.file ?? '');
   return withFileName(nameOf(names), async () => {
-    const holdsBenchmark = await isBenchmark(fileAt(files.paths[0]), readingOf(keys));
     const reading = holdsBenchmark ? READING.benchmark : READING.other;
     const { recording, sha256 } = await recordingAt(files, readingOf(keys), (share) => onProgress?.(reading * share));
-    const lastSum = recording.kind === 'benchmark' && (await sumOfRecording({ paths: files.paths.slice(-1) }));
+    const lastSum = holdsBenchmark && (await sumOfRecording({ paths: files.paths.slice(-1) }));
     const fit = fitRecording(recording, {
       name,
       known,
@@ -137,8 +148,8 @@ export async function keepMeasured(
   files: RecordingFiles,
   onProgress?: OnProgress,
 ): Promise<{ experiment: number; isNew: boolean; warnings: string[] }> {
-  const { paths, names, keys, title = titleOf(names[0]) } = files;
-  await withFileName(nameOf(names), () => readingOf(keys));
+  const { paths, names, keys } = files;
+  const { title } = await glanceAt(files);
   const name = `${title} (measured)`;
   const trace = { ...sourceOf(names, await rememberTogether(database, files)), ...keys };
   const text = stringify({ name, model: 'measured', drain: true, recording: { trace } }, { lineWidth: 0 });
