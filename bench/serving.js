@@ -11,7 +11,8 @@ const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('Give the folder of the recordings.');
 
 const TIMINGS = ['firstToken', 'tokenGap', 'latency'];
-const signed = (share) => `${share < 0 ? '−' : '+'}${Math.abs(100 * share).toFixed(1)}%`;
+const percent = new Intl.NumberFormat('en', { style: 'percent', signDisplay: 'exceptZero', minimumFractionDigits: 1 });
+const signed = (share) => percent.format(share).replace('-', '−');
 const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 const errorsIn = (errors) => TIMINGS.map((id) => `${signed(errors[id].mean)} (${signed(errors[id].p99)})`);
 const listed = (values) =>
@@ -69,7 +70,7 @@ for (const [from, to] of [
 ]) {
   const { batching, steps = [{ generate: true }] } = await fitted(from.map(fileAt));
   const { errors } = await fitted([fileAt(to)], { batching: { ...NOT_FOUND, ...batching }, steps });
-  row(from.join(' and '), to, ...errorsIn(errors));
+  row(from.join(' and ').replace('04', '4'), to, ...errorsIn(errors));
 }
 
 // GuideLLM's file has only each stage's means, so the three times come from a regression of those.

@@ -104,7 +104,7 @@ export function checkFit(runs: readonly FinishedRun[], textOf: (experiment: numb
         ? 'That proves little about load, since too little is known to narrow its capacity.'
         : 'That proves little about load, since no prediction has been checked.';
   const lost = estimateOf(simulated, metricNamed('failed'))?.mean ?? 0;
-  const doubts = beyondBenchmark(simulated.runs);
+  const doubts = beyondBenchmark(simulated.runs, isWhatIf);
   const sentences = [
     isWhatIf
       ? 'This scenario has been changed since it was fitted, so the differences are what the change is predicted to do.'

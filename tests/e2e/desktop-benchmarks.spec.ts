@@ -16,7 +16,7 @@ test("a model server's benchmark becomes a scenario, a measured run and their co
   await expect(requests).toHaveAttribute('placeholder', '8, inferred', { timeout: 30_000 });
   await expect(dialog.getByRole('status')).toContainText('the memory of a replica is not known', { ignoreCase: true });
   await dialog.getByLabel('Tokens in memory').fill('400,000');
-  await expect(dialog.getByRole('status')).toBeHidden({ timeout: 30_000 });
+  await expect(dialog).not.toContainText('memory of a replica', { timeout: 30_000 });
   await button(dialog, 'Fit and compare').click();
   await expect(page.getByRole('region', { name: 'Against the measured run' })).toContainText(
     /First-token time.*Token gap.*reproduces the recording's mean within [1-3]%/,

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { checked } from '../../src/analysis/fitting/trials';
 import type { Fit } from '../../src/analysis/fitting/written';
 import type { FinishedRun } from '../../src/analysis/runs';
 import { beyondBenchmark } from '../../src/analysis/statistics/serving-cautions';
@@ -24,7 +25,7 @@ describe('the fit of a benchmark', () => {
   it('finds the times of a step and a wait from two runs, and replays the last', async () => {
     const service = { batching: TIMES, steps: [{ wait: '25ms' }, { generate: true }] };
     const runs = [2, 14].map((perSecond, seed) => benchmarked(service, { ...LOAD, perSecond, seed }));
-    const { text, serving } = await fitted(
+    const { text, serving, notes } = await fitted(
       runs.map((run) => asVllm(run)),
       { 'services.llm.batching.batchTokens': 8192 },
     );
@@ -35,7 +36,13 @@ describe('the fit of a benchmark', () => {
     expect(batching).not.toHaveProperty('batchRequests');
     expect(serving?.unsettled).toEqual([]);
     expect(serving?.doubts).toEqual([expect.stringContaining('the memory of a replica is not known')]);
-    expect(text).toContain('of file 2, and more');
+    expect(notes.at(-1)).toContain('of file 2, and more');
+
+    const steady = text.replace(/^ {4}trace:.*\n/m, '').replace(/^( {4})# (?!For)/gm, '$1');
+    expect(checked({ settings: { ...parse(steady), duration: '1min' } }).valid?.outline.arrivalsPerSecond).toBeCloseTo(
+      14,
+      -0.7,
+    );
   });
 
   it.each([

@@ -10,7 +10,7 @@ const REACH = { above: 1.25, below: 0.5 };
 const LATENCIES_TO_SETTLE = 10;
 
 /** Empty for any other scenario. The texts are the same for every point of a sweep. */
-export function beyondBenchmark(runs: readonly FinishedRun[]): string[] {
+export function beyondBenchmark(runs: readonly FinishedRun[], isPrediction = true): string[] {
   const [{ point, summary }] = runs;
   const { batch, unsettled = [] } = fittedServerOf(point.settings);
   if (!batch) return [];
@@ -18,7 +18,6 @@ export function beyondBenchmark(runs: readonly FinishedRun[]): string[] {
   const traffic = Number(point.settings.traffic ?? 1);
   const replayedSeconds =
     (max(Object.values(parsedTracesOf(point.settings)), ({ spanNs }) => spanNs) ?? NaN) / 1e9 / traffic;
-  const isAsked = traffic !== 1 || (point.settings.objectives ?? point.settings.search) !== undefined;
   return [
     unsettled.length > 0 &&
       `The fit could not settle ${new Intl.ListFormat('en').format(unsettled)}. The scenario's first lines say what would.`,
@@ -26,8 +25,8 @@ export function beyondBenchmark(runs: readonly FinishedRun[]): string[] {
       `This is beyond what the fit has seen: the batches are well over the benchmark's largest, of ${batch.most} requests. Fit again with a busier run, and give the limits of the batch and the memory.`,
     largest < REACH.below * batch.least &&
       `This is beyond what the fit has seen: the batches are under half the benchmark's smallest, of ${batch.least} requests. Fit again with a quieter run.`,
-    isAsked &&
+    isPrediction &&
       replayedSeconds < LATENCIES_TO_SETTLE * (summary.latency.mean ?? 0) &&
-      "The replay is a short burst, and a lasting load needs more. Replace the `trace` by the `rate` in the scenario's comment.",
+      "The replay is a short burst, and a lasting load may need more replicas. For that, replace the `trace` by the `rate` in the scenario's comment.",
   ].flatMap((text) => text || []);
 }

@@ -73,11 +73,12 @@ function steadyLoad({ arrivalsNs, promptTokens, outputTokens, cpuNs }: ServedRow
 
 function scenarioWith(server: Server, trace: object, steady?: string): object {
   const { batching, steps } = written(server);
-  const source = Object.assign(inline(trace), { comment: steady });
+  const client = new Map<unknown, unknown>(Object.entries({ name: BENCHMARK_CLIENT, call: BENCHMARK_SERVICE }));
+  client.set(Object.assign(inline('trace'), { commentBefore: steady }), inline(trace));
   return {
     traffic: TRAFFIC,
     drain: true,
-    clients: [{ name: BENCHMARK_CLIENT, call: BENCHMARK_SERVICE, trace: source }],
+    clients: [client],
     services: [
       {
         name: BENCHMARK_SERVICE,
