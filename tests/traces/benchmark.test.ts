@@ -11,6 +11,8 @@ import { asTable, asVllm, benchmarked } from './benchmarks';
 import { fit, recorded } from './support';
 
 const TIMES = { step: '10ms', perToken: '40us', perContext: '80ns' };
+/** Each value that is given spares some simulations. */
+const KNOWN = { 'services.llm.batching': { batchTokens: 8192, perRequest: 0 } };
 const LOAD = { requests: 120, perSecond: 8, prompt: 800, output: 100 };
 
 function fitted(texts: string | string[], set?: object): Promise<Fit> {
@@ -27,7 +29,7 @@ describe('the fit of a benchmark', () => {
     const runs = [2, 14].map((perSecond, seed) => benchmarked(service, { ...LOAD, perSecond, seed }));
     const { text, serving, notes } = await fitted(
       runs.map((run) => asVllm(run)),
-      { 'services.llm.batching.batchTokens': 8192 },
+      KNOWN,
     );
     const [{ batching, steps }] = parse(text).services;
     expect(nsOf(batching.step) / 10e6).toBeCloseTo(1, 1);
@@ -39,10 +41,8 @@ describe('the fit of a benchmark', () => {
     expect(notes.at(-1)).toContain('of file 2, and more');
 
     const steady = text.replace(/^ {4}trace:.*\n/m, '').replace(/^( {4})# (?!For)/gm, '$1');
-    expect(checked({ settings: { ...parse(steady), duration: '1min' } }).valid?.outline.arrivalsPerSecond).toBeCloseTo(
-      14,
-      -0.7,
-    );
+    const { outline } = checked({ settings: { ...parse(steady), duration: '1min' } }).valid ?? {};
+    expect(outline?.arrivalsPerSecond).toBeCloseTo(LOAD.requests / runs[1][LOAD.requests - 1].arrival, 1);
   });
 
   it.each([
@@ -50,7 +50,7 @@ describe('the fit of a benchmark', () => {
     ['cacheTokens', 8000],
   ])('infers %s from a queue', async (key, value) => {
     const table = asTable(benchmarked({ batching: { ...TIMES, [key]: value } }, LOAD));
-    const { serving, notes } = await fitted(table, { 'services.llm.batching.batchTokens': 8192 });
+    const { serving, notes } = await fitted(table, KNOWN);
     expect(Number(serving?.batching[key]) / value).toBeCloseTo(1, 1);
     expect(notes.filter((note) => note.includes('is inferred'))).toEqual([expect.stringContaining(key)]);
   });
