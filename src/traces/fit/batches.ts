@@ -1,5 +1,5 @@
 // What a benchmark's own times show of its batches. A request is in one from its first token to its last.
-import { median, quantile, range } from 'd3-array';
+import { bisectRight, max, median, quantile, range } from 'd3-array';
 import { tokenGapNs } from '../../engine/trace-options';
 import type { ServedRows } from '../benchmark';
 
@@ -19,8 +19,8 @@ export interface Batches {
   /** By row: the requests in the batch, and the tokens that they held, just after it joined. */
   requests: Float64Array;
   held: Float64Array;
-  /** Whether some requests waited so long for their first token that they may have waited for room. */
-  hasQueued: boolean;
+  /** Whether some requests waited long, while more were under way than the batch ever had. */
+  mayBeLimited: boolean;
   /** What the batch usually held when the requests that had waited longest joined it. */
   heldWhenFull: number;
   /** How much later the first token comes for each token of the prompt, where no queue or noise hides that. */
@@ -29,6 +29,7 @@ export interface Batches {
 
 /** A first token that takes more steps than this has been in a queue, or has a very long prompt. */
 const QUEUED_STEPS = 8;
+const NEARLY_ALL = 0.95;
 /** A first token's time varies by about a step. This keeps the noise of a slope under a step for 4,000 tokens. */
 const LEAST_CONTRAST = 4000;
 
@@ -53,7 +54,7 @@ export function batchesIn(rows: ServedRows): Batches {
     range(2 * length),
     (at) => arrivalsNs[at >> 1] + (at & 1 ? cpuNs : firstTokenNs)[at >> 1],
   );
-  const batches: Omit<Batches, 'hasQueued' | 'heldWhenFull'> = {
+  const batches: Omit<Batches, 'mayBeLimited' | 'heldWhenFull'> = {
     decodings: [],
     requests: new Float64Array(length),
     held: new Float64Array(length),
@@ -88,7 +89,10 @@ export function batchesIn(rows: ServedRows): Batches {
   }
   const usualGapNs = median(batches.decodings, ({ gapNs }) => gapNs) ?? 0;
   const hasQueued = (quantile(firstTokenNs, 0.98) ?? 0) > QUEUED_STEPS * usualGapNs;
+  const endsNs = arrivalsNs.map((ns, row) => ns + cpuNs[row]).sort();
+  const mostUnderWay = max(arrivalsNs, (ns, row) => row + 1 - bisectRight(endsNs, ns)) ?? 0;
+  const mayBeLimited = hasQueued && (max(batches.requests) ?? 0) < NEARLY_ALL * mostUnderWay;
   const longNs = quantile(firstTokenNs, 0.9) ?? 0;
   const heldWhenFull = median(batches.held.filter((_, row) => firstTokenNs[row] >= longNs)) ?? 0;
-  return { ...batches, hasQueued, heldWhenFull, promptNs: hasQueued ? undefined : promptNsIn(rows) };
+  return { ...batches, mayBeLimited, heldWhenFull, promptNs: hasQueued ? undefined : promptNsIn(rows) };
 }

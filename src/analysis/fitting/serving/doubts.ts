@@ -136,7 +136,7 @@ export function assumptionsOf({ runs, server, batching, isGiven, isReplicasGiven
       `a running request held about ${some(rounded(mean(contexts) ?? 0, 2), 'token')} on average, so its own cost can hardly be told from that of its context; add a run with other lengths before you predict much longer or shorter ones`,
     'no two prompts are taken to share a prefix, so any that were cached lower `perToken`',
     last.users &&
-      `the benchmark kept at most ${some(last.users, 'request')} under way; the scenario sends them when they were sent, so a slower server gets no relief`,
+      `the benchmark kept at most ${some(last.users, 'request')} under way; the scenario sends them when they were sent, so a slower server gets no relief; such requests move in waves, and a run at a \`--request-rate\` times the first token better`,
     spanNs === 0
       ? `the scenario replays ${last.file}, whose requests all come at once, so \`traffic\` does nothing; give a file with a rate last, or write a \`rate\``
       : `the scenario replays the ${time(spanNs, 2)} of ${last.file}, and more \`traffic\` shortens that; a server may get through so short a burst and still fall behind a lasting load, so size it with the \`rate\` in the scenario's comment`,

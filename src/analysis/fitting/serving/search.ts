@@ -75,7 +75,7 @@ function sizesOf({ runs, replicas }: Problem): Record<Time, number> {
 
 /** The limits that would explain a queue, if there was one: what the batch had when it was fullest. */
 function limitsSeen({ runs, replicas, isGiven }: Problem): Server[] {
-  if (!runs.some(({ batches }) => batches.hasQueued)) return [];
+  if (!runs.some(({ batches }) => batches.mayBeLimited)) return [];
   const requests = Math.ceil((max(runs, ({ batches }) => max(batches.requests)) ?? 1) / replicas);
   // Requests that have no token yet are not seen, and a client sees the others a little late.
   const round = 2 ** Math.round(Math.log2(requests));
