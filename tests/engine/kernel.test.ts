@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { EventQueue } from '../../src/engine/kernel/event-queue';
 import { branch, PathDraws } from '../../src/engine/kernel/path-draws';
 import { Random, streamsOf } from '../../src/engine/kernel/random';
+import { Timeouts } from '../../src/engine/kernel/timeouts';
 import { Timers } from '../../src/engine/kernel/timers';
 
 test('events fire by time, and within an instant in the order of scheduling', () => {
@@ -51,28 +52,32 @@ test('belowExcept is uniform over the other values', () => {
 
 test('timers and posted events fire among the events in the order of scheduling, limits last, and cancelled ones never', () => {
   const step = fc.tuple(
-    fc.constantFrom('event', 'timer', 'timer', 'limit', 'post', 'post', 'cancel', 'take'),
+    fc.constantFrom('event', 'timer', 'timer', 'limit', 'timeout', 'post', 'post', 'cancel', 'cancel', 'take', 'take'),
     fc.nat(400),
   );
   fc.assert(
     fc.property(fc.array(step, { maxLength: 1500, size: 'max' }), (plan) => {
       const queue = new EventQueue();
-      const timers = new Timers(queue, 31, 4);
+      const timers = new Timers(queue, 31);
+      const timeouts = new Timeouts(queue, timers, 5, 9);
+      queue.openLane(4);
       let expected = [];
       plan.forEach(([action, number], subject) => {
         const entry = {
           atNs: queue.nowNs + (action === 'post' ? 4 : number % 9),
           subject,
-          isLimit: action === 'limit',
+          isLimit: action === 'limit' || action === 'timeout',
         };
         if (action === 'event') queue.scheduleAfter(number % 9, 1, subject);
-        else if (action === 'post') timers.post(4, subject);
+        else if (action === 'post') queue.post(4, subject);
         else if (action === 'timer') entry.timer = timers.set(number % 9, 2, subject);
         else if (action === 'limit') entry.timer = timers.setLimit(number % 9, 3, subject);
+        else if (action === 'timeout') (entry.list = timeouts.ofLength(number % 9)).start(subject);
         else if (action === 'cancel') {
-          const set = expected.filter((each) => 'timer' in each);
+          const set = expected.filter((each) => 'timer' in each || each.list);
           const chosen = set[number % set.length];
-          if (chosen) timers.cancel(chosen.timer);
+          if (chosen?.list) chosen.list.stop(chosen.subject);
+          else if (chosen) timers.cancel(chosen.timer);
           expected = expected.filter((each) => each !== chosen);
           return;
         } else {
@@ -86,7 +91,8 @@ test('timers and posted events fire among the events in the order of scheduling,
         }
         expected.push(entry);
       });
-      expect(timers.size).toBe(expected.filter((each) => 'timer' in each).length);
+      const lists = new Set(expected.flatMap(({ list }) => list ?? []));
+      expect(timers.pending).toBe(expected.filter((each) => 'timer' in each).length + lists.size);
     }),
     { seed: 1, numRuns: 30 },
   );

@@ -1,5 +1,6 @@
 import { InvariantError, RUN_LIMITS, RunLimitError } from '../limits';
 import { doubled } from './arrays';
+import { AT_NS, Lane, PAYLOAD, TICKET } from './lane';
 
 export interface Clock {
   readonly nowNs: number;
@@ -44,7 +45,10 @@ export class EventQueue implements Clock {
   private sideAtNs = Infinity;
   private sideTicket = 0;
   private sideKind = -1;
-  private isSideSlotReserved = false;
+  // Where `Timers` has the slot, it may hold a time that is too early until it is confirmed.
+  private isSideUnsure = false;
+  private confirmSide: (() => void) | null = null;
+  private lane: Lane | null = null;
 
   /** `atNs` is a whole number, and not before now. */
   schedule(atNs: number, kind: number, subject: number): void {
@@ -67,16 +71,26 @@ export class EventQueue implements Clock {
    */
   scheduleBesideHeap(delayNs: number, kind: number): void {
     checkEvent(delayNs, kind, 0);
-    if (this.sideKind >= 0 || this.isSideSlotReserved) throw new InvariantError('The side slot is taken.');
+    if (this.sideKind >= 0 || this.confirmSide) throw new InvariantError('The side slot is taken.');
     this.sideAtNs = this.nowNs + delayNs;
     this.sideTicket = this.nextTicket++;
     this.sideKind = kind;
   }
 
+  /** Names the model's commonest delay, such as a network's latency. Events that are posted after it need no heap. */
+  openLane(delayNs: number): void {
+    this.lane = new Lane(delayNs);
+  }
+
+  post(kind: number, subject: number): void {
+    checkEvent(0, kind, subject);
+    (this.lane as Lane).push(this.nowNs, this.nextTicket++, (subject << KIND_BITS) | kind);
+  }
+
   /** For `Timers`, which keeps its earliest in the side slot. */
-  reserveSideSlot(): void {
-    if (this.sideKind >= 0 || this.isSideSlotReserved) throw new InvariantError('The side slot is taken.');
-    this.isSideSlotReserved = true;
+  reserveSideSlot(confirm: () => void): void {
+    if (this.sideKind >= 0 || this.confirmSide) throw new InvariantError('The side slot is taken.');
+    this.confirmSide = confirm;
   }
 
   /** For `Timers`. Of two events at one instant, the one with the lower ticket fires first. */
@@ -85,7 +99,8 @@ export class EventQueue implements Clock {
   }
 
   /** For `Timers`. The kind −1, at Infinity, leaves the side slot empty. */
-  setSideSlot(atNs: number, ticket: number, kind: number): void {
+  setSideSlot(atNs: number, ticket: number, kind: number, isUnsure: boolean): void {
+    this.isSideUnsure = isUnsure;
     this.sideAtNs = atNs;
     this.sideTicket = ticket;
     this.sideKind = kind;
@@ -94,30 +109,54 @@ export class EventQueue implements Clock {
   /** When the next event is due: Infinity if there is none. */
   get nextAtNs(): number {
     if (this.rootIsOpen) this.closeRoot();
-    return Math.min(this.times[1], this.sideAtNs);
+    const { lane } = this;
+    this.confirmSide?.();
+    return Math.min(this.times[1], this.sideAtNs, lane === null ? Infinity : lane.ring[lane.head + AT_NS]);
   }
 
   isDueBy(lastNs: number): boolean {
     if (this.rootIsOpen) this.closeRoot();
-    return (this.size > 0 && this.times[1] <= lastNs) || (this.sideKind >= 0 && this.sideAtNs <= lastNs);
+    if (this.size > 0 && this.times[1] <= lastNs) return true;
+    const { lane } = this;
+    if (lane !== null && !lane.isEmpty && lane.ring[lane.head + AT_NS] <= lastNs) return true;
+    if (this.isSideUnsure && this.sideAtNs <= lastNs) this.confirmSide?.();
+    return this.sideKind >= 0 && this.sideAtNs <= lastNs;
   }
 
   /** Moves the clock to the earliest event and takes it. Call only after `isDueBy` said that there is one. */
   next(): void {
-    const rootAtNs = this.times[1];
-    if (this.sideAtNs < rootAtNs || (this.sideAtNs === rootAtNs && this.sideTicket < this.tickets[1])) {
-      this.nowNs = this.sideAtNs;
-      this.kind = this.sideKind;
-      this.subject = 0;
-      this.sideAtNs = Infinity;
-      this.sideKind = -1;
-      return;
+    const { lane } = this;
+    let atNs = this.times[1];
+    let ticket = this.tickets[1];
+    let payload = this.payloads[1];
+    let isPosted = false;
+    if (lane !== null) {
+      const { ring, head } = lane;
+      const postedAtNs = ring[head + AT_NS];
+      isPosted = postedAtNs < atNs || (postedAtNs === atNs && ring[head + TICKET] < ticket);
+      if (isPosted) {
+        atNs = postedAtNs;
+        ticket = ring[head + TICKET];
+        payload = ring[head + PAYLOAD] | 0;
+      }
     }
-    const payload = this.payloads[1];
-    this.nowNs = rootAtNs;
+    if (this.sideAtNs <= atNs) {
+      if (this.isSideUnsure) this.confirmSide?.();
+      if (this.sideAtNs < atNs || (this.sideAtNs === atNs && this.sideTicket < ticket)) return this.takeSide();
+    }
+    this.nowNs = atNs;
     this.kind = payload & KIND_MASK;
     this.subject = payload >> KIND_BITS;
-    this.rootIsOpen = true;
+    if (isPosted) lane?.shift();
+    else this.rootIsOpen = true;
+  }
+
+  private takeSide(): void {
+    this.nowNs = this.sideAtNs;
+    this.kind = this.sideKind;
+    this.subject = 0;
+    this.sideAtNs = Infinity;
+    this.sideKind = -1;
   }
 
   private insert(payload: number): void {

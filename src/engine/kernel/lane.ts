@@ -1,59 +1,46 @@
 import { RUN_LIMITS, RunLimitError } from '../limits';
 
+export const AT_NS = 0;
+export const TICKET = 1;
+export const PAYLOAD = 2;
 const FIELDS = 4;
 
 /** A ring buffer of events that all have the same delay, and so fall due in the order in which they were added. */
 export class Lane {
-  size = 0;
-  /** Of the first. Infinity without one. */
-  atNs = Infinity;
-  ticket = 0;
-  kind = 0;
-  subject = 0;
-
-  /** Those behind the first, from `head` up to `tail`. */
-  private ring = new Float64Array(64 * FIELDS);
-  private head = 0;
+  /** The first event's fields are at `head`. The place after the last is due never. */
+  ring = new Float64Array(64 * FIELDS).fill(Infinity);
+  head = 0;
   private tail = 0;
 
-  push(atNs: number, ticket: number, kind: number, subject: number): void {
-    if (this.size++ === 0) {
-      this.atNs = atNs;
-      this.ticket = ticket;
-      this.kind = kind;
-      this.subject = subject;
-      return;
-    }
+  constructor(private readonly delayNs: number) {}
+
+  get isEmpty(): boolean {
+    return this.head === this.tail;
+  }
+
+  push(nowNs: number, ticket: number, payload: number): void {
     const { ring, tail } = this;
-    ring[tail] = atNs;
-    ring[tail + 1] = ticket;
-    ring[tail + 2] = kind;
-    ring[tail + 3] = subject;
-    this.tail = (tail + FIELDS) & (ring.length - 1);
-    if (this.tail === this.head) this.grow();
+    const next = (tail + FIELDS) & (ring.length - 1);
+    ring[tail + AT_NS] = nowNs + this.delayNs;
+    ring[tail + TICKET] = ticket;
+    ring[tail + PAYLOAD] = payload;
+    this.tail = next;
+    if (next === this.head) this.grow();
+    else ring[next + AT_NS] = Infinity;
   }
 
   shift(): void {
-    if (--this.size === 0) {
-      this.atNs = Infinity;
-      return;
-    }
-    const { ring, head } = this;
-    this.atNs = ring[head];
-    this.ticket = ring[head + 1];
-    this.kind = ring[head + 2] | 0;
-    this.subject = ring[head + 3] | 0;
-    this.head = (head + FIELDS) & (ring.length - 1);
+    this.head = (this.head + FIELDS) & (this.ring.length - 1);
   }
 
   private grow(): void {
     const { ring, head } = this;
-    if (this.size > RUN_LIMITS.pendingEvents) {
+    if (ring.length / FIELDS > RUN_LIMITS.pendingEvents) {
       throw new RunLimitError(
         `Over ${RUN_LIMITS.pendingEvents.toLocaleString('en')} messages are on their way. Send less.`,
       );
     }
-    this.ring = new Float64Array(2 * ring.length);
+    this.ring = new Float64Array(2 * ring.length).fill(Infinity);
     this.ring.set(ring.subarray(head));
     this.ring.set(ring.subarray(0, head), ring.length - head);
     this.head = 0;

@@ -1,7 +1,6 @@
 import { InvariantError, RunLimitError } from '../limits';
 import { doubled } from './arrays';
 import { checkEvent, type EventQueue } from './event-queue';
-import { Lane } from './lane';
 
 /** A slot number, with the slot's generation in the high bits, so that a stale handle never matches a newer timer. */
 export type Timer = number;
@@ -11,7 +10,19 @@ const SLOT_BITS = 22;
 const SLOT_MASK = (1 << SLOT_BITS) - 1;
 const HANDLE_MASK = (1 << 30) - 1;
 /** Added to the ticket of a `setLimit` timer, so that it fires after all ordinary events at the same instant. */
-const LAST = 0x10000000000000;
+export const LAST = 0x10000000000000;
+
+/** The kind of a timer that stands in for the first of a list. */
+const STAND_IN = -1;
+
+/** Timers that are kept elsewhere, in the order in which they fall due. */
+export interface TimerList {
+  readonly kind: number;
+  /** Whether a timer stands in for its first. */
+  isWatched: boolean;
+  first(): { atNs: number; ticket: number; subject: number } | null;
+  stop(subject: number): void;
+}
 
 /**
  * Events that can be cancelled without leaving anything in the queue. They fire in the event queue's order, except for
@@ -24,9 +35,8 @@ export class Timers {
   /** Of the timer that `next` took last. */
   kind = 0;
   subject = 0;
-  /** How many are set. */
-  size = 0;
 
+  private size = 0;
   // A binary heap from place 1. Place 0 holds the timer that is being placed.
   private times = new Float64Array(64);
   private tickets = new Float64Array(64);
@@ -37,34 +47,47 @@ export class Timers {
   private kinds = new Int32Array(64);
   private subjects = new Int32Array(64);
   private firstFree = -1;
-  private readonly lane = new Lane();
-  private laneIsFirst = false;
+  /** By the slot of its stand-in. */
+  private readonly lists = new Map<number, TimerList>();
 
   constructor(
     private readonly events: EventQueue,
     private readonly dueKind: number,
-    /** For `post`. */
-    private readonly laneDelayNs = 0,
   ) {
-    events.reserveSideSlot();
+    events.reserveSideSlot(() => this.confirm());
+  }
+
+  /** How many are pending. A list counts as one. */
+  get pending(): number {
+    return this.size - [...this.lists.values()].filter((list) => list.first() === null).length;
   }
 
   set(delayNs: number, kind: number, subject: number): Timer {
+    checkEvent(delayNs, kind, subject);
+    this.times[0] = this.events.nowNs + delayNs;
     this.tickets[0] = this.events.takeTicket();
-    return this.insert(delayNs, kind, subject);
+    return this.insert(kind, subject);
   }
 
   /** A timer that fires last at its instant, so that a reply exactly at a timeout is in time. */
   setLimit(delayNs: number, kind: number, subject: number): Timer {
+    checkEvent(delayNs, kind, subject);
+    this.times[0] = this.events.nowNs + delayNs;
     this.tickets[0] = this.events.takeTicket() + LAST;
-    return this.insert(delayNs, kind, subject);
+    return this.insert(kind, subject);
   }
 
-  /** An event after the model's commonest delay, such as a network's latency. It needs no heap, and cannot be cancelled. */
-  post(kind: number, subject: number): void {
-    const { events, lane } = this;
-    lane.push(events.nowNs + this.laneDelayNs, events.takeTicket(), kind, subject);
-    if (lane.size === 1) this.announce();
+  /**
+   * Sets a stand-in for the first of a list. The list does not tell when that one is stopped, so the stand-in may be too
+   * early. That is found out only when its time comes, and makes no event.
+   */
+  watch(list: TimerList): void {
+    const first = list.first();
+    list.isWatched = first !== null;
+    if (first === null) return;
+    this.times[0] = first.atNs;
+    this.tickets[0] = first.ticket;
+    this.lists.set(this.insert(STAND_IN, first.subject) & SLOT_MASK, list);
   }
 
   /** Does nothing for `NO_TIMER`. Any other timer must still be pending. */
@@ -77,27 +100,39 @@ export class Timers {
 
   /** Takes the timer that is due. */
   next(): void {
-    if (this.laneIsFirst) {
-      const { lane } = this;
-      this.kind = lane.kind;
-      this.subject = lane.subject;
-      lane.shift();
-      return this.announce();
-    }
     const slot = this.slots[1];
     this.kind = this.kinds[slot];
     this.subject = this.subjects[slot];
-    this.remove(slot);
+    if (this.kind !== STAND_IN) return this.remove(slot);
+    const list = this.lists.get(slot) as TimerList;
+    this.kind = list.kind;
+    list.stop(this.subject);
+    this.watchAgain(list);
   }
 
-  private insert(delayNs: number, kind: number, subject: number): Timer {
-    checkEvent(delayNs, kind, subject);
+  /** Replaces stand-ins at the top that are out of date. */
+  private confirm(): void {
+    while (this.size > 0 && this.kinds[this.slots[1]] === STAND_IN) {
+      const list = this.lists.get(this.slots[1]) as TimerList;
+      if (list.first()?.ticket === this.tickets[1]) return;
+      this.watchAgain(list);
+    }
+  }
+
+  /** For the list whose stand-in is at the top. */
+  private watchAgain(list: TimerList): void {
+    this.lists.delete(this.slots[1]);
+    this.remove(this.slots[1]);
+    this.watch(list);
+  }
+
+  /** Its time and ticket are in place 0. */
+  private insert(kind: number, subject: number): Timer {
     let slot = this.firstFree;
     if (slot >= 0) this.firstFree = this.places[slot];
     else slot = this.newSlot();
     this.kinds[slot] = kind;
     this.subjects[slot] = subject;
-    this.times[0] = this.events.nowNs + delayNs;
     this.slots[0] = slot;
     const place = this.rise(++this.size);
     this.move(0, place);
@@ -150,11 +185,9 @@ export class Timers {
   }
 
   private announce(): void {
-    const { events, lane, times, tickets, size } = this;
-    this.laneIsFirst =
-      size === 0 || lane.atNs < times[1] || (lane.atNs === times[1] && lane.size > 0 && lane.ticket < tickets[1]);
-    if (this.laneIsFirst) events.setSideSlot(lane.atNs, lane.ticket, lane.size > 0 ? this.dueKind : -1);
-    else events.setSideSlot(times[1], tickets[1], this.dueKind);
+    const { events } = this;
+    if (this.size === 0) events.setSideSlot(Infinity, 0, -1, false);
+    else events.setSideSlot(this.times[1], this.tickets[1], this.dueKind, this.kinds[this.slots[1]] === STAND_IN);
   }
 
   /** Called when no slot is free, so the number of slots equals the number of pending timers. */

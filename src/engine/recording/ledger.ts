@@ -2,7 +2,7 @@ import type { Clock } from '../kernel/event-queue';
 import type { CommonOptions } from '../options';
 import type { Counter } from '../replay/stream';
 import type { ScopeDetails, SignalInfo, TaskFigures } from '../result';
-import { LATENCY, type Timing } from '../timings';
+import { LATENCY, type Timing, WAITING } from '../timings';
 import { Buckets, type BucketedSignal, type RecordedInterval } from './buckets';
 import { PlannedCurve, type CurveShape } from './curve';
 import { ElasticLevel } from './elastic-level';
@@ -45,7 +45,7 @@ export class Ledger {
 
   /**
    * For a model whose tasks each visit many nodes. Returns a log for those visits, which gives the nodes their counts
-   * and latencies. From then on `tasks` has only node 0, and no fingerprint. Call it before the first task.
+   * and latencies, and can be the `byNode` of scopes. From then on `tasks` has only node 0, and no fingerprint. Call it before the first task.
    */
   logVisits(): TaskLog {
     const { clock, options, nodes } = this;
@@ -61,6 +61,11 @@ export class Ledger {
     log.onTime = this.onTime;
     this.timings.push(log);
     return log;
+  }
+
+  /** From now on, the waiting time that comes with each completion is measured too. */
+  measureWaiting(): void {
+    this.tasks.waiting = this.timing(WAITING);
   }
 
   /** A new level for each node. See `Level` for `capacities`. */

@@ -60,6 +60,8 @@ export class Recorder extends Ledger {
     const bucket = Math.floor(this.lastCutNs / this.widthNs);
     const isMeasured = this.lastCutNs >= this.options.warmup && nowNs <= this.options.duration;
     const interval = { bucket, seconds: (nowNs - this.lastCutNs) / 1e9, isMeasured };
+    // A scope's notes may be for the whole system's ledger too.
+    for (const scope of this.scopes) scope.tasks.catchUp();
     for (const ledger of this.ledgers) ledger.close(interval);
     this.lastCutNs = nowNs;
   }

@@ -4,7 +4,7 @@ import type { NodeSummary, TaskCounts, Usage } from '../result';
 import { LATENCY } from '../timings';
 import type { Fingerprint } from './fingerprint';
 import type { Samples } from './samples';
-import { ARRIVED_AT_NS, ENDED_AT_NS, FIELDS, NODE, TASK, TIME_NS, TimingLog } from './timing-log';
+import { ARRIVED_AT_NS, ENDED_AT_NS, FIELDS, NODE, TASK, TIME_NS, TimingLog, WAITED_NS } from './timing-log';
 import type { Windows } from './windows';
 
 class Counts {
@@ -27,6 +27,9 @@ export class TaskLog extends TimingLog {
   /** Those that arrived at or after the warm-up. Its completions are up to date only after `catchUp`. */
   readonly measured = new Counts();
   slowestTask = 0;
+  /** These two logs measure its notes as well: the one their waiting times, and the other their latencies by node. */
+  waiting: TimingLog | null = null;
+  byNode: TaskLog | null = null;
 
   private slowestNs = -1;
   private readonly completedOn: Float64Array;
@@ -54,7 +57,8 @@ export class TaskLog extends TimingLog {
     return ++this.all.arrived;
   }
 
-  complete(task: number, node: number, arrivedAtNs: number): void {
+  complete(task: number, node: number, arrivedAtNs: number, waitedNs = 0): void {
+    if (this.notedLength === this.noted.length) this.makeRoom();
     const { noted } = this;
     const { nowNs } = this.clock;
     const at = this.notedLength;
@@ -63,26 +67,30 @@ export class TaskLog extends TimingLog {
     noted[at + ARRIVED_AT_NS] = arrivedAtNs;
     noted[at + ENDED_AT_NS] = nowNs;
     noted[at + TASK] = task;
+    noted[at + WAITED_NS] = waitedNs;
     this.all.completed++;
     this.notedLength = at + FIELDS;
     if (this.notedLength === noted.length) this.catchUp();
   }
 
-  override catchUp(): void {
-    const { noted, completedOn, fingerprint, warmupNs } = this;
-    for (let at = 0; at < this.notedLength; at += FIELDS) {
-      const node = noted[at + NODE] | 0;
+  override measure(notes: Float64Array, end: number): void {
+    const { completedOn, fingerprint, warmupNs } = this;
+    const hasOneMember = completedOn.length === 1;
+    for (let at = 0; at < end; at += FIELDS) {
+      const node = hasOneMember ? 0 : notes[at + NODE] | 0;
       completedOn[node]++;
-      fingerprint?.add(noted[at + ENDED_AT_NS], node);
-      this.presenceNs += this.measuredPart(noted[at + ENDED_AT_NS]);
-      if (noted[at + ARRIVED_AT_NS] < warmupNs) continue;
+      fingerprint?.add(notes[at + ENDED_AT_NS], node);
+      this.presenceNs += this.measuredPart(notes[at + ENDED_AT_NS]);
+      if (notes[at + ARRIVED_AT_NS] < warmupNs) continue;
       this.measured.completed++;
-      if (noted[at + TIME_NS] > this.slowestNs) {
-        this.slowestNs = noted[at + TIME_NS];
-        this.slowestTask = noted[at + TASK];
+      if (notes[at + TIME_NS] > this.slowestNs) {
+        this.slowestNs = notes[at + TIME_NS];
+        this.slowestTask = notes[at + TASK];
       }
     }
-    super.catchUp();
+    super.measure(notes, end, TIME_NS);
+    this.waiting?.measure(notes, end, WAITED_NS);
+    this.byNode?.measure(notes, end);
   }
 
   fail(arrivedAtNs: number): void {

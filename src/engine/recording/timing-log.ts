@@ -21,7 +21,11 @@ export const TIME_NS = 1;
 export const ARRIVED_AT_NS = 2;
 export const ENDED_AT_NS = 3;
 export const TASK = 4;
-export const FIELDS = 5;
+export const WAITED_NS = 5;
+export const FIELDS = 6;
+
+const BATCH = 256;
+const NO_NOTES = new Float64Array(0);
 
 /** Gets each task's time, a while after it has ended. */
 export type OnTime = (timing: Timing, timeNs: number, arrivedAtNs: number) => void;
@@ -33,7 +37,7 @@ export type OnTime = (timing: Timing, timeNs: number, arrivedAtNs: number) => vo
 export class TimingLog {
   onTime: OnTime | undefined = undefined;
 
-  protected readonly noted = new Float64Array(256 * FIELDS);
+  protected noted = NO_NOTES;
   protected notedLength = 0;
 
   private readonly histograms: Histograms;
@@ -53,32 +57,37 @@ export class TimingLog {
 
   /** For a task that completes now. It counts in the summary if it arrived at or after the warm-up. */
   add(timeNs: number, arrivedAtNs: number): void {
+    if (this.notedLength === this.noted.length) this.makeRoom();
     const { noted } = this;
     const at = this.notedLength;
     noted[at + TIME_NS] = timeNs;
     noted[at + ARRIVED_AT_NS] = arrivedAtNs;
     noted[at + ENDED_AT_NS] = this.clock.nowNs;
     this.notedLength = at + FIELDS;
-    if (this.notedLength === noted.length) this.catchUp();
   }
 
   /** Measures the times that were only noted so far. */
   catchUp(): void {
-    const { noted, histograms, coarse, samples, warmupNs, windows, onTime } = this;
-    const hasOneRow = histograms.rows === 1;
-    for (let at = 0; at < this.notedLength; at += FIELDS) {
-      const node = noted[at + NODE] | 0;
-      const timeNs = noted[at + TIME_NS];
-      const isMeasured = noted[at + ARRIVED_AT_NS] >= warmupNs;
+    if (this.notedLength === 0) return;
+    this.measure(this.noted, this.notedLength, TIME_NS);
+    this.notedLength = 0;
+  }
+
+  /** Measures one field of some notes. A log of one member ignores their nodes. */
+  measure(notes: Float64Array, end: number, field: number): void {
+    const { histograms, coarse, samples, warmupNs, windows } = this;
+    const [hasOneMember, hasOneRow] = [samples.members === 1, histograms.rows === 1];
+    for (let at = 0; at < end; at += FIELDS) {
+      const node = hasOneMember ? 0 : notes[at + NODE] | 0;
+      const timeNs = notes[at + field];
+      const isMeasured = notes[at + ARRIVED_AT_NS] >= warmupNs;
       const bin = binOf(timeNs);
-      onTime?.(this.timing, timeNs, noted[at + ARRIVED_AT_NS]);
       coarse.add(bin);
       samples.add(node, timeNs, isMeasured);
       if (!isMeasured) continue;
       histograms.add(hasOneRow ? 0 : node, bin);
-      windows?.complete(noted[at + ENDED_AT_NS], timeNs, bin);
+      windows?.complete(notes[at + ENDED_AT_NS], timeNs, bin);
     }
-    this.notedLength = 0;
   }
 
   close(interval: RecordedInterval): void {
@@ -116,6 +125,12 @@ export class TimingLog {
       node,
       hasOwnHistogram ? histograms.quantiles(node, samples.measuredCount(node), PERCENTILES) : [],
     );
+  }
+
+  /** A log that only measures the notes of another needs none of its own. */
+  protected makeRoom(): void {
+    if (this.noted === NO_NOTES) this.noted = new Float64Array(BATCH * FIELDS);
+    else this.catchUp();
   }
 
   private summarize(member: number, quantilesNs: (number | null)[]): LatencySummary {

@@ -73,7 +73,7 @@ export class Audit {
   endCall(call) {
     const { atNs, open } = this.calls.get(call);
     insist(open === 0, 'a call ends after its attempts');
-    insist(this.clock.nowNs - atNs <= (call.route.deadlineNs || Infinity), 'a call ends by its deadline');
+    insist(this.clock.nowNs - atNs <= (call.route.deadline?.lengthNs ?? Infinity), 'a call ends by its deadline');
     this.calls.delete(call);
   }
 
@@ -106,10 +106,10 @@ export class Audit {
   }
 
   endAttempt(attempt, outcome) {
-    const { timeoutNs, isTimedFromConnection } = attempt.call.route;
+    const { timeout, isTimedFromConnection } = attempt.call.route;
     const sentAtNs = this.sent.has(attempt) ? attempt.sentAtNs : this.clock.nowNs;
     const timedFromNs = isTimedFromConnection ? sentAtNs : attempt.beganAtNs;
-    insist(this.clock.nowNs - timedFromNs <= (timeoutNs || Infinity), 'an attempt ends by its timeout');
+    insist(this.clock.nowNs - timedFromNs <= (timeout?.lengthNs ?? Infinity), 'an attempt ends by its timeout');
     if (outcome !== Outcome.Cancelled) this.calls.get(attempt.call).failure = OUTCOME_NAMES[outcome];
     this.calls.get(attempt.call).open--;
     if (this.sent.delete(attempt)) this.useConnection(attempt, -1);

@@ -79,7 +79,7 @@ function checkNothingRemains({ kernel, records, fleet, calls, visits, broker }, 
   expect(['requests', 'calls', 'attempts', 'visits', 'strands'].filter((pool) => records[pool].size > 0)).toEqual([]);
   const starting = series.episodes.filter(({ kind, to }) => kind === 'starting' && to === series.endSeconds);
   const rebalancing = scenario.queues?.filter(({ rebalance }) => rebalance) ?? [];
-  if (!scenario.deploys) expect(kernel.timers.size).toBeLessThanOrEqual(starting.length + rebalancing.length);
+  if (!scenario.deploys) expect(kernel.timers.pending).toBeLessThanOrEqual(starting.length + rebalancing.length);
   expect(broker.messages.size).toBe(0);
   expect(visits.servers.flatMap(poolsAt).filter(({ inUse, key }) => inUse > 0 || key !== null)).toEqual([]);
   expect(fleet.replicas.filter(({ queued, isLeaving }) => queued || isLeaving)).toEqual([]);

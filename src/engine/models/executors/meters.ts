@@ -2,10 +2,8 @@ import type { Level } from '../../recording/level';
 import { Population } from '../../recording/population';
 import type { Recorder } from '../../recording/recorder';
 import type { Samples } from '../../recording/samples';
-import type { TimingLog } from '../../recording/timing-log';
 import { CPU, type ResourceLevels } from '../../resources';
 import type { DeclaredSignal } from '../../result';
-import { WAITING } from '../../timings';
 import type { ClientOptions } from './scenario/options';
 
 export const EXECUTORS_SIGNALS = {
@@ -32,7 +30,6 @@ export class Meters implements ResourceLevels {
   readonly gap: Samples;
   readonly work: Samples;
   readonly serviceTime: Samples;
-  readonly waitingTime: TimingLog;
   /** Executions that ran to their end, for each executor. */
   readonly processed: Float64Array;
   forwarded = 0;
@@ -53,7 +50,7 @@ export class Meters implements ResourceLevels {
     this.gap = recorder.samples(EXECUTORS_SIGNALS.clientGap, clients);
     this.work = recorder.samples(EXECUTORS_SIGNALS.clientWork, clients);
     this.serviceTime = recorder.samples(EXECUTORS_SIGNALS.clientServiceTime, clients);
-    this.waitingTime = recorder.timing(WAITING);
+    recorder.measureWaiting();
     this.processed = new Float64Array(recorder.nodes.size);
   }
 }

@@ -95,7 +95,7 @@ export class Call {
   failedOn: Replica | null = null;
   /** What the attempt that ended last spent in queues, or 0 if no reply came to say so. */
   waitedNs = 0;
-  deadline = NO_TIMER;
+  isDeadlinePending = false;
   /** For the next hedge, or for the end of a backoff. */
   timer = NO_TIMER;
   retries = 0;
@@ -137,7 +137,7 @@ export class Attempt {
   path = 0;
   drawSalt = 0;
   holders = 0;
-  timeout = NO_TIMER;
+  isTimeoutPending = false;
   /** Whether the caller still waits for it. */
   isOpen = false;
   /** The open attempt of the same call that began before it. */

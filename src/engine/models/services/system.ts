@@ -4,7 +4,7 @@ import { RunLimitError } from '../../limits';
 import type { RunContext, Simulation } from '../../model';
 import { quoted } from '../../options';
 import { Calls } from './calls/calls';
-import { fixedLatencyNs, Network } from './calls/network';
+import { Network } from './calls/network';
 import { Probes } from './calls/probes';
 import { RouteBuilder } from './calls/routes';
 import { Requests } from './clients/requests';
@@ -63,7 +63,7 @@ export class System implements Simulation {
   ) {
     const { events, streams, recorder } = run;
     const topology = new Topology(options);
-    const timers = new Timers(events, Event.Timer, fixedLatencyNs(options));
+    const timers = new Timers(events, Event.Timer);
     const kernel = (this.kernel = { events, timers, draws: new PathDraws(streams('requests')), agenda: new Agenda() });
     const onGrowth = (id: number, kind: string): number => this.withinLimit(id, kind);
     const records = (this.records = new Records({ onGrowth, onRequestReleased: slices?.endRequest.bind(slices) }));
@@ -88,7 +88,7 @@ export class System implements Simulation {
     const broker = (this.broker = new Broker(kernel, records, fleet, network, meters, slices, topology));
 
     const queueNames = broker.queues.map(({ name }) => name);
-    const routes = new RouteBuilder(topology, fleet, calls.connections, { clock: events, streams, probes });
+    const routes = new RouteBuilder(topology, fleet, calls.connections, { clock: events, streams, probes }, kernel);
     const firstSteps = topology.endpoints.map(({ service, steps }) =>
       new Compiler(kernel.draws, routes, fleet.services[service].cacheSizes, queueNames).endpoint(steps),
     );

@@ -1,7 +1,5 @@
 import { Ending } from '../../../balancing/policy';
 import { SIGNALS } from '../../../recording/signals';
-import type { TimingLog } from '../../../recording/timing-log';
-import { WAITING } from '../../../timings';
 import type { ClusterContext } from '../context';
 import { canFail } from '../scenario/options';
 import { Timeouts } from './timeouts';
@@ -21,7 +19,6 @@ export class Client {
   readonly timeouts: Timeouts | undefined;
   /** For each node, the silent crashes in force. */
   readonly silences: Int32Array;
-  private readonly waiting: TimingLog;
 
   constructor(
     private readonly context: ClusterContext,
@@ -30,7 +27,7 @@ export class Client {
     const { options, recorder, names } = context;
     const { timeout } = options.workload;
     this.silences = new Int32Array(names.length);
-    this.waiting = recorder.timing(WAITING);
+    recorder.measureWaiting();
     this.timeouts = timeout === undefined ? undefined : new Timeouts(context, timeout, hooks.resend);
     if (canFail(options)) recorder.ratio(SIGNALS.failures, () => recorder.tasks.all.failed);
     if (timeout !== undefined) recorder.ratio(SIGNALS.retries, () => this.timeouts?.retries ?? 0);
@@ -40,8 +37,7 @@ export class Client {
     const { tasks, recorder, slices } = this.context;
     const isFirst = this.timeouts === undefined || this.timeouts.settles(attempt);
     if (isFirst) {
-      recorder.tasks.complete(tasks.number[attempt], node, tasks.arrivedAtNs[attempt]);
-      this.waiting.add(tasks.waitedNs[attempt], tasks.arrivedAtNs[attempt]);
+      recorder.tasks.complete(tasks.number[attempt], node, tasks.arrivedAtNs[attempt], tasks.waitedNs[attempt]);
     }
     slices?.endAttempt(attempt, node, isFirst ? 'completed' : 'discarded', false);
     this.hooks.onEnd(attempt, Ending.Answered);

@@ -177,8 +177,7 @@ export class Client {
   private recordCompletion(job: Job): void {
     const { events, recorder, meters, options, slices } = this.context;
     const { task, arrivedAtNs, waitedNs } = job.submission;
-    recorder.tasks.complete(task, job.actual, arrivedAtNs);
-    meters.waitingTime.add(waitedNs, arrivedAtNs);
+    recorder.tasks.complete(task, job.actual, arrivedAtNs, waitedNs);
     meters.serviceTime.add(this.index, events.nowNs - arrivedAtNs, arrivedAtNs >= options.warmup);
     slices?.complete(job);
   }

@@ -1,6 +1,4 @@
-import { NO_TIMER } from '../../../kernel/timers';
 import { RowEnding } from '../../../trace-options';
-import { Event } from '../events';
 import type { Kernel } from '../kernel';
 import { Outcome } from '../outcome';
 import type { Attempt, AttemptKind, Call, Records } from '../records';
@@ -43,12 +41,12 @@ export class Attempts {
 
   /** The caller stops waiting for it. Unless it has been answered, that abandons it. */
   close(attempt: Attempt, outcome: Outcome, isAnswered: boolean): void {
-    const { events, timers } = this.kernel;
+    const { events } = this.kernel;
     const { call, replica } = attempt;
     const { route, caller } = call;
     attempt.isOpen = false;
-    timers.cancel(attempt.timeout);
-    attempt.timeout = NO_TIMER;
+    if (attempt.isTimeoutPending) route.timeout?.stop(attempt.id);
+    attempt.isTimeoutPending = false;
     this.unlink(attempt);
     route.budget?.countAttempts?.(caller, -1);
     this.connections.poolOf(call)?.release(attempt);
@@ -83,8 +81,10 @@ export class Attempts {
   }
 
   private startTimeout(attempt: Attempt): void {
-    const { timeoutNs } = attempt.call.route;
-    if (timeoutNs > 0) attempt.timeout = this.kernel.timers.setLimit(timeoutNs, Event.Timeout, attempt.id);
+    const { timeout } = attempt.call.route;
+    if (timeout === null) return;
+    timeout.start(attempt.id);
+    attempt.isTimeoutPending = true;
   }
 
   /** The attempt keeps its own link, so that a loop over its call's attempts may close the current one. */

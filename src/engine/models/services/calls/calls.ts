@@ -71,12 +71,12 @@ export class Calls {
   }
 
   onTimeout(attempt: Attempt): void {
-    attempt.timeout = NO_TIMER;
+    attempt.isTimeoutPending = false;
     this.onOutcome(attempt, Outcome.Timeout, Outcome.Timeout, false);
   }
 
   onDeadline(call: Call): void {
-    call.deadline = NO_TIMER;
+    call.isDeadlinePending = false;
     call.waitedNs = 0;
     while (call.open !== null) this.attempts.close(call.open, Outcome.Timeout, false);
     this.end(call, Outcome.Timeout);
@@ -133,10 +133,11 @@ export class Calls {
   }
 
   private begin(call: Call, from: Strand | null): void {
-    const { budget, deadlineNs } = call.route;
+    const { budget, deadline } = call.route;
     this.slices?.beginCall(call, from);
     budget?.onCallBegan?.(call);
-    if (deadlineNs > 0) call.deadline = this.kernel.timers.setLimit(deadlineNs, Event.Deadline, call.id);
+    deadline?.start(call.id);
+    call.isDeadlinePending = deadline !== null;
     this.beginRound(call, 'first');
   }
 
@@ -189,8 +190,8 @@ export class Calls {
 
   private close(call: Call, cause: Outcome): void {
     while (call.open !== null) this.attempts.close(call.open, Outcome.Cancelled, false);
-    this.kernel.timers.cancel(call.deadline);
-    call.deadline = NO_TIMER;
+    if (call.isDeadlinePending) call.route.deadline?.stop(call.id);
+    call.isDeadlinePending = false;
     this.clearTimer(call);
     call.route.budget?.onCallEnded?.(call);
     this.slices?.endCall(call, cause);

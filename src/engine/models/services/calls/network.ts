@@ -9,7 +9,7 @@ import type { ServicesOptions } from '../scenario/options';
 import type { RequestSlices } from '../slices';
 
 /** Where every message takes the same time. */
-export function fixedLatencyNs({ network: { latency, crossZone } }: ServicesOptions): number | undefined {
+function fixedLatencyNs({ network: { latency, crossZone } }: ServicesOptions): number | undefined {
   return latency.type === 'constant' && crossZone === undefined ? Math.round(latency.value) : undefined;
 }
 
@@ -33,6 +33,7 @@ export class Network {
     this.withinZone = new KeyedSampler(latency, kernel.draws);
     this.acrossZones = new KeyedSampler(crossZone, kernel.draws);
     this.fixedNs = fixedLatencyNs(options) ?? -1;
+    if (this.fixedNs >= 0) kernel.events.openLane(this.fixedNs);
   }
 
   deliver(attempt: Attempt, replica: Replica): void {
@@ -79,7 +80,7 @@ export class Network {
 
   schedule(delayNs: number, arrival: Event, subject: number): void {
     if (this.fixedNs < 0) this.kernel.events.scheduleAfter(delayNs, arrival, subject);
-    else this.kernel.timers.post(arrival, subject);
+    else this.kernel.events.post(arrival, subject);
   }
 
   private delayOf(attempt: Attempt, purpose: DrawPurpose, other: number, replica: Replica): number {

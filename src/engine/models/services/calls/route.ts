@@ -1,4 +1,5 @@
 import type { Roster } from '../../../balancing/roster';
+import type { TimeoutList } from '../../../kernel/timeouts';
 import type { Replica, Service } from '../fleet/service';
 import type { CallOptions, RetryOptions } from '../scenario/call-options';
 import type { Endpoint } from '../scenario/topology';
@@ -17,7 +18,7 @@ interface Routed extends Choosing {
   triedCount: number;
 }
 
-/** How one client or step calls: its options, and the state that it shares with others. What it lacks is null or 0. */
+/** How one client or step calls: its options, and the state that it shares with others. What it lacks is null. */
 export class Route {
   readonly service: Service;
   readonly balancer: Balancer;
@@ -30,9 +31,9 @@ export class Route {
   /** Each zone's own roster, with `locality: zone`. */
   readonly zoneRosters: Roster[] | null;
   readonly retry: RetryOptions | null;
-  readonly timeoutNs: number;
+  readonly timeout: TimeoutList | null;
   readonly isTimedFromConnection: boolean;
-  readonly deadlineNs: number;
+  readonly deadline: TimeoutList | null;
   readonly cancel: CallOptions['cancel'];
   readonly redraw: boolean;
   readonly isTied: boolean;
@@ -44,7 +45,10 @@ export class Route {
     readonly link: Link,
     readonly endpoint: Endpoint,
     options: CallOptions,
-    state: Pick<Route, 'balancer' | 'connections' | 'hedge' | 'budget' | 'breaker' | 'sticky' | 'zoneRosters'>,
+    state: Pick<
+      Route,
+      'balancer' | 'connections' | 'hedge' | 'budget' | 'breaker' | 'sticky' | 'timeout' | 'deadline' | 'zoneRosters'
+    >,
   ) {
     this.service = link.service;
     this.balancer = state.balancer;
@@ -55,9 +59,9 @@ export class Route {
     this.sticky = state.sticky;
     this.zoneRosters = state.zoneRosters;
     this.retry = options.retry ?? null;
-    this.timeoutNs = options.timeout ?? 0;
+    this.timeout = state.timeout;
     this.isTimedFromConnection = options.timeoutFrom === 'connection';
-    this.deadlineNs = options.deadline ?? 0;
+    this.deadline = state.deadline;
     this.cancel = options.cancel;
     this.redraw = options.redraw;
     this.isTied = options.hedge?.tied ?? false;

@@ -1,4 +1,7 @@
+import { Timeouts } from '../../../kernel/timeouts';
+import { Event } from '../events';
 import type { Fleet } from '../fleet/fleet';
+import type { Kernel } from '../kernel';
 import type { CallKeys } from '../scenario/call-options';
 import type { CallSite, Topology } from '../scenario/topology';
 import { Balancer, type BalancerPort } from './balancer';
@@ -16,6 +19,8 @@ import { StickyConnections } from './sticky';
  */
 export class RouteBuilder {
   readonly links = new Map<string, Link>();
+  private readonly timeouts: Timeouts;
+  private readonly deadlines: Timeouts;
   private readonly states = new Map<string, unknown>();
 
   constructor(
@@ -23,11 +28,16 @@ export class RouteBuilder {
     private readonly fleet: Fleet,
     private readonly connections: Connections,
     private readonly port: BalancerPort,
-  ) {}
+    { events, timers }: Kernel,
+  ) {
+    this.timeouts = new Timeouts(events, timers, Event.Timeout, topology.sites.length);
+    this.deadlines = new Timeouts(events, timers, Event.Deadline, topology.sites.length);
+  }
 
   routeOf(written: CallKeys): Route {
     const site = this.topology.siteOf(written);
-    const { policy, view, locality, slowStart, sticky, connections, hedge, budget, breaker } = site.options;
+    const { policy, view, locality, slowStart, sticky, connections, hedge, budget, breaker, timeout, deadline } =
+      site.options;
     const [key, link] = this.linkOf(site);
     const { service, callers } = link;
     const shared = <State>(options: object, create: () => State): State => {
@@ -52,6 +62,8 @@ export class RouteBuilder {
         sticky === undefined || sticky === false
           ? null
           : shared({ sticky }, () => new StickyConnections(this.port.clock, sticky === true ? Infinity : sticky)),
+      timeout: timeout ? this.timeouts.ofLength(timeout) : null,
+      deadline: deadline ? this.deadlines.ofLength(deadline) : null,
       zoneRosters: locality === 'zone' ? this.fleet.zoneRostersOf(service) : null,
     });
   }

@@ -20,6 +20,8 @@ export function deliveryRoute(name: string, service: Service, endpoint: Endpoint
     budget: null,
     breaker: null,
     sticky: null,
+    timeout: null,
+    deadline: null,
     zoneRosters: null,
   });
 }

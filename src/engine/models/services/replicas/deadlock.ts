@@ -48,7 +48,7 @@ function addAttempt(waits: Waits, attempt: Attempt, connections: Connections): v
   const { call, visit } = attempt;
   const { route, strand } = call;
   const pool = connections.poolOf(call);
-  if (attempt.timeout !== NO_TIMER || call.deadline !== NO_TIMER || call.timer !== NO_TIMER) waits.moving.add(attempt);
+  if (attempt.isTimeoutPending || call.isDeadlinePending || call.timer !== NO_TIMER) waits.moving.add(attempt);
   if (strand) {
     waits.waits(strand.visit, attempt);
     waits.mayRelease(strand.visit, attempt);

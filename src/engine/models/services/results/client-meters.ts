@@ -1,8 +1,6 @@
 import type { Clock } from '../../../kernel/event-queue';
 import type { Ledger } from '../../../recording/ledger';
 import type { Level } from '../../../recording/level';
-import type { TimingLog } from '../../../recording/timing-log';
-import { WAITING } from '../../../timings';
 import { Profile } from '../../../workload/profile';
 import { Outcome } from '../outcome';
 import { plainRateOf } from '../scenario/demand';
@@ -18,7 +16,6 @@ export class ClientMeters {
   /** Where its requests can wait for tokens. */
   tokenTimes: TokenTimes | null = null;
   private readonly underWay: Level;
-  private readonly waitingTime: TimingLog;
 
   constructor(
     readonly ledger: Ledger,
@@ -30,7 +27,7 @@ export class ClientMeters {
     const recurs = options.faults?.some(({ every }) => every !== undefined) ?? false;
     this.recovery = options.faults?.length ? new Recovery(clock, options.warmup, options.duration, recurs) : null;
     this.underWay = ledger.totalLevel(SIGNALS.underWay);
-    this.waitingTime = ledger.timing(WAITING);
+    ledger.measureWaiting();
     recordTallies(ledger, tallies);
     if (clients.some(({ profile }) => profile?.length)) this.recordPlannedRate(options, clients);
   }
@@ -43,10 +40,8 @@ export class ClientMeters {
 
   end({ number, arrivedAtNs, waitedNs }: Record<'number' | 'arrivedAtNs' | 'waitedNs', number>, cause: Outcome): void {
     this.underWay.shift(-1);
-    if (cause === Outcome.Success) {
-      this.ledger.tasks.complete(number, 0, arrivedAtNs);
-      this.waitingTime.add(waitedNs, arrivedAtNs);
-    } else this.ledger.tasks.fail(arrivedAtNs);
+    if (cause === Outcome.Success) this.ledger.tasks.complete(number, 0, arrivedAtNs, waitedNs);
+    else this.ledger.tasks.fail(arrivedAtNs);
     this.recovery?.addRequest(cause !== Outcome.Success, arrivedAtNs);
   }
 

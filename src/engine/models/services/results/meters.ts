@@ -53,9 +53,13 @@ function queueSignalOf(topology: Topology, service?: number): SignalInfo {
   return isOnlyServing(topology, service) ? BATCH_QUEUE : CPU.queue;
 }
 
-function logVisit(tasks: TaskLog, { number }: Request, arrivedAtNs: number, outcome: Outcome): void {
-  if (outcome === Outcome.Success) tasks.complete(number, 0, arrivedAtNs);
-  else if (outcome === Outcome.Cancelled) tasks.withdraw(arrivedAtNs);
+function logVisit(tasks: TaskLog, visit: Visit, outcome: Outcome, nowNs: number): void {
+  const { arrivedAtNs } = visit;
+  if (outcome === Outcome.Success) {
+    // Strands that run at once may each have added the same time.
+    const waitedNs = Math.min(visit.waitedNs, nowNs - arrivedAtNs);
+    tasks.complete(visit.request.number, visit.replica.id, arrivedAtNs, waitedNs);
+  } else if (outcome === Outcome.Cancelled) tasks.withdraw(arrivedAtNs);
   else tasks.fail(arrivedAtNs);
 }
 
@@ -123,6 +127,7 @@ export class Meters {
         options,
       );
     });
+    for (const { ledger } of this.services) ledger.tasks.byNode = this.visits;
     recordWork(recorder, this.services);
     this.batches = services.some(({ batching }) => batching) ? this.recordServing(recorder) : null;
     this.paused = services.some(({ pauses }) => pauses) ? recorder.elasticLevel(SIGNALS.paused) : null;
@@ -210,17 +215,15 @@ export class Meters {
     replica.host?.meters.ledger.tasks.arrive();
   }
 
-  endVisit({ replica, request, attempt, arrivedAtNs, cpuNs, waitedNs }: Visit, outcome: Outcome): void {
+  endVisit(visit: Visit, outcome: Outcome): void {
+    const { replica, attempt } = visit;
     const { meters } = replica.service;
     meters.ended[outcome]++;
-    if (!attempt.isOpen) meters.wastedNs += cpuNs;
-    logVisit(meters.ledger.tasks, request, arrivedAtNs, outcome);
-    if (replica.host !== null) logVisit(replica.host.meters.ledger.tasks, request, arrivedAtNs, outcome);
-    if (outcome !== Outcome.Success) return;
-    // Strands that run at once may each have added the same time.
-    meters.waitingTime.add(Math.min(waitedNs, this.clock.nowNs - arrivedAtNs), arrivedAtNs);
-    this.visits.complete(request.number, replica.id, arrivedAtNs);
-    if (attempt.stream !== null) meters.tokenTimes?.add(attempt.stream, arrivedAtNs);
+    if (!attempt.isOpen) meters.wastedNs += visit.cpuNs;
+    logVisit(meters.ledger.tasks, visit, outcome, this.clock.nowNs);
+    if (replica.host !== null) logVisit(replica.host.meters.ledger.tasks, visit, outcome, this.clock.nowNs);
+    if (attempt.stream !== null && outcome === Outcome.Success)
+      meters.tokenTimes?.add(attempt.stream, visit.arrivedAtNs);
   }
 
   addBusy(replica: Replica, change: number): void {

@@ -3,10 +3,8 @@ import type { ElasticLevel } from '../../../recording/elastic-level';
 import type { Ledger } from '../../../recording/ledger';
 import type { Level } from '../../../recording/level';
 import type { MeanOverTime } from '../../../recording/mean-over-time';
-import type { TimingLog } from '../../../recording/timing-log';
 import { CPU } from '../../../resources';
 import type { SignalInfo } from '../../../result';
-import { WAITING } from '../../../timings';
 import { OUTCOME_NAMES } from '../outcome';
 import type { BatchMeters, TokenTimes } from '../serving/meters';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
@@ -27,7 +25,6 @@ export class ServiceMeters {
   readonly waiting: Level;
   readonly threads: Level;
   readonly ready: Level;
-  readonly waitingTime: TimingLog;
   /** For a model server. */
   batch: BatchMeters | null = null;
   /** Where its visits can generate tokens, or wait for others that do. */
@@ -69,7 +66,7 @@ export class ServiceMeters {
     this.waiting = ledger.level(traits.queue);
     this.threads = ledger.level(SIGNALS.threads);
     this.ready = ledger.totalLevel(SIGNALS.replicas);
-    this.waitingTime = ledger.timing(WAITING);
+    ledger.measureWaiting();
     recordTallies(ledger, [this.tally]);
     recordWork(ledger, [this]);
     this.paused = traits.pauses ? ledger.elasticLevel(SIGNALS.paused) : null;
