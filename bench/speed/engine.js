@@ -6,7 +6,7 @@ import Sqlite from 'better-sqlite3';
 import { parse } from 'yaml';
 import { ROOT } from '../../scripts/setup.js';
 import { POWER_OF_D } from '../../tests/support/power-of-d-script.js';
-import { exponential, inTurns, peer, runInto, scratch, simulate, supermarket } from './tools.js';
+import { exponential, inTurns, median, peer, runInto, scratch, simulate, supermarket } from './tools.js';
 
 const millions = (value) => `${(value / 1e6).toPrecision(3)} M/s`;
 const example = (name) => parse(readFileSync(join(ROOT, 'resources/examples', name), 'utf8'));
@@ -179,16 +179,15 @@ export async function* shortRuns() {
     database.close();
     return { seconds, each };
   };
-  // A trial finds how many tasks take 10 ms on this machine, once the workers are warm.
-  const trial = timed('trial', 20_000, 100)
-    .each.slice(50)
-    .sort((a, b) => a - b)[25];
-  const { seconds, each } = timed('short', Math.round((20_000 * 0.01) / trial), 1000);
+  // Two trials find how many tasks take 10 ms on this machine once the workers are warm, since a run has a fixed cost too.
+  const [few, many] = [5000, 40_000].map((tasks) => median(timed('trial', tasks, 200).each.slice(100)));
+  const tasks = Math.max(1000, Math.round(5000 + (35_000 * (0.01 - few)) / (many - few)));
+  const { seconds, each } = timed('short', tasks, 1000);
   const engine = each.reduce((total, own) => total + own);
   yield {
     what: '1,000 short runs on two workers: whole command over half their engine time',
     value: seconds / (engine / 2),
-    most: 1.5,
+    most: 1.4,
     from: `${seconds.toFixed(1)} s; ${engine.toFixed(1)} ms a run`,
   };
 }

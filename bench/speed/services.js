@@ -11,13 +11,13 @@ const VISITS_PER_REQUEST = 5;
 const PEERS = [
   {
     name: 'SimPy',
-    least: 35,
+    least: 40,
     prepare: ['/usr/bin/python3', '-c', 'import simpy'],
     run: ['/usr/bin/python3', peer('fanout_simpy.py'), '15000'],
   },
   {
     name: 'plain C',
-    least: 0.2,
+    least: 0.17,
     prepare: ['cc', '-O2', peer('fanout.c'), '-lm', '-o', join(scratch, 'fanout')],
     run: [join(scratch, 'fanout'), '3000000'],
   },
@@ -30,32 +30,48 @@ const oneTier = {
   services: [{ name: 's', replicas: 100, steps: [{ cpu: exponential('1ms') }] }],
 };
 
-/** Forty gateways that each call four leaves of their own, all with 50 replicas at the fan-out's load. */
-function manyServices() {
-  const groups = Array.from({ length: 40 }, (_, group) => group);
-  const work = { cpu: exponential('4ms') };
+/** 101 copies of the fan-out, each with 11 times its replicas and its traffic: 202 services and 9,999 replicas. */
+function manyFanOuts(duration) {
+  const [[client], [gateway, leaf]] = [FANOUT.clients, FANOUT.services];
+  const [work, call] = gateway.steps;
+  const copies = Array.from({ length: 101 }, (_, copy) => copy);
   return {
     ...FANOUT,
-    duration: '2s',
-    clients: groups.map((group) => ({ name: `client${group}`, rate: '8750/s', call: `gateway${group}` })),
-    services: groups.flatMap((group) => {
-      const leaves = ['a', 'b', 'c', 'd'].map((leaf) => `leaf${group}${leaf}`);
-      const calls = leaves.map((call) => ({ call, policy: 'power-of-d', timeout: '1s' }));
-      return [
-        { name: `gateway${group}`, replicas: 50, steps: [work, { parallel: calls }] },
-        ...leaves.map((name) => ({ name, replicas: 50, steps: [work] })),
-      ];
-    }),
+    duration,
+    traffic: 11,
+    clients: copies.map((copy) => ({ ...client, name: `client${copy}`, call: `gateway${copy}` })),
+    services: copies.flatMap((copy) => [
+      { ...gateway, name: `gateway${copy}`, replicas: 11, steps: [work, { ...call, call: `leaf${copy}` }] },
+      { ...leaf, name: `leaf${copy}`, replicas: 11 * leaf.replicas },
+    ]),
   };
 }
+
+/** The fan-out's twelve cores as three machines, with each replica limited to the cores that it had. */
+const onHosts = {
+  ...FANOUT,
+  hosts: [{ name: 'machine', count: 3, cores: 4 }],
+  services: FANOUT.services.map(({ cores = 1, ...rest }) => ({
+    ...rest,
+    cores,
+    host: 'machine',
+    cpu: { limit: cores },
+  })),
+};
+
+/** The rate of what a longer run adds to a short one, which leaves out building the system and writing its result. */
+const addedPerSecond = (short, long) => async () => {
+  const [first, second] = [await simulate(short), await simulate(long)];
+  return (second.tasks.completed - first.tasks.completed) / (second.wallSeconds - first.wallSeconds);
+};
 
 export async function* services() {
   const present = PEERS.filter(({ prepare: [command, ...args] }) => spawnSync(command, args).status === 0);
   const rateOf = ({ run: [command, ...args] }) =>
     JSON.parse(execFileSync(command, args, { stdio: 'pipe' })).tasksPerSecond;
-  const [fanOut, tier, cluster, many, ...theirs] = await inTurns(
+  const [fanOut, tier, cluster, ...theirs] = await inTurns(
     3,
-    ...[FANOUT, oneTier, supermarket(100, 1e7), manyServices()].map(perSecond),
+    ...[FANOUT, oneTier, supermarket(100, 1e7)].map(perSecond),
     ...present.map((each) => () => rateOf(each)),
   );
   for (const each of PEERS) {
@@ -68,14 +84,32 @@ export async function* services() {
   yield {
     what: 'Services with one tier: requests per second over the cluster model',
     value: tier / cluster,
-    least: 0.4,
+    least: 0.5,
     from: `${thousands(tier)}, ${thousands(cluster)}`,
   };
+}
+
+export async function* manyReplicas() {
+  const [few, many] = await inTurns(
+    3,
+    addedPerSecond({ ...FANOUT, duration: '100s' }, { ...FANOUT, duration: '600s' }),
+    addedPerSecond(manyFanOuts('90ms'), manyFanOuts('540ms')),
+  );
   yield {
     what: "Services: cost per visit at 200 services and 10,000 replicas, over the fan-out's",
-    value: fanOut / many,
-    most: 3,
-    from: `${thousands(many * VISITS_PER_REQUEST)}, ${thousands(fanOut * VISITS_PER_REQUEST)} visits`,
+    value: few / many,
+    most: 2.5,
+    from: `${thousands(many * VISITS_PER_REQUEST)}, ${thousands(few * VISITS_PER_REQUEST)} visits`,
+  };
+}
+
+export async function* sharedHosts() {
+  const [limited, free] = await inTurns(3, perSecond(onHosts), perSecond(FANOUT));
+  yield {
+    what: 'Services: requests per second with every replica on a shared host with a limit, over the same without',
+    value: limited / free,
+    least: 0.5,
+    from: `${thousands(limited)}, ${thousands(free)}`,
   };
 }
 

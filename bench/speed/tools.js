@@ -9,6 +9,13 @@ import { ROOT } from '../../scripts/setup.js';
 export const scratch = mkdtempSync(join(tmpdir(), 'rackbench-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
+let build = ROOT;
+
+/** From now on, `simulate` and `runInto` use the checkout in this folder, which must have been built. */
+export function measureBuildIn(folder) {
+  build = folder;
+}
+
 export const exponential = (mean) => ({ type: 'exponential', mean });
 export const peer = (name) => join(ROOT, 'bench/peers', name);
 export const thousands = (value) => `${Number((value / 1e3).toPrecision(3)).toLocaleString('en')} k/s`;
@@ -39,7 +46,7 @@ export function watchMemory() {
 /** Runs a scenario in a new engine process of the built product, with the usual recording. */
 export async function simulate(settings) {
   const { env, peaks } = watchMemory();
-  const worker = fork(join(ROOT, 'out/main/worker.js'), {
+  const worker = fork(join(build, 'out/main/worker.js'), {
     serialization: 'advanced',
     env,
     // As the command line starts its workers.
@@ -66,9 +73,10 @@ export const perSecond = (settings) => async () => {
 
 /** Runs a scenario from the command line into a workspace, and returns that workspace's path. */
 export function runInto(name, settings, ...flags) {
-  const [file, workspace] = ['json', 'rackbench'].map((ending) => join(scratch, `${name}.${ending}`));
+  const unique = randomUUID();
+  const [file, workspace] = ['json', 'rackbench'].map((ending) => join(scratch, `${name}-${unique}.${ending}`));
   writeFileSync(file, JSON.stringify(settings));
-  execFileSync(process.execPath, [join(ROOT, 'bin/rackbench.js'), 'run', file, '--workspace', workspace, ...flags], {
+  execFileSync(process.execPath, [join(build, 'bin/rackbench.js'), 'run', file, '--workspace', workspace, ...flags], {
     stdio: 'pipe',
   });
   return workspace;

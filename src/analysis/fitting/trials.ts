@@ -66,7 +66,7 @@ export function simulated(candidate: Candidate): Figures | undefined {
   if (!scenario) return undefined;
   const traces = (hash: string): Trace => candidate.rowsOf?.(JSON.parse(hash) as TraceRequest) as Trace;
   try {
-    const { latency } = simulate(scenario, 0, { traces }).summary;
+    const { latency } = simulate(scenario, 0, { traces, buckets: 2 }).summary;
     const figures = figuresFrom((figure) => latency[figure] ?? NaN);
     return figures.mean > 0 ? figures : undefined;
   } catch (error) {

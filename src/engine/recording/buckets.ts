@@ -44,7 +44,8 @@ export class Tallies {
 
   constructor(size: number) {
     this.cells = new Float64Array(size * FIELDS);
-    for (let cell = 0; cell < size; cell++) this.clear(cell);
+    if (size > 0) this.clear(0);
+    for (let cleared = FIELDS; cleared < size * FIELDS; cleared *= 2) this.cells.copyWithin(cleared, 0, cleared);
   }
 
   add(cell: number, count: number, sum: number, min: number, max: number): void {
@@ -87,6 +88,18 @@ export class Tallies {
     return this.cells[cell * FIELDS + MAX];
   }
 
+  /** Copies those of so many cells that are not empty. */
+  copy(first: number, length: number, to: Pick<Signal, 'count' | 'sum' | 'min' | 'max'>, toFirst: number): void {
+    const { count, sum, min, max } = to;
+    for (let cell = first, at = toFirst; cell < first + length; cell++, at++) {
+      if (this.count(cell) === 0) continue;
+      count[at] = this.count(cell);
+      sum[at] = this.sum(cell);
+      min[at] = this.min(cell);
+      max[at] = this.max(cell);
+    }
+  }
+
   /** Rounding in the sum must not put the mean of equal values outside their range. */
   mean(cell: number): number {
     return Math.min(this.max(cell), Math.max(this.min(cell), this.sum(cell) / this.count(cell)));
@@ -107,7 +120,7 @@ export class Buckets {
   ) {
     this.tracks = [{ name: CLUSTER_TRACK, members: population.size }, ...population.tracks];
     // Members that have no track share a row that is thrown away.
-    this.rows = Math.max(2, this.tracks.length);
+    this.rows = Math.max(population.size > 0 ? 2 : 1, this.tracks.length);
     this.tallies = new Tallies(this.rows * capacity);
     // One place more than there are members: the last stands for the cluster, in row 0.
     this.rowOfMember = new Int32Array(population.size + 1).fill(1, 0, population.size);
@@ -138,17 +151,11 @@ export class Buckets {
   toSignal(buckets: number): Signal {
     const { tallies, tracks } = this;
     const size = tracks.length * buckets;
-    const [sum, min, max] = [0, 1, 2].map(() => new Float32Array(size));
-    const count = new Float64Array(size);
-    for (let index = 0; index < size; index++) {
-      const cell = Math.floor(index / buckets) * this.capacity + (index % buckets);
-      if (tallies.count(cell) === 0) continue;
-      count[index] = tallies.count(cell);
-      sum[index] = tallies.sum(cell);
-      min[index] = tallies.min(cell);
-      max[index] = tallies.max(cell);
-    }
+    const [sum, min, max] = [new Float32Array(size), new Float32Array(size), new Float32Array(size)];
+    const values = { count: new Float64Array(size), sum, min, max };
+    for (let track = 0; track < tracks.length; track++)
+      tallies.copy(track * this.capacity, buckets, values, track * buckets);
     const { id, label, unit } = this.info;
-    return { id, label, unit, tracks, count, sum, min, max };
+    return { id, label, unit, tracks, ...values };
   }
 }

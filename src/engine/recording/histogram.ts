@@ -80,27 +80,46 @@ export function mergedInPairs(byBucket: readonly SparseHistogram[]): SparseHisto
   );
 }
 
-/** Counts in coarse bins, and is emptied at every cut. So it lists the few bins in use, and never looks at the others. */
+const NO_VALUES: SparseHistogram = { bins: new Uint16Array(0), counts: new Float64Array(0) };
+const SLAB = 2048;
+
+/**
+ * Counts in coarse bins, and is emptied at every cut. A typed array with memory of its own costs more than all else in a
+ * cut, so what it hands out are parts of a few long ones.
+ */
 export class CoarseHistogram {
   private readonly counts = new Uint32Array(COARSE_BINS);
-  private readonly used = new Uint16Array(COARSE_BINS);
-  private usedLength = 0;
+  /** The bins in use are 0 and those between these two. */
+  private lowest = COARSE_BINS;
+  private highest = 0;
+  private slab = NO_VALUES;
+  private slabUsed = 0;
 
   /** Takes a fine bin. */
   add(bin: number): void {
     const coarse = bin >> COARSE_SHIFT;
-    if (this.counts[coarse]++ === 0) this.used[this.usedLength++] = coarse;
+    if (this.counts[coarse]++ > 0 || coarse === 0) return;
+    this.lowest = Math.min(this.lowest, coarse);
+    this.highest = Math.max(this.highest, coarse);
   }
 
   take(): SparseHistogram {
-    const bins = this.used.slice(0, this.usedLength).sort();
-    const counts = new Float64Array(bins.length);
-    for (let index = 0; index < bins.length; index++) {
-      counts[index] = this.counts[bins[index]];
-      this.counts[bins[index]] = 0;
+    const { counts, lowest, highest } = this;
+    if (highest === 0 && counts[0] === 0) return NO_VALUES;
+    if (this.slabUsed + COARSE_BINS > this.slab.bins.length) {
+      this.slab = { bins: new Uint16Array(SLAB), counts: new Float64Array(SLAB) };
+      this.slabUsed = 0;
     }
-    this.usedLength = 0;
-    return { bins, counts };
+    const { slab, slabUsed: first } = this;
+    for (let bin = 0; bin <= highest; bin = Math.max(bin + 1, lowest)) {
+      if (counts[bin] === 0) continue;
+      slab.bins[this.slabUsed] = bin;
+      slab.counts[this.slabUsed++] = counts[bin];
+      counts[bin] = 0;
+    }
+    this.lowest = COARSE_BINS;
+    this.highest = 0;
+    return { bins: slab.bins.subarray(first, this.slabUsed), counts: slab.counts.subarray(first, this.slabUsed) };
   }
 }
 
@@ -119,6 +138,11 @@ export class Histograms {
   }
 
   add(row: number, bin: number): void {
+    if (this.rows === 1) {
+      const page = bin >> PAGE_BITS;
+      const start = this.pageStarts[page] || this.openPage(page);
+      return void this.counts[start + (bin & (PAGE_SIZE - 1))]++;
+    }
     this.noted[this.notedLength] = row * PAGES + (bin >> PAGE_BITS);
     this.noted[this.notedLength + 1] = bin & (PAGE_SIZE - 1);
     this.notedLength += 2;

@@ -108,7 +108,10 @@ export class Ledger {
 
   close(interval: RecordedInterval): void {
     const { tasks } = this;
-    for (const each of [tasks, this.visits, ...this.timings, ...this.recordings]) each?.close(interval);
+    tasks.close(interval);
+    this.visits?.close(interval);
+    for (const timing of this.timings) timing.close(interval);
+    for (const recording of this.recordings) recording.close(interval);
     if (interval.isMeasured) this.completionsMeasured += tasks.all.completed - this.completedAtLastCut;
     this.completedAtLastCut = tasks.all.completed;
   }

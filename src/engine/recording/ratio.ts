@@ -20,7 +20,8 @@ export class Ratio implements BucketedSignal {
   close({ bucket, seconds }: RecordedInterval): void {
     const { tallies } = this.buckets;
     const cell = this.buckets.totalCell(bucket);
-    const [above, below] = [this.above(), this.below?.()];
+    const above = this.above();
+    const below = this.below?.();
     const count = tallies.count(cell) + (below === undefined ? seconds : below - this.belowBefore);
     if (count === 0) return;
     // An interval may be a sliver of its bucket, and so must not set the extremes by itself.

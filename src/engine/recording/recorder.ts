@@ -45,8 +45,9 @@ export class Recorder extends Ledger {
   /** The next end of a bucket, of the warm-up or of the duration. */
   get nextCutNs(): number {
     const { lastCutNs, widthNs } = this;
-    const ends = [this.options.warmup, this.options.duration].filter((atNs) => atNs > lastCutNs);
-    return Math.min((Math.floor(lastCutNs / widthNs) + 1) * widthNs, ...ends);
+    const { warmup, duration } = this.options;
+    const endNs = warmup > lastCutNs ? warmup : duration > lastCutNs ? duration : Infinity;
+    return Math.min((Math.floor(lastCutNs / widthNs) + 1) * widthNs, endNs);
   }
 
   /** Closes the interval from the last cut until now, which must not be after `nextCutNs`. */

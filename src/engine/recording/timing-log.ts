@@ -75,8 +75,9 @@ export class TimingLog {
 
   /** Measures one field of some notes. A log of one member ignores their nodes. */
   measure(notes: Float64Array, end: number, field: number): void {
-    const { histograms, coarse, samples, warmupNs, windows } = this;
-    const [hasOneMember, hasOneRow] = [samples.members === 1, histograms.rows === 1];
+    const { histograms, coarse, samples, warmupNs, windows, onTime } = this;
+    const hasOneMember = samples.members === 1;
+    const hasOneRow = histograms.rows === 1;
     for (let at = 0; at < end; at += FIELDS) {
       const node = hasOneMember ? 0 : notes[at + NODE] | 0;
       const timeNs = notes[at + field];
@@ -84,6 +85,7 @@ export class TimingLog {
       const bin = binOf(timeNs);
       coarse.add(bin);
       samples.add(node, timeNs, isMeasured);
+      onTime?.(this.timing, timeNs, notes[at + ARRIVED_AT_NS]);
       if (!isMeasured) continue;
       histograms.add(hasOneRow ? 0 : node, bin);
       windows?.complete(notes[at + ENDED_AT_NS], timeNs, bin);
@@ -93,7 +95,11 @@ export class TimingLog {
   close(interval: RecordedInterval): void {
     this.catchUp();
     this.samples.close(interval);
-    this.byBucket[interval.bucket] = mergeHistograms([...this.byBucket.slice(interval.bucket), this.coarse.take()]);
+    const { byBucket } = this;
+    const taken = this.coarse.take();
+    if (interval.bucket < byBucket.length)
+      byBucket[interval.bucket] = mergeHistograms([byBucket[interval.bucket], taken]);
+    else byBucket[interval.bucket] = taken;
   }
 
   /** Merges the histograms of neighbouring buckets in pairs. */

@@ -1,4 +1,5 @@
 import type { Ledger } from '../../../recording/ledger';
+import type { SignalInfo } from '../../../result';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
 import { SERVICES_SIGNALS as SIGNALS } from './declarations';
 
@@ -28,6 +29,13 @@ export class Tally {
   /** By cause: a client's requests, or a service's attempts. */
   readonly failures = new Float64Array(OUTCOME_NAMES.length);
 
+  /** All but those that were cancelled. */
+  failed(): number {
+    let total = 0;
+    for (let cause = Outcome.Timeout; cause <= Outcome.Breaker; cause++) total += this.failures[cause];
+    return total;
+  }
+
   addAttempt(kind: 'first' | 'retry' | 'hedge', isOwn: boolean): void {
     this.attempts++;
     if (isOwn) this.ownAttempts++;
@@ -38,16 +46,18 @@ export class Tally {
 
 /** Gives a ledger the signals of these tallies together. */
 export function recordTallies(ledger: Ledger, tallies: readonly Tally[]): void {
-  const failedBy = (cause: Outcome): number => sumOf(tallies, ({ failures }) => failures[cause]);
-  ledger.ratio(SIGNALS.attempts, () => sumOf(tallies, ({ ownAttempts }) => ownAttempts));
-  ledger.ratio(SIGNALS.retries, () => sumOf(tallies, ({ retries }) => retries));
-  ledger.ratio(SIGNALS.hedges, () => sumOf(tallies, ({ hedges }) => hedges));
-  ledger.ratio(SIGNALS.failures, () => sumOf(CAUSES, ([cause]) => failedBy(cause)));
-  for (const [cause, signal] of CAUSES) ledger.ratio(signal, () => failedBy(cause));
+  const record = (signal: SignalInfo, of: (tally: Tally) => number): void =>
+    ledger.ratio(signal, () => (tallies.length === 1 ? of(tallies[0]) : sumOf(tallies, of)));
+  record(SIGNALS.attempts, ({ ownAttempts }) => ownAttempts);
+  record(SIGNALS.retries, ({ retries }) => retries);
+  record(SIGNALS.hedges, ({ hedges }) => hedges);
+  record(SIGNALS.failures, (tally) => tally.failed());
+  for (const [cause, signal] of CAUSES) record(signal, ({ failures }) => failures[cause]);
 }
 
 export function countersOf(tallies: readonly Tally[]): Record<string, number> & { retries: number } {
-  const total = (key: Exclude<keyof Tally, 'failures' | 'addAttempt'>): number => sumOf(tallies, (tally) => tally[key]);
+  const total = (key: Exclude<keyof Tally, 'failures' | 'failed' | 'addAttempt'>): number =>
+    sumOf(tallies, (tally) => tally[key]);
   return {
     ...(total('unawaited') > 0 && { unawaited: total('unawaited'), unawaitedFailed: total('unawaitedFailed') }),
     attempts: total('attempts'),
