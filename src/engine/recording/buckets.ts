@@ -57,6 +57,19 @@ export class Tallies {
     if (max > cells[at + MAX]) cells[at + MAX] = max;
   }
 
+  /** Adds every `stride`-th of some values, in order. */
+  addEach(cell: number, values: Float64Array, first: number, end: number, stride: number): void {
+    let [sum, min, max] = [this.sum(cell), Infinity, -Infinity];
+    for (let at = first; at < end; at += stride) {
+      const value = values[at];
+      sum += value;
+      if (value < min) min = value;
+      if (value > max) max = value;
+    }
+    this.add(cell, Math.ceil((end - first) / stride), 0, min, max);
+    this.cells[cell * FIELDS + SUM] = sum;
+  }
+
   /** Adds a cell of `other`, with its values multiplied by `scale`. */
   absorb(cell: number, other: Tallies, from: number, scale = 1): void {
     if (other.count(from) === 0) return;

@@ -9,6 +9,26 @@ const MIN = 3;
 const MAX = 4;
 const FIELDS = 5;
 
+/** The open interval of a level's total. It changes with every member, and fields are quicker than a typed array. */
+class OpenTotal {
+  value = 0;
+  sinceNs = 0;
+  area = 0;
+  min = Infinity;
+  max = -Infinity;
+
+  change(change: number, nowNs: number): void {
+    const { value } = this;
+    const heldNs = nowNs - this.sinceNs;
+    this.value = value + change;
+    if (heldNs === 0) return;
+    this.sinceNs = nowNs;
+    this.area += value * heldNs;
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+  }
+}
+
 /**
  * A quantity that holds its value between changes, such as a queue's length, for each member and in total.
  * A value that is held for no time at all leaves no trace, not even in the minimum and maximum.
@@ -16,8 +36,9 @@ const FIELDS = 5;
 export class Level implements BucketedSignal {
   /** Stands for all the members together, wherever a member is asked for. */
   readonly total: number;
-  /** The interval that is still open. The total comes first, where its places are constants. */
+  /** These two hold the interval that is still open: for each member, and for the total. */
   private readonly state: Float64Array;
+  private readonly open = new OpenTotal();
   private readonly closedAreas: Float64Array;
   protected readonly measured: Tallies;
   protected readonly divisors: Float64Array;
@@ -32,7 +53,7 @@ export class Level implements BucketedSignal {
     capacities?: ArrayLike<number>,
   ) {
     this.total = members;
-    this.state = new Float64Array((members + 1) * FIELDS);
+    this.state = new Float64Array(members * FIELDS);
     this.closedAreas = new Float64Array(members + 1);
     this.measured = new Tallies(members + 1);
     this.divisors = new Float64Array(members + 1).fill(1);
@@ -44,7 +65,7 @@ export class Level implements BucketedSignal {
   }
 
   of(member: number): number {
-    return this.state[this.placeOf(member) + VALUE];
+    return member === this.total ? this.open.value : this.state[member * FIELDS + VALUE];
   }
 
   /** The present value as it is reported. Null for a member that has no capacity. */
@@ -53,27 +74,27 @@ export class Level implements BucketedSignal {
   }
 
   add(member: number, change: number): void {
-    this.change((member + 1) * FIELDS, change);
-    this.change(0, change);
+    this.change(member * FIELDS, change);
+    this.shift(change);
     this.onChange?.(member);
   }
 
   /** Changes the total alone, for a scope, whose one member needs no account of its own. */
   shift(change: number): void {
-    this.change(0, change);
+    this.open.change(change, this.clock.nowNs);
   }
 
   set(member: number, value: number): void {
     const change = value - this.of(member);
     if (change === 0) return;
     this.add(member, change);
-    this.state[this.placeOf(member) + VALUE] = value;
+    this.state[member * FIELDS + VALUE] = value;
   }
 
   /** The integral of the value from time 0 until now, in value × nanoseconds. */
   areaOf(member: number): number {
     this.catchUp(member);
-    return this.closedAreas[member] + this.state[this.placeOf(member) + AREA];
+    return this.closedAreas[member] + this.openArea(member);
   }
 
   close({ bucket, seconds, isMeasured }: RecordedInterval): void {
@@ -96,27 +117,36 @@ export class Level implements BucketedSignal {
   }
 
   protected catchUp(member: number): void {
-    this.change(this.placeOf(member), 0);
+    if (member === this.total) this.shift(0);
+    else this.change(member * FIELDS, 0);
   }
 
   /** Adds the member's open interval, which has lasted `seconds`, to a cell. Call `catchUp` first. */
   protected tally(member: number, seconds: number, into: Tallies, cell: number): void {
-    const { state } = this;
-    const at = this.placeOf(member);
+    const { state, open } = this;
+    const isTotal = member === this.total;
+    const min = isTotal ? open.min : state[member * FIELDS + MIN];
+    const max = isTotal ? open.max : state[member * FIELDS + MAX];
     const divisor = this.divisors[member];
-    into.add(cell, seconds, state[at + AREA] / 1e9 / divisor, state[at + MIN] / divisor, state[at + MAX] / divisor);
+    into.add(cell, seconds, this.openArea(member) / 1e9 / divisor, min / divisor, max / divisor);
   }
 
   protected reopen(member: number): void {
-    const at = this.placeOf(member);
-    this.closedAreas[member] += this.state[at + AREA];
-    this.state[at + AREA] = 0;
-    this.state[at + MIN] = Infinity;
-    this.state[at + MAX] = -Infinity;
+    const { state, open } = this;
+    this.closedAreas[member] += this.openArea(member);
+    if (member === this.total) {
+      open.area = 0;
+      open.min = Infinity;
+      open.max = -Infinity;
+      return;
+    }
+    state[member * FIELDS + AREA] = 0;
+    state[member * FIELDS + MIN] = Infinity;
+    state[member * FIELDS + MAX] = -Infinity;
   }
 
-  private placeOf(member: number): number {
-    return member === this.total ? 0 : (member + 1) * FIELDS;
+  private openArea(member: number): number {
+    return member === this.total ? this.open.area : this.state[member * FIELDS + AREA];
   }
 
   /** Accounts for the time since the last change, too. */

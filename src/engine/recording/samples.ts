@@ -27,6 +27,11 @@ export class Samples implements BucketedSignal {
     this.tallies.add(2 * member + Number(isMeasured), 1, value, value, value);
   }
 
+  /** For values that are all measured, and all of the first member. */
+  addEach(values: Float64Array, first: number, end: number, stride: number): void {
+    this.tallies.addEach(1, values, first, end, stride);
+  }
+
   close({ bucket }: RecordedInterval): void {
     const { buckets, tallies, measured, members, total } = this;
     for (let cell = 0; cell < 2 * members; cell++) {

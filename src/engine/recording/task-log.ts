@@ -75,19 +75,23 @@ export class TaskLog extends TimingLog {
 
   override measure(notes: Float64Array, end: number): void {
     const { completedOn, fingerprint, warmupNs } = this;
-    const hasOneMember = completedOn.length === 1;
+    let { presenceNs, slowestNs } = this;
+    let measured = 0;
     for (let at = 0; at < end; at += FIELDS) {
-      const node = hasOneMember ? 0 : notes[at + NODE] | 0;
-      completedOn[node]++;
-      fingerprint?.add(notes[at + ENDED_AT_NS], node);
-      this.presenceNs += this.measuredPart(notes[at + ENDED_AT_NS]);
+      presenceNs += this.measuredPart(notes[at + ENDED_AT_NS]);
       if (notes[at + ARRIVED_AT_NS] < warmupNs) continue;
-      this.measured.completed++;
-      if (notes[at + TIME_NS] > this.slowestNs) {
-        this.slowestNs = notes[at + TIME_NS];
-        this.slowestTask = notes[at + TASK];
-      }
+      measured++;
+      if (notes[at + TIME_NS] <= slowestNs) continue;
+      slowestNs = notes[at + TIME_NS];
+      this.slowestTask = notes[at + TASK];
     }
+    this.presenceNs = presenceNs;
+    this.slowestNs = slowestNs;
+    this.measured.completed += measured;
+    if (completedOn.length === 1) completedOn[0] += end / FIELDS;
+    else for (let at = 0; at < end; at += FIELDS) completedOn[notes[at + NODE] | 0]++;
+    for (let at = 0; fingerprint && at < end; at += FIELDS)
+      fingerprint.add(notes[at + ENDED_AT_NS], notes[at + NODE] | 0);
     super.measure(notes, end, TIME_NS);
     this.waiting?.measure(notes, end, WAITED_NS);
     this.byNode?.measure(notes, end);

@@ -78,18 +78,21 @@ export class TimingLog {
     const { histograms, coarse, samples, warmupNs, windows, onTime } = this;
     const hasOneMember = samples.members === 1;
     const hasOneRow = histograms.rows === 1;
+    let areAlike = hasOneMember;
     for (let at = 0; at < end; at += FIELDS) {
-      const node = hasOneMember ? 0 : notes[at + NODE] | 0;
-      const timeNs = notes[at + field];
-      const isMeasured = notes[at + ARRIVED_AT_NS] >= warmupNs;
-      const bin = binOf(timeNs);
+      const bin = binOf(notes[at + field]);
       coarse.add(bin);
-      samples.add(node, timeNs, isMeasured);
-      onTime?.(this.timing, timeNs, notes[at + ARRIVED_AT_NS]);
-      if (!isMeasured) continue;
-      histograms.add(hasOneRow ? 0 : node, bin);
-      windows?.complete(notes[at + ENDED_AT_NS], timeNs, bin);
+      if (notes[at + ARRIVED_AT_NS] < warmupNs) areAlike = false;
+      else {
+        histograms.add(hasOneRow ? 0 : notes[at + NODE] | 0, bin);
+        windows?.complete(notes[at + ENDED_AT_NS], notes[at + field], bin);
+      }
     }
+    if (areAlike) samples.addEach(notes, field, end, FIELDS);
+    for (let at = 0; !areAlike && at < end; at += FIELDS)
+      samples.add(hasOneMember ? 0 : notes[at + NODE] | 0, notes[at + field], notes[at + ARRIVED_AT_NS] >= warmupNs);
+    for (let at = 0; onTime && at < end; at += FIELDS)
+      onTime(this.timing, notes[at + field], notes[at + ARRIVED_AT_NS]);
   }
 
   close(interval: RecordedInterval): void {

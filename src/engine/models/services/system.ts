@@ -253,7 +253,7 @@ export class System implements Simulation {
     if (id < SERVICES_LIMITS.underWay) return id;
     throw new RunLimitError(
       `The system is overloaded: over ${id.toLocaleString('en')} ${kind} are under way after ` +
-        `${Number((events.nowNs / 1e9).toPrecision(3))} s, with the longest backlog at ${quoted(this.meters.fullestService())}. ` +
+        `${Number((events.nowNs / 1e9).toPrecision(3))} s, with the longest backlog at ${quoted(this.meters.fullestService(this.records.attempts.taken()))}. ` +
         'Lower the load, add replicas, set a `concurrencyLimit` or shorten the run.',
     );
   }

@@ -1,6 +1,7 @@
 import type { Roster } from '../../../balancing/roster';
 import type { TimeoutList } from '../../../kernel/timeouts';
 import type { Replica, Service } from '../fleet/service';
+import type { Tally } from '../results/tally';
 import type { CallOptions, RetryOptions } from '../scenario/call-options';
 import type { Endpoint } from '../scenario/topology';
 import type { Balancer, Choosing } from './balancer';
@@ -21,6 +22,8 @@ interface Routed extends Choosing {
 /** How one client or step calls: its options, and the state that it shares with others. What it lacks is null. */
 export class Route {
   readonly service: Service;
+  /** That of its service. */
+  readonly tally: Tally;
   readonly balancer: Balancer;
   /** The number of the first caller's connection pool. */
   readonly connections: number | null;
@@ -51,6 +54,7 @@ export class Route {
     >,
   ) {
     this.service = link.service;
+    this.tally = link.service.meters.tally;
     this.balancer = state.balancer;
     this.connections = state.connections;
     this.hedge = state.hedge;

@@ -1,5 +1,6 @@
 import type { Route } from '../calls/route';
 import type { ClientMeters } from '../results/client-meters';
+import type { Tally } from '../results/tally';
 import type { Prompts } from '../serving/prompts';
 import type { Keys } from './keys';
 import type { Users } from './users';
@@ -20,4 +21,5 @@ export interface Client {
   readonly prompts: Prompts;
   readonly users: Users | null;
   readonly meters: ClientMeters;
+  readonly tally: Tally;
 }

@@ -54,8 +54,8 @@ export class Requests {
       const [path, route, users] = [pathOf(name), routes[index], this.usersOf(own)];
       const hasKey = key !== undefined;
       const prompts = new Prompts(own, texts.indexOf(texts[index]), own.trace && rowsOf(own.trace, run), kernel.draws);
-      const ownMeters = meters.clients[index];
-      const client = { index, name, count, priority, path, route, hasKey, keys, prompts, users, meters: ownMeters };
+      const measured = { meters: meters.clients[index], tally: meters.clients[index].tallies[0] };
+      const client = { index, name, count, priority, path, route, hasKey, keys, prompts, users, ...measured };
       this.clients.push(client);
       for (let user = 0; user < (own.users ?? 0); user++) this.clientOfUser.push(client);
       if (users !== null) return;

@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { group, rollup } from 'd3-array';
 import { attemptsFrom } from '../../../call-graph';
 import type { Clock } from '../../../kernel/event-queue';
 import type { ElasticLevel } from '../../../recording/elastic-level';
@@ -12,7 +12,7 @@ import type { SignalInfo } from '../../../result';
 import type { Link } from '../calls/link';
 import type { Replica, Service } from '../fleet/service';
 import { Outcome, OUTCOME_NAMES } from '../outcome';
-import type { AttemptKind, Call, Request, Visit } from '../records';
+import type { Attempt, AttemptKind, Call, Request, Visit } from '../records';
 import { awaitingGeneration, innerSites } from '../scenario/loops';
 import { hostOf, replicaGroupsOf } from '../scenario/replicas';
 import type { Topology } from '../scenario/topology';
@@ -162,10 +162,10 @@ export class Meters {
   }
 
   endRequest(request: Request, cause: Outcome): void {
-    const { meters } = request.client;
+    const { meters, tally } = request.client;
     meters.end(request, cause);
     this.requests.end(request, cause);
-    if (cause !== Outcome.Success) meters.tallies[0].failures[cause]++;
+    if (cause !== Outcome.Success) tally.failures[cause]++;
     this.fingerprint.add(this.clock.nowNs, (Math.imul(request.number, OUTCOME_NAMES.length) + cause) & 0x3fffffff);
   }
 
@@ -177,15 +177,14 @@ export class Meters {
 
   beginAttempt(call: Call, kind: AttemptKind): void {
     const { request, route } = call;
-    request.client.meters.tallies[0].addAttempt(kind, request.call === call);
-    route.service.meters.tally.addAttempt(kind, true);
-    route.service.meters.awaited++;
+    request.client.tally.addAttempt(kind, request.call === call);
+    route.tally.addAttempt(kind, true);
     route.link.attempts++;
   }
 
   countUnawaited({ request, route }: Call, counter: 'unawaited' | 'unawaitedFailed'): void {
-    request.client.meters.tallies[0][counter]++;
-    route.service.meters.tally[counter]++;
+    request.client.tally[counter]++;
+    route.tally[counter]++;
   }
 
   /** Where several services call one, its own attempts and those of the clients do not tell each caller's. */
@@ -200,17 +199,14 @@ export class Meters {
   }
 
   endAttempt({ request, route }: Call, outcome: Outcome): void {
-    const { meters } = route.service;
-    meters.awaited--;
     if (outcome === Outcome.Success) return;
-    meters.tally.failures[outcome]++;
+    route.tally.failures[outcome]++;
     if (outcome !== Outcome.Timeout) return;
-    meters.tally.timeouts++;
-    request.client.meters.tallies[0].timeouts++;
+    route.tally.timeouts++;
+    request.client.tally.timeouts++;
   }
 
   beginVisit({ replica }: Visit): void {
-    replica.service.meters.arrived++;
     replica.service.meters.ledger.tasks.arrive();
     replica.host?.meters.ledger.tasks.arrive();
   }
@@ -287,10 +283,15 @@ export class Meters {
   }
 
   /** The name of the one with the longest queue, or without queues of the one that most attempts are waiting for. */
-  fullestService(): string {
-    const sizes = this.services.map(({ waiting, awaited, threads }) => {
+  fullestService(attempts: readonly Attempt[]): string {
+    const open = rollup(
+      attempts.filter(({ isOpen }) => isOpen),
+      ({ length }) => length,
+      ({ call }) => call.route.service.index,
+    );
+    const sizes = this.services.map(({ waiting, threads }, index) => {
       const [queued, served] = [waiting.of(waiting.total), threads.of(threads.total)];
-      return Math.max(queued, awaited - served, served / 1000);
+      return Math.max(queued, (open.get(index) ?? 0) - served, served / 1000);
     });
     return this.topology.options.services[sizes.indexOf(Math.max(...sizes))].name;
   }

@@ -109,7 +109,7 @@ function serviceSummary({ name, meters, replicas }: Service): ServiceSummary {
     cacheHitShare: cacheHits,
     ...stopValues([meters], meters.paused),
     visits: {
-      arrived: meters.arrived,
+      arrived: ledger.tasks.all.arrived + ended[Outcome.Cancelled],
       completed: ended[Outcome.Success],
       failed: ended[Outcome.Error] + ended[Outcome.Crash],
       rejected: ended[Outcome.Rejection],

@@ -30,9 +30,6 @@ export class ServiceMeters {
   /** Where its visits can generate tokens, or wait for others that do. */
   tokenTimes: TokenTimes | null = null;
   readonly tally = new Tally();
-  /** Attempts that were meant for it and are still awaited. */
-  awaited = 0;
-  arrived = 0;
   /** Visits, by outcome. */
   readonly ended = new Float64Array(OUTCOME_NAMES.length);
   wastedNs = 0;
