@@ -6,7 +6,7 @@ export const UNSET = null as never;
 /** A pool of reusable records. Each record keeps its number, which can be an event's subject. */
 export class Pool<Entry> {
   private readonly entries: Entry[] = [];
-  /** The first `freeCount` are free. It is as long as `entries`, so that releasing never allocates. */
+  /** The first `freeCount` are free. It has a place for each pooled record, so that releasing never allocates. */
   private readonly free: Entry[] = [];
   private freeCount = 0;
 
@@ -31,6 +31,13 @@ export class Pool<Entry> {
     this.free[this.freeCount++] = entry;
   }
 
+  /** A new record that another one owns, and reuses by itself. It counts as taken for ever. */
+  createOwned(): Entry {
+    const entry = this.create(this.entries.length);
+    this.entries.push(entry);
+    return entry;
+  }
+
   taken(): Entry[] {
     const free = new Set(this.free.slice(0, this.freeCount));
     if (free.size < this.freeCount) throw new InvariantError('A record was released twice.');
@@ -38,8 +45,7 @@ export class Pool<Entry> {
   }
 
   private grow(): Entry {
-    const entry = this.create(this.entries.length);
-    this.entries.push(entry);
+    const entry = this.createOwned();
     this.free.push(entry);
     return entry;
   }

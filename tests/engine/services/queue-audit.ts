@@ -90,7 +90,7 @@ export class QueueAudit extends Audit {
 
   private checkPools({ records, visits }) {
     const [holders, waiters] = [new Map(), new Set()];
-    for (const { permits, state } of records.strands.taken()) {
+    for (const { permits, state } of records.strandsUnderWay()) {
       const held = [...(permits ?? [])];
       if (state === StrandState.WaitingForPermit) waiters.add(held.pop());
       for (const pool of held) holders.set(pool, (holders.get(pool) ?? 0) + 1);

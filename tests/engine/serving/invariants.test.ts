@@ -99,7 +99,7 @@ test('random model servers conserve their blocks, keep their budgets, and end ev
       const scenario = scenarioOf(randomServers(seed));
       const { result, made } = audited(scenario);
       expect(result.summary.tasks.inSystem).toBe(0);
-      expect(made.records.strands.size).toBe(0);
+      expect(made.records.strandsUnderWay()).toEqual([]);
       expect(made.fleet.replicas.filter(({ queued }) => queued !== 0)).toEqual([]);
       for (const key of Object.keys(seen)) seen[key] += result.summary.counters[key];
       expect(simulate(scenario, 0, { listener: journeyListener(() => {}) }).summary).toEqual(result.summary);

@@ -19,7 +19,9 @@
 //
 // A delivery from a queue has a request, a call and an attempt of its own. See `queues/deliveries.ts`.
 //
-// Records are pooled, and each keeps its `id`, which is the subject of its events. Only this file counts `holders`.
+// Records are reused, and each keeps its `id`, which is the subject of its events. A call comes with its first attempt, an
+// attempt with its visit, and a visit with its first strand, so the usual case takes all four from one pool at once.
+// Only this file counts `holders`.
 import type { Reply } from '../../balancing/policy';
 import { branch } from '../../kernel/path-draws';
 import { Pool, UNSET } from '../../kernel/pool';
@@ -113,8 +115,14 @@ export class Call {
   /** Set only while it is a delivery, of the message in this row. */
   inbox: Inbox | null = null;
   message = 0;
+  isFirstAttemptUsed = false;
 
-  constructor(readonly id: number) {}
+  constructor(
+    readonly id: number,
+    readonly firstAttempt: Attempt,
+  ) {
+    firstAttempt.call = this;
+  }
 }
 
 export type AttemptKind = 'first' | 'retry' | 'hedge';
@@ -167,8 +175,15 @@ export class Attempt {
   /** From when its visit leaves if it has not had a core, and from when it stops in any case. */
   leavesAtNs = 0;
   stopsAtNs = 0;
+  /** The record that is its `visit`, while it has one. */
+  readonly ownVisit: Visit;
 
-  constructor(readonly id: number) {}
+  constructor(
+    readonly id: number,
+    firstStrand: Strand,
+  ) {
+    this.ownVisit = new Visit(id, this, firstStrand);
+  }
 
   pathFor(purpose: DrawPurpose): number {
     return branch(this.path ^ this.drawSalt, purpose);
@@ -177,11 +192,8 @@ export class Attempt {
 
 /** An attempt's stay on a replica. */
 export class Visit {
-  attempt: Attempt = UNSET;
   request: Request = UNSET;
   replica: Replica = UNSET;
-  /** Its first strand, from which any others descend. */
-  strand: Strand = UNSET;
   arrivedAtNs = 0;
   /** The other visits that the replica held then. */
   heldOnArrival = 0;
@@ -201,7 +213,14 @@ export class Visit {
   previous: Visit | null = null;
   next: Visit | null = null;
 
-  constructor(readonly id: number) {}
+  constructor(
+    readonly id: number,
+    readonly attempt: Attempt,
+    /** Its first strand, from which any others descend. */
+    readonly strand: Strand,
+  ) {
+    strand.visit = this;
+  }
 }
 
 /** A pool that a step can `hold` one of. */
@@ -285,12 +304,11 @@ export interface RecordHooks {
   onRequestReleased: ((request: Request) => void) | undefined;
 }
 
-/** Creates and releases the records. A visit and a strand have one owner each, who releases them to their pools. */
+/** Creates and releases the records. */
 export class Records {
   readonly requests = new Pool((id) => new Request(this.hooks.onGrowth(id, 'requests')));
-  readonly calls = new Pool((id) => new Call(this.hooks.onGrowth(id, 'calls')));
-  readonly attempts = new Pool((id) => new Attempt(this.hooks.onGrowth(id, 'attempts')));
-  readonly visits = new Pool((id) => new Visit(this.hooks.onGrowth(id, 'visits')));
+  readonly calls = new Pool((id) => new Call(this.hooks.onGrowth(id, 'calls'), this.attempts.createOwned()));
+  readonly attempts = new Pool((id) => new Attempt(this.hooks.onGrowth(id, 'attempts'), this.strands.createOwned()));
   readonly strands = new Pool((id) => new Strand(this.hooks.onGrowth(id, 'steps')));
 
   constructor(private readonly hooks: RecordHooks) {}
@@ -316,6 +334,7 @@ export class Records {
     call.drawSalt = drawSalt;
     call.target = null;
     call.holders = 1;
+    call.isFirstAttemptUsed = false;
     call.attempts = call.retries = call.hedges = call.triedCount = 0;
     request.holders++;
     return call;
@@ -323,10 +342,11 @@ export class Records {
 
   /** The caller holds the attempt while it waits for it. */
   newAttempt(call: Call): Attempt {
-    const attempt = this.attempts.take();
+    let attempt = call.firstAttempt;
+    if (call.isFirstAttemptUsed) (attempt = this.attempts.take()).call = call;
+    call.isFirstAttemptUsed = true;
     const { redraw } = call.route;
     const number = call.attempts++;
-    attempt.call = call;
     attempt.number = number;
     attempt.path = branch(call.path, redraw ? number : 0);
     attempt.drawSalt = redraw || number === 0 ? call.drawSalt : branch(call.drawSalt, number);
@@ -340,8 +360,7 @@ export class Records {
   }
 
   newVisit(attempt: Attempt, replica: Replica): Visit {
-    const visit = this.visits.take();
-    visit.attempt = attempt;
+    const visit = attempt.ownVisit;
     visit.request = attempt.call.request;
     visit.replica = replica;
     visit.hasThread = visit.hasHadCore = false;
@@ -350,16 +369,39 @@ export class Records {
     return visit;
   }
 
-  newStrand(visit: Visit, first: Step, path: number, parent: Strand | null): Strand {
-    const strand = this.strands.take();
-    strand.visit = visit;
+  firstStrand({ strand, attempt }: Visit, first: Step): Strand {
     strand.step = first;
     strand.state = StrandState.Stepping;
+    strand.path = attempt.path;
+    strand.waitedNs = 0;
+    return strand;
+  }
+
+  newChild(parent: Strand, first: Step, path: number): Strand {
+    const strand = this.strands.take();
+    strand.visit = parent.visit;
+    strand.step = first;
     strand.path = path;
     strand.parent = parent;
     strand.target = null;
-    strand.waitedNs = parent === null ? 0 : parent.waitedNs;
+    strand.waitedNs = parent.waitedNs;
     return strand;
+  }
+
+  releaseStrand(strand: Strand): void {
+    if (strand.parent !== null) this.strands.release(strand);
+  }
+
+  attemptsUnderWay(): Attempt[] {
+    return this.attempts.taken().filter(({ holders }) => holders > 0);
+  }
+
+  visitsUnderWay(): Visit[] {
+    return this.attemptsUnderWay().flatMap(({ visit }) => visit ?? []);
+  }
+
+  strandsUnderWay(): Strand[] {
+    return this.strands.taken().filter(({ parent, visit }) => parent !== null || visit.attempt.visit === visit);
   }
 
   /** For a delivery or a cancellation. A delivery passes its hold on to the visit, and the visit to the reply. */
@@ -369,8 +411,8 @@ export class Records {
 
   releaseAttempt(attempt: Attempt): void {
     if (--attempt.holders > 0) return;
+    if (attempt !== attempt.call.firstAttempt) this.attempts.release(attempt);
     this.releaseCall(attempt.call);
-    this.attempts.release(attempt);
   }
 
   releaseCall(call: Call): void {

@@ -147,7 +147,7 @@ export class System implements Simulation {
 
   onStall(): void {
     this.checkForDeadlock();
-    const lost = this.records.attempts.taken().find(({ isOpen, replica, visit }) => isOpen && replica && !visit);
+    const lost = this.records.attemptsUnderWay().find(({ isOpen, replica, visit }) => isOpen && replica && !visit);
     if (!lost?.replica) return this.broker.onStall();
     throw new RunLimitError(
       `The drain cannot end: a call was lost in a silent crash of ${quoted(lost.replica.name)}, and would wait for ever. ` +
@@ -253,7 +253,7 @@ export class System implements Simulation {
     if (id < SERVICES_LIMITS.underWay) return id;
     throw new RunLimitError(
       `The system is overloaded: over ${id.toLocaleString('en')} ${kind} are under way after ` +
-        `${Number((events.nowNs / 1e9).toPrecision(3))} s, with the longest backlog at ${quoted(this.meters.fullestService(this.records.attempts.taken()))}. ` +
+        `${Number((events.nowNs / 1e9).toPrecision(3))} s, with the longest backlog at ${quoted(this.meters.fullestService(this.records.attemptsUnderWay()))}. ` +
         'Lower the load, add replicas, set a `concurrencyLimit` or shorten the run.',
     );
   }

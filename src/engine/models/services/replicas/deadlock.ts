@@ -81,7 +81,7 @@ function addPermits(waits: Waits, { permits, state, visit }: Strand): void {
 /** Says which threads, connections or pools wait for one another for ever, if any do. Call it between events. */
 export function findDeadlock(nowNs: number, records: Records, connections: Connections): string | undefined {
   const waits = new Waits();
-  for (const visit of records.visits.taken()) {
+  for (const visit of records.visitsUnderWay()) {
     const { replica, attempt } = visit;
     const isToBeCancelled = [attempt.leavesAtNs, attempt.stopsAtNs].some((ns) => ns >= nowNs && ns < Infinity);
     if (attempt.isCancelled && isToBeCancelled) waits.moving.add(visit);
@@ -91,12 +91,12 @@ export function findDeadlock(nowNs: number, records: Records, connections: Conne
       waits.waits(visit, replica);
     }
   }
-  for (const strand of records.strands.taken()) {
+  for (const strand of records.strandsUnderWay()) {
     const mayTimeOut = strand.state === StrandState.WaitingForThread && strand.timer !== NO_TIMER;
     if (mayTimeOut || (!BLOCKED.includes(strand.state) && !strand.call?.open)) waits.moving.add(strand.visit);
     addPermits(waits, strand);
   }
-  for (const attempt of records.attempts.taken()) if (attempt.isOpen) addAttempt(waits, attempt, connections);
+  for (const attempt of records.attemptsUnderWay()) if (attempt.isOpen) addAttempt(waits, attempt, connections);
 
   const circle = waits.circle();
   if (circle.length === 0) return undefined;

@@ -68,8 +68,8 @@ export class Visits {
       this.end(visit, refusal, refusal);
       return null;
     }
-    visit.strand = this.records.newStrand(visit, first, attempt.path, null);
-    return server.threads.request(visit) ? visit.strand : null;
+    const strand = this.records.firstStrand(visit, first);
+    return server.threads.request(visit) ? strand : null;
   }
 
   /** A request that could never fit in its replica's memory is rejected. */
@@ -120,17 +120,16 @@ export class Visits {
     concurrencyLimit?.onFinished?.(visit.arrivedAtNs);
     recentVisits?.add(visit.heldOnArrival, this.kernel.events.nowNs - visit.arrivedAtNs);
     visit.attempt.waitedNs = visit.strand.waitedNs;
-    this.records.strands.release(visit.strand);
     this.end(visit, cause === Outcome.Success ? cause : Outcome.Error, cause);
   }
 
   /** For the end of a run: the CPU time that abandoned visits have had so far is wasted, though they have not ended. */
   chargeUnfinished(): void {
-    for (const strand of this.records.strands.taken()) {
+    for (const strand of this.records.strandsUnderWay()) {
       const { visit, state } = strand;
       if (state === StrandState.Computing) visit.cpuNs += this.servers[visit.replica.id].discipline.unchargedNs(strand);
     }
-    for (const { attempt, replica, cpuNs } of this.records.visits.taken())
+    for (const { attempt, replica, cpuNs } of this.records.visitsUnderWay())
       if (!attempt.isOpen) replica.service.meters.wastedNs += cpuNs;
   }
 
@@ -156,7 +155,7 @@ export class Visits {
     strand.timer = NO_TIMER;
     this.slices?.endActivity(strand, 'abandoned');
     this.abandonChildren(strand);
-    this.records.strands.release(strand);
+    this.records.releaseStrand(strand);
   }
 
   private interrupt(visit: Visit, outcome: Outcome): void {
@@ -201,7 +200,6 @@ export class Visits {
     server.visits?.remove(visit);
     this.fleet.onVisitEnded(replica);
     attempt.visit = null;
-    this.records.visits.release(visit);
     // The caller still awaits a tied copy that another has cancelled, so that copy does reply.
     const sendsNoReply = replica.isSilent || (outcome === Outcome.Cancelled && !attempt.isOpen);
     const { inbox } = attempt.call;

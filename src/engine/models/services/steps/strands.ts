@@ -55,7 +55,7 @@ export class Strands {
       if (isDecided) this.join(parent, cause);
       else if (parent.started < parent.children) this.startChild(parent, parent.started++);
     }
-    this.records.strands.release(child);
+    this.records.releaseStrand(child);
   }
 
   /** The parent goes to the end of the agenda, so that even a child that it will abandon has taken its first step. */
@@ -76,10 +76,10 @@ export class Strands {
 
   /** The first repetition keeps its parent's path, so that it draws what the step would draw without `times`. */
   private startChild(parent: Strand, number: number): Strand {
-    const { step, visit, path, lastChild } = parent;
+    const { step, path, lastChild } = parent;
     const isPart = step.op === Op.Parallel;
     const childPath = isPart || number === 0 ? path : branch(path ^ step.place, number);
-    const child = this.records.newStrand(visit, step.parts[isPart ? number : 0], childPath, parent);
+    const child = this.records.newChild(parent, step.parts[isPart ? number : 0], childPath);
     child.previousSibling = lastChild;
     child.nextSibling = null;
     if (lastChild !== null) lastChild.nextSibling = child;
