@@ -110,7 +110,7 @@ function timeChartsOf(
   const signals = [
     ...first.flatMap((id) => recorded.filter((signal) => signal.id === id)),
     ...shared,
-    ...recorded.filter(({ id }) => !first.includes(id)),
+    ...recorded.filter(({ id }) => !first.includes(id) && !ALWAYS_LEADING.includes(id)),
   ];
   return {
     signals: signals.map(({ id, label }) => ({ id, label })),

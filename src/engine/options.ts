@@ -21,10 +21,19 @@ export function suggestion(word: string, known: readonly string[]): string {
     : `use one of ${known.slice(0, 20).join(', ')}`;
 }
 
+/** What vLLM calls some of our keys. */
+const OTHER_NAMES: [RegExp, string][] = [
+  [/^ttft/i, 'firstToken'],
+  [/^(tpot|itl)/i, 'tokenGap'],
+  [/^max.?num.?seqs$/i, 'batchRequests'],
+  [/^max.?num.?batched.?tokens$/i, 'batchTokens'],
+];
+
 /** Suggests a replacement for an unknown key. A key that is already present is suggested only if one letter differs. */
 export function keySuggestion(key: string, known: readonly string[], written: object): string {
   const others = known.filter((name) => !Object.hasOwn(written, name) || distance(key.slice(0, 60), name) < 2);
-  return others.length > 0 ? suggestion(key, others) : 'remove it';
+  const meant = OTHER_NAMES.reduce((word, [theirs, ours]) => word.replace(theirs, ours), key);
+  return others.length > 0 ? suggestion(meant, others) : 'remove it';
 }
 
 /** A mapping that refuses unknown keys. Its message for them has one line for each. */

@@ -72,7 +72,7 @@ export const objective = section({
   window: period()
     .optional()
     .describe(
-      'The limits on latency and failures must hold in every sliding window of this length, not only over the run.',
+      'The limits on timings and failures must hold in every sliding window of this length, not only over the run.',
     ),
   ...scopeKeys((kind) => `Applies the limits only to the ${kind} with this name.`),
 })

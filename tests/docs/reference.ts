@@ -58,7 +58,7 @@ const METRIC_FOLDS = [
       code('METRIC'),
       'time or number',
       '',
-      'An upper limit on a [metric](#metrics), such as `p99: 20ms`. A share is a number from 0 to 1. `throughput` cannot be limited. For the metrics of the worst window, limit the plain metric and set `window`.',
+      'An upper limit on a [metric](#metrics), such as `p99: 20ms`. A share is a number from 0 to 1. A metric for which more is better, such as `throughput`, cannot be limited. For the metrics of the worst window, limit the plain metric and set `window`.',
     ],
   },
 ];

@@ -16,6 +16,7 @@ type Outlined = Group & { outline: Outline };
 
 /** Points that differ in more ways than this are told as a range. */
 const TOLD_APART = 3;
+const MODEL_REPLICA = 'model replica';
 
 function span(values: readonly number[], format: (value: number) => string = roughly): string {
   return unique((extent(values) as number[]).map(format)).join(' to ');
@@ -48,9 +49,9 @@ function trafficOf(points: readonly Outlined[]): string {
 
 function sizesOf(points: readonly Outlined[]): string {
   const parts = points.flatMap(({ outline: { graph, tiers } }) => [
-    ...(graph?.services ?? []).map(({ name, replicas, maxReplicas, cores }) => ({
+    ...(graph?.services ?? []).map(({ name, replicas, maxReplicas, cores, serving }) => ({
       name,
-      noun: 'replica',
+      noun: serving ? MODEL_REPLICA : 'replica',
       count: replicas,
       most: maxReplicas,
       cores: cores / replicas,
@@ -68,8 +69,12 @@ function sizesOf(points: readonly Outlined[]): string {
     );
     const cores = alike.map((part) => part.cores);
     const most = alike.flatMap((part) => part.most ?? []);
-    const size = cores.every(Number.isFinite) ? `of ${countSpan(cores, 'core')}` : 'with no limit on cores';
-    return `${counts} ${size}${name === noun ? '' : ` for ${name}`}${most.length > 0 ? `, scaling up to ${span(most)}` : ''}`;
+    const size = cores.every(Number.isFinite)
+      ? ` of ${countSpan(cores, 'core')}`
+      : noun === MODEL_REPLICA
+        ? ''
+        : ' with no limit on cores';
+    return `${counts}${size}${name === noun ? '' : ` for ${name}`}${most.length > 0 ? `, scaling up to ${span(most)}` : ''}`;
   });
   return texts.join('; ');
 }
@@ -86,6 +91,29 @@ function queuesOf(points: readonly Outlined[]): string {
     return `${name} goes to ${unique(alike.map(({ consumer }) => consumer)).join(' or ')}, ${how}`;
   });
   return `the queue ${texts.join('; ')}; the broker never fails or fills up`;
+}
+
+function serversOf(points: readonly Outlined[]): string {
+  const servers = points.flatMap(({ outline, parameters }) =>
+    (outline.graph?.services ?? []).flatMap(({ name, serving }) => (serving ? { name, serving, parameters } : [])),
+  );
+  const texts = [...groupBy(servers, ({ name }) => name)].map(([name, alike]) => {
+    const written = (key: string): string[] =>
+      unique(alike.flatMap(({ parameters }) => parameters[`services.${name}.batching.${key}`] ?? []).map(String));
+    const costs = Object.entries({ perToken: 'token', perRequest: 'request', perContext: 'token of context' }).flatMap(
+      ([key, what]) => (written(key).some(parseFloat) ? `${written(key).join(' or ')} for each ${what}` : []),
+    );
+    const [prompt, output] = (['promptPerSecond', 'outputPerSecond'] as const).map((key) =>
+      span(alike.map(({ serving }) => serving[key] / serving.requestsPerSecond)),
+    );
+    const memory = written('cacheTokens').map((tokens) => Number(tokens).toLocaleString('en'));
+    return (
+      `a request to ${name} has ${prompt} prompt and ${output} output tokens on average; a step takes ` +
+      `${[written('step').join(' or '), ...costs].join(', plus ')}; a replica's memory ` +
+      (memory.length > 0 ? `holds ${memory.join(' or ')} tokens` : 'is unlimited')
+    );
+  });
+  return texts.join('; ');
 }
 
 function faultsIn({ parameters, runs }: Group): string[] {
@@ -180,6 +208,11 @@ export function assumptionsOf(groups: readonly Group[], texts: readonly string[]
       'Queues',
       simulated.filter(({ outline }) => outline.graph?.queues?.length),
       (own) => across(own, queuesOf),
+    ),
+    ...fact(
+      'Tokens',
+      simulated.filter(({ outline }) => outline.graph?.services.some(({ serving }) => serving)),
+      (own) => across(own, serversOf),
     ),
     ...fact('Faults', simulated, (own) => across(own, faultsOf)),
     ...fact(

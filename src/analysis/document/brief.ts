@@ -31,7 +31,7 @@ export const BRIEF_FIGURES = 3;
 export const BRIEF_ROWS = 8;
 export const ASSUMED = 'What was assumed';
 const MEASURED_APART = 3;
-const PLAIN_COLUMNS = ['mean', 'p50', 'p99', 'lost', 'throughput', 'worstP99'];
+const PLAIN_COLUMNS = ['firstToken.p99', 'tokenGap.p99', 'mean', 'p50', 'p99', 'lost', 'throughput', 'worstP99'];
 
 /** Stands in for a verdict where the runs have no objectives. */
 function measurements(groups: readonly Group[]): Finding[] {
@@ -42,6 +42,9 @@ function measurements(groups: readonly Group[]): Finding[] {
     if (p50 === undefined || p99 === undefined) return `No ${noun} completed.`;
     const lost = notDoneShareOf(group);
     const fate = lost === 0 ? 'None' : lost < 0.0001 ? 'Under 0.01%' : formatValue(lost, 'share');
+    const [first, gap] = [timeOf(group, 'firstToken.p99'), timeOf(group, 'tokenGap.p99')];
+    if (first !== undefined)
+      return `99% of the completed ${noun}s had their first token within ${formatValue(first, 's')}${gap === undefined ? '' : `, and 99% a mean gap between tokens of at most ${formatValue(gap, 's')}`}. ${fate} failed or stayed unfinished.`;
     return `Half of the completed ${noun}s took at most ${formatValue(p50, 's')}, and 99% at most ${formatValue(p99, 's')}. ${fate} failed or stayed unfinished.`;
   };
   const finding = (group: Group, name?: string): Finding => ({
@@ -51,7 +54,7 @@ function measurements(groups: readonly Group[]): Finding[] {
   });
   if (groups.length <= MEASURED_APART)
     return groups.map((group) => finding(group, groups.length > 1 ? group.name : undefined));
-  const p99 = (group: Group): number => timeOf(group, 'p99') ?? Infinity;
+  const p99 = (group: Group): number => timeOf(group, 'firstToken.p99') ?? timeOf(group, 'p99') ?? Infinity;
   const [best = groups[0], worst = groups[0]] = [least(groups, p99), greatest(groups, p99)];
   const among = `p99 of ${groups.length.toLocaleString('en')}`;
   return [finding(best, `Lowest ${among}, ${best.name}`), finding(worst, `Highest ${among}, ${worst.name}`)];

@@ -7,6 +7,7 @@ import { AnalysisError, type Comparison } from '../comparison';
 import { type Folded, type FoldedCurve, foldGroups } from '../folding';
 import { formatValue, largest } from '../format';
 import type { Group } from '../groups';
+import { hasOnlyBatches } from '../metrics';
 import { capitalized } from '../labels';
 import { metricNamed } from '../metrics';
 import { memberWordOf, signalsOf, spanOf, timingOfSignal, tracksOf } from '../series';
@@ -88,6 +89,8 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
     throw new AnalysisError(
       `These runs have no chart "${id}". Their signals are ${unique(known.map((each) => each.id)).join(', ')}.`,
     );
+  if (id === 'cpuUtilization' && hasOnlyBatches(chosen))
+    throw new AnalysisError('A model server uses no cores. The charts batch and memory show how full it is.');
   const groups = chosen.filter((group) => outlineOf(group).parts.length > 0);
   const parts = groups.flatMap((group) => outlineOf(group).parts);
   const nodeNames = unique(parts.flatMap(({ name }) => name ?? []));
@@ -100,7 +103,7 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
     const { tracks, parts: own } = outlineOf(group);
     const x = folded.curves[0].mean.map((_, bucket) => sum(spanOf(folded, bucket)) / 2);
     let first = 0;
-    return own.map(({ name: node, tracks: members }): Line => {
+    const lines = own.map(({ name: node, tracks: members }): Line => {
       const curves = folded.curves.slice(first, (first += members.length));
       const whole = view.scope !== 'cluster' && hasMembers && tracks.length === 1 ? 'cluster' : undefined;
       const name =
@@ -124,6 +127,9 @@ export function overTime(chosen: readonly Group[], view: Comparison, id: string)
             )),
       };
     });
+    // Such as the batch of a replica that is no model server.
+    const withValues = lines.filter(({ y }) => y.some((value) => value !== null));
+    return withValues.length > 0 ? withValues : lines;
   }
 
   const { results, bucketSeconds, isWidened } = foldGroups(groups, {

@@ -16,7 +16,7 @@ const PARTS = new Map([
   ['paused', { name: 'Paused', phrase: 'pauses', slot: 7 }],
   ['shared', { name: 'Shared host', phrase: 'sharing the host', slot: 4 }],
   ['cpu', { name: 'CPU', phrase: 'CPU time', slot: 0 }],
-  ['prefill', { name: 'Prefill', phrase: 'prefill', slot: 6 }],
+  ['prefill', { name: 'Prefill', phrase: 'prefill', slot: 4 }],
   ['decode', { name: 'Decode', phrase: 'decoding', slot: 7 }],
   ['ioQueue', { name: 'IO queue', phrase: 'queueing for IO', slot: 4 }],
   ['io', { name: 'IO', phrase: 'IO', slot: 2 }],

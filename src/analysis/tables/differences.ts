@@ -6,7 +6,7 @@ import { baselinesOf } from '../factors';
 import { joinNotes } from '../figures/notes';
 import { formatNumber, formatValue } from '../format';
 import type { Group } from '../groups';
-import { estimateOf, metricFor } from '../metrics';
+import { estimateOf, hasTokens, metricFor } from '../metrics';
 import type { FinishedRun } from '../runs';
 import { type Difference, pairedDifference } from '../statistics/intervals';
 import { daggerNote, doubtsAbout, inWordsOf, nameColumn, withCaution } from './columns';
@@ -84,7 +84,14 @@ function pairsColumn(pairings: readonly Pairing[]): Column {
 export function differences(groups: readonly Group[], view: Comparison): Table {
   const pairs = [...baselinesOf(groups, view.baseline)];
   const pairings = pairs.map(([group, base]) => pairingOf(group, base));
-  const metrics = unique(['mean', 'p99', 'lost', 'cpuQueue', view.metric])
+  const metrics = unique([
+    ...(hasTokens(groups) ? ['firstToken.p99', 'tokenGap.p99'] : []),
+    'mean',
+    'p99',
+    'lost',
+    'cpuQueue',
+    view.metric,
+  ])
     .map((id) => metricFor(id, groups))
     .filter((metric) => metric.id !== 'cpuQueue' || groups.some((group) => estimateOf(group, metric)));
   const columns = inWordsOf(

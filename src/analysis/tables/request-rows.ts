@@ -6,10 +6,12 @@ import type { OnProgress } from '../../traces/source';
 import { AnalysisError } from '../comparison';
 import { replayOf } from '../following/replay';
 import { type Group, isMeasured } from '../groups';
+import { hasTokens } from '../metrics';
 import { type FinishedRun, referenceOf } from '../runs';
 import { type CsvRow, runColumns } from './csv-rows';
 
 const HEADER = ['request', 'client', 'start_s', 'latency_s', 'outcome', 'node', 'attempts', 'measured'];
+const OF_TOKENS = ['first_token_s', 'token_gap_s', 'prompt_tokens', 'output_tokens'];
 
 function clientOf({ name, children: [call] }: Slice): string {
   return name || (call.track ?? '');
@@ -30,10 +32,16 @@ function rowOf(task: Slice, warmupNs: number): CsvRow {
   ];
 }
 
+function tokenCells({ tokens }: Slice): CsvRow {
+  if (!tokens) return OF_TOKENS.map(() => null);
+  return [tokens.firstNs / 1e9, tokens.gapNs === null ? null : tokens.gapNs / 1e9, tokens.prompt, tokens.output];
+}
+
 async function* rowsOfRun(
   finished: FinishedRun,
   which: CsvRow,
   client: string | undefined,
+  withTokens: boolean,
   onProgress: OnProgress,
 ): AsyncGenerator<CsvRow[]> {
   const scenario = scenarioOf(finished.point.settings);
@@ -41,7 +49,7 @@ async function* rowsOfRun(
   const rows: CsvRow[] = [];
   const onEnd = (slice: Slice): void => {
     if (slice.kind === 'task' && clientOf(slice) === (client ?? clientOf(slice)))
-      rows.push([...which, ...rowOf(slice, scenario.warmup)]);
+      rows.push([...which, ...rowOf(slice, scenario.warmup), ...(withTokens ? tokenCells(slice) : [])]);
   };
   const run = replayOf(finished, { onEnd }, onProgress);
   while (!run.isOver) {
@@ -62,10 +70,11 @@ export async function* requestRows(groups: readonly Group[], onProgress?: OnProg
       `${measured.name} is a measured run, which has no replay. Its requests are in its recording.`,
     );
   const columns = runColumns(groups, true);
-  yield [[...columns.header, ...HEADER]];
+  const withTokens = hasTokens(groups);
+  yield [[...columns.header, ...HEADER, ...(withTokens ? OF_TOKENS : [])]];
   const runs = groups.flatMap((group) => group.runs.map((run) => ({ group, run })));
   for (const [index, { group, run }] of runs.entries())
-    yield* rowsOfRun(run, columns.of(group, run), group.part?.name, (share) =>
+    yield* rowsOfRun(run, columns.of(group, run), group.part?.name, withTokens, (share) =>
       onProgress?.((index + share) / runs.length),
     );
 }

@@ -6,6 +6,7 @@ import { withEdits } from '../../analysis/figures/edits';
 import { deletedNote } from '../../analysis/selection';
 import { showing } from '../../analysis/view';
 import { parseQuantity } from '../../engine/quantities/units';
+import { FIRST_TOKEN, idWithin, summaryOf } from '../../engine/timings';
 import { exportRequest } from '../../workbench/parameters';
 import { deletedAmong, selectExperiments } from '../../workbench/store/experiments';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
@@ -68,7 +69,7 @@ async function viewOf(
   if (at && 'problem' in at) refuse(`--at ${at.problem}.`);
   const store = new FinishedRuns(workbench.database);
   const base = saved ? showing(store.picked(saved.picks), saved).view : comparison.parse({});
-  const view = comparison.parse({
+  const chosen = comparison.parse({
     ...base,
     // Tidy data has every scope, unless a flag names one.
     ...(kind === 'data' && { part: null }),
@@ -100,7 +101,9 @@ async function viewOf(
       },
     }),
   });
-  const runs = store.picked(view.picks);
+  const runs = store.picked(chosen.picks);
+  const isAboutTokens = !metric && !saved && runs.some(({ summary }) => summaryOf(FIRST_TOKEN, summary));
+  const view = isAboutTokens ? { ...chosen, metric: idWithin(FIRST_TOKEN, 'p99') } : chosen;
   checkAgainstRuns(runs, view, flags, { kind, name: chart, charts });
   if (kind !== 'figure') return view;
   return {

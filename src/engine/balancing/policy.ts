@@ -174,6 +174,7 @@ export interface Surroundings {
   hasRequests?: boolean;
   /** Whether the nodes are model servers. */
   hasPrefixes?: boolean;
+  hasMemoryLimit?: boolean;
   /** Whether the chooser counts only its own attempts. */
   seesOwnOnly?: boolean;
 }

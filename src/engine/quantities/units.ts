@@ -83,7 +83,8 @@ export function parseQuantity(dimension: Dimension, input: string | number): Par
 
 function unitProblem(dimension: Dimension, digits: string, unit: string): string {
   const usual = USUAL_UNITS[dimension];
-  if (dimension === 'count') return `is a plain number; write \`${digits}\``;
+  if (dimension === 'count')
+    return `is a plain number; write \`${/^k$/i.test(unit) ? Number(`${digits}e3`) : digits}\``;
   if (unit === '') return `needs a unit, such as \`${digits}${usual[0]}\``;
   // "Mb" and "Gb/s" could mean bits or bytes, so letter case is never guessed where b is involved.
   const meant = SPOKEN.find(([spoken]) => spoken.test(unit.toLowerCase()))?.[1] ?? unit.toLowerCase();

@@ -49,6 +49,8 @@ export interface Slice {
   /** The awaited child that ended last, among those that ran to their own end. */
   lastEnded: Slice | undefined;
 
+  /** For a task that succeeded with the tokens of a model server. With one token, it has no gap. */
+  tokens?: { firstNs: number; gapNs: number | null; prompt: number; output: number };
   /** For an attempt: the service or group of nodes that its time counts against. */
   service: string;
   /** For an attempt that stays open after its timeout, since a late answer would still count: when it timed out. */

@@ -38,7 +38,14 @@ test.each([
   [served({ tokens: undefined, policy: 'prefix-match' }, PLAIN), /^error clients.0.policy: .*has no `batching`/],
   [served({ policy: 'prefix-score', view: 'own' }), /^error clients.0.policy: .*remove `view: own`/],
   [served({ tokens: undefined, ...scripted('view.cachedTokens(0)') }, PLAIN), /unless the service .* has `batching`/],
-  [served({}, { autoscale: { max: 4, target: 0.5 } }), /give it `waiting` in place of its `target`/],
+  [served({}, { autoscale: { max: 4, target: 0.5 } }), /^error .*give it `waiting` in place of its `target`/],
+  [served({}, { discipline: 'priority' }), /^error services.0.discipline: .*set `threads`/],
+  [served({}, { cores: 8 }), /^error services.0.cores: /],
+  [served({}, { cpu: { limit: 1 } }), /^error services.0.cpu: /],
+  [served(scripted('view.freeMemory(0)')), /always 1 unless the service .* has `cacheTokens`/],
+  [served({ policy: 'prefix-score' }), /^warning clients.0.policy: .*no `cacheTokens`/],
+  [withTokens({ prompt: '4k' }), /write `4000`/],
+  [served({}, { batching: { ...BATCHING, max_num_seqs: 4 } }), /did you mean `batchRequests`/],
 ])('a mistake is named: %#', (settings, message) => {
   expect(findingsOf(settings).find((finding) => message.test(finding)) ?? findingsOf(settings)).toMatch(message);
 });

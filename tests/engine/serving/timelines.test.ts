@@ -125,6 +125,15 @@ describe('callers', () => {
     });
   });
 
+  test('priority orders the requests that wait for a thread in front of the batch', () => {
+    const clients = [ask('a', 0, 1, 1), ask('b', 1, 1, 1, { priority: 5 }), ask('c', 2, 1, 1)];
+    expect(timeline(clients, server({}, { threads: 1, discipline: 'priority' })).ends).toEqual([
+      'a 10',
+      'b 30',
+      'c 20',
+    ]);
+  });
+
   test('only those who wait for tokens have their timings', () => {
     const services = [server(), { name: 'web', steps: [{ cpu: '1ms' }] }];
     const { scopes } = run(system([ask('a', 0, 1, 1), once('b', 0, { call: 'web' })], services));

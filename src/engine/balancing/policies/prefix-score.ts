@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { error } from '../../findings';
+import { error, warning } from '../../findings';
 import { choice, section } from '../../options';
 import { defineSharedPolicy, type PrefixView } from '../policy';
 
@@ -34,8 +34,12 @@ export const prefixScore = defineSharedPolicy({
       .describe('The three factors, by name or as a list such as `[3, 2, 2]`.'),
     knows: choice(['cache', 'sent']).default('cache').describe(KNOWS_HELP),
   },
-  check: (_, { seesOwnOnly }) =>
-    seesOwnOnly ? [error([], "`prefix-score` reads the replicas' queues and memory; remove `view: own`")] : [],
+  check({ weights: { memory } }, { seesOwnOnly, hasPrefixes, hasMemoryLimit }) {
+    if (seesOwnOnly) return [error([], "`prefix-score` reads the replicas' queues and memory; remove `view: own`")];
+    const message =
+      '`prefix-score` spreads the load by free memory, and the service has no `cacheTokens`, so one replica may get most requests; add that';
+    return hasPrefixes && !hasMemoryLimit && memory > 0 ? [warning([], message)] : [];
+  },
   create({ weights: { prefix, memory, waiting }, knows }, { view, random, prefixes }) {
     const { roster } = view;
     const caches = prefixes as PrefixView;

@@ -11,7 +11,7 @@ export function heartbeatFix({ heartbeats }: Surroundings): string {
 }
 
 function whyUnfed(name: string, surroundings: Surroundings): string | false {
-  const { role, heartbeats, hasRequests, hasPrefixes, seesOwnOnly } = surroundings;
+  const { role, heartbeats, hasRequests, hasPrefixes, hasMemoryLimit, seesOwnOnly } = surroundings;
   if (name === 'view.executionTime')
     return (
       heartbeats !== true &&
@@ -19,6 +19,8 @@ function whyUnfed(name: string, surroundings: Surroundings): string | false {
     );
   if (name === 'view.waiting' || name === 'view.running')
     return seesOwnOnly === true && 'is always 0 with `view: own`; use `view.held`, or set `view: live`';
+  if (name === 'view.freeMemory' && hasPrefixes)
+    return !hasMemoryLimit && 'is always 1 unless the service that is called has `cacheTokens`; add that, or remove it';
   if (name.endsWith('Tokens') || name === 'view.freeMemory')
     return !hasPrefixes && 'is always 0 unless the service that is called has `batching`; remove it';
   if (name.startsWith('request.')) return !hasRequests && 'is always 0 outside the model `services`; remove it';

@@ -6,6 +6,7 @@ import type { LostTime } from './cpu/clock';
 import type { Replica } from './fleet/service';
 import { Outcome, OUTCOME_NAMES } from './outcome';
 import type { Attempt, AttemptKind, Call, Request, Strand, Visit } from './records';
+import type { TokenStream } from './serving/prompt';
 
 /** How a sequence diagram names each `Outcome`. */
 const WORDS = ['completed', 'timed out', 'rejected', 'failed', 'lost', 'breaker open', 'cancelled'];
@@ -45,6 +46,13 @@ export class RequestSlices {
     const slice = this.calls[call.id];
     if (call.request.call === call) this.note(slice, cause === Outcome.Success ? 'completed' : 'failed');
     this.tracer.end(slice, OUTCOME_NAMES[cause]);
+  }
+
+  noteTokens(request: Request, { firstAtNs, gapsNs, gaps }: TokenStream): void {
+    const slice = this.requests[request.id];
+    const { tokens: prompt, output } = request.tokens();
+    if (slice)
+      slice.tokens = { firstNs: firstAtNs - slice.fromNs, gapNs: gaps > 0 ? gapsNs / gaps : null, prompt, output };
   }
 
   /** The last of its work is over. */

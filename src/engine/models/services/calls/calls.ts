@@ -128,8 +128,10 @@ export class Calls {
   }
 
   private passOn(stream: TokenStream, call: Call): void {
-    if (call.strand !== null) joinStream(call.strand.visit.attempt, stream);
-    else if (call.request.call === call) this.meters.addStream(call.request, stream);
+    if (call.strand !== null) return joinStream(call.strand.visit.attempt, stream);
+    if (call.request.call !== call) return;
+    this.meters.addStream(call.request, stream);
+    this.slices?.noteTokens(call.request, stream);
   }
 
   private begin(call: Call, from: Strand | null): void {

@@ -44,9 +44,10 @@ function checkPolicy(topology: Topology, site: CallSite, clientNumbers: number[]
     ];
   }
   const seesOwnOnly = site.options.view === 'own';
-  const hasPrefixes = topology.options.services[site.to.service].batching !== undefined;
+  const { batching } = topology.options.services[site.to.service];
+  const ofServers = { hasPrefixes: batching !== undefined, hasMemoryLimit: batching?.cacheTokens !== undefined };
   return (
-    check?.(policy, { role: 'dispatcher', heartbeats: 'never', hasRequests: true, hasPrefixes, seesOwnOnly }) ?? []
+    check?.(policy, { role: 'dispatcher', heartbeats: 'never', hasRequests: true, ...ofServers, seesOwnOnly }) ?? []
   ).map((finding) => ({
     ...finding,
     path: [...path, ...finding.path],

@@ -112,13 +112,14 @@ function checkService(topology: Topology, service: ServiceOptions, index: number
   const at = (key: keyof ServiceOptions): Finding['path'] => ['services', index, key];
   const findings: Finding[] = [];
   const needsCpu = (['maxWait', 'autoscale'] as const).filter(
-    (key) => ({ maxWait: batching ? undefined : maxWait, autoscale: target })[key] !== undefined,
+    (key) => !batching && { maxWait, autoscale: target }[key] !== undefined,
   );
-  if (needsCpu.length > 0 && !topology.steps.some(({ step, endpoint }) => step.cpu && endpoint.service === index)) {
+  const computes = (): boolean => topology.steps.some(({ step, endpoint }) => step.cpu && endpoint.service === index);
+  if (needsCpu.length > 0 && !computes()) {
     const isConsumer = topology.sites.some(({ to, queue }) => queue && to.service === index);
     for (const key of needsCpu) {
-      const other = batching ? '`waiting`' : isConsumer && 'a `backlog`';
-      const fix = key === 'autoscale' && other ? `give it ${other} in place of its \`target\`` : 'add a `cpu` step';
+      const fix =
+        key === 'autoscale' && isConsumer ? 'give it a `backlog` in place of its `target`' : 'add a `cpu` step';
       findings.push(warning(at(key), `\`${key}\` goes by the cores, which no step here uses; ${fix}`));
     }
   }
@@ -127,7 +128,7 @@ function checkService(topology: Topology, service: ServiceOptions, index: number
       '`queueTimeout` limits the wait for a thread, and `threads` are unlimited; set them, or use `maxWait`';
     findings.push(error(at('queueTimeout'), message));
   }
-  if (!autoscale) return findings;
+  if (!autoscale || (batching && target !== undefined && !computes())) return findings;
   const groups = replicaGroupsOf(service, topology.options);
   const count = initialReplicas(service);
   if (typeof replicas !== 'number' && groups.length > 1) {

@@ -33,6 +33,7 @@ export function checkServing(topology: Topology): Finding[] {
         ? []
         : error(['services', index, 'batching'], 'no step uses `batching`; add the step `{ generate: true }`'),
     ),
+    ...options.services.flatMap((_, index) => checkIdleKeys(topology, index)),
     ...options.clients.flatMap((client, index) => checkTokens(topology, client, index, serversOf[index])),
     ...sites.flatMap((site) => checkRouter(topology, site)),
   ];
@@ -84,6 +85,26 @@ function checkFit({ options }: Topology, client: ClientOptions, service: number)
       : [client.trace?.facts.tokens?.longest ?? 0, 'the longest'];
   const message = `${which} request of ${quoted(client.name)} has ${Math.round(size).toLocaleString('en')} tokens, which do not fit, so it is rejected; raise \`cacheTokens\``;
   return size - 1 > cacheTokens ? [warning(['services', service, 'batching', 'cacheTokens'], message)] : [];
+}
+
+/** Keys that are about cores, on a model server that uses none. */
+function checkIdleKeys({ options, steps }: Topology, index: number): Finding[] {
+  const { batching, cores, cpu, discipline, threads, autoscale } = options.services[index];
+  if (!batching || steps.some(({ step, endpoint }) => step.cpu && endpoint.service === index)) return [];
+  const messages = {
+    cores: cores && 'a batch uses no `cores`; for a faster replica, set its `speed`',
+    cpu: cpu && '`cpu` is for `cpu` steps, and a batch uses no core; remove it',
+    discipline:
+      discipline.type !== 'fifo' &&
+      threads === Infinity &&
+      'a batch admits requests in their order of arrival; set `threads`, and `discipline` orders those that wait for one',
+    autoscale:
+      autoscale?.target &&
+      '`target` goes by cores, which a batch does not use; give it `waiting` in place of its `target`',
+  };
+  return Object.entries(messages).flatMap(([key, message]) =>
+    message ? error(['services', index, key], message) : [],
+  );
 }
 
 function checkRouter(topology: Topology, site: CallSite): Finding[] {
