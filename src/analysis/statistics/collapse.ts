@@ -18,6 +18,7 @@ const HEALTHY_SHARE = 0.1;
  */
 export function collapseAfter(series: Series, durationSeconds: number): number | undefined {
   const { bucketSeconds, episodes, episodesCutAt } = series;
+  if (episodes.length === 0 && tracksOf(series, 'arrivalRate').length === 0) return undefined;
   const buckets = Math.floor(durationSeconds / bucketSeconds);
   const ratesOf = (id: string): number[] =>
     tracksOf(series, id).length > 0 ? curveOf(series, id, 0).mean.slice(0, buckets).map(Number) : [];

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { diagnose } from '../../analysis/statistics/diagnosis';
 import type { OnLog } from '../../engine/balancing/script/log';
+import type { Outline } from '../../engine/model';
 import { MODELS, type Scenario } from '../../engine/models';
 import { prepareEngine } from '../../engine/prepare';
 import { type RunHooks, simulate } from '../../engine/run';
@@ -11,7 +12,14 @@ import { encodeDetails } from '../store/details';
 import type { RunOutcome } from '../store/runs';
 
 /** By their settings as JSON. Validating a point again for each replication would be a twentieth of a short run. */
-const scenarios = new LRUCache<string, Scenario>({ maxSize: 1e6, sizeCalculation: (_, json) => json.length });
+const points = new LRUCache<string, { scenario: Scenario; outline: Outline }>({
+  maxSize: 1e6,
+  sizeCalculation: (_, json) => json.length,
+  memoMethod(json) {
+    const scenario = scenarioOf(JSON.parse(json) as Mapping);
+    return { scenario, outline: MODELS[scenario.model].outline(scenario) };
+  },
+});
 
 /** One run, in the form in which it is stored. */
 export async function outcomeOf(
@@ -19,11 +27,8 @@ export async function outcomeOf(
   replication: number,
   { onLog, ...hooks }: RunHooks & { onLog?: OnLog },
 ): Promise<RunOutcome & { expectedEvents: number }> {
-  const json = JSON.stringify(settings);
-  const scenario = scenarios.get(json) ?? scenarioOf(settings);
-  scenarios.set(json, scenario);
+  const { scenario, outline } = points.memo(JSON.stringify(settings));
   const model = MODELS[scenario.model];
-  const outline = model.outline(scenario);
   await prepareEngine(scenario, onLog);
   const startedAt = performance.now();
   const { summary, ...details } = simulate(scenario, replication, hooks);
