@@ -154,3 +154,11 @@ test.each([
   // Chi-squared with 255 degrees of freedom, within four standard deviations.
   expect(Math.abs(cells.reduce((total, count) => total + (count - 500) ** 2 / 500, 0) - 255)).toBeLessThan(90);
 });
+
+test('the quick exponential of a path is the first draw of its stream', () => {
+  const draws = new PathDraws(new Random('quick'));
+  for (let subject = 0; subject < 1000; subject++) {
+    const path = branch(subject, 7);
+    expect(draws.exponentialAt(subject * 7919, path)).toBe(draws.at(subject * 7919, path).exponential());
+  }
+});

@@ -26,4 +26,9 @@ export class PathDraws {
     this.random.restartFrom(this.origin, subject, path);
     return this.random;
   }
+
+  /** The same as `at(subject, path).exponential()`, and quicker. */
+  exponentialAt(subject: number, path: number): number {
+    return 0 - Math.log(1 - this.origin.firstUniformAt(subject, path));
+  }
 }

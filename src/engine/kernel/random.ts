@@ -27,9 +27,18 @@ export class Random {
     state[3] = left | 1;
   }
 
+  /** What `uniform` would give first on a stream that was restarted from this one. It needs no state of its own. */
+  firstUniformAt(first: number, second: number): number {
+    const from = this.state;
+    const left = scramble(first ^ from[0]);
+    const right = scramble((second ^ from[1]) + left);
+    const word = scramble((left ^ from[2]) + right);
+    return uniformOf(outputOf(word), outputOf(word ^ right ^ Math.imul(left, 0x9e3779b1) ^ from[3]));
+  }
+
   /** Uniform in [0, 1), with 53 random bits. */
   uniform(): number {
-    return ((this.bits() >>> 5) * TWO_TO_26 + (this.bits() >>> 6)) / TWO_TO_53;
+    return uniformOf(this.bits(), this.bits());
   }
 
   /** A whole number in [0, bound). */
@@ -78,9 +87,17 @@ export class Random {
     state[1] = second ^ third;
     state[2] = third ^ (second << 9);
     state[3] = (fourth << 11) | (fourth >>> 21);
-    const scaled = Math.imul(second, 5);
-    return Math.imul((scaled << 7) | (scaled >>> 25), 9);
+    return outputOf(second);
   }
+}
+
+function outputOf(word: number): number {
+  const scaled = Math.imul(word, 5);
+  return Math.imul((scaled << 7) | (scaled >>> 25), 9);
+}
+
+function uniformOf(high: number, low: number): number {
+  return ((high >>> 5) * TWO_TO_26 + (low >>> 6)) / TWO_TO_53;
 }
 
 /** Gives each purpose its own stream, so that one part's draws never shift another's. */

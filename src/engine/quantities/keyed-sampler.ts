@@ -37,8 +37,8 @@ export class KeyedSampler {
   }
 
   private redraw(subject: number, path: number): void {
-    const random = this.draws.at(subject, path);
-    if (this.exponentialMean > 0) this.drawn[0] = random.exponential() * this.exponentialMean;
-    else draw(this.distribution, random, this.drawn, 0, 1);
+    const { draws } = this;
+    if (this.exponentialMean > 0) this.drawn[0] = draws.exponentialAt(subject, path) * this.exponentialMean;
+    else draw(this.distribution, draws.at(subject, path), this.drawn, 0, 1);
   }
 }

@@ -3,6 +3,7 @@ import type { CommonOptions } from '../options';
 import type { NodeSummary, TaskCounts, Usage } from '../result';
 import { LATENCY } from '../timings';
 import type { Fingerprint } from './fingerprint';
+import { binOf } from './histogram';
 import type { Samples } from './samples';
 import { ARRIVED_AT_NS, ENDED_AT_NS, FIELDS, NODE, TASK, TIME_NS, TimingLog, WAITED_NS } from './timing-log';
 import type { Windows } from './windows';
@@ -94,7 +95,20 @@ export class TaskLog extends TimingLog {
       fingerprint.add(notes[at + ENDED_AT_NS], notes[at + NODE] | 0);
     super.measure(notes, end, TIME_NS);
     this.waiting?.measure(notes, end, WAITED_NS);
-    this.byNode?.measure(notes, end);
+    this.byNode?.measureNodes(notes, end);
+  }
+
+  /** Only what `nodeSummary` and the nodes' series need. */
+  private measureNodes(notes: Float64Array, end: number): void {
+    const { completedOn, samples, histograms, warmupNs } = this;
+    const hasPercentiles = histograms.rows === samples.members;
+    for (let at = 0; at < end; at += FIELDS) {
+      const node = notes[at + NODE] | 0;
+      const isMeasured = notes[at + ARRIVED_AT_NS] >= warmupNs;
+      completedOn[node]++;
+      samples.add(node, notes[at + TIME_NS], isMeasured);
+      if (isMeasured && hasPercentiles) histograms.add(node, binOf(notes[at + TIME_NS]));
+    }
   }
 
   fail(arrivedAtNs: number): void {

@@ -40,7 +40,7 @@ export class TimingLog {
   protected noted = NO_NOTES;
   protected notedLength = 0;
 
-  private readonly histograms: Histograms;
+  protected readonly histograms: Histograms;
   private readonly coarse = new CoarseHistogram();
   private byBucket: SparseHistogram[] = [];
   private whole: SparseHistogram | undefined = undefined;
