@@ -50,6 +50,10 @@ export function whereOption(): Option {
   );
 }
 
+export function lastingOption(): Option {
+  return new Option('--lasting', "replace the replay of a model server's benchmark by a lasting load like it");
+}
+
 export function configOption(): Option {
   return new Option('--config <name>', 'the section of an omnetpp.ini');
 }

@@ -9,6 +9,7 @@ import { addReadingFlags } from './reading-flags';
 import {
   configOption,
   jobsOption,
+  lastingOption,
   matching,
   refuseRepeatedFlags,
   setOption,
@@ -40,6 +41,7 @@ program
   .argument('<file>', 'a scenario, a Malcolm simulator file or an omnetpp.ini; - is standard input')
   .addOption(configOption())
   .addOption(setOption())
+  .addOption(lastingOption())
   .option('--json', 'print the results as JSON, with times in seconds')
   .addOption(new Option('--explain', 'also say where the time goes, which runs each run again').conflicts('shard'))
   .addOption(new Option('--no-save', 'leave the workspace alone').conflicts('workspace'))
@@ -58,6 +60,7 @@ program
   .description('run a scenario until its objectives are decided, and exit with 0 if all are met and 3 if not')
   .argument('<file>', 'a scenario; - is standard input')
   .addOption(setOption())
+  .addOption(lastingOption())
   .option('--json', 'print the verdicts and the results as JSON')
   .option('--junit <file>', 'also write the verdicts as JUnit XML, for a CI server')
   .addOption(new Option('--no-save', 'leave the workspace alone').conflicts('workspace'))

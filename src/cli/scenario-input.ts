@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 import { type Diagnostic, formatDiagnostic } from '../scenario/diagnostics';
 import { importForeign } from '../scenario/import';
+import { withLastingLoad } from '../scenario/lasting-load';
 import type { Override } from '../scenario/overrides';
 import type { Plan } from '../scenario/plan';
 import type { Reading } from '../scenario/read';
+import { parseSource } from '../scenario/source';
 import { WorkbenchError } from '../workbench/errors';
 import { defaultWorkspace } from '../workbench/paths';
 import { readWithTraces } from '../workbench/planning';
@@ -16,6 +18,7 @@ import { withProgressBar } from './progress-bar';
 export interface ScenarioFlags {
   set?: Override[];
   config?: string;
+  lasting?: boolean;
 }
 
 export interface ScenarioInput {
@@ -64,13 +67,23 @@ async function read(
   }
 }
 
+/** A text that is not YAML is left for the validator to explain. */
+function lastingText(file: string, text: string, set: Override[] = []): string {
+  const lasting = withLastingLoad(text, Number(set.findLast(({ path }) => path === 'traffic')?.value) || undefined);
+  if (lasting !== undefined || Array.isArray(parseSource(text))) return lasting ?? text;
+  throw new WorkbenchError(
+    'input',
+    `${file} does not replay the benchmark that it was fitted to, so --lasting does not apply.`,
+  );
+}
+
 /**
  * Reads and validates a file, and prints what there is to say of it. On an error, sets the exit status as well.
  * The rows of its traces are stored in the workspace that `target` opens.
  */
 export async function loadScenario(
   path: string,
-  { set, config }: ScenarioFlags,
+  { set, config, lasting }: ScenarioFlags,
   target?: () => Promise<Database>,
 ): Promise<ScenarioInput | undefined> {
   const file = shownName(path);
@@ -80,9 +93,9 @@ export async function loadScenario(
     throw new WorkbenchError('input', `${file} is not an omnetpp.ini, so --config does not apply.`);
   }
   print(file, imported?.diagnostics ?? []);
-  const text = imported ? imported.text : written;
+  const text = lasting ? lastingText(file, written, set) : imported ? imported.text : written;
   const { diagnostics = [], plan } = text === undefined ? {} : await read(file, text, set, target);
-  print(imported ? `${file} (converted)` : file, diagnostics);
+  print(imported ? `${file} (converted)` : text === written ? file : `${file} (lasting)`, diagnostics);
   if (text === undefined || !plan) {
     process.exitCode = 2;
     return undefined;

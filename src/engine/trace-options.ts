@@ -258,7 +258,7 @@ export interface BlockColumn {
 export interface TokenReading {
   prompt?: string | true;
   output?: string | true;
-  /** Where `prompt` is `true`, Mooncake's are found too. */
+  /** Where `prompt` is read, Mooncake's are found too. */
   blocks?: BlockColumn;
 }
 
@@ -269,6 +269,8 @@ export type TraceReading = z.output<z.ZodObject<typeof readingKeys>> & {
   tokens?: TokenReading;
   /** For a benchmark of a model server, whose latencies are in `cpu`. */
   firstToken?: FieldMapping<TimeUnit>;
+  /** In place of `cpu`, for a benchmark that has each request's mean time between tokens and no latency. */
+  tokenGap?: FieldMapping<TimeUnit>;
   /** For a measured run. */
   isMeasured?: true;
   /** For a scenario whose requests fail as they did, those that reached no server included. */

@@ -3,6 +3,7 @@ import { modelOf } from '../engine/models';
 import { formatQuantity } from '../engine/quantities/units';
 import { amountsAmong, parametersOf } from './amounts';
 import { childOf, type Mapping, valueAt, withValueAt } from './data';
+import { lastingLoadOf } from './lasting-load';
 import { FILE_LIMITS } from './limits';
 import type { Goal } from './objective';
 import type { Override } from './overrides';
@@ -30,6 +31,8 @@ export interface QuestionChoices {
   designs: DesignChoice[];
   /** Changes that keep the traffic as it is while sizes change. */
   heldTraffic: Override[];
+  /** Changes that replace the replay of a benchmark by its lasting load. `traffic` has its own. */
+  lastingLoad: Override[];
   /** Absent where nothing limits the traffic, or no one parameter sets it. */
   traffic?: Question;
 }
@@ -81,8 +84,8 @@ function policiesOf({ settings, scenario }: Point): DesignChoice[] {
     )
     .filter((path) => stated.get(path) !== 'none')
     .flatMap((path) => {
-      const changed = USUAL_POLICIES.flatMap((policy) => variedAt(settings, path, policy) ?? []);
-      if (changed.every((each) => String(policiesIn(each.scenario)) === String(own))) return [];
+      const varied = USUAL_POLICIES.flatMap((policy) => variedAt(settings, path, policy) ?? []);
+      if (varied.every((each) => String(policiesIn(each.scenario)) === String(own))) return [];
       const written = stated.get(path);
       const routers = PREFIX_POLICIES.filter((policy) => variedAt(settings, path, policy));
       const values = [...new Set([...(typeof written === 'string' ? [written] : []), ...USUAL_POLICIES, ...routers])];
@@ -90,7 +93,18 @@ function policiesOf({ settings, scenario }: Point): DesignChoice[] {
     });
 }
 
-function trafficQuestion({ settings, scenario, outline }: Point): Question | undefined {
+/** Undefined where the changes are none, or make no valid scenario. */
+function changed(point: Point, changes: Override[]): Point | undefined {
+  const settings = changes.reduce((data, { path, value }) => {
+    const change = withValueAt(data, path, value);
+    return 'data' in change ? change.data : data;
+  }, point.settings);
+  const valid = changes.length > 0 ? checkStored(settings).valid : undefined;
+  return valid && { ...point, ...valid, settings };
+}
+
+/** With `replay`, the point is the lasting load of those settings. */
+function trafficQuestion({ settings, scenario, outline }: Point, replay?: Mapping): Question | undefined {
   const [load, rate] = ['load', 'rate'].map((key) => valueAt(settings, ['workload', key]));
   const factor = outline.graph ? outline.graph.bottleneck?.traffic : 1 / outline.offeredLoad;
   const [parameter, own] = outline.graph
@@ -111,14 +125,18 @@ function trafficQuestion({ settings, scenario, outline }: Point): Question | und
     path,
     value: formatQuantity('time', scenario[path] * share, 2),
   }));
-  return { key: 'search', value: { parameter, from, to, step: from, find: 'largest' }, settings: shortened };
+  const changes = replay ? lastingLoadOf(replay, capacity / 2) : shortened;
+  return { key: 'search', value: { parameter, from, to, step: from, find: 'largest' }, settings: changes };
 }
 
 /** Of the plan's first point. What its variants and sweep vary is not offered. */
 export function choicesOf(
-  { points: [point], sweptPaths, search, precision, objectives }: Plan,
+  { points: [first], sweptPaths, search, precision, objectives }: Plan,
   text: string,
 ): QuestionChoices {
+  const lastingLoad = sweptPaths.some((path) => /\.trace\b/.test(path)) ? [] : lastingLoadOf(first.settings);
+  const lasting = changed(first, lastingLoad);
+  const point = lasting ?? first;
   const searched = search ? searchedPaths(search) : [];
   const isFree = (path: string): boolean => !sweptPaths.includes(path) || searched.includes(path);
   const designs = [...sizesOf(point), ...policiesOf(point)].filter(({ path }) => isFree(path));
@@ -137,6 +155,7 @@ export function choicesOf(
           { path: 'workload.load', value: undefined },
         ]
       : [],
-    traffic: trafficQuestion(point),
+    lastingLoad: lasting ? lastingLoad : [],
+    traffic: trafficQuestion(point, lasting && first.settings),
   };
 }

@@ -3,6 +3,9 @@ import { type Document, isCollection, isMap, isNode, isScalar, type Node, parseD
 import type { Path } from '../engine/findings';
 import { childOf, entryKey, isMapping, type Mapping } from './data';
 import { isAsFitted, isSameFit, UNMARKED } from './fit-mark';
+import { withLastingLoad } from './lasting-load';
+import { parseSource } from './source';
+import { traceOwners } from './trace-sections';
 
 export interface Merged {
   document: Document;
@@ -47,7 +50,14 @@ function placesIn(whole: unknown[], part: unknown[]): number[] | undefined {
 
 /** `base` is the fit that `present` is an edit of, and `fresh` is the new fit. */
 export function withEditsKept(base: string, present: string, fresh: string): Merged {
-  const [old, edited, document] = [base, present, fresh].map((text): Document => parseDocument(text, { merge: true }));
+  // A scenario that has replaced its replay by the lasting load gets the new fit's lasting load.
+  const source = parseSource(present);
+  const isLasting = !Array.isArray(source) && traceOwners(source.data).length === 0;
+  const alike = (text: string): string =>
+    (isLasting && withLastingLoad(text, Number(source.data.traffic) || 1)) || text;
+  const [old, edited, document] = [alike(base), present, alike(fresh)].map((text): Document =>
+    parseDocument(text, { merge: true }),
+  );
   const merged: Merged = { document, kept: [], lost: [], isSure: isSameFit(base, present) };
   const nodeAt = (from: Document, { path }: Side): Node | undefined => [from.getIn(path, true)].find(isNode);
 

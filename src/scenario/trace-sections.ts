@@ -64,8 +64,8 @@ const blockColumn = z.object({ column: label(), size: wholeNumber(1, TOKEN_LIMIT
 
 /** The columns that the owner's `tokens` name. With a model server in the scenario, those it leaves out are looked for. */
 function tokenReadingOf(settings: Mapping, owner: Path): TokenReading | undefined {
-  const generates = hasModelServer(settings);
   const written = valueAt(settings, [...owner, 'tokens']);
+  const generates = hasModelServer(settings) && childOf(written, 'oneOf') === undefined;
   const [prompt, output] = ['prompt', 'output'].map((key) => {
     const count = childOf(written, key);
     return count === undefined ? generates || undefined : label().safeParse(childOf(count, 'column')).data;

@@ -1,10 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { missed } from '../../src/analysis/fitting/serving/doubts';
 import { checked } from '../../src/analysis/fitting/trials';
 import type { Fit } from '../../src/analysis/fitting/written';
 import type { FinishedRun } from '../../src/analysis/runs';
 import { beyondBenchmark } from '../../src/analysis/statistics/serving-cautions';
 import { parseQuantity } from '../../src/engine/quantities/units';
+import { withLastingLoad } from '../../src/scenario/lasting-load';
 import { batchesIn } from '../../src/traces/fit/batches';
 import type { BenchmarkRecording } from '../../src/traces/recording';
 import { asTable, asVllm, benchmarked } from './benchmarks';
@@ -40,8 +42,7 @@ describe('the fit of a benchmark', () => {
     expect(serving?.doubts).toEqual([expect.stringContaining('the memory of a replica is not known')]);
     expect(notes.at(-1)).toContain('of file 2, and more');
 
-    const steady = text.replace(/^ {4}trace:.*\n/m, '').replace(/^( {4})# (?!For)/gm, '$1');
-    const { outline } = checked({ settings: { ...parse(steady), duration: '1min' } }).valid ?? {};
+    const { outline } = checked({ settings: parse(withLastingLoad(text) ?? '') }).valid ?? {};
     expect(outline?.arrivalsPerSecond).toBeCloseTo(LOAD.requests / runs[1][LOAD.requests - 1].arrival, 1);
   });
 
@@ -61,6 +62,41 @@ describe('the fit of a benchmark', () => {
     const { serving } = await fitted(table, { 'services.llm.batching': batching });
     expect(serving?.batching.step).toBe('20ms');
     expect(serving?.unsettled).toEqual(['why it misses the recording', 'the cost of a prompt that is not cached']);
+  });
+
+  it('finds two replicas that were not declared, and leaves out a run on one', async () => {
+    const service = { batching: TIMES, replicas: 2 };
+    const two = benchmarked(service, { ...LOAD, perSecond: 24, policy: 'round-robin' });
+    const one = benchmarked({ batching: TIMES }, { ...LOAD, requests: 60, prompt: 3000, perSecond: 3, seed: 2 });
+    const { serving, text } = await fitted([asTable(one), asTable(two)], KNOWN);
+    expect(parse(text).services[0]).toMatchObject({ replicas: 2, callers: { policy: 'round-robin' } });
+    expect(nsOf(serving?.batching.perToken) / 40e3).toBeCloseTo(1, 1);
+    expect(serving?.unsettled).toContain('the number of replicas');
+    expect(serving?.doubts.join()).toContain('file 1 looks like a run on 1 replica,');
+  });
+
+  it('trusts no run in which many requests failed', async () => {
+    const light = asVllm(benchmarked({ batching: TIMES }, { ...LOAD, requests: 60, perSecond: 3 }));
+    const busy = benchmarked({ batching: { ...TIMES, batchRequests: 8 } }, { ...LOAD, seed: 2 });
+    const failing = asVllm(busy, { errors: busy.map((_, at) => (at % 3 ? '' : 'Timeout')) });
+    const [both, alone] = [await fitted([light, failing], KNOWN), await fitted(failing, KNOWN)];
+    expect(nsOf(both.serving?.batching.step) / 10e6).toBeCloseTo(1, 1);
+    expect(parseFloat(parse(both.text).fitted.lasting.rate) / (120 / busy[119].arrival)).toBeCloseTo(1, 1);
+    for (const { serving, notes } of [both, alone]) {
+      expect(serving?.unsettled).toContain('the load of the requests that failed');
+      expect(notes.join()).not.toContain('is inferred');
+    }
+  });
+
+  it('warns of a p99 that is missed where the mean is not', () => {
+    const right = { mean: 0, p50: 0, p95: 0, p99: 0 };
+    const errors = {
+      file: 'a',
+      firstToken: { ...right, p99: -0.29 },
+      tokenGap: right,
+      latency: { ...right, p99: 0.2 },
+    };
+    expect(missed(errors, false)).toContain(': its p99 first-token time is 29% too short;');
   });
 
   it('invents no costs for tokens without times', async () => {
@@ -85,6 +121,33 @@ describe('a table of requests', () => {
     const { arrivalsNs, firstTokenNs, cpuNs } = read.trace;
     expect([arrivalsNs[1], firstTokenNs[1], cpuNs[1]]).toEqual([150e6, 50e6, 250e6]);
     expect(notes.join().includes('is a guess')).toBe(isGuessed);
+  });
+
+  it.each([
+    ['tpot_ms', 20],
+    ['inter_token_latency', 20],
+    ['tpot', 0.02],
+  ])('has its latencies from %s', async (name, gap) => {
+    const { read } = await runIn(`arrival_s,isl,osl,ttft_ms,${name}\n0.5,100,11,100,${gap}\n1.5,100,1,50,`);
+    expect([...read.trace.cpuNs]).toEqual([300e6, 50e6]);
+  });
+
+  it.each([
+    ['end', 1],
+    ['arrival', 0],
+  ])('has a `timestamp` that is taken as the %s', async (what, share) => {
+    const rows = [3, 0.4, 2, 0.5].map((latency, at) => [17e8 + at / 4 + share * latency, 9, 9, 0.1, latency]);
+    const { read, notes } = await runIn(['timestamp,isl,osl,ttft_s,latency_s', ...rows].join('\n'));
+    expect([...read.trace.arrivalsNs]).toEqual([0, 250e6, 500e6, 750e6]);
+    expect(notes).toEqual([expect.stringContaining(`is taken as each request's ${what}`)]);
+  });
+
+  it.each([0, 1])('in the order of its `timestamp` shows by its gaps what that marks', async (share) => {
+    const logged = benchmarked({ batching: TIMES }, LOAD)
+      .map((request) => ({ ...request, arrival: request.arrival + share * request.latency }))
+      .sort((a, b) => a.arrival - b.arrival);
+    const { time } = await runIn(asTable(logged, 'timestamp_s,isl,osl,ttft_s,latency_s'));
+    expect(time?.marks).toBe(share ? 'end' : undefined);
   });
 
   it('is refused where its units contradict each other', async () => {

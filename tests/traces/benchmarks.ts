@@ -11,12 +11,16 @@ export interface Load {
   prompt: number;
   output: number;
   seed?: number;
+  policy?: string;
 }
 
 /** Times are in seconds. */
 export type Request = Record<'arrival' | 'prompt' | 'output' | 'first' | 'latency', number>;
 
-export function benchmarked(service: object, { requests, perSecond, prompt, output, seed = 1 }: Load): Request[] {
+export function benchmarked(
+  service: object,
+  { requests, perSecond, prompt, output, seed = 1, policy = 'shortest-queue' }: Load,
+): Request[] {
   const random = new Random(String(seed));
   const drawn = (draw: () => number): Float64Array => Float64Array.from(range(requests), draw);
   const around = (mean: number): Float64Array => drawn(() => Math.round(mean * (0.1 + 1.8 * random.uniform())) + 2);
@@ -27,7 +31,7 @@ export function benchmarked(service: object, { requests, perSecond, prompt, outp
     promptTokens: around(prompt),
     outputTokens: around(output),
   };
-  const clients = [{ call: 'llm', policy: 'shortest-queue', trace: { file: 'rows' } }];
+  const clients = [{ call: 'llm', policy, trace: { file: 'rows' } }];
   const settings = { model: 'services', drain: true, clients, services: [{ name: 'llm', ...service }] };
   const { valid, findings } = checked({ settings, rowsOf: () => rows });
   if (!valid) throw new Error(JSON.stringify(findings));

@@ -70,6 +70,11 @@ describe('token columns', () => {
     expect(spread(trace, 1e9, new Random('1')).blockParents).toEqual(trace.blockParents);
   });
 
+  it('have their blocks found where the prompt is named', async () => {
+    const text = lines({ timestamp: 0, input_length: 1000, output_length: 2, hash_ids: [7, 8] });
+    expect((await read(text, { tokens: { prompt: 'Input_Length', output: 'output_length' } })).blockSize).toBe(512);
+  });
+
   it('are asked for only where a scenario can use them', () => {
     const asked = (client: object, service: object): unknown => {
       let reading: TraceReading = {};

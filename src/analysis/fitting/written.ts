@@ -18,6 +18,8 @@ export type RunErrors = Record<'firstToken' | 'tokenGap' | 'latency', Figures> &
 export interface ServingFit {
   /** As it is written, with what was given. */
   batching: Mapping;
+  /** Set where several replicas were inferred. */
+  replicas?: number;
   /** The fewest and the most requests that a replica's batch had. */
   batch: { least: number; most: number };
   errors: RunErrors[];
@@ -116,7 +118,7 @@ export function textOf(
   name: string,
   settings: object,
   fit: Omit<Fit, 'text'>,
-  { from, given }: { from: object; given: Known },
+  { from, given, lasting }: { from: object; given: Known; lasting?: object },
 ): string {
   const { read, caveat, services, notes, capacity, rates, busyErrors, serving } = fit;
   const remarks = [
@@ -143,6 +145,7 @@ export function textOf(
         : undefined,
     batch: serving && inline(serving.batch),
     unsettled: serving?.unsettled.length ? inline(serving.unsettled) : undefined,
+    lasting,
     busyError: busyErrors && rounded(Math.max(Math.abs(busyErrors.mean), Math.abs(busyErrors.p95)), 2),
   };
   return withFitMark(withSet(yamlOf({ name, model: 'services', ...settings, fitted }, remarks), given.set));

@@ -27,6 +27,6 @@ export function beyondBenchmark(runs: readonly FinishedRun[], isPrediction = tru
       `This is beyond what the fit has seen: the batches are under half the benchmark's smallest, of ${batch.least} requests. Fit again with a quieter run.`,
     isPrediction &&
       replayedSeconds < LATENCIES_TO_SETTLE * (summary.latency.mean ?? 0) &&
-      "The replay is a short burst, and a lasting load may need more replicas. For that, replace the `trace` by the `rate` in the scenario's comment.",
+      'The replay is a short burst, and a lasting load may need more replicas. “Find the cheapest” asks about that load, as does `rackbench run --lasting`.',
   ].flatMap((text) => text || []);
 }

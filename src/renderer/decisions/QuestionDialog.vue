@@ -11,7 +11,7 @@ import MessageText from '../shared/MessageText.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import SelectField from '../shared/SelectField.vue';
 import TextField from '../shared/TextField.vue';
-import { limitIn, suggestedLimit, valuesIn, valuesText } from './form';
+import { LASTING, limitIn, suggestedLimit, valuesIn, valuesText } from './form';
 
 const METRICS = [
   ['p99', 'p99 latency'],
@@ -57,7 +57,8 @@ function cheapest(): Question | string {
   if (chosen.length === 0) return 'Tick something to vary.';
   if (chosen.length > FILE_LIMITS.searchedPaths) return `Tick at most ${FILE_LIMITS.searchedPaths}.`;
   const over = Object.fromEntries(chosen.map(({ path, text, areSizes }) => [path, valuesIn(text, areSizes)]));
-  return { key: 'search', value: { minimize: 'cost', over }, settings: props.choices.heldTraffic };
+  const { heldTraffic, lastingLoad } = props.choices;
+  return { key: 'search', value: { minimize: 'cost', over }, settings: [...heldTraffic, ...lastingLoad] };
 }
 
 async function submit(): Promise<void> {
@@ -115,6 +116,7 @@ async function submit(): Promise<void> {
           >
         </p>
       </template>
+      <p v-if="choices.lastingLoad.length > 0" class="muted small">{{ LASTING }}</p>
       <p v-if="choices.replaced" class="muted small">
         <MessageText :text="`This replaces the scenario's \`${choices.replaced}\`.`" />
       </p>

@@ -5,6 +5,7 @@ import { useCompare } from '../compare/store';
 import { useScenarios } from '../scenarios/store';
 import { call } from '../shared/host';
 import { notify, whileBusy } from '../shared/notices';
+import { LASTING } from './form';
 
 export interface Subject {
   name: string;
@@ -36,7 +37,7 @@ export async function writeQuestion(text: string, question: Question): Promise<s
 }
 
 /** The question goes into a copy of the run's scenario, whose name ends in `topic`. */
-export async function ask({ name, text }: Subject, topic: string, question: Question): Promise<void> {
+export async function ask({ name, text, choices }: Subject, topic: string, question: Question): Promise<void> {
   const { withName } = await import('../../scenario/text-edits');
   const title = `${name.slice(0, 150)}: ${topic}`;
   const asking = withName(await writeQuestion(text, question), title);
@@ -47,7 +48,8 @@ export async function ask({ name, text }: Subject, topic: string, question: Ques
   const id = await scenarios.keep(title, asking);
   useCompare().open([String(number)]);
   const action = { label: 'Show', run: () => scenarios.show(id) };
-  notify({ kind: 'info', text: `The question is written into the scenario “${title}”.`, action });
+  const load = question.key === 'search' && choices.lastingLoad.length > 0 ? ` ${LASTING}` : '';
+  notify({ kind: 'info', text: `The question is written into the scenario “${title}”.${load}`, action });
 }
 
 /** Queues an experiment again as a check, which reuses its runs and adds more until the verdicts are decided. */

@@ -4,6 +4,8 @@ import type { DesignChoice } from '../../scenario/question-choices';
 
 type Values = DesignChoice['values'];
 
+export const LASTING = 'The search is of a lasting load like the benchmark’s, in place of its short replay.';
+
 export function valuesText(values: Values): string {
   return Array.isArray(values) ? values.join(', ') : `${values.from} to ${values.to}`;
 }

@@ -23,7 +23,7 @@ const step = computed(() => {
   return `A step takes ${spaced(batching.step)}${parts.length > 0 ? ', plus ' : ''}${new Intl.ListFormat('en').format(parts)}.`;
 });
 const placeholderOf = (key: keyof ServerAnswers): string => {
-  const inferred = props.serving.batching[key];
+  const inferred = key === 'replicas' ? props.serving.replicas : props.serving.batching[key];
   return inferred ? `${String(inferred)}, inferred` : key === 'replicas' ? '1' : 'not known';
 };
 </script>

@@ -1,7 +1,9 @@
 // What a benchmark's own times show of its batches. A request is in one from its first token to its last.
-import { bisectRight, max, median, quantile, range } from 'd3-array';
-import { tokenGapNs } from '../../engine/trace-options';
-import type { ServedRows } from '../benchmark';
+import { bisectRight, max, median, quantile, range, sum } from 'd3-array';
+import { tokenGapNs, type Trace } from '../../engine/trace-options';
+
+/** `cpuNs` has the latencies. */
+export type ServedRows = Trace & Required<Pick<Trace, 'promptTokens' | 'outputTokens' | 'firstTokenNs' | 'cpuNs'>>;
 
 /** The means over the time in which one request got its tokens, for all replicas together. */
 export interface Decoding {
@@ -25,6 +27,8 @@ export interface Batches {
   heldWhenFull: number;
   /** How much later the first token comes for each token of the prompt, where no queue or noise hides that. */
   promptNs?: number;
+  /** The same, more roughly, as long as most requests did not queue. */
+  roughPromptNs?: number;
 }
 
 /** A first token that takes more steps than this has been in a queue, or has a very long prompt. */
@@ -94,5 +98,27 @@ export function batchesIn(rows: ServedRows): Batches {
   const mayBeLimited = hasQueued && (max(batches.requests) ?? 0) < NEARLY_ALL * mostUnderWay;
   const longNs = quantile(firstTokenNs, 0.9) ?? 0;
   const heldWhenFull = median(batches.held.filter((_, row) => firstTokenNs[row] >= longNs)) ?? 0;
-  return { ...batches, mayBeLimited, heldWhenFull, promptNs: hasQueued ? undefined : promptNsIn(rows) };
+  const roughPromptNs =
+    (median(firstTokenNs) ?? 0) > QUEUED_STEPS * usualGapNs && hasQueued ? undefined : promptNsIn(rows);
+  return { ...batches, mayBeLimited, heldWhenFull, promptNs: hasQueued ? undefined : roughPromptNs, roughPromptNs };
+}
+
+/** The share of the variance of the token gaps that is left by a regression on what else was in their batches. */
+export function unexplainedIn(rows: ServedRows): number {
+  const { decodings } = batchesIn(rows);
+  const dot = (a: number[], b: number[]): number => sum(a, (value, at) => value * b[at]);
+  const without = (values: number[], axis: number[]): number[] => {
+    const factor = dot(values, axis) / dot(axis, axis) || 0;
+    return values.map((value, at) => value - factor * axis[at]);
+  };
+  const axes = [decodings.map(() => 1)];
+  const leftOf = (key: keyof Decoding): number[] =>
+    axes.reduce(
+      without,
+      decodings.map((each) => each[key]),
+    );
+  const before = leftOf('gapNs');
+  for (const key of ['requests', 'prefilled', 'context'] as const) axes.push(leftOf(key));
+  const after = leftOf('gapNs');
+  return dot(after, after) / dot(before, before);
 }

@@ -32,10 +32,6 @@ export function scaleLike(samplesNs: ArrayLike<number>): Written | undefined {
   return typeof written === 'object' ? written : undefined;
 }
 
-export function tokensLike(counts: ArrayLike<number>): Written {
-  return distributionLike(counts, (count, digits = 4) => Math.max(1, Math.round(rounded(count, digits))));
-}
-
 function distributionLike(samplesNs: ArrayLike<number>, spell: Spelling): Written {
   const sorted = Float64Array.from(samplesNs).sort();
   const { length } = sorted;

@@ -55,6 +55,29 @@ export function fieldReaders(table: SampledTable, notation: Notation, reading: T
   return [...readers, { field: 'keys', columns: [column], read: (cells, line) => keyIn(column, cells, line) }];
 }
 
+/** A request's latency, from its first token, its output, and its mean time between tokens. */
+export function latencyReader(
+  table: SampledTable,
+  notation: Notation,
+  tokenGap: FieldMapping<string>,
+  others: FieldReader[],
+): FieldReader {
+  const gaps = sumReader(table, notation, FIELDS[0], tokenGap);
+  const [firsts, outputs] = ['firstTokenNs', 'outputTokens'].flatMap((own) =>
+    others.filter(({ field }) => field === own),
+  );
+  function read(cells: string[], line: number): number | CellFault {
+    const [firstNs, output] = [firsts.read(cells, line), outputs.read(cells, line)];
+    if (output instanceof CellFault) return output;
+    if (firstNs instanceof CellFault || output === 1) return firstNs;
+    const gapNs = gaps.read(cells, line);
+    if (gapNs instanceof CellFault) return gapNs;
+    const ns = firstNs + gapNs * (output - 1);
+    return ns <= TIME.largest ? ns : gaps.columns[0].fault(`adds up to a latency that ${TIME.tooLarge}`);
+  }
+  return { ...gaps, read };
+}
+
 /** A row without a single key value is refused. If all such rows got the same key, they would all hit the cache. */
 function keyIn(column: MappedColumn, cells: string[], line: number): number | CellFault {
   const text = column.text(cells);

@@ -20,7 +20,7 @@ export function samplesOf({ columns, sample }: SampledTable): ColumnSample[] {
 }
 
 // Each list has the likeliest first, and is matched against a name's words in lower case.
-const START = /\b(?:arriv|submit|start|begin|creat|receiv|sent at)/;
+export const START = /\b(?:arriv|submit|start|begin|creat|receiv|sent at)/;
 const END = /\b(?:end|ended|finish|complet|stop|delet)/;
 const STAMP = /\b(?:time ?stamp|date ?time|ts|epoch)\b|^(?:time|t|at)(?: \S+)?$/;
 const DURATIONS = [

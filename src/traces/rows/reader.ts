@@ -6,7 +6,7 @@ import type { Notation } from '../values/notation';
 import { TimeColumn } from './clock';
 import { MappedColumn } from './column';
 import { RowStatus, type Learnt } from './row-status';
-import { type FieldReader, fieldReaders } from './fields';
+import { type FieldReader, fieldReaders, latencyReader } from './fields';
 import { type Requirement, requirementsOf } from './filter';
 import { mappingOf } from './mapping';
 import type { GuessedUnit } from './plausible';
@@ -38,6 +38,7 @@ export class RowReader {
     this.fields = fieldReaders(table, notation, reading);
     const { blocks, remark, ...counts } = tokenColumnsOf(table, reading.tokens);
     this.fields.push(...tokenReaders(table, notation, counts));
+    if (reading.tokenGap) this.fields.unshift(latencyReader(table, notation, reading.tokenGap, this.fields));
     this.blocks = blocks && { column: new MappedColumn(table, notation, blocks.column, ['file']), size: blocks.size };
     if (remark) notes.push({ key: ['file'], message: remark });
     this.requirements = requirementsOf(table, notation, reading);

@@ -8,7 +8,7 @@ import type { Notation } from '../values/notation';
 import { scaledDecimal } from '../values/numbers';
 import { CellFault, MappedColumn } from './column';
 import type { FieldReader } from './fields';
-import { TOKENS, wordsOf } from './guess';
+import { columnCalled, samplesOf, TOKENS, wordsOf } from './guess';
 
 /** What a reading asks for, with every column named. */
 export interface TokenColumns {
@@ -35,9 +35,11 @@ export function blockIdsIn(cell: string): string[] {
 }
 
 /** The size of the blocks is the one with which the lists cover their prompts. */
-function blocksIn({ columns, sample }: SampledTable, prompt: string): BlockColumn | string | undefined {
+function blocksIn(table: SampledTable, given: string): BlockColumn | string | undefined {
+  const { columns, sample } = table;
   const at = columns.map(foldedName).indexOf('hashids');
-  if (at < 0) return undefined;
+  const prompt = at < 0 ? undefined : columnCalled(samplesOf(table), given)?.name;
+  if (prompt === undefined) return undefined;
   const fits = (size: number): boolean =>
     sample.filter(({ cells }) => {
       const tokens = roughNumber(cells[columns.indexOf(prompt)].trim());
@@ -57,7 +59,7 @@ export function tokenColumnsOf(table: SampledTable, wanted: TokenReading = {}): 
     const column = wanted[key];
     return column === true ? found[key] : column;
   });
-  const blocks = wanted.blocks ?? (wanted.prompt === true && prompt ? blocksIn(table, prompt) : undefined);
+  const blocks = wanted.blocks ?? (prompt ? blocksIn(table, prompt) : undefined);
   return typeof blocks === 'string' ? { prompt, output, remark: blocks } : { prompt, output, blocks };
 }
 

@@ -17,6 +17,8 @@ test.each([
   [served({ tokens: undefined }), /^error clients.0: .*need tokens/],
   [served({}, PLAIN), /^error clients.0.tokens: .*reach none/],
   [withTokens({ output: undefined }), /^error clients.0.tokens: `tokens` needs `output`/],
+  [withTokens({ output: undefined, oneOf: [TOKENS] }), /^error clients.0.tokens.prompt: .*beside `oneOf`/],
+  [served({ tokens: { oneOf: [{ ...TOKENS, output: 0 }] } }), /^error clients.0.tokens.oneOf.0.output: .*at least 1/],
   [withTokens({ prompt: 0 }), /^error clients.0.tokens.prompt: .*at least 1/],
   [withTokens({ prompt: -5 }), /^error clients.0.tokens.prompt: .*negative/],
   [withTokens({ prompt: 2.5 }), /^error clients.0.tokens.prompt: .*whole number/],

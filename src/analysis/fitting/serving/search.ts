@@ -3,14 +3,23 @@ import { least, max, mean, median, min, quantile, sum } from 'd3-array';
 import type { Mapping } from '../../../scenario/data';
 import type { OnProgress } from '../../../traces/source';
 import { minimized, type Residual, robustSolution } from '../least-squares';
-import { type Limit, LIMITS, type SeenRun, type Server, type Time, TIMES, Trial } from './trials';
+import {
+  type Deployment,
+  hasHiddenLoad,
+  LIMITS,
+  type SeenRun,
+  type Server,
+  type Time,
+  TIMES,
+  Trial,
+} from './trials';
 
 type Unknown = Time | 'cacheTokens';
 
 export interface Problem {
   runs: SeenRun[];
   replicas: number;
-  isGiven(key: Time | Limit): boolean;
+  isGiven(key: keyof Server): boolean;
   /** The scenario with these values, and with those that were given. */
   settingsWith(server: Server): Mapping;
 }
@@ -41,6 +50,10 @@ const STEP_SHIFT = 0.3;
 const USUAL_MISS = 0.01;
 /** The most times that a server is adjusted. */
 const STAGES = 17;
+/** Tried where the replicas are not given, and one does not explain the recording. */
+const REPLICAS = [2, 3, 4, 6, 8];
+/** Another deployment is believed only within this multiple of the noise. One that is merely less wrong is not. */
+const EXPLAINED = 5;
 
 /** A first guess, from how each request's token gap follows what else was in its batch. */
 function regressed({ runs, replicas }: Problem, sizes: Record<Time, number>): Server {
@@ -75,7 +88,7 @@ function sizesOf({ runs, replicas }: Problem): Record<Time, number> {
 
 /** The limits that would explain a queue, if there was one: what the batch had when it was fullest. */
 function limitsSeen({ runs, replicas, isGiven }: Problem): Server[] {
-  if (!runs.some(({ batches }) => batches.mayBeLimited)) return [];
+  if (runs.some(hasHiddenLoad) || !runs.some(({ batches }) => batches.mayBeLimited)) return [];
   const requests = Math.ceil((max(runs, ({ batches }) => max(batches.requests)) ?? 1) / replicas);
   // Requests that have no token yet are not seen, and a client sees the others a little late.
   const round = 2 ** Math.round(Math.log2(requests));
@@ -87,7 +100,8 @@ function limitsSeen({ runs, replicas, isGiven }: Problem): Server[] {
   ];
 }
 
-export function serverOf(problem: Problem, onProgress: OnProgress): Found {
+/** `rival` is another deployment, with which a rough fit is clearly better. */
+function search(problem: Problem, onProgress: OnProgress): Found & { rival?: Deployment } {
   const { runs, isGiven, settingsWith } = problem;
   const trialsOf = (most: number): Trial[] =>
     runs.map((run) => new Trial(run, Math.max(FEWEST_OF_A_RUN, Math.ceil(most / runs.length))));
@@ -137,10 +151,33 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Found {
     }, full);
   }
 
+  /** Several replicas look much like one whose tokens are cheaper, but for the time that a prompt takes. */
+  function rivalOf(own: Candidate): Deployment | undefined {
+    const counts = isGiven('replicas') ? [problem.replicas].filter((count) => count > 1) : REPLICAS;
+    const others: Candidate[] = [];
+    for (const policy of isGiven('policy') ? [undefined] : ([undefined, 'round-robin'] as const)) {
+      let before = Infinity;
+      for (const replicas of policy || !isGiven('replicas') ? counts : []) {
+        const shares = (['batchRequests', 'cacheTokens'] as const).flatMap((key) =>
+          own.server[key] ? [[key, Math.ceil((own.server[key] * problem.replicas) / replicas)]] : [],
+        );
+        const start = { ...regressed({ ...problem, replicas }, sizes), ...(Object.fromEntries(shares) as Server) };
+        const other = adjusted({ ...start, ...('wait' in own.server && { wait: 0 }), replicas, policy }, 3);
+        if (other.cost > before) break;
+        others.push(other);
+        before = other.cost;
+      }
+    }
+    const other = least(others, ({ cost }) => cost);
+    return other && other.cost < EXPLAINED * noise && isBetter(other, own, 'limit')
+      ? { replicas: other.server.replicas, policy: other.server.policy }
+      : undefined;
+  }
+
   const guess = regressed(problem, sizes);
   const limits = limitsSeen(problem).map((limit) => ({ ...guess, ...limit }));
   let best = improved(adjusted(guess, limits.length > 0 ? 4 : 8), 'limit', limits, 6);
-  if (!isGiven('batchTokens')) {
+  if (!isGiven('batchTokens') && !runs.some(hasHiddenLoad)) {
     const { server } = best;
     const budgets = BATCH_TOKENS.map((batchTokens) => ({ ...server, batchTokens }));
     // A budget that no step reaches changes nothing.
@@ -162,6 +199,8 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Found {
   best = simplified(improved(best, 'time', extras.length > 0 ? starts : [], 8), extras, 'time');
   // A limit may have stood in for what was added after it, or have won only by being adjusted for longer.
   best = simplified(best, LIMITS, 'limit');
+  const rival = runs.some(hasHiddenLoad) || best.cost < 2 * noise ? undefined : rivalOf(best);
+  if (rival) return { server: best.server, rival };
   const { step = 0 } = best.server;
   const shifted = [-1, 1]
     .map((sign) => step + sign * STEP_SHIFT * Math.max(step, sizes.step / 2))
@@ -173,4 +212,20 @@ export function serverOf(problem: Problem, onProgress: OnProgress): Found {
   stage = STAGES - 1;
   const isWhole = sum(runs, ({ read }) => read.trace.arrivalsNs.length) <= SEARCHED;
   return { server: isWhole ? server : adjusted(server, 2, undefined, trialsOf(POLISHED)).server, otherStepNs };
+}
+
+export function serverOf(problem: Problem, onProgress: OnProgress): Found {
+  let done = 0;
+  const { rival, ...found } = search(problem, (share) => onProgress((done = Math.min(1, share) * 0.9)));
+  if (!rival) return found;
+  const { server, otherStepNs } = search(
+    {
+      ...problem,
+      replicas: rival.replicas ?? problem.replicas,
+      isGiven: (key) => key === 'replicas' || key === 'policy' || problem.isGiven(key),
+      settingsWith: (each) => problem.settingsWith({ ...each, ...rival }),
+    },
+    (share) => onProgress(done + (1 - done) * share),
+  );
+  return { server: { ...server, ...rival }, otherStepNs };
 }

@@ -6,19 +6,31 @@ import { type RunHooks, simulate } from '../../../engine/run';
 import { FIRST_TOKEN, TOKEN_GAP } from '../../../engine/timings';
 import { tokenGapNs } from '../../../engine/trace-options';
 import type { Mapping } from '../../../scenario/data';
-import type { BenchmarkRun, ServedRows } from '../../../traces/benchmark';
-import type { Batches } from '../../../traces/fit/batches';
+import type { BenchmarkRun } from '../../../traces/benchmark';
+import type { Batches, ServedRows } from '../../../traces/fit/batches';
 import type { Residual } from '../least-squares';
 import { checked } from '../trials';
 
+/** How many replicas answered, and how requests reached them, where that was not given. */
+export interface Deployment {
+  replicas?: number;
+  policy?: 'round-robin';
+}
 /** The times of a step and the `wait` before it, in nanoseconds, and the limits of a batch. */
-export type Server = Partial<Record<Time | Limit, number>>;
+export type Server = Partial<Record<Time | Limit, number>> & Deployment;
 export const TIMES = ['step', 'perToken', 'perRequest', 'perContext', 'wait'] as const;
 export const LIMITS = ['batchTokens', 'batchRequests', 'cacheTokens'] as const;
 export type Time = (typeof TIMES)[number];
 export type Limit = (typeof LIMITS)[number];
 
 export type SeenRun = BenchmarkRun & { batches: Batches };
+
+const MOST_LOST = 0.03;
+
+/** Whether so many of its requests failed that the others met a load which the file does not show. */
+export function hasHiddenLoad({ lost, read }: BenchmarkRun): boolean {
+  return lost > MOST_LOST * (lost + read.trace.arrivalsNs.length);
+}
 
 /** Undefined where the scenario cannot run. */
 export function replayed(settings: Mapping, rows: ServedRows, onTime?: RunHooks['onTime']): RunResult | undefined {

@@ -24,6 +24,14 @@ export const fittedOption = section({
   })
     .optional()
     .describe("The requests in a replica's batch, as a model server's benchmark had them."),
+  lasting: section({
+    sha256: z.string().optional().describe('The sum of the file whose replay it stands for.'),
+    rate: rate().describe('The rate at which its requests were sent.'),
+    warmup: positiveQuantity('time').describe('How long its batches take to fill.'),
+    tokens: z.record(z.string(), z.unknown()).describe("Its requests, as a client's `tokens`."),
+  })
+    .optional()
+    .describe("A model server's benchmark as a lasting load, for `--lasting` and the app's searches."),
   unsettled: z
     .array(z.string().max(200))
     .max(20)

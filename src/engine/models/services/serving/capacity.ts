@@ -3,7 +3,7 @@ import type { GraphServing } from '../../../call-graph';
 import { meanOf, meanSquareOf } from '../../../quantities/distribution';
 import type { ClientOptions } from '../scenario/options';
 import type { BatchingOptions } from './options';
-import { drawnCount } from './prompts';
+import { drawnCount, kindsOf } from './prompts';
 
 /** The means over one client's requests. */
 export interface MeanTokens {
@@ -32,16 +32,24 @@ const WORTHWHILE = 1.1;
 /** More requests than any memory holds. */
 const MANY = 1e12;
 
-export function meanTokensOf({ tokens = {}, trace }: ClientOptions): MeanTokens {
-  const { meanPrompt = 0, meanOutput = 0, meanContext = 0, meanReused = 0 } = trace?.facts.tokens ?? {};
-  const [drawnPrefix, drawnPrompt, drawnOutput] = [tokens.prefix, tokens.prompt, tokens.output].map(drawnCount);
+export function meanTokensByKind(client: ClientOptions): (MeanTokens & { share: number })[] {
+  const { meanPrompt = 0, meanOutput = 0, meanContext = 0, meanReused = 0 } = client.trace?.facts.tokens ?? {};
+  const drawnPrefix = drawnCount(client.tokens?.prefix);
   const prefix = drawnPrefix ? meanOf(drawnPrefix) : 0;
-  const own = drawnPrompt ? meanOf(drawnPrompt) : meanPrompt;
-  const output = drawnOutput ? meanOf(drawnOutput) : meanOutput;
-  const ownContext = drawnOutput
-    ? output * own + meanSquareOf(drawnOutput) / 2
-    : meanContext + output * (own - meanPrompt);
-  return { prompt: prefix + own, shared: prefix + meanReused, output, context: ownContext + output * prefix };
+  return kindsOf(client).map(({ share, prompt: drawnPrompt, output: drawnOutput }) => {
+    const own = drawnPrompt ? meanOf(drawnPrompt) : meanPrompt;
+    const output = drawnOutput ? meanOf(drawnOutput) : meanOutput;
+    const ownContext = drawnOutput
+      ? output * own + meanSquareOf(drawnOutput) / 2
+      : meanContext + output * (own - meanPrompt);
+    return { share, prompt: prefix + own, shared: prefix + meanReused, output, context: ownContext + output * prefix };
+  });
+}
+
+export function meanTokensOf(client: ClientOptions): MeanTokens {
+  const kinds = meanTokensByKind(client);
+  const mean = (key: keyof MeanTokens): number => kinds.reduce((total, kind) => total + kind.share * kind[key], 0);
+  return { prompt: mean('prompt'), shared: mean('shared'), output: mean('output'), context: mean('context') };
 }
 
 /** How long a request takes that has the replica to itself, at speed 1, if nothing is cached. */

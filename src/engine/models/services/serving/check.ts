@@ -7,7 +7,8 @@ import { POLICIES } from '../scenario/call-options';
 import { clientsByEndpoint } from '../scenario/loops';
 import type { ClientOptions } from '../scenario/options';
 import type { CallSite, Topology } from '../scenario/topology';
-import { meanTokensOf } from './capacity';
+import { meanTokensByKind } from './capacity';
+import type { TokensOptions } from './options';
 import { drawnCount } from './prompts';
 
 const EXAMPLE = '`tokens: { prompt: 500, output: 200 }`';
@@ -41,7 +42,7 @@ export function checkServing(topology: Topology): Finding[] {
 
 function checkTokens(topology: Topology, client: ClientOptions, index: number, servers: number[]): Finding[] {
   const { tokens, trace, call } = client;
-  const at = (...keys: string[]): Finding['path'] => ['clients', index, ...(tokens ? ['tokens', ...keys] : [])];
+  const at = (...keys: Finding['path']): Finding['path'] => ['clients', index, ...(tokens ? ['tokens', ...keys] : [])];
   if (servers.length === 0) {
     const message = '`tokens` are for a model server, and these requests reach none; give their service `batching`';
     return tokens && !topology.problemWith(call) ? [error(at(), message)] : [];
@@ -54,21 +55,20 @@ function checkTokens(topology: Topology, client: ClientOptions, index: number, s
   }
   const findings = [
     ...(['prompt', 'output'] as const).flatMap((key) =>
-      tokens?.[key] || inTrace[key] ? [] : error(at(), `\`tokens\` needs \`${key}\`, as in ${EXAMPLE}`),
+      tokens?.[key] || tokens?.oneOf || inTrace[key]
+        ? []
+        : error(at(), `\`tokens\` needs \`${key}\`, as in ${EXAMPLE}`),
     ),
     ...(['prompt', 'output', 'blocks'] as const).flatMap((key) =>
       !trace && tokens?.[key] && 'column' in tokens[key] ? error(at(key, 'column'), '`column` needs a `trace`') : [],
     ),
-    ...(['prompt', 'output', 'prefix'] as const).flatMap((key) => {
-      const count = drawnCount(tokens?.[key]);
-      if (!count) return [];
-      if (key !== 'prefix' && meanOf(count) < 1) return error(at(key), `\`${key}\` must be at least 1 token`);
-      if (count.type === 'constant' && !Number.isInteger(count.value))
-        return error(at(key), `\`${key}\` must be a whole number of tokens`);
-      if (Math.max(meanOf(count), largestOf(count) < Infinity ? largestOf(count) : 0) > TOKEN_LIMIT)
-        return error(at(key), `\`${key}\` is over the limit of ${TOKEN_LIMIT.toLocaleString('en')} tokens; lower it`);
-      return clampingWarnings(count, 'count', at(key));
-    }),
+    ...(['prompt', 'output', 'prefix'] as const).flatMap((key) => checkCount(key, tokens?.[key], at(key))),
+    ...(['prompt', 'output'] as const).flatMap((key) => [
+      ...(tokens?.oneOf && tokens[key]
+        ? [error(at(key), `\`${key}\` cannot stand beside \`oneOf\`; move it into each kind`)]
+        : []),
+      ...(tokens?.oneOf ?? []).flatMap((kind, place) => checkCount(key, kind[key], at('oneOf', place, key))),
+    ]),
     ...(tokens?.prefix && facts?.blockSize
       ? [error(at('prefix'), "the trace's blocks already say what the prompts share; remove `prefix`")]
       : []),
@@ -76,12 +76,23 @@ function checkTokens(topology: Topology, client: ClientOptions, index: number, s
   return findings.length > 0 ? findings : [...new Set(servers)].flatMap((each) => checkFit(topology, client, each));
 }
 
+function checkCount(key: string, written: TokensOptions['prompt'], path: Finding['path']): Finding[] {
+  const count = drawnCount(written);
+  if (!count) return [];
+  if (key !== 'prefix' && meanOf(count) < 1) return [error(path, `\`${key}\` must be at least 1 token`)];
+  if (count.type === 'constant' && !Number.isInteger(count.value))
+    return [error(path, `\`${key}\` must be a whole number of tokens`)];
+  if (Math.max(meanOf(count), largestOf(count) < Infinity ? largestOf(count) : 0) > TOKEN_LIMIT)
+    return [error(path, `\`${key}\` is over the limit of ${TOKEN_LIMIT.toLocaleString('en')} tokens; lower it`)];
+  return clampingWarnings(count, 'count', path);
+}
+
 function checkFit({ options }: Topology, client: ClientOptions, service: number): Finding[] {
   const { cacheTokens = Infinity } = options.services[service].batching ?? {};
-  const { prompt, output } = meanTokensOf(client);
+  const usual = Math.max(...meanTokensByKind(client).map(({ prompt, output }) => prompt + output));
   const [size, which] =
-    prompt + output - 1 > cacheTokens
-      ? [prompt + output, 'an average']
+    usual - 1 > cacheTokens
+      ? [usual, client.tokens?.oneOf ? 'one kind of' : 'an average']
       : [client.trace?.facts.tokens?.longest ?? 0, 'the longest'];
   const message = `${which} request of ${quoted(client.name)} has ${Math.round(size).toLocaleString('en')} tokens, which do not fit, so it is rejected; raise \`cacheTokens\``;
   return size - 1 > cacheTokens ? [warning(['services', service, 'batching', 'cacheTokens'], message)] : [];

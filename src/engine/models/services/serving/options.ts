@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { label, positiveQuantity, quantity, section, wholeNumber } from '../../../options';
+import { factor, label, positiveQuantity, quantity, section, wholeNumber } from '../../../options';
 import { distribution } from '../../../quantities/distribution-options';
 import { TOKEN_LIMIT } from '../../../trace-options';
 
@@ -32,6 +32,18 @@ const count = z.union([distribution('count'), section({ column })]).optional();
 export const tokensOption = section({
   prompt: count.describe('The tokens that each request sends: a count, a distribution, or a `column` of its trace.'),
   output: count.describe('The tokens that are generated for it, in the same forms.'),
+  oneOf: z
+    .array(
+      section({
+        weight: factor().default(1).describe('The relative chance of this kind.'),
+        prompt: distribution('count').describe('The tokens that such a request sends.'),
+        output: distribution('count').describe('The tokens that are generated for it.'),
+      }),
+    )
+    .min(1)
+    .max(100)
+    .optional()
+    .describe('Instead of `prompt` and `output`: kinds of request, for outputs that depend on their prompts.'),
   prefix: distribution('count')
     .optional()
     .describe(

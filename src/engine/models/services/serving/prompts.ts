@@ -11,12 +11,26 @@ import { Prompt, type SharedPart } from './prompt';
 // Branches of a request's path.
 const PROMPT = -4;
 const OUTPUT = -5;
+const KIND = -6;
 const PREFIXES = pathOf('prefixes');
 
 const NOTHING_SHARED: readonly SharedPart[] = [];
 
 export function drawnCount(count: TokensOptions['prompt']): Distribution | undefined {
   return count && 'type' in count ? asCount(count) : undefined;
+}
+
+/** The kinds of a client's requests, with shares that add up to 1. A count is undefined where a trace has it. */
+export function kindsOf({
+  tokens = {},
+}: ClientOptions): { share: number; prompt?: Distribution; output?: Distribution }[] {
+  const kinds = tokens.oneOf ?? [{ ...tokens, weight: 1 }];
+  const total = kinds.reduce((sum, { weight }) => sum + weight, 0);
+  return kinds.map(({ weight, prompt, output }) => ({
+    share: weight / total,
+    prompt: drawnCount(prompt),
+    output: drawnCount(output),
+  }));
 }
 
 /** Clients share prefixes if they write the same `prefix`, or take their blocks from the same rows. */
@@ -27,32 +41,44 @@ export function sharedTextOf({ tokens, trace }: ClientOptions): string {
 /** Gives each request of one client its tokens. */
 export class Prompts {
   private readonly prefix: KeyedSampler | undefined;
-  private readonly prompt: KeyedSampler | undefined;
-  private readonly output: KeyedSampler | undefined;
+  private readonly kinds: { share: number; prompt?: KeyedSampler; output?: KeyedSampler }[];
 
   /** `source` is the same for all clients with one `sharedTextOf`. */
   constructor(
     private readonly client: ClientOptions,
     private readonly source: number,
     private readonly rows: Trace | undefined,
-    draws: PathDraws,
+    private readonly draws: PathDraws,
   ) {
-    const { prefix, prompt, output } = client.tokens ?? {};
-    [this.prefix, this.prompt, this.output] = [prefix, prompt, output]
-      .map(drawnCount)
-      .map((count) => count && new KeyedSampler(count, draws));
+    const samplerOf = (count?: Distribution): KeyedSampler | undefined => count && new KeyedSampler(count, draws);
+    this.prefix = samplerOf(drawnCount(client.tokens?.prefix));
+    this.kinds = kindsOf(client).map(({ share, prompt, output }) => ({
+      share,
+      prompt: samplerOf(prompt),
+      output: samplerOf(output),
+    }));
   }
 
   /** The serial number of a request from a trace is its row. */
   of({ serial, path, key }: Record<'serial' | 'path' | 'key', number>): Prompt {
     const { rows, source } = this;
-    const own = this.count(this.prompt?.countAt(serial, branch(path, PROMPT)) ?? rows?.promptTokens?.[serial]);
-    const output = this.count(this.output?.countAt(serial, branch(path, OUTPUT)) ?? rows?.outputTokens?.[serial]);
+    const kind = this.kinds[this.kindAt(serial, path)];
+    const own = this.count(kind.prompt?.countAt(serial, branch(path, PROMPT)) ?? rows?.promptTokens?.[serial]);
+    const output = this.count(kind.output?.countAt(serial, branch(path, OUTPUT)) ?? rows?.outputTokens?.[serial]);
     if (rows?.lastBlocks) return new Prompt(own, output, this.blocksOf(rows, serial, own));
     const drawn = this.prefix?.countAt(key, PREFIXES) ?? 0;
     if (drawn === 0) return new Prompt(own, output, NOTHING_SHARED);
     const prefix = this.count(drawn);
     return new Prompt(prefix + own, output, [{ source, id: key, endsAtToken: prefix }]);
+  }
+
+  private kindAt(serial: number, path: number): number {
+    const { kinds } = this;
+    if (kinds.length === 1) return 0;
+    let left = this.draws.at(serial, branch(path, KIND)).uniform();
+    let at = 0;
+    while (at < kinds.length - 1 && (left -= kinds[at].share) >= 0) at++;
+    return at;
   }
 
   private count(drawn = 1): number {
