@@ -68,7 +68,10 @@ describe('the fit of a benchmark', () => {
     const service = { batching: TIMES, replicas: 2 };
     const two = benchmarked(service, { ...LOAD, perSecond: 24, policy: 'round-robin' });
     const one = benchmarked({ batching: TIMES }, { ...LOAD, requests: 60, prompt: 3000, perSecond: 3, seed: 2 });
-    const { serving, text } = await fitted([asTable(one), asTable(two)], KNOWN);
+    const { serving, text } = await fitted([asTable(one), asTable(two)], {
+      'services.llm.batching': { ...KNOWN['services.llm.batching'], step: TIMES.step, perContext: TIMES.perContext },
+      'services.llm.steps': [{ generate: true }],
+    });
     expect(parse(text).services[0]).toMatchObject({ replicas: 2, callers: { policy: 'round-robin' } });
     expect(nsOf(serving?.batching.perToken) / 40e3).toBeCloseTo(1, 1);
     expect(serving?.unsettled).toContain('the number of replicas');

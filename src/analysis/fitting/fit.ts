@@ -2,7 +2,6 @@
 import { bisectLeft, range, sum } from 'd3-array';
 import { isError } from '../../scenario/diagnostics';
 import { withoutLabels } from '../../traces/cpu/matching';
-import type { CpuFile } from '../../traces/cpu/series';
 import { fileError, quotedNames, TraceError } from '../../traces/error';
 import { calibrate, type Calibration } from '../../traces/fit/calibration';
 import type { IsKept } from '../../traces/fit/cpu-model';
@@ -14,7 +13,6 @@ import { ownTimesOf } from '../../traces/fit/own-times';
 import { type Loads, loadsOf, type Requests, requestsOf, sampleOf, type Stretch } from '../../traces/fit/requests';
 import { draftOfSpans } from '../../traces/fit/spans';
 import { realNamesOf, type Recording, type ServicesRecording, servicesIn } from '../../traces/recording';
-import type { OnProgress } from '../../traces/source';
 import { assumptionsOf, withoutCores } from './assumptions';
 import { capacityOf } from './capacity';
 import { fitBenchmark } from './serving/fit';
@@ -29,21 +27,7 @@ import {
   simulated,
   withArrivals,
 } from './trials';
-import { dataOf, type Fit, textOf } from './written';
-
-export interface FitOptions {
-  name: string;
-  known: Known;
-  /** What `known.cpuFile` names. */
-  cpuFile?: CpuFile;
-  /** The keys of a trace with which the scenario finds the recording again, and those that were given for reading it. */
-  source: { file: string | string[]; sha256: string };
-  /** The same for the last file alone, which is what the scenario of a benchmark replays. */
-  lastSource?: FitOptions['source'];
-  /** For the dialog, which keeps the facts of services that a new mapping has removed. */
-  dropsStrays?: boolean;
-  onProgress?: OnProgress;
-}
+import { dataOf, type Fit, type FitOptions, textOf } from './written';
 
 /** A busier part that is slower than predicted by this share shows a limit that the scenario lacks. */
 const MOST_MISSED = 0.15;

@@ -4,9 +4,11 @@ import type { CallGraph } from '../../engine/call-graph';
 import { type Mapping, valueAt, withValueAt } from '../../scenario/data';
 import { withFitMark } from '../../scenario/fit-mark';
 import type { SeriesMatch } from '../../traces/cpu/matching';
+import type { CpuFile } from '../../traces/cpu/series';
 import { TraceError } from '../../traces/error';
 import { rounded } from '../../traces/fit/distribution';
 import type { Known } from '../../traces/fit/known';
+import type { OnProgress } from '../../traces/source';
 import { inline, printed, yamlOf } from '../../traces/yaml';
 import { capitalized } from '../labels';
 import { type Capacity, capacityInWords } from './capacity';
@@ -27,6 +29,20 @@ export interface ServingFit {
   doubts: string[];
   /** The same in a few words each, for those that affect every prediction. */
   unsettled: string[];
+}
+
+export interface FitOptions {
+  name: string;
+  known: Known;
+  /** What `known.cpuFile` names. */
+  cpuFile?: CpuFile;
+  /** The keys of a trace with which the scenario finds the recording again, and those that were given for reading it. */
+  source: { file: string | string[]; sha256: string };
+  /** The same for the last file alone, which is what the scenario of a benchmark replays. */
+  lastSource?: FitOptions['source'];
+  /** For the dialog, which keeps the facts of services that a new mapping has removed. */
+  dropsStrays?: boolean;
+  onProgress?: OnProgress;
 }
 
 export interface Fit {

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import type { FitOptions } from '../../analysis/fitting/fit';
+import type { FitOptions } from '../../analysis/fitting/written';
 import { readingKeys, type TraceReading } from '../../engine/trace-options';
 import type { Mapping } from '../../scenario/data';
 import { findingsOf } from '../../scenario/issues';

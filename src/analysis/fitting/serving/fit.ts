@@ -13,9 +13,8 @@ import { BENCHMARK_CLIENT, BENCHMARK_SERVICE, settingOf } from '../../../traces/
 import { tokenMixOf } from '../../../traces/fit/token-mix';
 import type { BenchmarkRecording } from '../../../traces/recording';
 import { inline, linePerKey } from '../../../traces/yaml';
-import type { FitOptions } from '../fit';
 import { checked, errorsOf, type Figures, figuresFrom, measured } from '../trials';
-import { dataOf, type Fit, type RunErrors, textOf } from '../written';
+import { dataOf, type Fit, type FitOptions, type RunErrors, textOf } from '../written';
 import { assumptionsOf, batchesSeen, doubtsOf, type Fitted, missed, missingLimit, trusted } from './doubts';
 import { type Found, type Problem, serverOf } from './search';
 import { LIMITS, replayed, rowsBetween, type SeenRun, type Server, TIMES } from './trials';

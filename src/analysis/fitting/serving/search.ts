@@ -3,16 +3,7 @@ import { least, max, mean, median, min, quantile, sum } from 'd3-array';
 import type { Mapping } from '../../../scenario/data';
 import type { OnProgress } from '../../../traces/source';
 import { minimized, type Residual, robustSolution } from '../least-squares';
-import {
-  type Deployment,
-  hasHiddenLoad,
-  LIMITS,
-  type SeenRun,
-  type Server,
-  type Time,
-  TIMES,
-  Trial,
-} from './trials';
+import { type Deployment, hasHiddenLoad, LIMITS, type SeenRun, type Server, type Time, TIMES, Trial } from './trials';
 
 type Unknown = Time | 'cacheTokens';
 
