@@ -116,8 +116,8 @@ export interface Model<Options extends CommonOptions> {
    * matches a path with `/` between its keys, and `*` for each index of a list.
    */
   amounts?: RegExp;
-  /** By dotted path, the values of those amounts that were not written and have no fixed default. */
-  impliedAmounts?(options: Options): Record<string, number>;
+  /** By dotted path, the amounts that were not written and have no fixed default. It gets valid settings, as written. */
+  impliedAmounts?(settings: Record<string, unknown>): Record<string, number>;
 
   /** What its tasks are called. */
   noun?: 'request';

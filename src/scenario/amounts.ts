@@ -23,7 +23,7 @@ export interface Parameter extends Amount {
 /** Every parameter that valid settings write or have a default for, outer ones first. */
 export function parametersOf(settings: Mapping, scenario: Scenario): Parameter[] {
   const root = jsonSchemaOf(scenario.model);
-  const implied = modelOf(scenario).impliedAmounts?.(scenario) ?? {};
+  const implied = modelOf(scenario).impliedAmounts?.(settings) ?? {};
 
   function at(steps: string[], place: Path, schema: JsonSchema, written: unknown): Parameter[] {
     const whole = resolved(root, schema);

@@ -1,7 +1,7 @@
 import { scramble } from '../engine/kernel/random';
-import type { Scenario } from '../engine/models';
+import { MODELS, type Scenario } from '../engine/models';
 import { formatQuantity, parseQuantity } from '../engine/quantities/units';
-import { entryKey, isMapping, type Mapping } from './data';
+import { childOf, entryKey, isMapping, type Mapping } from './data';
 import { formOf, type JsonSchema, jsonSchemaOf, resolved } from './json-schema';
 import { EXPERIMENT_KEYS } from './sweep';
 
@@ -16,12 +16,14 @@ const LABELS = new Set(['version', 'name', 'description', 'fitted', ...EXPERIMEN
  * two scenarios differ here only where they really differ. A `type` stands at the path of what it is the type of.
  */
 export function resolveParameters(settings: Mapping): ResolvedParameters {
-  const root = jsonSchemaOf((settings.model ?? 'cluster') as Scenario['model']);
+  const model = (settings.model ?? 'cluster') as Scenario['model'];
+  const root = jsonSchemaOf(model);
+  const implied = MODELS[model].impliedAmounts?.(settings) ?? {};
   const parameters: ResolvedParameters = {};
 
   function add(path: string, schema: JsonSchema, written: unknown): void {
     const { default: fallback, policyOf } = resolved(root, schema);
-    let value = written ?? fallback;
+    let value = written ?? fallback ?? childOf(implied, path);
     if (value === undefined) return;
     if (policyOf && typeof value === 'string') value = { type: value };
     if (isMapping(value) && value.type === 'constant' && formOf(root, schema, value).properties) value = value.value;

@@ -124,3 +124,12 @@ test('a warning is found under the service that it is about', () => {
     'catalog',
   ]);
 });
+
+test("a service's one core is a parameter whether or not it is written", () => {
+  const of = (keys) => {
+    const text = `model: services\nduration: 1s\nclients: [{ rate: 1/s, call: a }]\nservices: [{ name: a, steps: [{ cpu: 1ms }], ${keys} }]`;
+    return resolveParameters(readScenario(text).plan.points[0].settings);
+  };
+  expect(Object.entries(of(''))).toEqual(Object.entries(of('cores: 1')));
+  expect(of('cpu: { limit: 2 }')['services.a.cores']).toBeUndefined();
+});

@@ -1,6 +1,5 @@
 // The parameters that a sensitivity lowers and raises.
 import type { ServicesOptions } from './options';
-import { replicaGroupsOf } from './replicas';
 
 const OF_CALLS = 'timeout|deadline|connections';
 
@@ -18,14 +17,12 @@ export const SERVICES_AMOUNTS = new RegExp(
   ].join('|')})$`,
 );
 
-/** A service that names no `cores`, host or limit has one core. */
-export function impliedAmounts(options: ServicesOptions): Record<string, number> {
-  const plain = options.services.filter(({ cores, host, cpu }) => !cores && host === undefined && !cpu?.limit);
-  return Object.fromEntries(
-    plain.flatMap((service) =>
-      replicaGroupsOf(service, options).every(({ cores }) => cores === 1)
-        ? [[`services.${service.name}.cores`, 1]]
-        : [],
-    ),
+/** A service that names no `cores`, host, limit or `batching` has one core. */
+export function impliedAmounts({ services = [] }: Partial<ServicesOptions>): Record<string, number> {
+  const plain = services.filter(
+    ({ cores, host, cpu, batching, replicas }) =>
+      !(cores ?? host ?? cpu?.limit ?? batching) &&
+      !(Array.isArray(replicas) && replicas.some((group) => (group.cores ?? 1) !== 1)),
   );
+  return Object.fromEntries(plain.map(({ name }) => [`services.${name}.cores`, 1]));
 }
