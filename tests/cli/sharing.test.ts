@@ -56,7 +56,11 @@ test('verify passes a true bundle, and names what was changed in any other', () 
   expect(verdictOn((_, run) => (run.summary.fingerprint = '0'))).toMatch(
     /load 0.3, replication 0: its fingerprint is 0,/,
   );
-  expect(verdictOn((_, run) => (run.summary.latency.p99 /= 2))).toContain('its statistics are not');
+  const nudged = (_, { summary: { latency } }) => {
+    latency.mean *= 1 + 1e-14;
+    latency.p99 *= 1 + 1e-9;
+  };
+  expect(verdictOn(nudged)).toContain('its `latency.p99` is not');
   expect(verdictOn((_, run, other) => (run.details = other.details))).toContain('its series are not');
   expect(verdictOn((head) => (head.text = head.text.replace('1ms', '9ms')))).toContain('not made from the scenario');
 });

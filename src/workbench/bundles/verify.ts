@@ -17,17 +17,29 @@ import { addRuns } from '../store/runs';
 import { steeringOf } from '../store/steering';
 import { insertExperiment } from '../store/submission';
 
+/** Another version may add up the same terms in another order, which changes the last digits of their sum. */
+const ROUNDING = 1e-11;
+
+function isSameValue(fresh: unknown, claimed: unknown): boolean {
+  if (Object.is(fresh, claimed)) return true;
+  const areNumbers = typeof fresh === 'number' && typeof claimed === 'number';
+  return areNumbers && Math.abs(fresh - claimed) <= ROUNDING * Math.min(Math.abs(fresh), Math.abs(claimed));
+}
+
 /**
- * Whether every value in `claimed` is the same in `fresh`. Extra keys are allowed, since a later version may record
- * more.
+ * The path of the first value in `claimed` that is not the same in `fresh`, if any. Extra keys are allowed, since a later
+ * version may record more.
  */
-function reproduces(fresh: unknown, claimed: unknown): boolean {
-  if (typeof claimed !== 'object' || claimed === null) return fresh === claimed || Object.is(fresh, claimed);
-  if (typeof fresh !== 'object' || fresh === null) return false;
-  if (!('length' in claimed))
-    return Object.entries(claimed).every(([key, value]) => reproduces((fresh as Record<string, unknown>)[key], value));
-  const [made, listed] = [fresh, claimed] as unknown[][];
-  return made.length === listed.length && listed.every((value, index) => reproduces(made[index], value));
+function firstDifference(fresh: unknown, claimed: unknown): string[] | undefined {
+  if (typeof claimed !== 'object' || claimed === null) return isSameValue(fresh, claimed) ? undefined : [];
+  if (typeof fresh !== 'object' || fresh === null) return [];
+  const [made, listed] = [fresh, claimed] as Record<string, unknown>[];
+  if ('length' in listed && made.length !== listed.length) return [];
+  for (const key of 'length' in listed ? (claimed as unknown[]).keys() : Object.keys(listed)) {
+    const below = firstDifference(made[key], listed[key]);
+    if (below) return [String(key), ...below];
+  }
+  return undefined;
 }
 
 /** The point of a stored design, made from the first of its branch. */
@@ -73,7 +85,7 @@ export function queueAgain(database: Database, experiment: number): number | str
   const follows =
     size === plan.branches * (plan.search ? pointsPerSearch(plan.search) : 1) &&
     (['search', 'objectives'] as const).every((key) => Boolean(plan[key]) === key in steering) &&
-    reproduces(plan, steering);
+    !firstDifference(plan, steering);
   if (!follows || !points.every((point) => point !== undefined))
     return 'its runs were not made from the scenario that it shows';
 
@@ -102,7 +114,7 @@ function reproducesDetails(fresh: RunDetails, claimed: RunDetails): boolean {
     signals: other?.signals.map(({ id }) => own.signals.find((signal) => signal.id === id)),
   });
   const scopes = fresh.scopes?.map((scope, index) => matched(scope, claimed.scopes?.[index]));
-  return reproduces({ ...fresh, series: matched(made, listed), scopes }, claimed);
+  return !firstDifference({ ...fresh, series: matched(made, listed), scopes }, claimed);
 }
 
 /** What may account for a difference. */
@@ -121,7 +133,8 @@ export function differenceOf(claimed: FinishedRun, fresh: FinishedRun | undefine
   if (!fresh) return differs('it gave no result here');
   if (fresh.summary.fingerprint !== figures.fingerprint)
     return differs(`its fingerprint is ${figures.fingerprint}, and ${fresh.summary.fingerprint} here`);
-  if (!reproduces(fresh.summary, figures)) return differs('its fingerprint is the same, but its statistics are not');
+  const path = firstDifference(fresh.summary, figures);
+  if (path) return differs(`its fingerprint is the same, but its \`${path.join('.')}\` is not`);
   if (reproducesDetails(fresh.details(), claimed.details())) return undefined;
   return differs('its fingerprint is the same, but its series are not');
 }
