@@ -1,6 +1,7 @@
 // What a model server can do at most, from the means of its requests' tokens.
 import type { GraphServing } from '../../../call-graph';
 import { meanOf, meanSquareOf } from '../../../quantities/distribution';
+import { sumOf } from '../results/tally';
 import type { ClientOptions } from '../scenario/options';
 import type { BatchingOptions } from './options';
 import { drawnCount, kindsOf } from './prompts';
@@ -48,7 +49,7 @@ export function meanTokensByKind(client: ClientOptions): (MeanTokens & { share: 
 
 export function meanTokensOf(client: ClientOptions): MeanTokens {
   const kinds = meanTokensByKind(client);
-  const mean = (key: keyof MeanTokens): number => kinds.reduce((total, kind) => total + kind.share * kind[key], 0);
+  const mean = (key: keyof MeanTokens): number => sumOf(kinds, (kind) => kind.share * kind[key]);
   return { prompt: mean('prompt'), shared: mean('shared'), output: mean('output'), context: mean('context') };
 }
 
@@ -65,9 +66,9 @@ export function aloneNs({ prompt, output, context }: MeanTokens, options: Batchi
  */
 export function saturationOf(mixes: readonly RequestMix[], options: BatchingOptions): Saturation {
   const { step, perToken, perRequest, perContext, batchTokens, batchRequests, cacheTokens = Infinity } = options;
-  const perSecond = mixes.reduce((total, mix) => total + mix.perSecond, 0);
+  const perSecond = sumOf(mixes, (mix) => mix.perSecond);
   const mean = (of: (tokens: MeanTokens, mix: RequestMix) => number): number =>
-    mixes.reduce((total, mix) => total + (mix.perSecond / perSecond) * of(mix.tokens, mix), 0);
+    sumOf(mixes, (mix) => (mix.perSecond / perSecond) * of(mix.tokens, mix));
   const output = mean((tokens) => tokens.output);
   const context = mean((tokens) => tokens.context);
   // A request is in the batch for as many steps as it has output.
