@@ -74,3 +74,6 @@ export function phraseOf(path: string): string {
 export function uncapitalized(label: string): string {
   return label.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
 }
+
+/** What each time of a model server's step is paid for. */
+export const STEP_COSTS = { perToken: 'token', perRequest: 'request', perContext: 'token of context' };

@@ -8,7 +8,7 @@ import { joinNotes, listed } from '../figures/notes';
 import { fittedLoadOf } from '../fitted-load';
 import { counted, roughly } from '../format';
 import { type Group, isMeasured } from '../groups';
-import { capitalized } from '../labels';
+import { capitalized, STEP_COSTS } from '../labels';
 import { nounOf } from '../nouns';
 import type { Fact } from './blocks';
 
@@ -100,8 +100,8 @@ function serversOf(points: readonly Outlined[]): string {
   const texts = [...groupBy(servers, ({ name }) => name)].map(([name, alike]) => {
     const written = (key: string): string[] =>
       unique(alike.flatMap(({ parameters }) => parameters[`services.${name}.batching.${key}`] ?? []).map(String));
-    const costs = Object.entries({ perToken: 'token', perRequest: 'request', perContext: 'token of context' }).flatMap(
-      ([key, what]) => (written(key).some(parseFloat) ? `${written(key).join(' or ')} for each ${what}` : []),
+    const costs = Object.entries(STEP_COSTS).flatMap(([key, what]) =>
+      written(key).some(parseFloat) ? `${written(key).join(' or ')} for each ${what}` : [],
     );
     const [prompt, output] = (['promptPerSecond', 'outputPerSecond'] as const).map((key) =>
       span(alike.map(({ serving }) => serving[key] / serving.requestsPerSecond)),

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { ServingFit } from '../../analysis/fitting/written';
+import { STEP_COSTS } from '../../analysis/labels';
 import { SERVER_FIELDS } from '../../traces/fit/server-facts';
 import TextField from '../shared/TextField.vue';
 import type { ServerAnswers } from './answers';
@@ -8,7 +9,6 @@ import type { ServerAnswers } from './answers';
 /** What the user knows of a model server, and what the fit has made of it. */
 const props = defineProps<{ serving: ServingFit }>();
 const answers = defineModel<ServerAnswers>({ required: true });
-const PARTS = { perToken: 'token', perRequest: 'request', perContext: 'token of context' };
 const TIMINGS = { firstToken: 'First token', tokenGap: 'Token gap', latency: 'Latency' };
 const percent = new Intl.NumberFormat('en', { style: 'percent', signDisplay: 'exceptZero', minimumFractionDigits: 1 });
 const spaced = (time: unknown): string =>
@@ -17,7 +17,7 @@ const spaced = (time: unknown): string =>
     .replace(' us', ' µs');
 const step = computed(() => {
   const { batching } = props.serving;
-  const parts = Object.entries(PARTS).flatMap(([key, noun]) =>
+  const parts = Object.entries(STEP_COSTS).flatMap(([key, noun]) =>
     batching[key] ? `${spaced(batching[key])} for each ${noun}` : [],
   );
   return `A step takes ${spaced(batching.step)}${parts.length > 0 ? ', plus ' : ''}${new Intl.ListFormat('en').format(parts)}.`;
