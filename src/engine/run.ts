@@ -120,10 +120,8 @@ export class Run {
   private handleThrough(lastNs: number): number {
     const { events, simulation } = this;
     let handled = 0;
-    for (; handled < EVENTS_PER_STEP && events.isDueBy(lastNs); handled++) {
-      events.next();
+    for (; handled < EVENTS_PER_STEP && events.takeBy(lastNs); handled++)
       simulation.handle(events.kind, events.subject);
-    }
     return handled;
   }
 
@@ -138,8 +136,7 @@ export class Run {
       throw new RunLimitError('Draining would take over 104 simulated days. Bound the task times or turn `drain` off.');
     }
     const lastNs = Math.min(cutNs, untilNs);
-    for (let left = EVENTS_PER_STEP; left > 0 && this.isBusy() && events.isDueBy(lastNs); left--) {
-      events.next();
+    for (let left = EVENTS_PER_STEP; left > 0 && this.isBusy() && events.takeBy(lastNs); left--) {
       simulation.handle(events.kind, events.subject);
       this.eventsHandled++;
     }

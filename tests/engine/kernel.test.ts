@@ -23,8 +23,7 @@ test('events fire by time, and within an instant in the order of scheduling', ()
         } else if (step !== 'take') {
           queue.schedule(queue.nowNs + step, subject % 31, subject);
           expected.push({ nowNs: queue.nowNs + step, kind: subject % 31, subject });
-        } else if (queue.isDueBy(Infinity)) {
-          queue.next();
+        } else if (queue.takeBy(Number.MAX_VALUE)) {
           expect(queue).toMatchObject(expected.sort((a, b) => a.nowNs - b.nowNs).shift());
         } else {
           expect(expected).toEqual([]);
@@ -84,7 +83,7 @@ test('timers and posted events fire among the events in the order of scheduling,
           expect(queue.isDueBy(Infinity)).toBe(expected.length > 0);
           if (expected.length === 0) return;
           const first = expected.sort((a, b) => a.atNs - b.atNs || a.isLimit - b.isLimit).shift();
-          queue.next();
+          expect([queue.takeBy(first.atNs - 1), queue.takeBy(first.atNs)]).toEqual([false, true]);
           if (queue.kind === 31) timers.next();
           expect([queue.nowNs, (queue.kind === 31 ? timers : queue).subject]).toEqual([first.atNs, first.subject]);
           return;

@@ -37,8 +37,7 @@ export function stepwise(settings, observe, script = {}) {
   const streams = (purpose) => Object.assign(streamsOf(options.seed, 0)(purpose), script[purpose]);
   const system = new System(options, { events, recorder, streams, tracer: new Tracer(events, observing(observe)) });
   const step = () => {
-    if (!events.isDueBy(Infinity)) return false;
-    events.next();
+    if (!events.takeBy(Number.MAX_VALUE)) return false;
     system.handle(events.kind, events.subject);
     return true;
   };

@@ -1,6 +1,6 @@
 import { InvariantError, RUN_LIMITS, RunLimitError } from '../limits';
 import { doubled } from './arrays';
-import { AT_NS, Lane, PAYLOAD, TICKET } from './lane';
+import { Lane } from './lane';
 
 export interface Clock {
   readonly nowNs: number;
@@ -48,7 +48,7 @@ export class EventQueue implements Clock {
   // Where `Timers` has the slot, it may hold a time that is too early until it is confirmed.
   private isSideUnsure = false;
   private confirmSide: (() => void) | null = null;
-  private lane: Lane | null = null;
+  private readonly lane = new Lane();
 
   /** `atNs` is a whole number, and not before now. */
   schedule(atNs: number, kind: number, subject: number): void {
@@ -79,12 +79,12 @@ export class EventQueue implements Clock {
 
   /** Names the model's commonest delay, such as a network's latency. Events that are posted after it need no heap. */
   openLane(delayNs: number): void {
-    this.lane = new Lane(delayNs);
+    this.lane.delayNs = delayNs;
   }
 
   post(kind: number, subject: number): void {
     checkEvent(0, kind, subject);
-    (this.lane as Lane).push(this.nowNs, this.nextTicket++, (subject << KIND_BITS) | kind);
+    this.lane.push(this.nowNs, this.nextTicket++, (subject << KIND_BITS) | kind);
   }
 
   /** For `Timers`, which keeps its earliest in the side slot. */
@@ -109,54 +109,51 @@ export class EventQueue implements Clock {
   /** When the next event is due: Infinity if there is none. */
   get nextAtNs(): number {
     if (this.rootIsOpen) this.closeRoot();
-    const { lane } = this;
     this.confirmSide?.();
-    return Math.min(this.times[1], this.sideAtNs, lane === null ? Infinity : lane.ring[lane.head + AT_NS]);
+    return Math.min(this.times[1], this.sideAtNs, this.lane.firstAtNs);
   }
 
   isDueBy(lastNs: number): boolean {
-    if (this.rootIsOpen) this.closeRoot();
-    if (this.size > 0 && this.times[1] <= lastNs) return true;
-    const { lane } = this;
-    if (lane !== null && !lane.isEmpty && lane.ring[lane.head + AT_NS] <= lastNs) return true;
-    if (this.isSideUnsure && this.sideAtNs <= lastNs) this.confirmSide?.();
-    return this.sideKind >= 0 && this.sideAtNs <= lastNs;
+    const { nextAtNs } = this;
+    return nextAtNs <= lastNs && nextAtNs < Infinity;
   }
 
-  /** Moves the clock to the earliest event and takes it. Call only after `isDueBy` said that there is one. */
-  next(): void {
+  /** Takes the earliest event and moves the clock to it, unless it is later than `lastNs`, which is finite. */
+  takeBy(lastNs: number): boolean {
+    if (this.rootIsOpen) this.closeRoot();
     const { lane } = this;
-    let atNs = this.times[1];
-    let ticket = this.tickets[1];
-    let payload = this.payloads[1];
-    let isPosted = false;
-    if (lane !== null) {
-      const { ring, head } = lane;
-      const postedAtNs = ring[head + AT_NS];
-      isPosted = postedAtNs < atNs || (postedAtNs === atNs && ring[head + TICKET] < ticket);
-      if (isPosted) {
-        atNs = postedAtNs;
-        ticket = ring[head + TICKET];
-        payload = ring[head + PAYLOAD] | 0;
-      }
-    }
+    const heapAtNs = this.times[1];
+    const laneAtNs = lane.firstAtNs;
+    const isPosted = laneAtNs < heapAtNs || (laneAtNs === heapAtNs && lane.firstTicket < this.tickets[1]);
+    const atNs = isPosted ? laneAtNs : heapAtNs;
     if (this.sideAtNs <= atNs) {
       if (this.isSideUnsure) this.confirmSide?.();
-      if (this.sideAtNs < atNs || (this.sideAtNs === atNs && this.sideTicket < ticket)) return this.takeSide();
+      if (
+        this.sideAtNs < atNs ||
+        (this.sideAtNs === atNs && this.sideTicket < (isPosted ? lane.firstTicket : this.tickets[1]))
+      )
+        return this.sideAtNs <= lastNs && this.takeSide();
+    }
+    if (atNs > lastNs) return false;
+    let payload;
+    if (isPosted) payload = lane.shift();
+    else {
+      payload = this.payloads[1];
+      this.rootIsOpen = true;
     }
     this.nowNs = atNs;
     this.kind = payload & KIND_MASK;
     this.subject = payload >> KIND_BITS;
-    if (isPosted) lane?.shift();
-    else this.rootIsOpen = true;
+    return true;
   }
 
-  private takeSide(): void {
+  private takeSide(): true {
     this.nowNs = this.sideAtNs;
     this.kind = this.sideKind;
     this.subject = 0;
     this.sideAtNs = Infinity;
     this.sideKind = -1;
+    return true;
   }
 
   private insert(payload: number): void {

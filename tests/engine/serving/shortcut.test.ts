@@ -60,8 +60,7 @@ function withShortcut({ options, requests, random }) {
     return { id };
   });
   let stepEnds = 0;
-  while (events.isDueBy(Infinity)) {
-    events.next();
+  while (events.takeBy(Number.MAX_VALUE)) {
     if (events.kind === Event.Timer) realTime.timers.next();
     const { kind, subject } = events.kind === Event.Timer ? realTime.timers : events;
     const { text, output, shared } = requests[subject];
