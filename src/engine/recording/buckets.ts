@@ -1,4 +1,5 @@
 import type { Signal, SignalInfo } from '../result';
+import { FIELDS as NOTE_FIELDS, type Notes } from './notes';
 import type { Population } from './population';
 
 export const CLUSTER_TRACK = 'cluster';
@@ -57,16 +58,18 @@ export class Tallies {
     if (max > cells[at + MAX]) cells[at + MAX] = max;
   }
 
-  /** Adds every `stride`-th of some values, in order. */
-  addEach(cell: number, values: Float64Array, first: number, end: number, stride: number): void {
-    let [sum, min, max] = [this.sum(cell), Infinity, -Infinity];
-    for (let at = first; at < end; at += stride) {
+  /** Adds one field of each note, in order. */
+  addEach(cell: number, { values, end }: Notes, field: number): void {
+    let sum = this.sum(cell);
+    let min = Infinity;
+    let max = -Infinity;
+    for (let at = field; at < end; at += NOTE_FIELDS) {
       const value = values[at];
       sum += value;
       if (value < min) min = value;
       if (value > max) max = value;
     }
-    this.add(cell, Math.ceil((end - first) / stride), 0, min, max);
+    this.add(cell, end / NOTE_FIELDS, 0, min, max);
     this.cells[cell * FIELDS + SUM] = sum;
   }
 

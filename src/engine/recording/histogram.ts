@@ -1,12 +1,12 @@
 // Latencies in whole nanoseconds, counted in 128 bins for each doubling. A bin's middle is within 0.4% of its values.
 import { doubled } from '../kernel/arrays';
 import type { SparseHistogram } from '../result';
+import { ARRIVED_AT_NS, BATCH, FIELDS, NODE, type Notes, TIME_NS } from './notes';
 
 const PAGE_BITS = 7;
 const PAGE_SIZE = 1 << PAGE_BITS;
 /** One for 0, and one for each doubling up to 2^53. */
 const PAGES = 55;
-const BATCH = 256;
 
 /** A coarse bin is this many bits wider: 8 bins for each doubling, each within 6% of its values. */
 export const COARSE_SHIFT = 4;
@@ -22,7 +22,13 @@ const EXPONENT_OFFSET = 1022 << PAGE_BITS;
 
 export function binOf(ns: number): number {
   float.setFloat64(0, ns, true);
-  return Math.max(0, (float.getInt32(4, true) >> MANTISSA_BITS_DROPPED) - EXPONENT_OFFSET);
+  return binOfHighWord(float.getInt32(4, true));
+}
+
+function binOfHighWord(word: number): number {
+  const bin = (word >> MANTISSA_BITS_DROPPED) - EXPONENT_OFFSET;
+  // 0 in place of a negative one. A branch would be guessed wrong wherever many times are 0.
+  return bin & ~(bin >> 31);
 }
 
 /** The smallest value that falls in `bin`, in nanoseconds. */
@@ -83,28 +89,43 @@ export function mergedInPairs(byBucket: readonly SparseHistogram[]): SparseHisto
 const NO_VALUES: SparseHistogram = { bins: new Uint16Array(0), counts: new Float64Array(0) };
 const SLAB = 2048;
 
-/**
- * Counts in coarse bins, and is emptied at every cut. A typed array with memory of its own costs more than all else in a
- * cut, so what it hands out are parts of a few long ones.
- */
-export class CoarseHistogram {
-  private readonly counts = new Uint32Array(COARSE_BINS);
-  /** The bins in use are 0 and those between these two. */
+/** The times of one log: those of the whole run in fine bins, and those since the last cut in coarse ones. */
+export class Histogram {
+  private readonly fine = new Uint32Array(BINS);
+  private readonly coarse = new Uint32Array(COARSE_BINS);
+  /** The coarse bins in use are 0 and those between these two. */
   private lowest = COARSE_BINS;
   private highest = 0;
   private slab = NO_VALUES;
   private slabUsed = 0;
 
-  /** Takes a fine bin. */
-  add(bin: number): void {
-    const coarse = bin >> COARSE_SHIFT;
-    if (this.counts[coarse]++ > 0 || coarse === 0) return;
-    this.lowest = Math.min(this.lowest, coarse);
-    this.highest = Math.max(this.highest, coarse);
+  /** Tasks that arrived before `warmupNs` count only in the coarse bins. */
+  addEach({ values, words, end }: Notes, field: number, warmupNs: number): void {
+    const { fine, coarse } = this;
+    let { lowest, highest } = this;
+    for (let at = 0; at < end; at += FIELDS) {
+      const bin = binOfHighWord(words[((at + field) << 1) | 1]);
+      const wide = bin >> COARSE_SHIFT;
+      if (values[at + ARRIVED_AT_NS] >= warmupNs) fine[bin]++;
+      coarse[wide]++;
+      if (wide > highest) highest = wide;
+      // Unsigned, so that bin 0 is never the lowest.
+      if ((wide - 1) >>> 0 < lowest) lowest = wide;
+    }
+    this.lowest = lowest;
+    this.highest = highest;
   }
 
+  whole(): SparseHistogram {
+    return sparse(this.fine);
+  }
+
+  /**
+   * Empties the coarse bins. A typed array with memory of its own costs more than all else in a cut, so what this hands
+   * out are parts of a few long ones.
+   */
   take(): SparseHistogram {
-    const { counts, lowest, highest } = this;
+    const { coarse: counts, lowest, highest } = this;
     if (highest === 0 && counts[0] === 0) return NO_VALUES;
     if (this.slabUsed + COARSE_BINS > this.slab.bins.length) {
       this.slab = { bins: new Uint16Array(SLAB), counts: new Float64Array(SLAB) };
@@ -123,57 +144,45 @@ export class CoarseHistogram {
   }
 }
 
-/** Many histograms in one store, where each takes memory only for the doublings that it has met. */
-export class Histograms {
-  /** For each row and doubling, where its page starts in `counts`. 0 means that it has none yet. */
+/** For each note of a batch, the place of its count. */
+const places = new Int32Array(BATCH);
+
+/** The latencies of each node, which takes memory only for the doublings that it has met. */
+export class NodeHistograms {
+  /** For each node and doubling, where its page starts in `counts`. 0 means that it has none yet. */
   private readonly pageStarts: Int32Array;
   private counts = new Uint32Array(PAGE_SIZE * 32);
-  private end = PAGE_SIZE;
-  /** The page and the bin of each value that is not counted yet. */
-  private readonly noted = new Int32Array(2 * BATCH);
-  private notedLength = 0;
+  private used = PAGE_SIZE;
 
-  constructor(readonly rows: number) {
-    this.pageStarts = new Int32Array(rows * PAGES);
+  constructor(nodes: number) {
+    this.pageStarts = new Int32Array(nodes * PAGES);
   }
 
-  add(row: number, bin: number): void {
-    if (this.rows === 1) {
-      const page = bin >> PAGE_BITS;
-      const start = this.pageStarts[page] || this.openPage(page);
-      return void this.counts[start + (bin & (PAGE_SIZE - 1))]++;
+  addEach({ values, words, end }: Notes, warmupNs: number): void {
+    const { pageStarts } = this;
+    let { used } = this;
+    let found = 0;
+    for (let at = 0; at < end; at += FIELDS) {
+      if (values[at + ARRIVED_AT_NS] < warmupNs) continue;
+      const bin = binOfHighWord(words[((at + TIME_NS) << 1) | 1]);
+      const page = (values[at + NODE] | 0) * PAGES + (bin >> PAGE_BITS);
+      if (pageStarts[page] === 0) pageStarts[page] = (used += PAGE_SIZE) - PAGE_SIZE;
+      places[found++] = pageStarts[page] | (bin & (PAGE_SIZE - 1));
     }
-    this.noted[this.notedLength] = row * PAGES + (bin >> PAGE_BITS);
-    this.noted[this.notedLength + 1] = bin & (PAGE_SIZE - 1);
-    this.notedLength += 2;
-    if (this.notedLength === 2 * BATCH) this.countNoted();
+    this.used = used;
+    while (used > this.counts.length) this.counts = doubled(this.counts);
+    const { counts } = this;
+    for (let at = 0; at < found; at++) counts[places[at]]++;
   }
 
-  /** The sum of the rows from `first` up to but not including `end`. */
-  read(first: number, end: number): SparseHistogram {
-    this.countNoted();
-    const dense = new Float64Array(BINS);
-    let [fromBin, toBin] = [BINS, 0];
-    for (let page = first * PAGES; page < end * PAGES; page++) {
-      const start = this.pageStarts[page];
-      if (start === 0) continue;
-      const firstBin = (page % PAGES) * PAGE_SIZE;
-      for (let bin = 0; bin < PAGE_SIZE; bin++) dense[firstBin + bin] += this.counts[start + bin];
-      fromBin = Math.min(fromBin, firstBin);
-      toBin = Math.max(toBin, firstBin + PAGE_SIZE);
-    }
-    return sparse(dense, fromBin, toBin);
-  }
-
-  /** As `quantileOf`, for rising `shares` of one row that holds `total` values, without copying the row. */
-  quantiles(row: number, total: number, shares: readonly number[]): number[] {
-    this.countNoted();
+  /** As `quantileOf`, for rising `shares` of one node that has `total` values. */
+  quantiles(node: number, total: number, shares: readonly number[]): number[] {
     const { counts, pageStarts } = this;
     const found: number[] = [];
     let rank = rankOf(shares[0], total);
     let seen = 0;
     for (let page = 0; page < PAGES && seen < total; page++) {
-      const start = pageStarts[row * PAGES + page];
+      const start = pageStarts[node * PAGES + page];
       for (let bin = 0; start > 0 && bin < PAGE_SIZE; bin++) {
         seen += counts[start + bin];
         while (seen >= rank) {
@@ -184,21 +193,5 @@ export class Histograms {
       }
     }
     return found;
-  }
-
-  /** In loops this short, the cache misses of many rows overlap instead of following each other. */
-  private countNoted(): void {
-    const { noted, notedLength, pageStarts } = this;
-    for (let at = 0; at < notedLength; at += 2) noted[at] = pageStarts[noted[at]] || this.openPage(noted[at]);
-    const { counts } = this;
-    for (let at = 0; at < notedLength; at += 2) counts[noted[at] + noted[at + 1]]++;
-    this.notedLength = 0;
-  }
-
-  private openPage(page: number): number {
-    if (this.end === this.counts.length) this.counts = doubled(this.counts);
-    this.pageStarts[page] = this.end;
-    this.end += PAGE_SIZE;
-    return this.pageStarts[page];
   }
 }

@@ -1,5 +1,6 @@
 import type { SampleSummary } from '../result';
 import { type Buckets, type BucketedSignal, type RecordedInterval, Tallies } from './buckets';
+import { ARRIVED_AT_NS, FIELDS, NODE, type Notes } from './notes';
 
 /** Values observed one at a time, such as latencies, for each member and for all of them. */
 export class Samples implements BucketedSignal {
@@ -8,6 +9,7 @@ export class Samples implements BucketedSignal {
   /** The open interval, in two cells for each member: the values that are not measured, and those that are. */
   private readonly tallies: Tallies;
   private readonly measured: Tallies;
+  private readonly counts: Float64Array;
 
   /** Values are divided by `divisor` when they are reported: 1e9 turns nanoseconds into seconds. */
   constructor(
@@ -20,6 +22,7 @@ export class Samples implements BucketedSignal {
     this.total = members;
     this.tallies = new Tallies(2 * members);
     this.measured = new Tallies(members + 1);
+    this.counts = new Float64Array(members);
   }
 
   /** Every value reaches the series. Only those with `isMeasured` reach the summary. */
@@ -27,9 +30,16 @@ export class Samples implements BucketedSignal {
     this.tallies.add(2 * member + Number(isMeasured), 1, value, value, value);
   }
 
-  /** For values that are all measured, and all of the first member. */
-  addEach(values: Float64Array, first: number, end: number, stride: number): void {
-    this.tallies.addEach(1, values, first, end, stride);
+  /** Adds one field of each note. With one member, their nodes are ignored. */
+  addEach(notes: Notes, field: number, warmupNs: number): void {
+    const { values, end } = notes;
+    const { tallies, members } = this;
+    if (members === 1 && notes.areAllMeasured) return tallies.addEach(1, notes, field);
+    for (let at = 0; at < end; at += FIELDS) {
+      const value = values[at + field];
+      const member = members === 1 ? 0 : values[at + NODE] | 0;
+      tallies.add((member << 1) | (values[at + ARRIVED_AT_NS] >= warmupNs ? 1 : 0), 1, value, value, value);
+    }
   }
 
   close({ bucket }: RecordedInterval): void {
@@ -37,6 +47,7 @@ export class Samples implements BucketedSignal {
     for (let cell = 0; cell < 2 * members; cell++) {
       if (tallies.count(cell) === 0) continue;
       const member = cell >> 1;
+      this.counts[member] += tallies.count(cell);
       if (this.rows !== 'total') buckets.tallies.absorb(buckets.cell(member, bucket), tallies, cell, 1 / this.divisor);
       if (this.rows !== 'members') buckets.tallies.absorb(buckets.totalCell(bucket), tallies, cell, 1 / this.divisor);
       if (cell & 1) {
@@ -45,6 +56,11 @@ export class Samples implements BucketedSignal {
       }
       tallies.clear(cell);
     }
+  }
+
+  /** Measured or not, until the last cut. */
+  count(member: number): number {
+    return this.counts[member];
   }
 
   measuredCount(member: number): number {

@@ -1,11 +1,13 @@
 import type { Clock } from '../kernel/event-queue';
+import { RUN_LIMITS } from '../limits';
 import type { CommonOptions } from '../options';
 import type { NodeSummary, TaskCounts, Usage } from '../result';
 import { LATENCY } from '../timings';
 import type { Fingerprint } from './fingerprint';
-import { binOf } from './histogram';
+import { NodeHistograms, PERCENTILES } from './histogram';
+import { ARRIVED_AT_NS, ENDED_AT_NS, FIELDS, NODE, type Notes, TASK, TIME_NS, WAITED_NS } from './notes';
 import type { Samples } from './samples';
-import { ARRIVED_AT_NS, ENDED_AT_NS, FIELDS, NODE, TASK, TIME_NS, TimingLog, WAITED_NS } from './timing-log';
+import { TimingLog } from './timing-log';
 import type { Windows } from './windows';
 
 class Counts {
@@ -33,7 +35,8 @@ export class TaskLog extends TimingLog {
   byNode: TaskLog | null = null;
 
   private slowestNs = -1;
-  private readonly completedOn: Float64Array;
+  /** Null for one node, which has the log's own histogram, and for too many. */
+  private readonly nodeHistograms: NodeHistograms | null;
   private readonly durationNs: number;
   /** The sum of all ends minus that of all arrivals, each moved to within the time from warm-up to duration. */
   private presenceNs = 0;
@@ -47,73 +50,46 @@ export class TaskLog extends TimingLog {
   ) {
     super(clock, warmup, LATENCY, latencies, windows);
     this.durationNs = duration;
-    this.completedOn = new Float64Array(latencies.members);
+    const { members } = latencies;
+    this.nodeHistograms =
+      members > 1 && members <= RUN_LIMITS.nodesWithPercentiles ? new NodeHistograms(members) : null;
   }
 
   /** Returns the task's number. */
   arrive(): number {
     const { nowNs } = this.clock;
     if (nowNs >= this.warmupNs) this.measured.arrived++;
-    this.presenceNs -= this.measuredPart(nowNs);
+    this.presenceNs -= measuredPart(nowNs, this.warmupNs, this.durationNs);
     return ++this.all.arrived;
   }
 
   complete(task: number, node: number, arrivedAtNs: number, waitedNs = 0): void {
-    if (this.notedLength === this.noted.length) this.makeRoom();
-    const { noted } = this;
+    if (this.notes.end === this.notes.values.length) this.makeRoom();
+    const { notes } = this;
+    const { values, end: at } = notes;
     const { nowNs } = this.clock;
-    const at = this.notedLength;
-    noted[at + NODE] = node;
-    noted[at + TIME_NS] = nowNs - arrivedAtNs;
-    noted[at + ARRIVED_AT_NS] = arrivedAtNs;
-    noted[at + ENDED_AT_NS] = nowNs;
-    noted[at + TASK] = task;
-    noted[at + WAITED_NS] = waitedNs;
+    values[at + NODE] = node;
+    values[at + TIME_NS] = nowNs - arrivedAtNs;
+    values[at + ARRIVED_AT_NS] = arrivedAtNs;
+    values[at + ENDED_AT_NS] = nowNs;
+    values[at + TASK] = task;
+    values[at + WAITED_NS] = waitedNs;
+    notes.end = at + FIELDS;
     this.all.completed++;
-    this.notedLength = at + FIELDS;
-    if (this.notedLength === noted.length) this.catchUp();
   }
 
-  override measure(notes: Float64Array, end: number): void {
-    const { completedOn, fingerprint, warmupNs } = this;
-    let { presenceNs, slowestNs } = this;
-    let measured = 0;
-    for (let at = 0; at < end; at += FIELDS) {
-      presenceNs += this.measuredPart(notes[at + ENDED_AT_NS]);
-      if (notes[at + ARRIVED_AT_NS] < warmupNs) continue;
-      measured++;
-      if (notes[at + TIME_NS] <= slowestNs) continue;
-      slowestNs = notes[at + TIME_NS];
-      this.slowestTask = notes[at + TASK];
-    }
-    this.presenceNs = presenceNs;
-    this.slowestNs = slowestNs;
-    this.measured.completed += measured;
-    if (completedOn.length === 1) completedOn[0] += end / FIELDS;
-    else for (let at = 0; at < end; at += FIELDS) completedOn[notes[at + NODE] | 0]++;
-    for (let at = 0; fingerprint && at < end; at += FIELDS)
-      fingerprint.add(notes[at + ENDED_AT_NS], notes[at + NODE] | 0);
-    super.measure(notes, end, TIME_NS);
-    this.waiting?.measure(notes, end, WAITED_NS);
-    this.byNode?.measureNodes(notes, end);
-  }
-
-  /** Only what `nodeSummary` and the nodes' series need. */
-  private measureNodes(notes: Float64Array, end: number): void {
-    const { completedOn, samples, histograms, warmupNs } = this;
-    const hasPercentiles = histograms.rows === samples.members;
-    for (let at = 0; at < end; at += FIELDS) {
-      const node = notes[at + NODE] | 0;
-      const isMeasured = notes[at + ARRIVED_AT_NS] >= warmupNs;
-      completedOn[node]++;
-      samples.add(node, notes[at + TIME_NS], isMeasured);
-      if (isMeasured && hasPercentiles) histograms.add(node, binOf(notes[at + TIME_NS]));
-    }
+  override measure(notes: Notes): void {
+    this.count(notes);
+    this.fingerprint?.addEach(notes);
+    super.measure(notes, TIME_NS);
+    this.nodeHistograms?.addEach(notes, this.warmupNs);
+    this.waiting?.measure(notes, WAITED_NS);
+    this.byNode?.measureNodes(notes);
   }
 
   fail(arrivedAtNs: number): void {
     this.all.failed++;
-    this.presenceNs += this.measuredPart(this.clock.nowNs);
+    this.presenceNs += measuredPart(this.clock.nowNs, this.warmupNs, this.durationNs);
     if (arrivedAtNs < this.warmupNs) return;
     this.measured.failed++;
     if (!this.windows) return;
@@ -124,7 +100,7 @@ export class TaskLog extends TimingLog {
   /** The task is no longer wanted. It leaves the counts, as if it had never arrived. */
   withdraw(arrivedAtNs: number): void {
     this.all.arrived--;
-    this.presenceNs += this.measuredPart(this.clock.nowNs);
+    this.presenceNs += measuredPart(this.clock.nowNs, this.warmupNs, this.durationNs);
     if (arrivedAtNs >= this.warmupNs) this.measured.arrived--;
   }
 
@@ -135,11 +111,48 @@ export class TaskLog extends TimingLog {
 
   nodeSummary(node: number, name: string, usage: Usage): NodeSummary {
     const measured = this.samples.measuredCount(node);
-    return { name, completed: this.completedOn[node], measured, ...usage, latency: this.summaryAt(node) };
+    const quantilesNs =
+      this.samples.members === 1
+        ? this.quantilesNs()
+        : (this.nodeHistograms?.quantiles(node, measured, PERCENTILES) ?? []);
+    return {
+      name,
+      completed: this.samples.count(node),
+      measured,
+      ...usage,
+      latency: this.summarize(node, quantilesNs),
+    };
   }
 
-  /** How much of the time from warm-up to duration has passed at an instant. */
-  private measuredPart(atNs: number): number {
-    return atNs <= this.warmupNs ? 0 : (atNs < this.durationNs ? atNs : this.durationNs) - this.warmupNs;
+  private count(notes: Notes): void {
+    const { values, end } = notes;
+    const { warmupNs, durationNs } = this;
+    let { presenceNs, slowestNs, slowestTask } = this;
+    let unmeasured = 0;
+    for (let at = 0; at < end; at += FIELDS) {
+      presenceNs += measuredPart(values[at + ENDED_AT_NS], warmupNs, durationNs);
+      if (values[at + ARRIVED_AT_NS] < warmupNs) unmeasured++;
+      else if (values[at + TIME_NS] > slowestNs) {
+        slowestNs = values[at + TIME_NS];
+        slowestTask = values[at + TASK];
+      }
+    }
+    this.presenceNs = presenceNs;
+    this.slowestNs = slowestNs;
+    this.slowestTask = slowestTask;
+    this.measured.completed += end / FIELDS - unmeasured;
+    notes.areAllMeasured = unmeasured === 0;
   }
+
+  /** Only what `nodeSummary` and the nodes' series need. */
+  private measureNodes(notes: Notes): void {
+    if (this.samples.members === 1) return super.measure(notes, TIME_NS);
+    this.samples.addEach(notes, TIME_NS, this.warmupNs);
+    this.nodeHistograms?.addEach(notes, this.warmupNs);
+  }
+}
+
+/** How much of the time from warm-up to duration has passed at an instant. */
+function measuredPart(atNs: number, warmupNs: number, durationNs: number): number {
+  return atNs <= warmupNs ? 0 : (atNs < durationNs ? atNs : durationNs) - warmupNs;
 }
