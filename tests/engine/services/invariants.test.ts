@@ -87,7 +87,7 @@ function checkNothingRemains({ kernel, records, fleet, calls, visits, broker }, 
   expect(broker.messages.size).toBe(0);
   expect(visits.servers.flatMap(poolsAt).filter(({ inUse, key }) => inUse > 0 || key !== null)).toEqual([]);
   expect(fleet.replicas.filter(({ queued, isLeaving }) => queued || isLeaving)).toEqual([]);
-  expect(visits.servers.filter(({ threads }) => threads.inUse)).toEqual([]);
+  expect(visits.servers.filter(({ threads }) => threads?.inUse)).toEqual([]);
   expect(calls.connections.pools.filter(({ inUse }) => inUse)).toEqual([]);
   for (const { held } of fleet.services) expect(held.some(Boolean)).toBe(false);
 }

@@ -95,8 +95,6 @@ export class Call {
   /** How that attempt failed as the caller saw it, and where, if it was sent. */
   failure = Outcome.Success;
   failedOn: Replica | null = null;
-  /** What the attempt that ended last spent in queues, or 0 if no reply came to say so. */
-  waitedNs = 0;
   isDeadlinePending = false;
   /** For the next hedge, or for the end of a backoff. */
   timer = NO_TIMER;

@@ -77,9 +77,8 @@ export class Calls {
 
   onDeadline(call: Call): void {
     call.isDeadlinePending = false;
-    call.waitedNs = 0;
     while (call.open !== null) this.attempts.close(call.open, Outcome.Timeout, false);
-    this.end(call, Outcome.Timeout);
+    this.end(call, Outcome.Timeout, 0);
   }
 
   onBackoffEnded(call: Call): void {
@@ -114,17 +113,17 @@ export class Calls {
   private onOutcome(attempt: Attempt, outcome: Outcome, cause: Outcome, isAnswered: boolean): void {
     const { call, replica } = attempt;
     const backoffPath = outcome === Outcome.Success ? 0 : attempt.pathFor(DrawPurpose.Backoff);
-    call.waitedNs = isAnswered ? attempt.sentAtNs - attempt.beganAtNs + attempt.waitedNs : 0;
+    const waitedNs = isAnswered ? attempt.sentAtNs - attempt.beganAtNs + attempt.waitedNs : 0;
     if (attempt.stream !== null && outcome === Outcome.Success) this.passOn(attempt.stream, call);
     this.attempts.close(attempt, outcome, isAnswered);
-    if (outcome === Outcome.Success) return this.end(call, outcome);
+    if (outcome === Outcome.Success) return this.end(call, outcome, waitedNs);
     // A copy that gave way to a tied attempt is no failure, but that attempt's failure may have overtaken its reply.
     if (outcome !== Outcome.Cancelled) {
       call.cause = cause;
       call.failure = outcome;
       call.failedOn = replica;
     }
-    if (call.open === null) this.retryOrFail(call, backoffPath);
+    if (call.open === null) this.retryOrFail(call, backoffPath, waitedNs);
   }
 
   private passOn(stream: TokenStream, call: Call): void {
@@ -156,7 +155,7 @@ export class Calls {
     if (afterNs < Infinity) call.timer = this.kernel.timers.setLimit(afterNs, Event.HedgeDue, call.id);
   }
 
-  private retryOrFail(call: Call, path: number): void {
+  private retryOrFail(call: Call, path: number, waitedNs: number): void {
     const { timers, draws } = this.kernel;
     const { retry, budget } = call.route;
     const mayRetry =
@@ -164,7 +163,7 @@ export class Calls {
       call.retries + 1 < retry.attempts &&
       isAmong(call.failure, retry.on) &&
       (retry.avoid !== 'always' || call.route.hasUntried(call));
-    if (!mayRetry || (budget !== null && !budget.spend(call))) return this.end(call, call.cause);
+    if (!mayRetry || (budget !== null && !budget.spend(call))) return this.end(call, call.cause, waitedNs);
     call.retries++;
     call.retryNumber = call.attempts;
     call.lastPauseNs = pauseBeforeRetry(retry, call, draws.at(call.request.serial, path));
@@ -172,18 +171,19 @@ export class Calls {
     call.timer = timers.setLimit(call.lastPauseNs, Event.BackoffEnds, call.id);
   }
 
-  private end(call: Call, cause: Outcome): void {
+  /** `waitedNs` is what its last attempt spent in queues, or 0 if no reply came to say so. */
+  private end(call: Call, cause: Outcome, waitedNs: number): void {
     const { strand, request } = call;
     this.close(call, cause);
     if (strand !== null) {
-      strand.waitedNs += call.waitedNs;
+      strand.waitedNs += waitedNs;
       this.strands.resume(strand, cause);
-    } else if (request.call === call) this.endRequest(call, cause);
+    } else if (request.call === call) this.endRequest(request, cause, waitedNs);
     else if (cause !== Outcome.Success) this.meters.countUnawaited(call, 'unawaitedFailed');
     this.records.releaseCall(call);
   }
 
-  private endRequest({ request, waitedNs }: Call, cause: Outcome): void {
+  private endRequest(request: Request, cause: Outcome, waitedNs: number): void {
     request.waitedNs = waitedNs;
     request.call = null;
     this.meters.endRequest(request, cause);

@@ -28,7 +28,8 @@ interface ServerParts {
 export class Server implements CpuPort, ThreadPort, PoolPort, BatchPort {
   readonly realTime: Kernel;
   readonly kernel: CpuPort['kernel'];
-  readonly threads: Threads;
+  /** Null where they are not limited. */
+  readonly threads: Threads | null;
   readonly discipline: Discipline;
   readonly pools: Pools | null;
   readonly batch: Batch | null;
@@ -50,7 +51,7 @@ export class Server implements CpuPort, ThreadPort, PoolPort, BatchPort {
     this.realTime = parts.kernel;
     this.kernel = clock ? { events: clock, timers: clock, agenda: parts.kernel.agenda } : parts.kernel;
     this.visits = isInterruptible ? new Chain() : null;
-    this.threads = new Threads(this, threads, threadQueueOf(discipline), queueTimeout);
+    this.threads = threads < Infinity ? new Threads(this, threads, threadQueueOf(discipline), queueTimeout) : null;
     this.discipline = disciplineOf(discipline, this);
     this.pools = pools ? new Pools(this, pools) : null;
     this.batch = replica.batch =
@@ -167,11 +168,9 @@ export class Server implements CpuPort, ThreadPort, PoolPort, BatchPort {
     if (change < 0) parts.fleet.onCoreFree(replica);
   }
 
-  addThreads(change: number): void {
-    this.parts.meters.addThreads(this.replica, change);
-  }
-
   onThreadFree(strand: Strand): void {
+    this.parts.meters.addThreads(this.replica, 1);
+    strand.visit.hasThread = true;
     this.parts.slices?.endActivity(strand, 'success');
     this.realTime.agenda.start(strand);
   }

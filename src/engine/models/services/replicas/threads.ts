@@ -12,7 +12,6 @@ export interface ThreadPort {
   onDequeued(strand: Strand): void;
   /** A strand that had to wait has its thread. */
   onThreadFree(strand: Strand): void;
-  addThreads(change: number): void;
 }
 
 /** A replica's threads. A visit that finds none free puts its first strand in the queue. */
@@ -31,7 +30,7 @@ export class Threads implements Dispenser {
   /** Returns whether the visit has a thread at once. */
   request(visit: Visit): boolean {
     if (this.inUse < this.limit) {
-      this.give(visit);
+      this.inUse++;
       return true;
     }
     const { strand } = visit;
@@ -54,7 +53,6 @@ export class Threads implements Dispenser {
 
   release(): void {
     this.inUse--;
-    this.port.addThreads(-1);
     if (this.queue.size > 0) this.port.realTime.agenda.add(this);
   }
 
@@ -64,14 +62,8 @@ export class Threads implements Dispenser {
       const strand = queue.head() as Strand;
       this.withdraw(strand);
       strand.visit.threadWaitNs = port.realTime.events.nowNs - strand.visit.arrivedAtNs;
-      this.give(strand.visit);
+      this.inUse++;
       port.onThreadFree(strand);
     }
-  }
-
-  private give(visit: Visit): void {
-    this.inUse++;
-    this.port.addThreads(1);
-    visit.hasThread = true;
   }
 }

@@ -69,7 +69,10 @@ export class Visits {
       return null;
     }
     const strand = this.records.firstStrand(visit, first);
-    return server.threads.request(visit) ? strand : null;
+    if (server.threads !== null && !server.threads.request(visit)) return null;
+    this.meters.addThreads(replica, 1);
+    visit.hasThread = true;
+    return strand;
   }
 
   /** A request that could never fit in its replica's memory is rejected. */
@@ -144,7 +147,7 @@ export class Visits {
     const server = this.servers[strand.visit.replica.id];
     const { threads, discipline } = server;
     if (state === StrandState.Ready || state === StrandState.Joining) this.kernel.agenda.ready.remove(strand);
-    else if (state === StrandState.WaitingForThread) threads.withdraw(strand);
+    else if (state === StrandState.WaitingForThread) threads?.withdraw(strand);
     else if (state === StrandState.WaitingForCore) discipline.withdraw?.(strand);
     else if (state === StrandState.Computing) server.remove(strand);
     else if (state === StrandState.Generating) server.batch?.withdraw(strand);
@@ -191,7 +194,10 @@ export class Visits {
     const server = this.servers[replica.id];
     this.meters.endVisit(visit, outcome);
     this.slices?.endVisit(visit, outcome);
-    if (visit.hasThread) server.threads.release();
+    if (visit.hasThread) {
+      this.meters.addThreads(replica, -1);
+      server.threads?.release();
+    }
     replica.visitCount--;
     if (replica.service.reportsLoad) {
       const visitNs = this.kernel.events.nowNs - visit.arrivedAtNs;

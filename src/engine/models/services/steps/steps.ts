@@ -54,14 +54,13 @@ export class Steps {
   private advance(strand: Strand): void {
     const { visit, path } = strand;
     const { request, replica } = visit;
-    let { step } = strand;
     if (strand.state === StrandState.Joining) {
       this.visits.abandonChildren(strand);
-      step = strand.cause === Outcome.Success ? step.next : step.otherwise;
+      strand.step = strand.cause === Outcome.Success ? strand.step.next : strand.step.otherwise;
     }
     strand.state = StrandState.Stepping;
     for (;;) {
-      strand.step = step;
+      const { step } = strand;
       switch (step.op) {
         case Op.Cpu:
           strand.workNs = step.amount.at(request.serial, path ^ step.place);
@@ -89,7 +88,7 @@ export class Steps {
         case Op.Acquire:
           if (!this.visits.servers[replica.id].pools?.request(strand, step.pool, step.isPerKey ? request.key : null))
             return;
-          step = step.next;
+          strand.step = step.next;
           break;
         case Op.Parallel:
         case Op.Repeat:
@@ -100,7 +99,7 @@ export class Steps {
         case Op.GiveUp:
           return this.end(strand, strand.cause);
         default:
-          step = this.passThrough(strand, step);
+          strand.step = this.passThrough(strand, step);
       }
     }
   }
