@@ -287,13 +287,22 @@ export function groupsFor(chartOrTable: string, { groups, whole }: Pick<Showing,
   return isOfWhole(chartOrTable) ? whole : groups;
 }
 
-export function showing(runs: readonly FinishedRun[], chosen: Comparison): Showing {
+/** The groups that a view's filters and part leave. It reads no run's details. */
+export function narrowed(
+  runs: readonly FinishedRun[],
+  chosen: Comparison,
+): Pick<Showing, 'groups' | 'whole'> & Pick<Offer, 'filters'> {
   const filters = filtersOf(runs);
   const filtered = { ...chosen, where: offeredWhere(chosen, filters) };
   const whole = groupRuns(runs, filtered);
   const wanted = chosen.unchosen.includes('part') ? suggestedPartOf(whole) : chosen.part;
   const part = partsOf(whole).some((each) => isSameScope(each, wanted)) ? wanted : null;
   const groups = part?.name === EVERY ? groupsOfEvery(part.kind, whole, filtered) : groupsIn(whole, part);
+  return { groups, whole, filters };
+}
+
+export function showing(runs: readonly FinishedRun[], chosen: Comparison): Showing {
+  const { groups, whole, filters } = narrowed(runs, chosen);
   const offer = offerOf({ groups, whole }, filters, chosen);
   return { groups, whole, offer, view: resolveView(chosen, offer) };
 }

@@ -99,3 +99,25 @@ test("users' text cannot become Markdown", () => {
     '# x y \\#\n\n\\# a\\\n\\- b\n\n1\\. !\\[c\\](d) \\<i\\>\n\n````yaml\n```\n# e\n````\n',
   );
 });
+
+test('an export is about the first token only where what it shows has tokens', () => {
+  const { rackbench, write } = commandLine();
+  const clients = [
+    { name: 'chat', users: 2, call: 'llm', tokens: { prompt: 100, output: 10 } },
+    { name: 'pages', users: 1, call: 'web' },
+  ];
+  const services = [
+    { name: 'llm', batching: { step: '10ms' } },
+    { name: 'web', steps: [{ cpu: '5ms' }] },
+  ];
+  const scenario = { model: 'services', duration: '1s', clients, services, sweep: { 'services.llm.speed': [1, 2] } };
+  rackbench('run', write('s.json', JSON.stringify(scenario)));
+  for (const [flags, heading] of [
+    [[], 'p99 first-token time'],
+    [['--client', 'chat'], 'p99 first-token time'],
+    [['--client', 'pages'], 'p99 latency'],
+    [['--service', 'web'], 'p99 latency'],
+  ])
+    for (const what of ['--chart=sweep', '--table=summary'])
+      expect(rackbench('export', '1', what, '--format', 'csv', ...flags).stdout).toContain(heading);
+});

@@ -3,10 +3,11 @@ import { extname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Comparison, comparison, pick, styleOf } from '../../analysis/comparison';
 import { withEdits } from '../../analysis/figures/edits';
+import { hasTokens } from '../../analysis/metrics';
 import { deletedNote } from '../../analysis/selection';
-import { showing } from '../../analysis/view';
+import { narrowed, showing } from '../../analysis/view';
 import { parseQuantity } from '../../engine/quantities/units';
-import { FIRST_TOKEN, idWithin, summaryOf } from '../../engine/timings';
+import { FIRST_TOKEN, idWithin } from '../../engine/timings';
 import { exportRequest } from '../../workbench/parameters';
 import { deletedAmong, selectExperiments } from '../../workbench/store/experiments';
 import { FinishedRuns } from '../../workbench/store/finished-runs';
@@ -102,7 +103,7 @@ async function viewOf(
     }),
   });
   const runs = store.picked(chosen.picks);
-  const isAboutTokens = !metric && !saved && runs.some(({ summary }) => summaryOf(FIRST_TOKEN, summary));
+  const isAboutTokens = !metric && !saved && hasTokens(narrowed(runs, chosen).groups);
   const view = isAboutTokens ? { ...chosen, metric: idWithin(FIRST_TOKEN, 'p99') } : chosen;
   checkAgainstRuns(runs, view, flags, { kind, name: chart, charts });
   if (kind !== 'figure') return view;
